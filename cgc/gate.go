@@ -1,0 +1,58 @@
+// Package cgc knows CodeGraphContext: how to run it, what its output means,
+// which files it parses, and whether its graph can be trusted. It imports no
+// other package of this module.
+package cgc
+
+import "time"
+
+// State is what the gate knows about a workspace's graph.
+type State string
+
+// The gate's states. Only Clean means verified.
+const (
+	Unknown     State = "unknown"
+	Unavailable State = "unavailable"
+	Unindexed   State = "unindexed"
+	Busy        State = "busy"
+	Corrupt     State = "corrupt"
+	Indexing    State = "indexing"
+	Rebuilding  State = "rebuilding"
+	Syncing     State = "syncing"
+	Drift       State = "drift"
+	Clean       State = "clean"
+)
+
+// Change says how a file differs from the version in the graph.
+type Change string
+
+// The ways a file can drift.
+const (
+	Added    Change = "added"
+	Modified Change = "modified"
+	Deleted  Change = "deleted"
+)
+
+// FileDrift is one file that the graph is behind on.
+type FileDrift struct {
+	Path   string `json:"path"`
+	Change Change `json:"change"`
+}
+
+// Gate is the verdict on one workspace's graph.
+type Gate struct {
+	Root  string      `json:"root"`
+	State State       `json:"state"`
+	Drift []FileDrift `json:"drift"`
+	// Unverified marks an index that no manifest vouches for. Its state is
+	// Drift, though no file can be named.
+	Unverified bool `json:"unverified"`
+	// Cause and Next are set when something is wrong: what, and what to do.
+	Cause string `json:"cause,omitempty"`
+	Next  string `json:"next,omitempty"`
+	// Since is when the state began, which for a run is its start.
+	Since     time.Time `json:"since,omitzero"`
+	IndexedAt time.Time `json:"indexed_at,omitzero"`
+	Files     int       `json:"files,omitempty"`
+	Backend   string    `json:"backend,omitempty"`
+	Version   string    `json:"cgc_version,omitempty"`
+}

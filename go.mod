@@ -1,0 +1,3 @@
+module agent-hud
+
+go 1.26.8

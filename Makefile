@@ -1,0 +1,58 @@
+CLAUDE_VERSION   := 2.1.358
+GOLANGCI_VERSION := 2.12.2
+
+# Each stamp is named after its version, so a new pin reinstalls the tool.
+CLAUDE   := .tools/stamps/claude-$(CLAUDE_VERSION)
+GOLANGCI := .tools/stamps/golangci-lint-$(GOLANGCI_VERSION)
+CGC      := .tools/stamps/cgc
+
+.PHONY: build test lint e2e e2e-tools tmux bench clean
+
+build:
+	CGO_ENABLED=0 go build -trimpath -ldflags='-s -w' -o bin/agent-hud .
+
+test:
+	go test ./...
+
+lint: $(GOLANGCI)
+	.tools/bin/golangci-lint run --allow-parallel-runners ./...
+	GOOS=darwin go build ./...
+
+# One scenario: make e2e RUN=TestName
+e2e: build e2e-tools
+	E2E_BINARY='$(CURDIR)/bin/agent-hud' go test -tags e2e -count=1 -timeout 12m -run '$(RUN)' ./e2e
+
+bench: build tmux $(CLAUDE)
+	E2E_BINARY='$(CURDIR)/bin/agent-hud' go test -tags e2e -run '^$$' -bench . -benchtime 1x ./e2e
+
+clean:
+	rm -rf bin .tools
+
+e2e-tools: tmux $(CLAUDE) $(CGC)
+
+tmux:
+	@tmux -V || { echo 'These tests need tmux: install it with your package manager.' >&2; exit 1; }
+
+# The program is in a per-platform package; the wrapper's install script would only copy it.
+$(CLAUDE):
+	npm install --prefix .tools/claude --ignore-scripts --no-audit --no-fund @anthropic-ai/claude-code@$(CLAUDE_VERSION)
+	mkdir -p .tools/bin $(@D)
+	cd .tools/bin && ln -sf ../claude/node_modules/@anthropic-ai/claude-code-linux-*/claude claude
+	.tools/bin/claude --version | grep -F $(CLAUDE_VERSION)
+	rm -f $(@D)/claude-* && touch $@
+
+$(CGC): e2e/install-cgc.sh
+	bash $<
+	mkdir -p $(@D) && touch $@
+
+# Compiling the linter takes minutes, so take conda-forge's build where micromamba is at hand.
+$(GOLANGCI):
+	mkdir -p .tools/bin $(@D)
+	rm -f .tools/bin/golangci-lint
+ifneq ($(shell command -v micromamba),)
+	micromamba create -q -y -p '$(CURDIR)/.tools/golangci-lint' -c conda-forge golangci-lint=$(GOLANGCI_VERSION)
+	ln -s ../golangci-lint/bin/golangci-lint .tools/bin/golangci-lint
+else
+	GOBIN='$(CURDIR)/.tools/bin' go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$(GOLANGCI_VERSION)
+endif
+	rm -f $(@D)/golangci-lint-* && touch $@

@@ -1,0 +1,119 @@
+//go:build e2e
+
+package rig
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+
+	"github.com/tidwall/gjson"
+)
+
+const dummyKey = "sk-ant-scripted-model-0123456789"
+
+// Claude is the real Claude Code in a terminal.
+type Claude struct {
+	*Pane
+	PID int
+}
+
+// setUpClaude answers the first-run dialogs in advance and points Claude Code at the scripted model.
+func (r *Rig) setUpClaude() {
+	r.t.Helper()
+	r.Link("claude", Source(".tools/bin/claude"))
+	r.Setenv("ANTHROPIC_BASE_URL", r.Model.URL)
+	r.Setenv("ANTHROPIC_API_KEY", dummyKey)
+	r.Setenv("CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC", "1")
+	r.Setenv("DISABLE_AUTOUPDATER", "1")
+	r.Write(filepath.Join(r.Home, ".claude.json"), encode(object{
+		"hasCompletedOnboarding": true,
+		"theme":                  "dark",
+		"customApiKeyResponses":  object{"approved": []string{dummyKey[len(dummyKey)-20:]}},
+		"projects":               object{r.Workspace: object{"hasTrustDialogAccepted": true}},
+	}))
+}
+
+// Claude opens a terminal and enters `agent-hud run claude` with the given flags.
+func (r *Rig) Claude(flags ...string) *Claude {
+	r.t.Helper()
+	return r.Terminal().Claude("agent-hud run claude " + strings.Join(flags, " "))
+}
+
+// Claude enters a command line that starts Claude Code, and waits until that takes input.
+// Edits are accepted; a Bash command that is not read-only asks, unless --allowedTools covers it.
+func (p *Pane) Claude(line string) *Claude {
+	p.r.t.Helper()
+	c := &Claude{Pane: p}
+	p.Run("clear; " + line + " --permission-mode acceptEdits")
+	p.r.Eventually("Claude Code to start in pane "+p.ID, func() bool {
+		for _, proc := range p.r.Processes() {
+			if strings.HasSuffix(p.r.claudeRecord(proc.PID).Get("tmux").Str, p.ID) {
+				c.PID = proc.PID
+			}
+		}
+		return c.PID != 0
+	})
+	p.Shows("accept edits on")
+	return c
+}
+
+// claudeRecord returns what a running Claude Code publishes about itself.
+func (r *Rig) claudeRecord(pid int) gjson.Result {
+	content, _ := os.ReadFile(filepath.Join(r.Home, fmt.Sprintf(".claude/sessions/%d.json", pid)))
+	return gjson.ParseBytes(content)
+}
+
+// SessionID returns the current session according to Claude Code.
+func (c *Claude) SessionID() string {
+	c.r.t.Helper()
+	var id string
+	c.r.Eventually("Claude Code to name its session", func() bool {
+		id = c.r.claudeRecord(c.PID).Get("sessionId").Str
+		return id != ""
+	})
+	return id
+}
+
+// Enter submits a prompt or a slash command.
+func (c *Claude) Enter(text string) {
+	c.r.t.Helper()
+	// An Enter that arrives together with the text counts as part of a paste.
+	inBox := regexp.MustCompile(`─\n❯.` + regexp.QuoteMeta(text))
+	c.Type(text)
+	c.r.Eventually(fmt.Sprintf("%q in the input box", text), func() bool { return inBox.MatchString(c.Screen()) })
+	c.Press("Enter")
+	c.r.Eventually(fmt.Sprintf("%q to be submitted", text), func() bool { return !inBox.MatchString(c.Screen()) })
+}
+
+// Begin submits a prompt that the model will answer with the given replies.
+func (c *Claude) Begin(prompt string, replies ...Reply) {
+	c.r.t.Helper()
+	c.r.Model.On(prompt, replies...)
+	c.Enter(prompt)
+}
+
+// Ask plays a whole turn: the prompt, the given tool calls and a closing text. Use each prompt once in a test.
+func (c *Claude) Ask(prompt string, calls ...Reply) {
+	c.r.t.Helper()
+	closing := "Done: " + prompt
+	c.Begin(prompt, append(calls, Say(closing))...)
+	c.Shows(closing)
+}
+
+// Exit enters /exit and waits for the process to end.
+func (c *Claude) Exit() {
+	c.r.t.Helper()
+	c.Enter("/exit")
+	c.r.Eventually("Claude Code to exit", func() bool { return !c.r.Alive(c.PID) })
+}
+
+// Bash is a call of Claude Code's shell tool.
+func Bash(command string) Reply { return Call("Bash", Input{"command": command}) }
+
+// Delegate is a call that starts a subagent, whose own replies are scripted with Model.On(prompt, …).
+func Delegate(prompt string) Reply {
+	return Call("Agent", Input{"description": prompt, "prompt": prompt, "subagent_type": "general-purpose"})
+}

@@ -1,0 +1,70 @@
+//go:build e2e
+
+package rig
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"syscall"
+	"time"
+)
+
+// Process is a running program of one rig.
+type Process struct {
+	PID  int
+	Args []string
+}
+
+// Processes lists what runs on this machine. Daemons have left the process tree, so the scratch HOME identifies them;
+// one that overwrites its environment, as redis-server does, is known by its working directory.
+func (r *Rig) Processes() []Process {
+	dirs, _ := filepath.Glob("/proc/[0-9]*")
+	var found []Process
+	for _, dir := range dirs {
+		cwd, _ := os.Readlink(dir + "/cwd")
+		if strings.HasPrefix(cwd, r.dir+"/") || slices.Contains(nulSeparated(dir+"/environ"), "HOME="+r.Home) {
+			pid, _ := strconv.Atoi(filepath.Base(dir))
+			found = append(found, Process{PID: pid, Args: nulSeparated(dir + "/cmdline")})
+		}
+	}
+	return found
+}
+
+// Kill sends SIGKILL to a process of this rig and waits until it is gone.
+func (r *Rig) Kill(pid int) {
+	r.t.Helper()
+	if !r.Alive(pid) {
+		r.t.Fatalf("process %d is not running on this rig", pid)
+	}
+	r.must(syscall.Kill(pid, syscall.SIGKILL))
+	r.Eventually(fmt.Sprintf("process %d to die", pid), func() bool { return !r.Alive(pid) })
+}
+
+// Alive reports whether a process of this rig is running.
+func (r *Rig) Alive(pid int) bool {
+	return slices.ContainsFunc(r.Processes(), func(p Process) bool { return p.PID == pid })
+}
+
+func (r *Rig) killProcesses() error {
+	var left []Process
+	gone := poll(10*time.Second, func() bool {
+		left = r.Processes()
+		for _, p := range left {
+			_ = syscall.Kill(p.PID, syscall.SIGKILL) // It may have just exited.
+		}
+		return len(left) == 0
+	})
+	if !gone {
+		return fmt.Errorf("processes outlived the test: %v", left)
+	}
+	return nil
+}
+
+func nulSeparated(path string) []string {
+	content, _ := os.ReadFile(path)
+	return strings.Split(strings.TrimSuffix(string(content), "\x00"), "\x00")
+}

@@ -1,0 +1,77 @@
+//go:build e2e
+
+package rig
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+)
+
+// Reply is one scripted answer of the model: a text, or a tool call.
+type Reply struct {
+	text  string
+	tool  string
+	input Input
+	usage Usage
+	latch *Latch
+}
+
+// Input is the arguments of a tool call.
+type Input map[string]any
+
+// Usage is the token count that a reply reports.
+type Usage struct{ Input, Output, CacheRead, CacheWrite int }
+
+// DefaultUsage is what a reply reports unless it is told otherwise.
+var DefaultUsage = Usage{Input: 100, Output: 50, CacheRead: 12000, CacheWrite: 900}
+
+// Say ends the turn with a text.
+func Say(text string) Reply { return Reply{text: text, usage: DefaultUsage} }
+
+// Call uses a tool.
+func Call(tool string, input Input) Reply {
+	return Reply{tool: tool, input: input, usage: DefaultUsage}
+}
+
+// Using sets the reply's token count.
+func (r Reply) Using(usage Usage) Reply {
+	r.usage = usage
+	return r
+}
+
+// After holds the reply back until the latch opens.
+func (r Reply) After(latch *Latch) Reply {
+	r.latch = latch
+	return r
+}
+
+// Latch keeps a reply or a shell command going until the test has seen what it came for.
+type Latch struct {
+	r    *Rig
+	path string
+}
+
+// Latch returns a closed latch.
+func (r *Rig) Latch() *Latch {
+	r.t.Helper()
+	dir, err := os.MkdirTemp(r.dir, "latch") //nolint:usetesting // removed with the rig
+	r.must(err)
+	l := &Latch{r: r, path: filepath.Join(dir, "open")}
+	r.Write(filepath.Join(dir, "wait"), fmt.Sprintf("until [ -e %s ]; do sleep 0.1; done\n", l.path))
+	return l
+}
+
+// Command is a shell command that ends when the latch opens.
+func (l *Latch) Command() string { return "sh " + filepath.Join(filepath.Dir(l.path), "wait") }
+
+// Open lets go of whatever waits.
+func (l *Latch) Open() {
+	l.r.t.Helper()
+	l.r.Write(l.path, "")
+}
+
+func (l *Latch) isOpen() bool {
+	_, err := os.Stat(l.path)
+	return err == nil
+}

@@ -1,0 +1,62 @@
+// Package guidance holds what the agent is told about the code graph, and
+// decides when that is true enough to say. It may import cgc and session.
+package guidance
+
+import (
+	_ "embed"
+
+	"agent-hud/cgc"
+	"agent-hud/session"
+)
+
+// Card is the routing card. It has no off switch.
+//
+//go:embed card.md
+var Card string
+
+// CardMark opens every version of the card, so a history can be searched for it.
+const CardMark = "<cgc-routing-card>"
+
+// Skill is the text of the skill named SkillName.
+//
+//go:embed skill.md
+var Skill string
+
+// SkillName is what the agent and the person call the skill.
+const SkillName = "cgc-routing"
+
+// Ready reports whether an index exists or is being made. Before that, the card
+// would send the agent to tools that cannot answer.
+func Ready(gate cgc.Gate) bool {
+	switch gate.State {
+	case cgc.Clean, cgc.Drift, cgc.Syncing, cgc.Indexing, cgc.Rebuilding:
+		return true
+	default:
+		return false
+	}
+}
+
+// State is where the card stands in one session.
+type State string
+
+// The card's states. Pending is ready, and waits for the next turn.
+const (
+	Withheld  State = "withheld"
+	Pending   State = "ready"
+	Delivered State = "delivered"
+	Failed    State = "failed"
+)
+
+// StateOf joins the gate with the outcome of the session's delivery.
+func StateOf(gate cgc.Gate, delivery session.Outcome) State {
+	switch {
+	case delivery == session.Done:
+		return Delivered
+	case delivery == session.Failed:
+		return Failed
+	case Ready(gate):
+		return Pending
+	default:
+		return Withheld
+	}
+}

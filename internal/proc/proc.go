@@ -1,0 +1,95 @@
+// Package proc names processes in a way that survives the reuse of pids, waits
+// for them, and starts detached ones. It imports no other package of this
+// module.
+package proc
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"os/exec"
+	"syscall"
+	"time"
+)
+
+// pollEvery paces Wait where the kernel cannot announce an exit.
+const pollEvery = time.Second
+
+// ID is one process, and never a later one with the same pid.
+type ID struct {
+	PID int `json:"pid"`
+	// Start is the kernel's start stamp. It is only ever compared.
+	Start uint64 `json:"start"`
+}
+
+type info struct {
+	parent int
+	start  uint64
+}
+
+// Of identifies the running process with this pid.
+func Of(pid int) (ID, error) {
+	in, err := inspect(pid)
+	if err != nil {
+		return ID{}, fmt.Errorf("process %d: %w", pid, err)
+	}
+	return ID{pid, in.start}, nil
+}
+
+// Self identifies the calling process.
+func Self() (ID, error) { return Of(os.Getpid()) }
+
+func (id ID) String() string { return fmt.Sprintf("%d-%d", id.PID, id.Start) }
+
+// Alive reports whether the process still runs. A zombie does not.
+func (id ID) Alive() bool {
+	in, err := inspect(id.PID)
+	return err == nil && in.start == id.Start
+}
+
+// Signal signals the process, unless its pid has passed to a stranger.
+func (id ID) Signal(sig syscall.Signal) error {
+	if !id.Alive() {
+		return os.ErrProcessDone
+	}
+	return syscall.Kill(id.PID, sig)
+}
+
+// DescendsFrom reports whether ancestor started this process, at any remove.
+func (id ID) DescendsFrom(ancestor ID) bool {
+	in, err := inspect(id.PID)
+	for err == nil && in.parent > 0 {
+		if in.parent == ancestor.PID {
+			return ancestor.Alive()
+		}
+		in, err = inspect(in.parent)
+	}
+	return false
+}
+
+// Wait blocks until the process is gone, and returns nil, or until ctx ends.
+func (id ID) Wait(ctx context.Context) error {
+	awaitExit(ctx, id)
+	for id.Alive() {
+		select {
+		case <-ctx.Done():
+			return ctx.Err()
+		case <-time.After(pollEvery):
+		}
+	}
+	return nil
+}
+
+// Detach starts cmd in a session of its own and does not wait for it. Leave its
+// streams nil: a child that holds a hook's stdout stalls the agent.
+func Detach(cmd *exec.Cmd) error {
+	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
+	if cmd.Dir == "" {
+		cmd.Dir = "/"
+	}
+	if err := cmd.Start(); err != nil {
+		return err
+	}
+	go cmd.Wait() //nolint:errcheck // Only reaps the child, should we outlive it.
+	return nil
+}

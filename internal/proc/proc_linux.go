@@ -1,0 +1,41 @@
+package proc
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"os"
+	"strconv"
+
+	"golang.org/x/sys/unix"
+)
+
+func inspect(pid int) (info, error) {
+	stat, err := os.ReadFile("/proc/" + strconv.Itoa(pid) + "/stat")
+	if err != nil {
+		return info{}, err
+	}
+	// The command name may hold anything, so count fields from its end.
+	const stateField, parentField, startField = 0, 1, 19
+	fields := bytes.Fields(stat[bytes.LastIndexByte(stat, ')')+1:])
+	if len(fields) <= startField || bytes.ContainsAny(fields[stateField], "ZX") {
+		return info{}, os.ErrProcessDone
+	}
+	parent, parentErr := strconv.Atoi(string(fields[parentField]))
+	start, startErr := strconv.ParseUint(string(fields[startField]), 10, 64)
+	return info{parent, start}, errors.Join(parentErr, startErr)
+}
+
+// awaitExit sleeps on a pidfd. It may return early; the caller checks.
+func awaitExit(ctx context.Context, id ID) {
+	fd, err := unix.PidfdOpen(id.PID, unix.PIDFD_NONBLOCK)
+	if err != nil {
+		return
+	}
+	file := os.NewFile(uintptr(fd), "pidfd")
+	defer file.Close()
+	defer context.AfterFunc(ctx, func() { _ = file.Close() })()
+	if conn, err := file.SyscallConn(); err == nil {
+		_ = conn.Read(func(uintptr) bool { return !id.Alive() })
+	}
+}

@@ -1,0 +1,104 @@
+// Package store owns the state directory: where it is, its private modes, its
+// versioned records and the error log. It imports no other package of this
+// module.
+package store
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"encoding/hex"
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"github.com/google/renameio/v2"
+)
+
+// Nothing in the state directory is for other users.
+const (
+	DirMode  = 0o700
+	FileMode = 0o600
+)
+
+// HomeEnv names the variable that moves the state directory.
+const HomeEnv = "AGENT_HUD_HOME"
+
+const recordVersion = 1
+
+// Path joins elem to the state directory.
+func Path(elem ...string) string {
+	return filepath.Join(home(), filepath.Join(elem...))
+}
+
+func home() string {
+	if dir := os.Getenv(HomeEnv); dir != "" {
+		if abs, err := filepath.Abs(dir); err == nil {
+			return abs
+		}
+	}
+	if dir := os.Getenv("XDG_STATE_HOME"); filepath.IsAbs(dir) {
+		return filepath.Join(dir, "agent-hud")
+	}
+	// The leading slash keeps an unset HOME from meaning the workspace.
+	return filepath.Join("/", os.Getenv("HOME"), ".local", "state", "agent-hud")
+}
+
+// Key turns any text into a short name that is safe as one path element.
+func Key(text string) string {
+	sum := sha256.Sum256([]byte(text))
+	return hex.EncodeToString(sum[:8])
+}
+
+type record[T any] struct {
+	Version int `json:"v"`
+	Data    T   `json:"data"`
+}
+
+// Load reads the record that Save wrote.
+func Load[T any](path string) (T, error) {
+	var zero T
+	raw, err := os.ReadFile(path)
+	if err != nil {
+		return zero, err
+	}
+	var rec record[T]
+	if err := json.Unmarshal(raw, &rec); err != nil {
+		return zero, fmt.Errorf("%s: %w", path, err)
+	}
+	if rec.Version != recordVersion {
+		return zero, fmt.Errorf("%s: record version %d, this agent-hud reads %d", path, rec.Version, recordVersion)
+	}
+	return rec.Data, nil
+}
+
+// Save writes value as a versioned record, in the manner of WriteFile.
+func Save[T any](path string, value T) error {
+	raw, err := json.Marshal(record[T]{recordVersion, value})
+	if err != nil {
+		return err
+	}
+	return WriteFile(path, raw)
+}
+
+// WriteFile replaces a private file atomically, creating its directory. It
+// leaves equal content alone, so that watchers wake only for news.
+func WriteFile(path string, content []byte) error {
+	if old, err := os.ReadFile(path); err == nil && bytes.Equal(old, content) {
+		return nil
+	}
+	dir := filepath.Dir(path)
+	if err := os.MkdirAll(dir, DirMode); err != nil {
+		return err
+	}
+	file, err := renameio.NewPendingFile(path, renameio.WithTempDir(dir), renameio.WithPermissions(FileMode))
+	if err != nil {
+		return err
+	}
+	defer file.Cleanup() //nolint:errcheck // After the rename there is nothing to remove.
+	if _, err := file.Write(content); err != nil {
+		return err
+	}
+	// No fsync: a hook must not wait for the disk, and each record can be made again.
+	return os.Rename(file.Name(), path)
+}

@@ -1,0 +1,62 @@
+// Package workspace finds the project that a directory belongs to. It imports
+// no other package of this module.
+package workspace
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+)
+
+// Root is the symlink-resolved git top level of dir, else dir itself. It runs
+// no git, because the hook calls it.
+func Root(dir string) string {
+	dir = resolve(dir)
+	for top := dir; ; top = filepath.Dir(top) {
+		if IsCheckout(top) {
+			return top
+		}
+		if top == filepath.Dir(top) {
+			return dir
+		}
+	}
+}
+
+// Current is the Root of the working directory.
+func Current() (string, error) {
+	dir, err := os.Getwd()
+	if err != nil {
+		return "", err
+	}
+	return Root(dir), nil
+}
+
+// IsCheckout reports whether dir is the top of a git work tree.
+func IsCheckout(dir string) bool {
+	_, err := os.Stat(filepath.Join(dir, ".git"))
+	return err == nil
+}
+
+// TooBroad reports whether root is the home directory or "/", which are never
+// scanned, watched or indexed unasked.
+func TooBroad(root string) bool {
+	return root == "/" || root == resolve(filepath.Join("/", os.Getenv("HOME")))
+}
+
+// Relative is path as seen from root when it lies inside, and else unchanged.
+func Relative(root, path string) string {
+	if rest, ok := strings.CutPrefix(path, root+"/"); ok && root != "" {
+		return rest
+	}
+	return path
+}
+
+func resolve(dir string) string {
+	if abs, err := filepath.Abs(dir); err == nil {
+		dir = abs
+	}
+	if resolved, err := filepath.EvalSymlinks(dir); err == nil {
+		return resolved
+	}
+	return dir
+}

@@ -1,0 +1,10 @@
+// Command agent-hud is a side pane for people who work with coding agents.
+package main
+
+import (
+	"os"
+
+	"agent-hud/cmd"
+)
+
+func main() { os.Exit(cmd.Main(os.Args[1:])) }

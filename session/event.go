@@ -1,0 +1,129 @@
+// Package session turns the events of one agent session into its state. It
+// does no IO, reads no clock, names no host and imports no other package of
+// this module.
+package session
+
+import "time"
+
+// Kind says what happened, and so which of an Event's fields are set.
+type Kind string
+
+// The kinds of event, each with the fields that it uses.
+const (
+	Started     Kind = "started"     // a process took up the session
+	Forked      Kind = "forked"      // what is older was copied from another session
+	Closed      Kind = "closed"      // the session was left, or its process died
+	Prompted    Kind = "prompted"    // the person typed Text; ID
+	Woken       Kind = "woken"       // a turn began that no one typed
+	TurnEnded   Kind = "turn-ended"  // Outcome; Text says why it failed; Roster
+	Asked       Kind = "asked"       // the agent waits for the person: Text says why; Name is the tool that asks
+	Reported    Kind = "reported"    // the host's own view: Phase; Text says why it waits
+	ToolStarted Kind = "tool"        // ID, Name, Text
+	ToolEnded   Kind = "tool-ended"  // ID, Outcome, Edit; Name and Text if known
+	AgentSeen   Kind = "agent"       // facts about subagent ID: Name, Text, Model, Background
+	AgentRan    Kind = "agent-ran"   // subagent ID began or resumed work
+	AgentEnded  Kind = "agent-ended" // ID, Outcome
+	Planned     Kind = "planned"     // Todos; Whole if they replace the list
+	Replied     Kind = "replied"     // one model request: ID, Model, Usage, Cost, Purpose
+	Compacted   Kind = "compacted"   // ID
+	ModelChosen Kind = "model"       // Model; Window is its size as the host reports it
+	ServerSeen  Kind = "server"      // MCP server Name connected (Done) or Failed
+	Guided      Kind = "guided"      // the routing card was delivered (Done) or Failed
+)
+
+// Event is one fact about a session. The same fact may arrive twice, from a
+// hook and from the transcript, and in either order.
+type Event struct {
+	Kind    Kind      `json:"kind"`
+	At      time.Time `json:"at"`
+	Session string    `json:"session,omitempty"`
+	// Agent is the subagent that it happened in, and empty for the main thread.
+	Agent string `json:"agent,omitempty"`
+	// Logged marks an event from the host's own record rather than a hook.
+	Logged bool `json:"-"`
+
+	ID         string    `json:"id,omitempty"`
+	Name       string    `json:"name,omitempty"`
+	Text       string    `json:"text,omitempty"`
+	Outcome    Outcome   `json:"outcome,omitempty"`
+	Phase      Phase     `json:"phase,omitempty"`
+	Edit       *File     `json:"edit,omitempty"`
+	Todos      []Todo    `json:"todos,omitempty"`
+	Whole      bool      `json:"whole,omitempty"`
+	Background bool      `json:"background,omitempty"`
+	Roster     *[]string `json:"roster,omitempty"` // the subagents still at work, if the host says
+	Model      string    `json:"model,omitempty"`
+	Window     int       `json:"window,omitempty"`
+	Usage      Usage     `json:"usage,omitzero"`
+	Cost       *Money    `json:"cost,omitempty"`    // nil when the model has no known price
+	Purpose    string    `json:"purpose,omitempty"` // set on a request outside the conversation
+}
+
+// ForCompaction is the Purpose of the request that summarises a conversation.
+const ForCompaction = "compaction"
+
+// Outcome is how a call, a turn or a subagent ended.
+type Outcome string
+
+// The outcomes. Only Failed counts as a failure.
+const (
+	Running     Outcome = ""
+	Denied      Outcome = "denied"
+	Done        Outcome = "done"
+	Failed      Outcome = "failed"
+	Interrupted Outcome = "interrupted"
+)
+
+// Money is a billionth of a US dollar. Integers add up the same in any order.
+type Money int64
+
+// Dollar is one US dollar.
+const Dollar Money = 1e9
+
+// USD is the amount in dollars.
+func (m Money) USD() float64 { return float64(m) / float64(Dollar) }
+
+// Usage counts tokens. Input leaves out the cached ones.
+type Usage struct {
+	Input      int `json:"input"`
+	Output     int `json:"output"`
+	CacheRead  int `json:"cache_read"`
+	CacheWrite int `json:"cache_write"`
+}
+
+// InputSide is all that the model read, which for one request is its context.
+func (u Usage) InputSide() int { return u.Input + u.CacheRead + u.CacheWrite }
+
+// Total counts every token.
+func (u Usage) Total() int { return u.InputSide() + u.Output }
+
+// Plus is the sum of two counts.
+func (u Usage) Plus(v Usage) Usage {
+	return Usage{u.Input + v.Input, u.Output + v.Output, u.CacheRead + v.CacheRead, u.CacheWrite + v.CacheWrite}
+}
+
+func (u Usage) minus(v Usage) Usage {
+	return Usage{u.Input - v.Input, u.Output - v.Output, u.CacheRead - v.CacheRead, u.CacheWrite - v.CacheWrite}
+}
+
+// Safe returns the event fit for disk and screen: secrets masked, control
+// sequences gone, texts cut short. Every event from a host passes through it.
+func (e Event) Safe() Event {
+	e.Session, e.Agent, e.ID = Label(e.Session), Label(e.Agent), Label(e.ID)
+	e.Name, e.Model, e.Purpose = Label(e.Name), Label(e.Model), Label(e.Purpose)
+	e.Text = Preview(e.Text)
+	if e.Edit != nil {
+		edit := *e.Edit
+		edit.Path = cut(oneLine(Plain(edit.Path)), pathLimit)
+		e.Edit = &edit
+	}
+	if e.Todos != nil {
+		todos := make([]Todo, min(len(e.Todos), todoLimit))
+		for i := range todos {
+			t := e.Todos[i]
+			todos[i] = Todo{Label(t.ID), Preview(t.Text), TodoStatus(Label(string(t.Status)))}
+		}
+		e.Todos = todos
+	}
+	return e
+}

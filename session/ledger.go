@@ -1,0 +1,70 @@
+package session
+
+import (
+	"cmp"
+	"slices"
+)
+
+// ledger books each model request once. A transcript repeats a request's usage
+// on each of its lines, and an early line may not have all of the output.
+type ledger struct {
+	booked   map[uint64]booking
+	accounts map[accountKey]Account
+}
+
+type booking struct {
+	usage Usage
+	cost  Money
+}
+
+type accountKey struct{ agent, purpose, model string }
+
+func (l *ledger) add(e Event) {
+	request := digest(e.ID)
+	old, seen := l.booked[request]
+	if seen && e.Usage.Total() <= old.usage.Total() {
+		return
+	}
+	key := accountKey{e.Agent, e.Purpose, e.Model}
+	account := l.accounts[key]
+	account.Agent, account.Purpose, account.Model = e.Agent, e.Purpose, e.Model
+	if !seen {
+		account.Requests++
+	}
+	entry := booking{usage: e.Usage}
+	if e.Cost != nil {
+		entry.cost = *e.Cost
+	} else {
+		account.Unpriced = true
+	}
+	account.Usage = account.Usage.minus(old.usage).Plus(entry.usage)
+	account.Cost += entry.cost - old.cost
+	put(&l.accounts, key, account)
+	put(&l.booked, request, entry)
+}
+
+func (l *ledger) summary() []Account {
+	var accounts []Account
+	for _, account := range l.accounts {
+		accounts = append(accounts, account)
+	}
+	slices.SortFunc(accounts, func(a, b Account) int {
+		return cmp.Or(cmp.Compare(a.Purpose, b.Purpose), cmp.Compare(a.Agent, b.Agent), cmp.Compare(a.Model, b.Model))
+	})
+	return accounts
+}
+
+// total gives no price unless it has all of them: a part would pass for the whole.
+func total(accounts []Account) (Usage, Cost) {
+	var usage Usage
+	var sum Money
+	priced := true
+	for _, account := range accounts {
+		usage, sum = usage.Plus(account.Usage), sum+account.Cost
+		priced = priced && !account.Unpriced
+	}
+	if !priced {
+		return usage, Cost{Source: Computed}
+	}
+	return usage, Cost{USD: new(sum.USD()), Source: Computed}
+}

@@ -1,0 +1,142 @@
+package session
+
+import (
+	"regexp"
+	"strings"
+	"sync"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/charmbracelet/x/ansi"
+)
+
+// Limits on text, in bytes.
+const (
+	labelLimit   = 128
+	previewLimit = 240
+	pathLimit    = 1024
+	scanLimit    = 2048 // how much of a long text a preview is made from
+)
+
+const mask = "•••"
+
+// Scrub strips control sequences from text and masks its secrets. Lines and
+// tabs stay.
+func Scrub(text string) string {
+	text = Plain(text)
+	lower := strings.ToLower(text)
+	for _, rule := range secretRules() {
+		if rule.mayMatch(lower) {
+			text = rule.pattern().ReplaceAllString(text, "${keep}"+mask+"${tail}")
+		}
+	}
+	return maskOpaqueRuns(text)
+}
+
+// Preview is the start of Scrub's result, on one line.
+func Preview(text string) string {
+	if len(text) > scanLimit {
+		// Half a secret would match no rule, so end between words.
+		text = text[:max(0, strings.LastIndexAny(text[:scanLimit], " \t\n"))] + "…"
+	}
+	return cut(oneLine(Scrub(text)), previewLimit)
+}
+
+// Label makes a name or an id fit to show. It masks nothing.
+func Label(text string) string { return cut(oneLine(Plain(text)), labelLimit) }
+
+// Plain strips all that a terminal would obey rather than show, except line
+// feeds and tabs.
+func Plain(text string) string {
+	text = strings.ToValidUTF8(text, "\uFFFD")
+	if !strings.ContainsFunc(text, isControl) {
+		return text
+	}
+	return strings.Map(func(r rune) rune {
+		if isControl(r) {
+			return -1
+		}
+		return r
+	}, ansi.Strip(text))
+}
+
+func isControl(r rune) bool {
+	if r < utf8.RuneSelf {
+		return r == 0x7f || r < ' ' && r != '\n' && r != '\t'
+	}
+	return unicode.In(r, unicode.Cc, unicode.Bidi_Control, unicode.Zl, unicode.Zp)
+}
+
+func oneLine(text string) string {
+	if !strings.ContainsAny(text, "\n\t") {
+		return text
+	}
+	return strings.Join(strings.Fields(text), " ")
+}
+
+// cut also copies, so that a short text does not keep a long line in memory.
+func cut(text string, limit int) string {
+	if len(text) <= limit {
+		return strings.Clone(text)
+	}
+	return strings.ToValidUTF8(text[:limit], "") + "…"
+}
+
+// A secretRule masks what its pattern matches, less the groups keep and tail.
+// Compiling the patterns would take a tenth of a hook's time, so a rule is
+// tried only on text that holds one of its hints.
+type secretRule struct {
+	hints   []string
+	pattern func() *regexp.Regexp
+}
+
+func (r secretRule) mayMatch(lower string) bool {
+	for _, hint := range r.hints {
+		if strings.Contains(lower, hint) {
+			return true
+		}
+	}
+	return false
+}
+
+var secretRules = sync.OnceValue(func() []secretRule {
+	const (
+		word  = `(?:secret|token|passw(?:or)?d|passphrase|credential|(?:api|access|private|auth)[_-]?key|_key\b|_pass\b|_pwd\b|cookie)`
+		hints = "secret token pass credential key _pwd cookie"
+		value = `(?:"[^"]*"?|'[^']*'?|[^\s"'&;]+)`
+	)
+	rule := func(hints, pattern string) secretRule {
+		return secretRule{strings.Fields(hints), sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })}
+	}
+	return []secretRule{
+		rule("-----begin", `(?s)-----BEGIN [A-Z ]*PRIVATE KEY.*?(?:-----END [A-Z ]*-----|$)`),
+		rule("bearer authorization", `(?i)(?P<keep>authorization["']?\s*[:=]\s*["']?(?:(?:basic|bearer|token)\s+)?|\bbearer\s+)[^\s"']{4,}`),
+		rule("://", `(?P<keep>://[^\s/:@]*:)[^\s/]+(?P<tail>@)`),
+		rule(hints, `(?i)(?P<keep>`+word+`[\w-]*\\?["']?\s*(?:=|:\s|:["'\\])\s*)`+value),
+		rule(hints, `(?i)(?P<keep>(?:\s--?[\w-]*`+word+`|\baws_\w*`+word+`|\b(?:password|passphrase|secret|token|api key) is)\s+)`+value),
+		rule("curl", `(?P<keep>\s(?:-u|--user)[\s=]*["']?[^\s:]+:)[^\s"']+`),
+		rule("mysql mariadb", `(?P<keep>\s-p)`+value),
+		rule("sshpass login", `(?P<keep>(?:sshpass|login)\b[^|;&]*?\s-p\s*)`+value),
+		rule("sk- k_live_ k_test_ ghp_ gho_ ghu_ ghs_ ghr_ github_pat_ glpat- xox akia asia aiza npm_ hf_ pypi- eyj",
+			`\b(?:sk-[\w-]{12,}|[sr]k_(?:live|test)_\w{8,}|gh[pousr]_\w{12,}|github_pat_\w{12,}|glpat-[\w-]{12,}|xox[a-z]-[\w-]{8,}|`+
+				`A[KS]IA[A-Z0-9]{12,}|AIza[\w-]{20,}|(?:npm|hf)_[A-Za-z0-9]{24,}|pypi-[\w-]{24,}|eyJ[\w-]{8,}\.[\w.-]{8,})`),
+	}
+})
+
+// maskOpaqueRuns masks long runs of letters and digits that no person would
+// write: keys of a make that no rule knows. Commit hashes go with them.
+func maskOpaqueRuns(text string) string {
+	const opaqueLength = 32
+	if len(text) < opaqueLength {
+		return text
+	}
+	separates := func(r rune) bool {
+		return r >= utf8.RuneSelf || r != '+' && !unicode.IsLetter(r) && !unicode.IsDigit(r)
+	}
+	for run := range strings.FieldsFuncSeq(text, separates) {
+		if len(run) >= opaqueLength && strings.ContainsAny(run, "0123456789") {
+			text = strings.Replace(text, run, mask, 1)
+		}
+	}
+	return text
+}

@@ -1,0 +1,211 @@
+package session
+
+import (
+	"encoding/json"
+	"time"
+)
+
+// Phase is where a session stands.
+type Phase string
+
+// The phases of a session.
+const (
+	Connecting Phase = "connecting"
+	Active     Phase = "active"
+	Waiting    Phase = "waiting"
+	Idle       Phase = "idle"
+	Ended      Phase = "ended"
+)
+
+// Summary is what there is to say about a session at one moment. It shares no
+// memory with the State that it came from.
+type Summary struct {
+	ID    string `json:"id"`
+	Host  string `json:"host"`
+	Cwd   string `json:"cwd"` // the workspace
+	Model string `json:"model"`
+
+	Phase Phase `json:"phase"`
+	// Reason says why the agent waits, or how its last turn ended if not well.
+	Reason string `json:"reason,omitempty"`
+	// Since is when the phase began.
+	Since time.Time `json:"since,omitzero"`
+	// Began is the time of the session's first event.
+	Began time.Time `json:"began,omitzero"`
+	// Prompt is a preview of what the person typed last.
+	Prompt string `json:"prompt,omitempty"`
+
+	Prompts     int     `json:"prompts"`
+	Compactions int     `json:"compactions"`
+	Context     Context `json:"context"`
+	Usage       Usage   `json:"usage"`
+	Cost        Cost    `json:"cost"`
+	Tools       Tools   `json:"tools"`
+	Agents      []Agent `json:"agents"` // oldest first
+	Todos       []Todo  `json:"todos"`
+	Files       []File  `json:"files"` // last changed first
+
+	// Accounts splits Usage and Cost by thread and model.
+	Accounts []Account `json:"-"`
+	// Servers holds what this session saw of MCP servers.
+	Servers []Server `json:"-"`
+	// Card is how the routing card's delivery ended: Done, Failed or not yet.
+	Card Outcome `json:"-"`
+}
+
+// MarshalJSON writes null for the names that are not known yet.
+func (s Summary) MarshalJSON() ([]byte, error) {
+	type fields Summary
+	return json.Marshal(struct {
+		ID    *string `json:"id"`
+		Host  *string `json:"host"`
+		Cwd   *string `json:"cwd"`
+		Model *string `json:"model"`
+		fields
+	}{known(s.ID), known(s.Host), known(s.Cwd), known(s.Model), fields(s)})
+}
+
+func known[T comparable](value T) *T {
+	var zero T
+	if value == zero {
+		return nil
+	}
+	return &value
+}
+
+// Context is how full the main thread's context is. Nil means unknown.
+type Context struct {
+	Tokens *int `json:"tokens"`
+	Window *int `json:"window"`
+	// Percent is nil too when Tokens exceed Window, which puts Window in doubt.
+	Percent *float64 `json:"percent"`
+	// Inferred marks a Window that the host did not state.
+	Inferred bool `json:"window_inferred"`
+	// History holds Tokens at each recent reply, oldest first.
+	History []int `json:"-"`
+}
+
+// Against measures the context against another window; 0 is unknown.
+func (c Context) Against(window int, inferred bool) Context {
+	c.Window, c.Inferred, c.Percent = known(window), inferred, nil
+	if c.Tokens != nil && window > 0 && *c.Tokens <= window {
+		c.Percent = new(100 * float64(*c.Tokens) / float64(window))
+	}
+	return c
+}
+
+// Cost is what the session has cost. USD is nil if any model has no price.
+type Cost struct {
+	USD    *float64 `json:"usd"`
+	Source string   `json:"source"` // Computed or HostReported
+}
+
+// The sources of a Cost.
+const (
+	Computed     = "computed"
+	HostReported = "reported"
+)
+
+// Account is the spending of one thread on one model.
+type Account struct {
+	Agent    string
+	Purpose  string
+	Model    string
+	Requests int
+	Usage    Usage
+	Cost     Money
+	Unpriced bool
+}
+
+// Tools sums up tool calls, those of subagents included.
+type Tools struct {
+	Calls   map[string]int `json:"calls"`
+	Failed  int            `json:"failed"`
+	Running int            `json:"running"`
+	// Recent holds the latest calls, newest first.
+	Recent []Call `json:"-"`
+}
+
+// Total counts all calls.
+func (t Tools) Total() (n int) {
+	for _, count := range t.Calls {
+		n += count
+	}
+	return n
+}
+
+// Call is one use of a tool.
+type Call struct {
+	ID      string
+	Agent   string
+	Name    string
+	Text    string // the command, path or query
+	Outcome Outcome
+	Started time.Time
+	Ended   time.Time // zero while it runs, or if its end was never seen
+	Edit    *File
+}
+
+// AgentStatus is where a subagent stands.
+type AgentStatus string
+
+// A subagent that was cut off counts as failed.
+const (
+	AgentRunning AgentStatus = "running"
+	AgentDone    AgentStatus = "done"
+	AgentFailed  AgentStatus = "failed"
+)
+
+// Agent is one subagent.
+type Agent struct {
+	ID      string      `json:"id"`
+	Type    string      `json:"type"`
+	Status  AgentStatus `json:"status"`
+	Task    string      `json:"task,omitempty"`
+	Model   string      `json:"model,omitempty"`
+	Tokens  int         `json:"tokens"`
+	Tool    string      `json:"tool,omitempty"` // the one that it is running now
+	Started time.Time   `json:"started,omitzero"`
+	Ended   time.Time   `json:"ended,omitzero"`
+}
+
+// TodoStatus is where a todo stands.
+type TodoStatus string
+
+// A Summary never holds a deleted todo.
+const (
+	TodoPending    TodoStatus = "pending"
+	TodoInProgress TodoStatus = "in_progress"
+	TodoCompleted  TodoStatus = "completed"
+	TodoDeleted    TodoStatus = "deleted"
+)
+
+// Todo is one item of the agent's plan. In an Event, an empty field is unchanged.
+type Todo struct {
+	ID     string     `json:"id"`
+	Text   string     `json:"text"`
+	Status TodoStatus `json:"status"`
+}
+
+// File is a file that the agent's editing tools changed, with its line counts.
+type File struct {
+	Path    string `json:"path"`
+	Added   int    `json:"added"`
+	Removed int    `json:"removed"`
+}
+
+// ServerState is what is known of an MCP server.
+type ServerState string
+
+// Configured means that nothing has been heard of the server yet.
+const (
+	ServerConfigured ServerState = "configured"
+	ServerConnected  ServerState = "connected"
+	ServerFailed     ServerState = "failed"
+)
+
+// Server is one MCP server.
+type Server struct {
+	Name  string      `json:"name"`
+	State ServerState `json:"state"`
+}

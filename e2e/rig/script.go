@@ -55,7 +55,7 @@ type Latch struct {
 // Latch returns a closed latch.
 func (r *Rig) Latch() *Latch {
 	r.t.Helper()
-	dir, err := os.MkdirTemp(r.dir, "latch") //nolint:usetesting // removed with the rig
+	dir, err := os.MkdirTemp(r.dir, "latch")
 	r.must(err)
 	l := &Latch{r: r, path: filepath.Join(dir, "open")}
 	r.Write(filepath.Join(dir, "wait"), fmt.Sprintf("until [ -e %s ]; do sleep 0.1; done\n", l.path))

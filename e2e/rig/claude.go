@@ -103,6 +103,26 @@ func (c *Claude) Ask(prompt string, calls ...Reply) {
 	c.Shows(closing)
 }
 
+// Compact enters /compact and waits for it to finish.
+func (c *Claude) Compact() {
+	c.r.t.Helper()
+	c.Enter("/compact")
+	c.Shows("Compacted")
+}
+
+// HookEnv returns the variables that Claude Code adds for its hooks.
+func (c *Claude) HookEnv() []string {
+	c.r.t.Helper()
+	return []string{
+		fmt.Sprint("CLAUDE_PID=", c.PID),
+		"CLAUDE_PROJECT_DIR=" + c.r.Workspace,
+		"CLAUDE_CODE_ENTRYPOINT=cli",
+		"CLAUDE_CODE_SESSION_ATTENDED=1",
+		c.Format("TMUX=#{socket_path},#{pid},0"),
+		"TMUX_PANE=" + c.ID,
+	}
+}
+
 // Exit enters /exit and waits for the process to end.
 func (c *Claude) Exit() {
 	c.r.t.Helper()

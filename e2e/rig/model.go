@@ -64,7 +64,7 @@ func (m *Model) serve(w http.ResponseWriter, req *http.Request) {
 		return
 	}
 	body := gjson.ParseBytes(raw)
-	reply, serial := m.answer(Request{Kind: classify(req.Header, body), Body: body})
+	reply, serial := m.answer(Request{Kind: classify(req.Header, body), Session: req.Header.Get("X-Claude-Code-Session-Id"), Body: body})
 	for reply.latch != nil && !reply.latch.isOpen() {
 		select {
 		case <-req.Context().Done():

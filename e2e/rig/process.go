@@ -11,6 +11,8 @@ import (
 	"strings"
 	"syscall"
 	"time"
+
+	"golang.org/x/sys/unix"
 )
 
 // Process is a running program of one rig.
@@ -47,6 +49,30 @@ func (r *Rig) Kill(pid int) {
 // Alive reports whether a process of this rig is running.
 func (r *Rig) Alive(pid int) bool {
 	return slices.ContainsFunc(r.Processes(), func(p Process) bool { return p.PID == pid })
+}
+
+// CPUTime returns what a process and its finished children have used.
+func (r *Rig) CPUTime(pid int) time.Duration {
+	r.t.Helper()
+	// The process's CPU clock, as clock_getcpuclockid makes it: /proc counts only in ticks.
+	var own unix.Timespec
+	r.must(unix.ClockGettime(^int32(pid)<<3|2, &own))
+
+	stat := r.Read(fmt.Sprintf("/proc/%d/stat", pid))
+	fields := strings.Fields(stat[strings.LastIndex(stat, ")")+1:])
+	childUser, _ := strconv.Atoi(fields[13])
+	childSystem, _ := strconv.Atoi(fields[14])
+	return time.Duration(own.Nano()) + time.Duration(childUser+childSystem)*10*time.Millisecond
+}
+
+// MemoryMiB returns a figure of /proc/PID/status, such as VmRSS.
+func (r *Rig) MemoryMiB(pid int, field string) float64 {
+	r.t.Helper()
+	_, rest, _ := strings.Cut(r.Read(fmt.Sprintf("/proc/%d/status", pid)), field+":")
+	var kiB float64
+	_, err := fmt.Sscan(rest, &kiB)
+	r.must(err)
+	return kiB / 1024
 }
 
 func (r *Rig) killProcesses() error {

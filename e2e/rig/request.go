@@ -23,10 +23,11 @@ const (
 
 // Request is one entry of the model's log.
 type Request struct {
-	Kind   Kind
-	Prompt string // the scripted prompt that it continues, if any
-	Step   int    // replies since that prompt
-	Body   gjson.Result
+	Kind    Kind
+	Session string // as Claude Code names it
+	Prompt  string // the scripted prompt that it continues, if any
+	Step    int    // replies since that prompt
+	Body    gjson.Result
 }
 
 func (q Request) String() string {

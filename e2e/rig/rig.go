@@ -24,6 +24,7 @@ const (
 // Rig is one person's machine.
 type Rig struct {
 	Home      string
+	Temp      string // TMPDIR
 	State     string // agent-hud's state directory
 	Workspace string // a git repository with one commit; every program starts here
 	Model     *Model
@@ -45,6 +46,7 @@ func New(t testing.TB) *Rig {
 	}
 	r := &Rig{
 		Home:      filepath.Join(dir, "home"),
+		Temp:      filepath.Join(dir, "tmp"),
 		State:     filepath.Join(dir, "home/.local/state/agent-hud"),
 		Workspace: filepath.Join(dir, "shop"),
 		Model:     newModel(t),
@@ -59,8 +61,8 @@ func New(t testing.TB) *Rig {
 	r.env = []string{
 		"HOME=" + r.Home,
 		"PATH=" + filepath.Join(dir, "bin") + ":/usr/bin:/bin",
-		"TMPDIR=" + filepath.Join(dir, "tmp"),
-		"TMUX_TMPDIR=" + filepath.Join(dir, "tmp"),
+		"TMPDIR=" + r.Temp,
+		"TMUX_TMPDIR=" + r.Temp,
 		"SHELL=/bin/bash",
 		"LANG=C.UTF-8",
 		"TERM=xterm-256color",

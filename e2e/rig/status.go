@@ -32,7 +32,7 @@ func (r *Rig) Reports(want Fields, args ...string) {
 		status := r.Status(args...)
 		wrong = nil
 		for path, value := range want {
-			if got := status.Get(path); !got.Exists() || fmt.Sprint(got.Value()) != fmt.Sprint(value) {
+			if got := status.Get(path); !got.Exists() || encode(got.Value()) != encode(value) {
 				wrong = append(wrong, fmt.Sprintf("%s is %s, want %v", path, got.Raw, value))
 			}
 		}

@@ -1,0 +1,126 @@
+package hud
+
+import (
+	"fmt"
+	"slices"
+
+	"agent-hud/theme"
+)
+
+// cursor is a place in a section's full list. With no title, no list is open.
+type cursor struct {
+	title string
+	index int
+	key   string
+	top   int // the first row on screen
+}
+
+// find returns the section that the cursor is in, which may have emptied.
+func (c cursor) find(sections []section) (section, bool) {
+	i := slices.IndexFunc(sections, func(sec section) bool { return sec.title == c.title })
+	if i < 0 {
+		return section{}, false
+	}
+	return sections[i], true
+}
+
+// turn opens the next section, or with a step of -1 the previous one.
+func (c cursor) turn(sections []section, step int) cursor {
+	if len(sections) == 0 {
+		return cursor{}
+	}
+	i := slices.IndexFunc(sections, func(sec section) bool { return sec.title == c.title })
+	if i < 0 && step < 0 {
+		i = 0
+	}
+	sec := sections[(i+step+len(sections))%len(sections)]
+	return cursor{title: sec.title}.moveTo(sec, sec.focus)
+}
+
+func (c cursor) moveTo(sec section, index int) cursor {
+	c.index, c.key = max(min(index, sec.size-1), 0), ""
+	// At the top the cursor stays put, and so follows the newest row.
+	if c.index > 0 {
+		c.key = sec.row(c.index).key
+	}
+	return c
+}
+
+// follow keeps the cursor on its row when the list has changed around it.
+func (c cursor) follow(sec section) cursor {
+	if c.key != "" && (c.index >= sec.size || sec.row(c.index).key != c.key) {
+		for i := range sec.size {
+			if sec.row(i).key == c.key {
+				c.top += i - c.index
+				return c.moveTo(sec, i)
+			}
+		}
+	}
+	return c.moveTo(sec, c.index)
+}
+
+// browser draws one section in full, scrolled so that the cursor shows.
+func (s scene) browser(sec section, c cursor) (frame, cursor) {
+	width := s.inner()
+	lines := []line{s.status(), nil, s.rule(say(theme.Accent, sec.title), sec.summary, width)}
+	if s.height < 10 {
+		lines = slices.Delete(lines, 1, 2)
+	}
+	room := max(s.height-len(lines)-1, 0)
+	intro := slices.Concat(sec.lead, sec.about)
+	if sec.size == 0 {
+		lines = append(lines, intro[:min(len(intro), room)]...)
+		return s.paint(s.withFooter(indent(1, lines...), s.browserHints(""))), c
+	}
+	if intro = intro[:min(len(intro), max(room/2-1, 0))]; len(intro) > 0 {
+		lines, room = append(append(lines, intro...), nil), room-len(intro)-1
+	}
+	lines = indent(1, lines...)
+
+	details := s.details(sec.row(c.index), width-2)
+	details = details[:min(len(details), max(room-1, 0))]
+	count := min(max(room-len(details), 1), sec.size)
+	c.top = max(min(c.top, c.index, sec.size-count), c.index-count+1, 0)
+	for i, l := range s.table(sec.rows(c.top, count), width) {
+		if c.top+i != c.index {
+			lines = append(lines, indent(1, l)...)
+			continue
+		}
+		for _, l := range append([]line{l}, indent(2, details...)...) {
+			lines = append(lines, concat(say(theme.Accent, s.th.Cursor), l))
+		}
+	}
+	return s.paint(s.withFooter(lines, s.browserHints(fmt.Sprintf("%d/%d", c.index+1, sec.size)))), c
+}
+
+func (s scene) browserHints(position string) line {
+	hints := []hint{{"esc", "back"}, {"tab", "next"}}
+	if position != "" {
+		hints = append(hints, hint{"j/k", position})
+	}
+	return s.hints(hints...)
+}
+
+// details gives a row's whole text if the row has no room for it, then its facts.
+func (s scene) details(r row, width int) (lines []line) {
+	// The label's column takes up to a quarter of the line.
+	needs := concat(r.label.pad(min(len(r.label), 1)*s.inner()/4), r.text, r.figure).width() + len("  ") + 1
+	if needs > width || cells(r.full) != r.text.width() {
+		lines = s.wrap(theme.Text, r.full, width, 12)
+	}
+	return append(lines, s.flow(r.facts, width)...)
+}
+
+// flow lists facts on as many lines as they need, never breaking one.
+func (s scene) flow(facts []string, width int) (lines []line) {
+	dot := say(theme.Muted, " "+s.th.Dot+" ")
+	for _, fact := range facts {
+		next, last := say(theme.Muted, fact).cut(width, s.th.Ellipsis), len(lines)-1
+		if last >= 0 && join(dot, lines[last], next).width() <= width {
+			lines[last] = join(dot, lines[last], next)
+		} else if next != nil {
+			lines = append(lines, next)
+		}
+	}
+	return lines
+}

@@ -1,0 +1,167 @@
+package hud
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"agent-hud/session"
+	"agent-hud/theme"
+)
+
+func (s scene) agents(width int) section {
+	agents := slices.Clone(s.Session.Agents)
+	if len(agents) == 0 {
+		return section{}
+	}
+	slices.Reverse(agents)
+	agents, running := urgentFirst(agents, func(a session.Agent) bool { return a.Status == session.AgentRunning })
+	return section{
+		title:   "Agents",
+		summary: s.fraction(len(agents)-running, len(agents)),
+		size:    len(agents),
+		row:     func(i int) row { return s.agent(agents[i], width) },
+		urgent:  running,
+		limit:   5,
+	}
+}
+
+func (s scene) agent(a session.Agent, width int) row {
+	name := s.agentName(a.ID)
+	r := row{key: a.ID, label: say(theme.Text, name), text: say(theme.Muted, a.Task), full: a.Task}
+	switch a.Status {
+	case session.AgentRunning:
+		r.mark, r.label, r.text = say(theme.Accent, s.th.Running), say(theme.Accent, name), say(theme.Text, a.Task)
+		r.figure = s.age(theme.Accent, a.Started)
+	case session.AgentFailed:
+		r.mark, r.figure = say(theme.Bad, s.th.Failed), say(theme.Bad, string(a.Status))
+	default:
+		r.mark = say(s.figure(theme.Good), s.th.Done)
+		if width >= narrow {
+			r.figure = say(theme.Muted, took(a.Started, a.Ended))
+		}
+	}
+	tool, _ := toolName(a.Tool)
+	r.facts = []string{string(a.Status), labelled("took ", took(a.Started, a.Ended)), labelled("in ", tool), modelName(a.Model)}
+	if a.Tokens > 0 {
+		r.facts = append(r.facts, tokens(a.Tokens)+" tokens")
+	}
+	return r
+}
+
+// agentName is empty for the main thread.
+func (s scene) agentName(id string) string {
+	if id == "" {
+		return ""
+	}
+	var name string
+	if i := slices.IndexFunc(s.Session.Agents, func(a session.Agent) bool { return a.ID == id }); i >= 0 {
+		name = s.Session.Agents[i].Type
+	}
+	return cmp.Or(name, "subagent")
+}
+
+func (s scene) todos(int) section {
+	todos := s.Session.Todos
+	if len(todos) == 0 {
+		return section{}
+	}
+	sec := section{title: "Todos", size: len(todos), row: func(i int) row { return s.todo(todos[i]) }, limit: 8}
+	done := 0
+	for _, t := range todos {
+		if t.Status == session.TodoCompleted {
+			done++
+		}
+	}
+	sec.summary = s.fraction(done, len(todos))
+	if i := slices.IndexFunc(todos, func(t session.Todo) bool { return t.Status == session.TodoInProgress }); i >= 0 {
+		sec.focus, sec.urgent = i, 1
+	} else {
+		sec.focus = max(slices.IndexFunc(todos, func(t session.Todo) bool { return t.Status == session.TodoPending }), 0)
+	}
+	return sec
+}
+
+func (s scene) todo(t session.Todo) row {
+	r := row{key: t.ID, full: t.Text, facts: []string{strings.ReplaceAll(string(t.Status), "_", " ")}}
+	switch t.Status {
+	case session.TodoInProgress:
+		r.mark, r.text = say(theme.Accent, s.th.Running), say(theme.Accent, t.Text)
+	case session.TodoCompleted:
+		r.mark, r.text = say(s.figure(theme.Good), s.th.Done), say(theme.Muted, t.Text)
+	default:
+		r.mark, r.text = say(theme.Muted, s.th.Open), say(theme.Text, t.Text)
+	}
+	return r
+}
+
+func (s scene) files(int) section {
+	files := s.Session.Files
+	if len(files) == 0 {
+		return section{}
+	}
+	return section{
+		title:   "Files",
+		summary: say(s.figure(theme.Text), strconv.Itoa(len(files))),
+		size:    len(files),
+		row: func(i int) row {
+			f := files[i]
+			return row{
+				key: f.Path, mark: say(theme.Muted, s.th.Dot), text: path(f.Path), isPath: true, figure: s.lineCounts(f),
+				full: f.Path, facts: []string{plural(f.Added, "line") + " added", fmt.Sprintf("%d removed", f.Removed)},
+			}
+		},
+		limit: 6,
+	}
+}
+
+func (s scene) servers(int) section {
+	if len(s.MCP) == 0 {
+		return section{}
+	}
+	servers, failed := urgentFirst(s.MCP, func(m session.Server) bool { return m.State == session.ServerFailed })
+	return section{
+		title:   "MCP",
+		summary: say(s.figure(theme.Text), strconv.Itoa(len(servers))),
+		size:    len(servers),
+		row:     func(i int) row { return s.server(servers[i]) },
+		urgent:  failed,
+		limit:   4,
+	}
+}
+
+func (s scene) server(m session.Server) row {
+	r := row{key: m.Name, text: say(theme.Text, m.Name), figure: say(theme.Muted, string(m.State)), full: m.Name}
+	switch m.State {
+	case session.ServerFailed:
+		r.mark, r.figure = say(theme.Bad, s.th.Failed), say(theme.Bad, string(m.State))
+	case session.ServerConnected:
+		r.mark = say(s.figure(theme.Good), s.th.Live)
+	default:
+		r.mark, r.facts = say(theme.Muted, s.th.Rest), []string{"not heard from yet"}
+	}
+	return r
+}
+
+func (s scene) fraction(done, all int) line {
+	return concat(say(s.figure(theme.Text), strconv.Itoa(done)), say(theme.Muted, "/"+strconv.Itoa(all)))
+}
+
+func (s scene) lineCounts(f session.File) line {
+	var added, removed line
+	if f.Added > 0 {
+		added = say(s.figure(theme.Good), "+"+strconv.Itoa(f.Added))
+	}
+	if f.Removed > 0 {
+		removed = say(s.figure(theme.Bad), s.th.Minus+strconv.Itoa(f.Removed))
+	}
+	return join(space(1), added, removed)
+}
+
+// path sets a file's name off from its directory.
+func path(name string) line {
+	i := strings.LastIndexByte(name, '/') + 1
+	return concat(say(theme.Muted, name[:i]), say(theme.Text, name[i:]))
+}

@@ -1,0 +1,122 @@
+package hud
+
+import (
+	"strings"
+	"time"
+
+	"agent-hud/internal/feed"
+	"agent-hud/session"
+	"agent-hud/theme"
+)
+
+const (
+	newSessionFor = 3 * time.Second
+	spinnerStep   = 125 * time.Millisecond
+)
+
+// scene is all that a frame depends on: equal scenes give equal bytes.
+type scene struct {
+	feed.Snapshot
+	th            *theme.Theme
+	now           time.Time
+	width, height int  // a height of 0 is unlimited
+	demo          bool // the session is a recording
+	live          bool // there is a keyboard, and a screen to fill
+}
+
+// frame is a drawn screen.
+type frame struct {
+	content string
+	// until is when time alone will change it, and zero for never.
+	until time.Time
+}
+
+// inner is the width between the gutters.
+func (s scene) inner() int { return max(s.width-2, 1) }
+
+// paint styles the lines, each of which begins with its gutter.
+func (s scene) paint(lines []line) (f frame) {
+	if s.height > 0 {
+		lines = lines[:min(len(lines), s.height)]
+	}
+	painted := make([]string, len(lines))
+	for i, l := range lines {
+		var out strings.Builder
+		for _, part := range l.cut(s.width, "") {
+			if part.text != "" {
+				out.WriteString(s.th.Paint(part.role, part.text))
+			}
+			if !part.until.IsZero() && (f.until.IsZero() || part.until.Before(f.until)) {
+				f.until = part.until
+			}
+		}
+		painted[i] = strings.TrimRight(out.String(), " ")
+	}
+	f.content = strings.Join(painted, "\n")
+	return f
+}
+
+// indent moves lines right by width.
+func indent(width int, lines ...line) []line {
+	moved := make([]line, len(lines))
+	for i, l := range lines {
+		moved[i] = concat(space(width), l)
+	}
+	return moved
+}
+
+// spread puts left and right at the two ends of width. Left gives way.
+func (s scene) spread(left, right line, width int) line {
+	if right.width() == 0 {
+		return concat(left.cut(width, s.th.Ellipsis), right)
+	}
+	right = right.cut(width, s.th.Ellipsis)
+	room := width - right.width()
+	return concat(left.cut(room-1, s.th.Ellipsis).pad(room), right)
+}
+
+// dotted lists the parts that fit in width, from the first on.
+func (s scene) dotted(width int, parts ...line) line {
+	dot := say(theme.Muted, " "+s.th.Dot+" ")
+	for len(parts) > 1 && join(dot, parts...).width() > width {
+		parts = parts[:len(parts)-1]
+	}
+	return join(dot, parts...).cut(width, s.th.Ellipsis)
+}
+
+func (s scene) wrap(role theme.Role, text string, width, limit int) []line {
+	return wrap(role, text, width, limit, s.th.Ellipsis)
+}
+
+// figure dims a number that is at rest or still being added up.
+func (s scene) figure(role theme.Role) theme.Role {
+	if s.Loading || s.Session.Phase == session.Idle || s.Session.Phase == session.Ended {
+		return theme.Muted
+	}
+	return role
+}
+
+// age is the time since then. Seconds are counted only while the agent works,
+// so that a pane at rest wakes once a minute at most.
+func (s scene) age(role theme.Role, then time.Time) line {
+	if then.IsZero() {
+		return nil
+	}
+	elapsed := max(s.now.Sub(then), 0)
+	if elapsed < time.Minute && s.Session.Phase != session.Active {
+		return say(role, "<1m").expiring(then.Add(time.Minute))
+	}
+	text, unit := coarse(elapsed)
+	if unit == time.Second {
+		// All counters step on the clock's second, and so share one frame.
+		text, _ = coarse(max(s.now.Truncate(unit).Sub(then), 0))
+		return say(role, text).expiring(s.now.Truncate(unit).Add(unit))
+	}
+	return say(role, text).expiring(then.Add(elapsed.Truncate(unit) + unit))
+}
+
+func (s scene) spinner(role theme.Role) line {
+	step := uint64(s.now.UnixMilli() / spinnerStep.Milliseconds())
+	glyph := s.th.Spinner[step%uint64(len(s.th.Spinner))]
+	return say(role, glyph).expiring(s.now.Truncate(spinnerStep).Add(spinnerStep))
+}

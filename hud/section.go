@@ -1,0 +1,131 @@
+package hud
+
+import (
+	"slices"
+
+	"agent-hud/theme"
+)
+
+// section is a titled list. The overview shows a part of it, and the browser all.
+type section struct {
+	title   string
+	summary line   // ends the title's rule, and stands for the section when it is folded
+	lead    []line // comes before the rows
+	// about is shown by the browser only, after lead.
+	about []line
+
+	size int
+	// row is called only for the rows on screen: a list may hold thousands.
+	row func(i int) row
+	// focus is the first row that the overview shows when it cannot show all.
+	focus int
+	// urgent rows, from focus on, outrank other sections' history. The overview
+	// shows no more than limit, unless they are urgent.
+	urgent, limit int
+}
+
+// row is one item: a mark, a label, an elastic text and a figure at the right.
+type row struct {
+	key    string // lets the cursor follow the row as the list changes
+	mark   line
+	label  line
+	text   line
+	isPath bool
+	figure line
+	// full and facts are shown under the row when the cursor is on it.
+	full  string
+	facts []string
+}
+
+// panel makes a section for a given width. An empty section has no title.
+type panel struct {
+	build  func(s scene, width int) section
+	column int // in a wide pane
+}
+
+// panels lists the sections in the order of the glance.
+func panels() []panel {
+	return []panel{
+		{scene.context, 0},
+		{scene.cost, 0},
+		{scene.graph, 0},
+		{scene.tools, 1},
+		{scene.agents, 1},
+		{scene.todos, 0},
+		{scene.files, 1},
+		{scene.servers, 1},
+	}
+}
+
+// sections returns those that are not empty, at the pane's full width.
+func (s scene) sections() (all []section) {
+	for _, p := range panels() {
+		if sec := p.build(s, s.inner()); sec.title != "" {
+			all = append(all, sec)
+		}
+	}
+	return all
+}
+
+// rule draws a title and a summary with a faint line between them.
+func (s scene) rule(title, summary line, width int) line {
+	if summary != nil {
+		summary = concat(space(1), summary)
+	}
+	room := width - title.width() - summary.width() - 1
+	if room < 1 {
+		return s.spread(title, summary, width)
+	}
+	return concat(title, space(1), repeat(theme.Faint, s.th.Rule, room), summary)
+}
+
+// rows returns count rows of the section, from first on.
+func (sec section) rows(first, count int) []row {
+	rows := make([]row, count)
+	for i := range rows {
+		rows[i] = sec.row(first + i)
+	}
+	return rows
+}
+
+// table draws rows with their labels in one column.
+func (s scene) table(rows []row, width int) []line {
+	column := 0
+	for _, r := range rows {
+		// One long label takes its own room, and does not squeeze every row.
+		if w := r.label.width(); w <= width/4 {
+			column = max(column, w)
+		}
+	}
+	gap := space(2)
+	if width < narrow {
+		gap = space(1)
+	}
+	lines := make([]line, len(rows))
+	for i, r := range rows {
+		left := concat(r.mark, space(1))
+		room := width - left.width()
+		if r.figure != nil {
+			room -= r.figure.width() + 1
+		}
+		if r.label != nil {
+			label := r.label.cut(room, s.th.Ellipsis).pad(min(column, room))
+			left, room = concat(left, label, gap), room-label.width()-gap.width()
+		}
+		switch {
+		case room < min(r.text.width(), 4): // a stump says nothing
+		case r.isPath:
+			left = concat(left, r.text.cutHead(room, s.th.Ellipsis))
+		default:
+			left = concat(left, r.text.cut(room, s.th.Ellipsis))
+		}
+		lines[i] = s.spread(left.cut(width-r.figure.width()-min(len(r.figure), 1), ""), r.figure, width)
+	}
+	return lines
+}
+
+// urgentFirst moves the urgent items to the front, keeping their order, and counts them.
+func urgentFirst[T any](items []T, isUrgent func(T) bool) ([]T, int) {
+	urgent := slices.DeleteFunc(slices.Clone(items), func(item T) bool { return !isUrgent(item) })
+	return append(urgent, slices.DeleteFunc(slices.Clone(items), isUrgent)...), len(urgent)
+}

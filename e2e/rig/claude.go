@@ -81,11 +81,27 @@ func (c *Claude) SessionID() string {
 func (c *Claude) Enter(text string) {
 	c.r.t.Helper()
 	// An Enter that arrives together with the text counts as part of a paste.
-	inBox := regexp.MustCompile(`─\n❯.` + regexp.QuoteMeta(text))
 	c.Type(text)
-	c.r.Eventually(fmt.Sprintf("%q in the input box", text), func() bool { return inBox.MatchString(c.Screen()) })
+	c.awaitInput(text, true)
 	c.Press("Enter")
-	c.r.Eventually(fmt.Sprintf("%q to be submitted", text), func() bool { return !inBox.MatchString(c.Screen()) })
+	c.awaitInput(text, false)
+}
+
+// TakeBack presses Esc on a prompt that has no reply yet, which returns it to the input box, and clears the box.
+func (c *Claude) TakeBack(prompt string) {
+	c.r.t.Helper()
+	c.Press("Escape")
+	c.awaitInput(prompt, true)
+	c.Press("C-u")
+	c.awaitInput(prompt, false)
+}
+
+func (c *Claude) awaitInput(text string, present bool) {
+	c.r.t.Helper()
+	inBox := regexp.MustCompile(`─\n❯.` + regexp.QuoteMeta(text))
+	c.r.Eventually(fmt.Sprintf("%q in the input box: %t", text, present), func() bool {
+		return inBox.MatchString(c.Screen()) == present
+	})
 }
 
 // Begin submits a prompt that the model will answer with the given replies.

@@ -6,20 +6,25 @@ import (
 	"fmt"
 	"os"
 
-	"github.com/spf13/cobra"
-
 	"agent-hud/session"
 )
 
 // Main runs the command that args name and returns its exit code.
 func Main(args []string) int {
-	root := &cobra.Command{
-		Use:           "agent-hud",
-		Short:         "A side pane for coding agents",
-		SilenceUsage:  true,
-		SilenceErrors: true,
+	if len(args) > 0 && args[0] == hookCommand {
+		runHook(args[1:])
+		return 0
 	}
-	root.AddCommand()
+	root := newPaneCommand()
+	root.SilenceUsage, root.SilenceErrors = true, true
+	root.AddCommand(
+		newRunCommand(),
+		newDemoCommand(),
+		newInstallCommand(),
+		newUninstallCommand(),
+		newStatusCommand(),
+		newHookCommand(),
+	)
 	root.SetArgs(args)
 	if err := root.Execute(); err != nil {
 		fmt.Fprintln(os.Stderr, "agent-hud:", session.Plain(err.Error()))

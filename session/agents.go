@@ -68,7 +68,7 @@ func (l *agentLog) summary(life *lifecycle) []Agent {
 			sum.Status, sum.Ended = AgentDone, a.end.at
 		case !a.end.at.Before(active):
 			sum.Status, sum.Ended = AgentFailed, a.end.at
-		case !cutOff.Before(active):
+		case !cutOff.Before(active) || life.ended():
 			sum.Status, sum.Ended = AgentFailed, active
 		default:
 			sum.Status = AgentRunning
@@ -87,9 +87,6 @@ func (l *agentLog) cutOff(id string, life *lifecycle) time.Time {
 	}
 	if !l.agents[id].background {
 		at = later(at, life.interrupted)
-	}
-	if life.ended() {
-		at = later(at, life.closed)
 	}
 	return later(at, life.started)
 }

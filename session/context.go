@@ -30,7 +30,10 @@ func (c *contextLog) apply(e Event) {
 	switch e.Kind {
 	case Compacted:
 		c.compacted = later(c.compacted, e.At)
-	case ModelChosen:
+	case ModelChosen, ToolStarted, TurnEnded:
+		if e.Model == "" {
+			return
+		}
 		c.model.set(e.At, e.Model)
 		if window := c.windows[e.Model]; e.Window > 0 {
 			window.set(e.At, e.Window)

@@ -26,7 +26,7 @@ const (
 	Planned     Kind = "planned"     // Todos; Whole if they replace the list
 	Replied     Kind = "replied"     // one model request: ID, Model, Usage, Cost, Purpose
 	Compacted   Kind = "compacted"   // ID
-	ModelChosen Kind = "model"       // Model; Window is its size as the host reports it
+	ModelChosen Kind = "model"       // Model, and its Window as the host reports it; a call or a turn may tell too
 	ServerSeen  Kind = "server"      // MCP server Name connected (Done) or Failed
 	Guided      Kind = "guided"      // the routing card was delivered (Done) or Failed
 )

@@ -49,7 +49,9 @@ func (s *State) Apply(e Event) {
 		s.prompts.add(e)
 		s.prompt.set(e.At, e.Text)
 	case Compacted:
-		s.compactions.add(e)
+		if e.Agent == "" {
+			s.compactions.add(e)
+		}
 	case Replied:
 		s.spending.add(e)
 	case Guided:
@@ -90,7 +92,7 @@ func (s *State) Summary() Summary {
 		if c.Agent != "" {
 			return working[c.Agent]
 		}
-		return c.Started.After(s.life.rest)
+		return !s.life.ended() && c.Started.After(s.life.rest)
 	})
 	for i := range sum.Agents {
 		sum.Agents[i].describe(sum.Accounts, sum.Tools.Recent)

@@ -1,0 +1,35 @@
+package cmd
+
+import (
+	"context"
+	"errors"
+	"os/signal"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"agent-hud/hud"
+	"agent-hud/internal/config"
+	"agent-hud/internal/demo"
+	"agent-hud/internal/feed"
+)
+
+func newDemoCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:   "demo",
+		Short: "Play a scripted session through the real hook, FIFO and pane",
+		Args:  cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			if !hasTerminal() {
+				return errors.New("the demo needs a terminal")
+			}
+			ctx, stop := signal.NotifyContext(cmd.Context(), syscall.SIGHUP, syscall.SIGINT, syscall.SIGTERM)
+			defer stop()
+			opts := hud.Options{Display: config.Load("").Display, Demo: true}
+			return demo.Play(ctx, func(ctx context.Context, snapshots <-chan feed.Snapshot) error {
+				_, err := hud.Run(ctx, snapshots, opts)
+				return err
+			})
+		},
+	}
+}

@@ -1,0 +1,89 @@
+package cmd
+
+import (
+	"fmt"
+	"os/exec"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"agent-hud/internal/config"
+	"agent-hud/internal/host"
+	"agent-hud/internal/hosts"
+	"agent-hud/session"
+)
+
+func newInstallCommand() *cobra.Command {
+	return newWiringCommand("install", "Open the pane at every later start of an agent", func(h host.Host) []host.Step {
+		return h.Install(config.Load(""))
+	})
+}
+
+func newUninstallCommand() *cobra.Command {
+	return newWiringCommand("uninstall", "Undo install", host.Host.Uninstall)
+}
+
+func newWiringCommand(verb, short string, plan func(host.Host) []host.Step) *cobra.Command {
+	var dryRun bool
+	cmd := &cobra.Command{
+		Use:       verb + " [HOST]",
+		Short:     short,
+		Long:      short + ". With no HOST, this applies to each agent on PATH.",
+		Args:      cobra.MaximumNArgs(1),
+		ValidArgs: hosts.Names(),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			chosen, err := chosenHosts(args)
+			if err != nil {
+				return err
+			}
+			for _, h := range chosen {
+				if err := takeSteps(cmd, h.Name(), plan(h), dryRun); err != nil {
+					return err
+				}
+			}
+			return nil
+		},
+	}
+	cmd.Flags().BoolVar(&dryRun, "dry-run", false, "print the steps and change nothing")
+	return cmd
+}
+
+func chosenHosts(args []string) ([]host.Host, error) {
+	candidates, names := hosts.All(), hosts.Names()
+	if len(args) > 0 {
+		h, err := hosts.Named(args[0])
+		if err != nil {
+			return nil, err
+		}
+		candidates, names = []host.Host{h}, args
+	}
+	present := slices.DeleteFunc(candidates, func(h host.Host) bool {
+		_, err := exec.LookPath(h.Name())
+		return err != nil
+	})
+	if len(present) == 0 {
+		return nil, fmt.Errorf("found no %s on PATH", strings.Join(names, " or "))
+	}
+	return present, nil
+}
+
+func takeSteps(cmd *cobra.Command, name string, steps []host.Step, dryRun bool) error {
+	say := func(text string) { _, _ = fmt.Fprintf(cmd.OutOrStdout(), "%s: %s\n", name, session.Plain(text)) }
+	for _, step := range steps {
+		if dryRun {
+			say("would " + step.Says)
+			continue
+		}
+		say(step.Says)
+		if err := step.Do(cmd.Context()); err != nil {
+			return fmt.Errorf("could not %s: %w", step.Says, err)
+		}
+	}
+	if len(steps) == 0 {
+		say("nothing to do")
+	} else if !dryRun {
+		say("done; this holds from its next start")
+	}
+	return nil
+}

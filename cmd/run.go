@@ -1,0 +1,69 @@
+package cmd
+
+import (
+	"fmt"
+	"os"
+	"os/exec"
+	"syscall"
+
+	"github.com/charmbracelet/x/term"
+	"github.com/spf13/cobra"
+
+	"agent-hud/internal/config"
+	"agent-hud/internal/hosts"
+	"agent-hud/internal/terminal"
+	"agent-hud/internal/workspace"
+)
+
+func newRunCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "run HOST [ARG…]",
+		Short: "Start an agent with the pane beside it",
+		Long: "Start an agent with the pane beside it, changing none of its settings.\n" +
+			"Outside a multiplexer this opens tmux. Every ARG goes to the agent.",
+		Example:   "  agent-hud run claude\n  agent-hud run claude --continue",
+		Args:      cobra.MinimumNArgs(1),
+		ValidArgs: hosts.Names(),
+		RunE:      func(_ *cobra.Command, args []string) error { return runAgent(args[0], args[1:]) },
+	}
+	cmd.Flags().SetInterspersed(false)
+	return cmd
+}
+
+func runAgent(name string, args []string) error {
+	h, err := hosts.Named(name)
+	if err != nil {
+		return err
+	}
+	if _, err := exec.LookPath(name); err != nil {
+		return fmt.Errorf("%s is not installed, or not on PATH", name)
+	}
+	root, err := workspace.Current()
+	if err != nil {
+		return err
+	}
+	launch, err := h.Launch(args, config.Load(root))
+	if err != nil {
+		fmt.Fprintf(os.Stderr, "agent-hud: starting %s without the pane: %v\n", name, err)
+		return become(append([]string{name}, args...))
+	}
+	needsTerminal := launch.Interactive && hasTerminal() && term.IsTerminal(os.Stdout.Fd())
+	if !needsTerminal || terminal.Here(os.Getenv) != (terminal.Spot{}) {
+		return become(launch.Command)
+	}
+	wrapped, err := terminal.InNewTmux(launch.Command)
+	if err != nil {
+		fmt.Fprintf(os.Stderr, "agent-hud: %v. For the pane, run agent-hud in another terminal, in this directory.\n", err)
+		return become(launch.Command)
+	}
+	return become(wrapped)
+}
+
+// become replaces this process, so that signals and the exit code are the command's own.
+func become(command []string) error {
+	path, err := exec.LookPath(command[0])
+	if err != nil {
+		return err
+	}
+	return syscall.Exec(path, command, os.Environ())
+}

@@ -1,0 +1,94 @@
+// Package fifo carries records from many short-lived writers to one reader: a
+// journal that loses nothing, and a named pipe that delivers at once. It moves
+// bytes only, and imports no other package of this module.
+package fifo
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"syscall"
+)
+
+const (
+	dirMode  = 0o700
+	fileMode = 0o600
+	// atomicWrite is the PIPE_BUF that POSIX guarantees, and that macOS has.
+	atomicWrite = 512
+	// unjournaled is the offset of a record that travels by the pipe alone.
+	unjournaled = -1
+)
+
+// Channel is the directory that holds one session's journal and pipe.
+type Channel string
+
+// Journal is the path of the journal, which has a record on each line.
+func (c Channel) Journal() string { return filepath.Join(string(c), "journal") }
+
+// Pipe is the path of the named pipe.
+func (c Channel) Pipe() string { return filepath.Join(string(c), "fifo") }
+
+// Append journals a record, which must hold no line feed, and sends it to the
+// reader if there is one. It never blocks, and creates whatever is missing.
+func (c Channel) Append(record []byte) error {
+	offset, err := c.journal(record)
+	return errors.Join(err, c.send(offset, record))
+}
+
+// Send passes a record to the reader without journaling it.
+func (c Channel) Send(record []byte) error { return c.send(unjournaled, record) }
+
+func (c Channel) journal(record []byte) (offset int64, err error) {
+	if err := os.MkdirAll(string(c), dirMode); err != nil {
+		return unjournaled, err
+	}
+	file, err := os.OpenFile(c.Journal(), os.O_WRONLY|os.O_APPEND|os.O_CREATE, fileMode)
+	if err != nil {
+		return unjournaled, err
+	}
+	defer file.Close()
+	// One write keeps writers apart with no lock. The first line feed ends
+	// whatever a full disk left of an earlier record.
+	written, err := fmt.Fprintf(file, "\n%s\n", record)
+	if err != nil {
+		return unjournaled, err
+	}
+	end, err := file.Seek(0, io.SeekCurrent)
+	return end - int64(written), err
+}
+
+// journaledSize is how many bytes of the journal a record takes.
+func journaledSize(record []byte) int64 { return int64(len(record)) + 2 }
+
+// send writes "offset record", or just a nudge when that would not be atomic.
+// It uses system calls because an os.File waits on a full pipe.
+func (c Channel) send(offset int64, record []byte) error {
+	fd, err := syscall.Open(c.Pipe(), syscall.O_WRONLY|syscall.O_NONBLOCK|syscall.O_CLOEXEC, 0)
+	if errors.Is(err, fs.ErrNotExist) {
+		err = syscall.Mkfifo(c.Pipe(), fileMode)
+		return pipeError(err, syscall.EEXIST)
+	} else if err != nil {
+		return pipeError(err, syscall.ENXIO)
+	}
+	defer syscall.Close(fd) //nolint:errcheck // A pipe has nothing to flush.
+
+	frame := fmt.Appendf(nil, "%d %s\n", offset, record)
+	if len(frame) > atomicWrite {
+		frame = []byte("\n")
+	}
+	_, err = syscall.Write(fd, frame)
+	return pipeError(err, syscall.EAGAIN, syscall.EPIPE)
+}
+
+// pipeError drops the errors that only mean that no one is reading just now.
+func pipeError(err error, harmless ...error) error {
+	for _, h := range harmless {
+		if err == nil || errors.Is(err, h) {
+			return nil
+		}
+	}
+	return fmt.Errorf("fifo: %w", err)
+}

@@ -1,0 +1,85 @@
+package fifo
+
+import (
+	"bufio"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+)
+
+// LineLimit is the longest line that a Tail delivers.
+const LineLimit = 64 << 20
+
+const readBuffer = 256 << 10
+
+// Tail reads the lines that a file gains. The file may not exist yet; if it is
+// replaced or truncated, it is read again from the start.
+type Tail struct {
+	Path string
+
+	file   fs.FileInfo
+	offset int64
+	size   int64 // at the last read that reached the end
+}
+
+// Read passes each new, complete, non-empty line to emit, which must not keep
+// it. After about budget bytes it stops and reports that there is more.
+func (t *Tail) Read(budget int64, emit func(line []byte)) (more bool, err error) {
+	info, err := os.Stat(t.Path)
+	if errors.Is(err, fs.ErrNotExist) {
+		t.offset, t.size = 0, 0
+		return false, nil
+	} else if err != nil {
+		return false, err
+	} else if !info.Mode().IsRegular() {
+		return false, fmt.Errorf("%s is not a regular file", t.Path)
+	}
+	if !os.SameFile(info, t.file) || info.Size() < t.offset {
+		t.file, t.offset, t.size = info, 0, 0
+	}
+	if info.Size() == t.size || info.Size() == t.offset {
+		return false, nil
+	}
+	file, err := os.Open(t.Path)
+	if err != nil {
+		return false, err
+	}
+	defer file.Close()
+
+	unread := info.Size() - t.offset
+	lines := bufio.NewReaderSize(io.NewSectionReader(file, t.offset, unread), int(min(unread, readBuffer)))
+	for start := t.offset; t.offset-start < budget; {
+		line, size, readErr := readLine(lines)
+		if errors.Is(readErr, io.EOF) {
+			t.size = info.Size()
+			return false, err
+		} else if readErr != nil {
+			return false, readErr
+		}
+		t.offset += size
+		if size > LineLimit {
+			err = fmt.Errorf("%s: skipped a line of %d bytes, over the limit of %d MiB", t.Path, size, LineLimit>>20)
+		} else if size > 1 {
+			emit(line[:size-1])
+		}
+	}
+	return true, err
+}
+
+// readLine measures a line of any length, but keeps no more than LineLimit of it.
+func readLine(r *bufio.Reader) (line []byte, size int64, err error) {
+	for {
+		piece, err := r.ReadSlice('\n')
+		if size += int64(len(piece)); size == int64(len(piece)) && err == nil {
+			return piece, size, nil
+		}
+		if size <= LineLimit {
+			line = append(line, piece...)
+		}
+		if !errors.Is(err, bufio.ErrBufferFull) {
+			return line, size, err
+		}
+	}
+}

@@ -1,0 +1,130 @@
+package feed
+
+import (
+	"path/filepath"
+	"time"
+
+	"agent-hud/internal/host"
+	"agent-hud/internal/hosts"
+	"agent-hud/internal/price"
+	"agent-hud/internal/registry"
+	"agent-hud/internal/store"
+	"agent-hud/internal/workspace"
+	"agent-hud/session"
+)
+
+// shown is everything that belongs to one session. A switch replaces it whole.
+type shown struct {
+	id     string
+	rec    registry.Record
+	state  session.State
+	source host.Source
+	// configured holds the MCP servers that the host's settings name.
+	configured []host.Server
+
+	lastHook   time.Time
+	caughtUp   bool // the journal has been read to its end
+	loading    bool // the host's records have more
+	missing    bool // the FIFO
+	switchedAt time.Time
+}
+
+// identify rereads the session's record, which a resume rewrites, and reports
+// whether it names another process than before.
+func (s *shown) identify(prices *price.Table) (changed bool) {
+	rec, err := registry.Load(s.id)
+	if err != nil || rec.Process == s.rec.Process {
+		return false
+	}
+	s.rec = rec
+	if h, err := hosts.Named(rec.Host); err == nil {
+		s.source, s.configured = h.Follow(rec, prices), h.Servers(rec)
+	}
+	return true
+}
+
+// journaled applies one record of the journal, and returns its event.
+func (s *shown) journaled(record []byte) session.Event {
+	e, err := session.ParseRecord(record)
+	if err != nil {
+		store.Log("feed", err)
+		return e
+	}
+	if !s.foreign(e) {
+		if e.At.After(s.lastHook) {
+			s.lastHook = e.At
+		}
+		s.apply(e)
+	}
+	return e
+}
+
+// foreign reports whether an event is the news of the session that follows this one.
+func (s *shown) foreign(e session.Event) bool { return e.Session != session.Label(s.id) }
+
+func (s *shown) apply(e session.Event) {
+	if e.Kind == session.ToolStarted || e.Kind == session.ToolEnded {
+		e.Text = workspace.Relative(s.rec.Root, e.Text)
+		if e.Edit != nil {
+			e.Edit.Path = s.relative(e.Edit.Path)
+		}
+	}
+	s.state.Apply(e)
+}
+
+// relative gives one name to a file, whichever link it was reached through.
+func (s *shown) relative(path string) string {
+	if !filepath.IsAbs(path) {
+		path = filepath.Join(s.rec.Dir, path)
+	}
+	inside := workspace.Relative(s.rec.Root, filepath.Clean(path))
+	if !filepath.IsAbs(inside) {
+		return inside
+	}
+	if dir, err := filepath.EvalSymlinks(filepath.Dir(path)); err == nil {
+		return workspace.Relative(s.rec.Root, filepath.Join(dir, filepath.Base(path)))
+	}
+	return inside
+}
+
+// readSource takes one helping of the host's own records. They wait for the
+// journal, which says where a fork's history ends.
+func (s *shown) readSource() {
+	if s.source == nil || !s.caughtUp {
+		return
+	}
+	var err error
+	s.loading, err = s.source.Read(s.apply)
+	store.Log("feed", err)
+}
+
+// died ends the session of an agent that could not say so itself.
+func (s *shown) died(at time.Time) {
+	if s.state.Summary().Phase != session.Ended {
+		s.state.Apply(session.Event{Kind: session.Closed, At: at})
+	}
+}
+
+func (s *shown) summary() session.Summary {
+	sum := s.state.Summary()
+	sum.ID, sum.Host, sum.Cwd = s.id, s.rec.Host, s.rec.Root
+	if s.source != nil {
+		var reported int
+		if sum.Context.Window != nil {
+			reported = *sum.Context.Window
+		}
+		sum.Context = sum.Context.Against(s.source.Window(sum.Model, reported))
+	}
+	if s.id == "" {
+		sum.Cost.USD = nil
+	}
+	return sum
+}
+
+// lastSign is the last moment that the agent is known to have lived.
+func (s *shown) lastSign() time.Time {
+	if s.lastHook.After(s.rec.Since) {
+		return s.lastHook
+	}
+	return s.rec.Since
+}

@@ -1,0 +1,114 @@
+package feed
+
+import (
+	"context"
+	"maps"
+	"slices"
+	"time"
+
+	"agent-hud/cgc"
+	"agent-hud/guidance"
+	"agent-hud/internal/config"
+	"agent-hud/internal/gitstatus"
+	"agent-hud/internal/keeper"
+	"agent-hud/session"
+)
+
+// place is everything that belongs to a workspace, and so outlives its sessions.
+type place struct {
+	root     string
+	git      gitReading
+	gate     cgc.Gate
+	servers  map[string]session.ServerState
+	problems []string // in the settings
+}
+
+func newPlace(root string) *place {
+	return &place{
+		root:     root,
+		gate:     cgc.Gate{Root: root, State: cgc.Unknown, Drift: []cgc.FileDrift{}},
+		servers:  map[string]session.ServerState{},
+		problems: config.Load(root).Problems,
+	}
+}
+
+type gitReading struct {
+	status *gitstatus.Status
+	err    error
+}
+
+func readGit(ctx context.Context, root string) (r gitReading) {
+	r.status, r.err = gitstatus.Read(ctx, root)
+	return r
+}
+
+func (p *place) readGate() cgc.Gate {
+	if p.root == "" {
+		return cgc.Gate{State: cgc.Unknown, Drift: []cgc.FileDrift{}}
+	}
+	return keeper.Inspect(p.root)
+}
+
+// snapshot joins a session with its workspace.
+func (p *place) snapshot(s *shown) Snapshot {
+	snap := Snapshot{
+		Session:    s.summary(),
+		Git:        p.git.status,
+		MCP:        []session.Server{},
+		Graph:      p.gate,
+		Warnings:   []Warning{},
+		Loading:    s.id != "" && !s.caughtUp || s.loading,
+		SwitchedAt: s.switchedAt,
+	}
+	snap.Session.Cwd = p.root
+	snap.Reconnecting = s.missing && s.rec.ID != "" && snap.Session.Phase != session.Ended
+	snap.Guidance.State = guidance.StateOf(p.gate, snap.Session.Card)
+
+	for _, server := range s.configured {
+		if p.servers[server.Name] == "" {
+			p.servers[server.Name] = session.ServerConfigured
+		}
+	}
+	for _, server := range snap.Session.Servers {
+		p.servers[server.Name] = server.State
+	}
+	for _, name := range slices.Sorted(maps.Keys(p.servers)) {
+		snap.MCP = append(snap.MCP, session.Server{Name: name, State: p.servers[name]})
+	}
+
+	for _, problem := range p.problems {
+		snap.Warnings = append(snap.Warnings, Warning{problem, "the setting is ignored"})
+	}
+	if p.git.err != nil {
+		snap.Warnings = append(snap.Warnings, Warning{p.git.err.Error(), "try git status"})
+	}
+	return snap
+}
+
+// repeat calls read once, and again after each request. It rests between calls,
+// longer after a slow one, so that a busy tree cannot keep a core busy.
+func repeat(ctx context.Context, requests <-chan struct{}, read func()) {
+	const shortestRest, restPerWork = 200 * time.Millisecond, 10
+	for {
+		began := time.Now()
+		read()
+		select {
+		case <-ctx.Done():
+			return
+		case <-time.After(max(shortestRest, restPerWork*time.Since(began))):
+		}
+		select {
+		case <-ctx.Done():
+			return
+		case <-requests:
+		}
+	}
+}
+
+// nudge asks for another look, unless one is due already.
+func nudge(requests chan<- struct{}) {
+	select {
+	case requests <- struct{}{}:
+	default:
+	}
+}

@@ -1,0 +1,141 @@
+// Package hook is what happens inside the agent's hook: journal the events,
+// bring the pane and the keeper along, and say what the model should be told.
+// Nothing here may fail the agent, or wait for cgc, git or the pane. It may
+// import any package but feed, hud and cmd.
+package hook
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"slices"
+	"time"
+
+	"agent-hud/internal/attach"
+	"agent-hud/internal/binary"
+	"agent-hud/internal/host"
+	"agent-hud/internal/keeper"
+	"agent-hud/internal/registry"
+	"agent-hud/internal/store"
+	"agent-hud/internal/workspace"
+	"agent-hud/session"
+)
+
+// Run serves one invocation of a host's hook. Whatever goes wrong is logged.
+func Run(h host.Host, in io.Reader, out io.Writer, now func() time.Time) {
+	defer logPanic()
+	logError(h.Serve(in, out, now, func(m host.Message) {
+		defer logPanic()
+		logError(handle(h, m, now()))
+	}))
+}
+
+func logPanic() {
+	if cause := recover(); cause != nil {
+		logError(fmt.Errorf("panic: %v", cause))
+	}
+}
+
+func logError(err error) {
+	if err != nil {
+		store.Log("hook", errors.New(session.Scrub(err.Error())))
+	}
+}
+
+func handle(h host.Host, m host.Message, now time.Time) error {
+	if _, err := os.Stat(registry.Path(m.Session)); err != nil && m.Moment == host.Exit {
+		return nil // Some of a host's own commands end a session that never began.
+	} else if err == nil && m.Moment == host.Passing && !m.GraphAnswered {
+		return journal(m.Session, m.Events...)
+	}
+	c := call{host: h, Message: m, now: now}
+	if err := c.locate(); err != nil {
+		return errors.Join(err, journal(m.Session, m.Events...))
+	}
+	// The journal comes first, so that a pane never switches to an empty session.
+	errs := []error{journal(m.Session, m.Events...)}
+
+	if c.entered || m.Moment == host.Prompt {
+		errs = append(errs, attach.Show(c.rec, now), c.forward(), keeper.Enlist(c.rec.Root, c.agent()))
+	}
+	if m.Say != nil {
+		errs = append(errs, c.guide())
+	}
+	if m.GraphAnswered {
+		keeper.GraphAnswered(c.rec.Root)
+	}
+	switch m.Moment {
+	case host.Start:
+		errs = append(errs, registry.Sweep(now), binary.Refresh())
+	case host.TurnEnd:
+		keeper.TurnEnded(c.rec.Root)
+	case host.Exit:
+		keeper.Release(c.rec.Root, keeper.Agent{Process: c.rec.Process, Session: c.rec.ID})
+		registry.Leave(c.rec.Process)
+	}
+	return errors.Join(errs...)
+}
+
+// call is a message that needs more than journaling.
+type call struct {
+	host.Message
+	host host.Host
+	now  time.Time
+
+	rec registry.Record
+	// entered is set when the agent has just come to this session, from the
+	// one named previous if any.
+	entered  bool
+	previous string
+}
+
+// locate finds the session's record, and makes one at a start, or when the
+// first sign of a session is some other event.
+func (c *call) locate() (err error) {
+	starting := c.Moment == host.Start || c.Moment == host.Resume
+	if c.rec, err = registry.Load(c.Session); err == nil && !starting {
+		return nil
+	}
+	if c.rec, err = c.Identify(); err != nil {
+		return err
+	}
+	c.rec.Root, c.rec.Since, c.entered = workspace.Root(c.rec.Dir), c.now, true
+	if last, err := registry.Current(c.rec.Process); err == nil && last.ID != c.rec.ID {
+		c.previous = last.ID
+	}
+	return registry.Enter(c.rec)
+}
+
+// forward tells the reader of the old session's FIFO about the new one, in case
+// the signal is lost.
+func (c *call) forward() error {
+	if c.previous == "" {
+		return nil
+	}
+	record, err := session.Event{Kind: session.Started, At: c.now, Session: c.Session}.Safe().Record()
+	if err != nil {
+		return err
+	}
+	return registry.Channel(c.previous).Send(record)
+}
+
+func (c *call) agent() keeper.Agent {
+	return keeper.Agent{
+		Process:   c.rec.Process,
+		Session:   c.rec.ID,
+		OwnServer: slices.ContainsFunc(c.host.Servers(c.rec), host.Server.IsCGC),
+	}
+}
+
+func journal(id string, events ...session.Event) error {
+	var errs []error
+	for _, e := range events {
+		record, err := e.Record()
+		if err == nil {
+			err = registry.Channel(id).Append(record)
+		}
+		errs = append(errs, err)
+	}
+	return errors.Join(errs...)
+}

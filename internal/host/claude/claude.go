@@ -1,0 +1,61 @@
+// Package claude is the host for Claude Code: its hook payloads, transcripts,
+// settings and plugin. It may import any package but feed, hook, hosts, hud
+// and cmd.
+package claude
+
+import (
+	"cmp"
+	"os"
+	"path/filepath"
+	"strconv"
+
+	"agent-hud/internal/proc"
+	"agent-hud/internal/registry"
+	"agent-hud/internal/terminal"
+)
+
+// Host is Claude Code.
+type Host struct{}
+
+// Name implements host.Host.
+func (Host) Name() string { return "claude" }
+
+const (
+	configDirEnv = "CLAUDE_CONFIG_DIR"
+	windowEnv    = "CLAUDE_CODE_AUTO_COMPACT_WINDOW"
+)
+
+// identify describes the session from inside one of its hooks.
+func identify(id, transcript, cwd string) (registry.Record, error) {
+	pid, err := strconv.Atoi(os.Getenv("CLAUDE_PID"))
+	if err != nil {
+		pid = os.Getppid()
+	}
+	agent, err := proc.Of(pid)
+	return registry.Record{
+		ID:   id,
+		Host: Host{}.Name(),
+		// A payload's cwd follows the agent's cd.
+		Dir:        cmp.Or(os.Getenv("CLAUDE_PROJECT_DIR"), cwd),
+		Transcript: transcript,
+		Process:    agent,
+		Attended:   os.Getenv("CLAUDE_CODE_SESSION_ATTENDED") != "0",
+		Terminal:   terminal.Here(os.Getenv),
+		Env:        environment(),
+	}, err
+}
+
+// environment is what a reader in another process needs of the agent's.
+func environment() map[string]string {
+	env := map[string]string{}
+	for _, name := range []string{"HOME", configDirEnv, windowEnv} {
+		if value := os.Getenv(name); value != "" {
+			env[name] = value
+		}
+	}
+	return env
+}
+
+func configDir(env map[string]string) string {
+	return cmp.Or(env[configDirEnv], filepath.Join("/", env["HOME"], ".claude"))
+}

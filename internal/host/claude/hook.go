@@ -1,0 +1,210 @@
+package claude
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+	"time"
+
+	"github.com/tidwall/gjson"
+
+	"agent-hud/fifo"
+	"agent-hud/internal/host"
+	"agent-hud/internal/registry"
+	"agent-hud/session"
+)
+
+// hookEvents are the events that the plugin asks for. WorktreeCreate must never
+// be one: a silent hook there breaks `claude -w`. The compaction pair would add
+// lines to the screen, and SessionStart tells the same.
+var hookEvents = []string{
+	"SessionStart", "SessionEnd", "UserPromptSubmit", "Stop", "StopFailure", "Interrupt",
+	"PreToolUse", "PermissionRequest", "PostToolUse", "PostToolUseFailure", "PostToolBatch",
+	"SubagentStart", "SubagentStop", "PostModelSwitch",
+}
+
+// Serve implements host.Host. Claude Code starts a process for each payload.
+func (Host) Serve(in io.Reader, out io.Writer, now func() time.Time, handle func(host.Message)) error {
+	at := now()
+	raw, err := io.ReadAll(io.LimitReader(in, fifo.LineLimit+1))
+	switch {
+	case err != nil:
+		return err
+	case len(raw) > fifo.LineLimit:
+		// Closing early would fail the agent's write, which it shows as an error.
+		_, _ = io.Copy(io.Discard, in)
+		return fmt.Errorf("skipped a payload over %d MiB", fifo.LineLimit>>20)
+	case !json.Valid(raw):
+		return errors.New("the payload is not JSON")
+	}
+	p := payload{fields: fieldsOf(gjson.ParseBytes(raw))}
+	p.Session, p.Subagent = p.text("session_id"), p.text("agent_id")
+	if p.Session == "" {
+		return errors.New("the payload names no session")
+	}
+	p.stamp = session.Event{At: at, Session: p.Session, Agent: p.Subagent}
+	p.Identify = func() (registry.Record, error) {
+		return identify(p.Session, p.text("transcript_path"), p.text("cwd"))
+	}
+	name := p.text("hook_event_name")
+	if name == "SessionStart" || name == "UserPromptSubmit" || name == "SubagentStart" {
+		p.Say = func(text string) error {
+			return json.NewEncoder(out).Encode(map[string]any{
+				"hookSpecificOutput": map[string]string{"hookEventName": name, "additionalContext": text},
+			})
+		}
+	}
+	p.decode(name)
+	handle(p.Message)
+	return nil
+}
+
+// fields holds an object's members after one pass over it: a payload or a
+// transcript line can carry whole files.
+type fields map[string]gjson.Result
+
+func fieldsOf(object gjson.Result) fields {
+	if !object.IsObject() {
+		return nil
+	}
+	return object.Map()
+}
+
+func (f fields) text(name string) string { return f[name].Str }
+
+// payload is one hook payload on its way to becoming a Message.
+type payload struct {
+	fields
+	host.Message
+	stamp session.Event
+}
+
+func (p *payload) emit(e session.Event) { p.Events = append(p.Events, stamped(e, p.stamp)) }
+
+// stamped says where and when an event happened, unless it knows a better time.
+func stamped(e, stamp session.Event) session.Event {
+	e.At, e.Session, e.Agent, e.Logged = cmp.Or(e.At, stamp.At), stamp.Session, stamp.Agent, stamp.Logged
+	return e.Safe()
+}
+
+func (p *payload) decode(name string) {
+	switch name {
+	case "SessionStart":
+		p.sessionStart()
+	case "SessionEnd":
+		if reason := p.text("reason"); reason != "clear" && reason != "resume" {
+			p.Moment = host.Exit
+		}
+		p.emit(session.Event{Kind: session.Closed})
+	case "UserPromptSubmit":
+		p.Moment = host.Prompt
+		p.emit(promptEvent("", p.text("prompt")))
+	case "Stop":
+		p.endTurn(session.Event{Outcome: session.Done, Roster: roster(p.fields["background_tasks"])})
+	case "StopFailure":
+		p.endTurn(session.Event{Outcome: session.Failed, Text: "API error"})
+	case "Interrupt":
+		p.endTurn(session.Event{Outcome: session.Interrupted})
+	case "PreToolUse":
+		p.emit(p.withModel(p.call().started()))
+	case "PermissionRequest":
+		p.emit(p.call().asks())
+	case "PostToolUse":
+		p.GraphAnswered = p.call().graphAnswered(p.fields["tool_response"])
+		p.call().succeeded(p.fields["tool_response"], p.emit)
+	case "PostToolUseFailure":
+		outcome := session.Failed
+		if p.fields["is_interrupt"].Bool() {
+			outcome = session.Interrupted
+		}
+		p.emit(p.call().ended(outcome))
+	case "PostToolBatch":
+		p.batch()
+	case "SubagentStart":
+		p.Moment = host.SubagentStart
+		p.emit(session.Event{Kind: session.AgentRan, ID: p.Subagent, Name: p.text("agent_type")})
+	case "SubagentStop":
+		// One with no type is a compaction.
+		if p.text("agent_type") != "" {
+			p.emit(session.Event{Kind: session.AgentEnded, ID: p.Subagent, Outcome: session.Done})
+		}
+	case "PostModelSwitch":
+		p.emit(session.Event{Kind: session.ModelChosen, Model: modelID(p.text("to_model"))})
+	}
+}
+
+func (p *payload) sessionStart() {
+	switch source := p.text("source"); source {
+	case "compact":
+		p.Moment = host.Compaction
+		p.emit(session.Event{Kind: session.Compacted})
+		return
+	case "fork":
+		p.Moment = host.Resume
+		p.emit(session.Event{Kind: session.Forked})
+	case "resume":
+		p.Moment = host.Resume
+	default:
+		p.Moment = host.Start
+	}
+	p.emit(session.Event{Kind: session.Started})
+	if p.text("model") != "" {
+		p.emit(p.withModel(session.Event{Kind: session.ModelChosen}))
+	}
+}
+
+func (p *payload) endTurn(e session.Event) {
+	p.Moment, e.Kind = host.TurnEnd, session.TurnEnded
+	p.emit(p.withModel(e))
+}
+
+// batch is the only hook for a call that was invalid, and the last for one
+// that a rule denied. For any other, its own result outranks Denied.
+func (p *payload) batch() {
+	for _, entry := range p.fields["tool_calls"].Array() {
+		f := fieldsOf(entry)
+		if c := callOf(f); strings.HasPrefix(f.text("tool_response"), "<tool_use_error>") {
+			p.emit(c.ended(session.Failed))
+		} else {
+			p.emit(session.Event{Kind: session.ToolEnded, ID: c.id, Outcome: session.Denied})
+		}
+	}
+}
+
+func (p *payload) call() call { return callOf(p.fields) }
+
+func callOf(f fields) call {
+	return call{id: f.text("tool_use_id"), name: f.text("tool_name"), input: f["tool_input"]}
+}
+
+func (p *payload) withModel(e session.Event) session.Event {
+	e.Model, e.Window = modelID(p.text("model")), int(p.fields["context_window"].Get("context_window_size").Int())
+	return e
+}
+
+// modelID drops the mark of the long context, which transcripts leave out.
+func modelID(name string) string { return strings.TrimSuffix(name, longContextMark) }
+
+func roster(tasks gjson.Result) *[]string {
+	if !tasks.IsArray() {
+		return nil
+	}
+	ids := []string{}
+	for _, task := range tasks.Array() {
+		ids = append(ids, session.Label(task.Get("id").Str))
+	}
+	return &ids
+}
+
+const notificationTag = "<task-notification>"
+
+// promptEvent tells what a person typed from the news of a background task.
+func promptEvent(id, text string) session.Event {
+	if strings.HasPrefix(text, notificationTag) {
+		return session.Event{Kind: session.Woken}
+	}
+	return session.Event{Kind: session.Prompted, ID: id, Text: text}
+}

@@ -1,0 +1,140 @@
+package claude
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"agent-hud/guidance"
+	"agent-hud/internal/binary"
+	"agent-hud/internal/config"
+	"agent-hud/internal/host"
+	"agent-hud/internal/store"
+	"agent-hud/session"
+)
+
+const (
+	// pluginName is the same for `run` and `install`: a plugin given for one
+	// start replaces the installed one of its name, so nothing fires twice.
+	pluginName  = "agent-hud"
+	hookTimeout = 5 // seconds
+)
+
+// plugin is the files of the plugin, by their paths inside it.
+type plugin map[string]string
+
+func newPlugin(cfg config.Config) plugin {
+	// With args there is no shell between, so a path is never parsed.
+	entry := []any{map[string]any{"hooks": []any{map[string]any{
+		"type": "command", "command": binary.Path(), "args": []string{"hook", Host{}.Name()}, "timeout": hookTimeout,
+	}}}}
+	hooks := map[string]any{}
+	for _, event := range hookEvents {
+		hooks[event] = entry
+	}
+	p := plugin{
+		".claude-plugin/plugin.json": indented(map[string]any{"name": pluginName, "description": "A side pane for coding agents"}),
+		"hooks/hooks.json":           indented(map[string]any{"hooks": hooks}),
+		skillPath:                    "",
+	}
+	if cfg.Guidance.RoutingSkill {
+		p[skillPath] = guidance.Skill
+	}
+	return p
+}
+
+const skillPath = "skills/" + guidance.SkillName + "/SKILL.md"
+
+func indented(value any) string {
+	text, _ := json.MarshalIndent(value, "", "  ") //nolint:errchkjson // Only maps of strings and numbers.
+	return string(text) + "\n"
+}
+
+// write makes dir hold the plugin. A file with no content is removed.
+func (p plugin) write(dir string) error {
+	errs := []error{binary.Keep()}
+	for name, content := range p {
+		if path := filepath.Join(dir, name); content == "" {
+			errs = append(errs, os.RemoveAll(path))
+		} else {
+			errs = append(errs, store.WriteFile(path, []byte(content)))
+		}
+	}
+	// A plugin's bin is on the PATH of the agent's shell, where the card sends it.
+	errs = append(errs, os.MkdirAll(filepath.Join(dir, "bin"), store.DirMode))
+	if err := os.Symlink(binary.Path(), filepath.Join(dir, "bin", "agent-hud")); !errors.Is(err, fs.ErrExist) {
+		errs = append(errs, err)
+	}
+	return errors.Join(errs...)
+}
+
+// Launch implements host.Host.
+func (h Host) Launch(args []string, cfg config.Config) (host.Launch, error) {
+	p := newPlugin(cfg)
+	// Named by content, so that a start with other settings leaves running agents alone.
+	dir := store.Path(h.Name(), "run", store.Key(indented(p)))
+	headless := slices.ContainsFunc(args, func(arg string) bool {
+		return slices.Contains([]string{"-p", "--print", "-h", "--help", "-v", "--version"}, arg)
+	})
+	return host.Launch{
+		Command:     append([]string{h.Name(), "--plugin-dir=" + dir}, args...),
+		Interactive: !headless,
+	}, p.write(dir)
+}
+
+// marketplaceDir differs for each account, so that each can be uninstalled alone.
+func marketplaceDir() string {
+	return store.Path(Host{}.Name(), "installed", store.Key(configDir(environment())))
+}
+
+// Install implements host.Host. Claude Code makes every change to its own settings.
+func (Host) Install(cfg config.Config) []host.Step {
+	dir := marketplaceDir()
+	write := func(context.Context) error {
+		listing := indented(map[string]any{
+			"name":    pluginName,
+			"owner":   map[string]string{"name": pluginName},
+			"plugins": []any{map[string]string{"name": pluginName, "source": "./plugin"}},
+		})
+		return errors.Join(
+			store.WriteFile(filepath.Join(dir, ".claude-plugin", "marketplace.json"), []byte(listing)),
+			newPlugin(cfg).write(filepath.Join(dir, "plugin")))
+	}
+	return []host.Step{
+		{Says: "write the plugin to " + dir, Do: write},
+		pluginCommand("marketplace", "add", dir),
+		pluginCommand("install", pluginName+"@"+pluginName),
+	}
+}
+
+// Uninstall implements host.Host. Removing a marketplace removes its plugins.
+func (Host) Uninstall() []host.Step {
+	var steps []host.Step
+	if readJSON(filepath.Join(configDir(environment()), "plugins", "known_marketplaces.json")).Get(pluginName).Exists() {
+		steps = append(steps, pluginCommand("marketplace", "remove", pluginName))
+	}
+	if _, err := os.Stat(marketplaceDir()); err == nil {
+		steps = append(steps, host.Step{
+			Says: "remove " + marketplaceDir(),
+			Do:   func(context.Context) error { return os.RemoveAll(marketplaceDir()) },
+		})
+	}
+	return steps
+}
+
+func pluginCommand(args ...string) host.Step {
+	args = append([]string{"plugin"}, args...)
+	return host.Step{Says: "run claude " + strings.Join(args, " "), Do: func(ctx context.Context) error {
+		if out, err := exec.CommandContext(ctx, "claude", args...).CombinedOutput(); err != nil {
+			return fmt.Errorf("%w\n%s", err, session.Scrub(string(out)))
+		}
+		return nil
+	}}
+}

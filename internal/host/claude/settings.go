@@ -1,0 +1,126 @@
+package claude
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"agent-hud/fifo"
+	"agent-hud/internal/host"
+	"agent-hud/internal/price"
+	"agent-hud/internal/registry"
+	"agent-hud/session"
+)
+
+// readJSON gives nothing for a file that is missing, broken or not a plain file.
+func readJSON(path string) gjson.Result {
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() || info.Size() > fifo.LineLimit {
+		return gjson.Result{}
+	}
+	raw, _ := os.ReadFile(path)
+	if raw = bytes.TrimPrefix(raw, []byte("\uFEFF")); !json.Valid(raw) {
+		return gjson.Result{}
+	}
+	return gjson.ParseBytes(raw)
+}
+
+// settings returns the session's settings files, the strongest last.
+func settings(rec registry.Record) []gjson.Result {
+	return []gjson.Result{
+		readJSON(filepath.Join(configDir(rec.Env), "settings.json")),
+		readJSON(filepath.Join(rec.Dir, ".claude", "settings.json")),
+		readJSON(filepath.Join(rec.Dir, ".claude", "settings.local.json")),
+	}
+}
+
+// Servers implements host.Host. It reads files, as `claude mcp list` would
+// start every server.
+func (Host) Servers(rec registry.Record) []host.Server {
+	user := fieldsOf(readJSON(filepath.Join(cmp.Or(rec.Env[configDirEnv], rec.Env["HOME"]), ".claude.json")))
+	projects := fieldsOf(user["projects"])
+
+	configured := fields{}
+	maps.Copy(configured, fieldsOf(user["mcpServers"]))
+	for _, dir := range slices.Compact([]string{rec.Root, rec.Dir}) {
+		maps.Copy(configured, fieldsOf(readJSON(filepath.Join(dir, ".mcp.json")).Get("mcpServers")))
+		maps.Copy(configured, fieldsOf(projects[dir].Get("mcpServers")))
+		for _, name := range projects[dir].Get("disabledMcpServers").Array() {
+			delete(configured, name.Str)
+		}
+	}
+	var servers []host.Server
+	for _, name := range slices.Sorted(maps.Keys(configured)) {
+		command := []string{configured[name].Get("command").Str}
+		for _, arg := range configured[name].Get("args").Array() {
+			command = append(command, arg.Str)
+		}
+		servers = append(servers, host.Server{Name: session.Label(name), Command: command})
+	}
+	return servers
+}
+
+// inToolNames is a server's name as it appears in mcp__server__tool.
+func inToolNames(server string) string {
+	return strings.Map(func(r rune) rune {
+		if r == '-' || r >= '0' && r <= '9' || r >= 'a' && r <= 'z' || r >= 'A' && r <= 'Z' {
+			return r
+		}
+		return '_'
+	}, server)
+}
+
+const (
+	longContextMark = "[1m]"
+	longContext     = 1_000_000
+)
+
+// windowSettings is what the person has said about the context's size.
+type windowSettings struct {
+	compactAt   int
+	longContext bool
+}
+
+func readWindowSettings(rec registry.Record) (w windowSettings) {
+	for _, file := range settings(rec) {
+		w.compactAt = cmp.Or(int(file.Get("autoCompactWindow").Int()), w.compactAt)
+		if model := file.Get("model"); model.Exists() {
+			w.longContext = strings.HasSuffix(strings.ToLower(model.Str), longContextMark)
+		}
+	}
+	if tokens, err := strconv.Atoi(strings.Replace(strings.ToLower(rec.Env[windowEnv]), "k", "000", 1)); err == nil {
+		w.compactAt = tokens
+	}
+	return w
+}
+
+// limit is what Claude Code measures its context against, which on newer models
+// is well below the size that it reports.
+func (w windowSettings) limit(model string, reported int) (tokens int, inferred bool) {
+	size := reported
+	if size == 0 && w.longContext {
+		size, inferred = longContext, true
+	}
+	if w.compactAt > 0 {
+		return min(w.compactAt, cmp.Or(size, w.compactAt)), false
+	}
+	if tuned := tunedWindow(price.Canonical(model)); tuned > 0 && (size == 0 || tuned < size) {
+		return tuned, true
+	}
+	return size, inferred
+}
+
+// tunedWindow holds the defaults that were measured to differ from a model's size.
+func tunedWindow(model string) int {
+	if model == "claude-opus-5-6" {
+		return 400_000
+	}
+	return 0
+}

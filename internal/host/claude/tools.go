@@ -1,0 +1,163 @@
+package claude
+
+import (
+	"cmp"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/tidwall/gjson"
+
+	"agent-hud/internal/host"
+	"agent-hud/session"
+)
+
+// call is one use of a tool, as a hook or the transcript tells it.
+type call struct {
+	id, name string
+	input    gjson.Result
+	at       time.Time // known only in a transcript
+}
+
+func (c call) started() session.Event {
+	return session.Event{Kind: session.ToolStarted, ID: c.id, Name: c.name, Text: c.subject()}
+}
+
+func (c call) ended(outcome session.Outcome) session.Event {
+	e := c.started()
+	e.Kind, e.Outcome = session.ToolEnded, outcome
+	return e
+}
+
+// subject is the one input that says what the call is about.
+func (c call) subject() string {
+	input := fieldsOf(c.input)
+	for _, name := range []string{
+		"command", "file_path", "notebook_path", "pattern", "url", "query", "target", "skill", "subject", "description", "path",
+	} {
+		if text := input.text(name); text != "" {
+			return text
+		}
+	}
+	return ""
+}
+
+func (c call) asks() session.Event {
+	e := session.Event{Kind: session.Asked, Name: c.name}
+	switch c.name {
+	case "AskUserQuestion":
+		e.Text = "question: " + c.input.Get("questions.0.question").Str
+	case "ExitPlanMode":
+		e.Text = "plan to approve"
+	default:
+		e.Text = strings.TrimSpace("permission: " + c.name + " " + c.subject())
+	}
+	return e
+}
+
+// succeeded emits the call's end, and what its result changed.
+func (c call) succeeded(result gjson.Result, emit func(session.Event)) {
+	end := c.ended(session.Done)
+	switch c.name {
+	case "Edit", "MultiEdit", "Write", "NotebookEdit":
+		end.Edit = edit(fieldsOf(result), end.Text)
+	case "Agent", "Task":
+		c.launched(fieldsOf(result), emit)
+	case "TodoWrite", "TaskCreate", "TaskUpdate", "TaskList":
+		if plan := c.plan(result); plan.Whole || plan.Todos != nil {
+			emit(plan)
+		}
+	}
+	emit(end)
+}
+
+func edit(result fields, path string) *session.File {
+	file := session.File{Path: cmp.Or(result.text("filePath"), path)}
+	if file.Path == "" {
+		return nil
+	}
+	// A new file has no patch.
+	if result.text("type") == "create" {
+		for range strings.Lines(result.text("content")) {
+			file.Added++
+		}
+	}
+	for _, hunk := range result["structuredPatch"].Array() {
+		for _, line := range hunk.Get("lines").Array() {
+			if strings.HasPrefix(line.Str, "+") {
+				file.Added++
+			} else if strings.HasPrefix(line.Str, "-") {
+				file.Removed++
+			}
+		}
+	}
+	return &file
+}
+
+// launched tells of a subagent. The result of a background one comes at once,
+// and is not its end.
+func (c call) launched(result fields, emit func(session.Event)) {
+	status := result.text("status")
+	agent := session.Event{
+		Kind:       session.AgentSeen,
+		At:         c.at,
+		ID:         cmp.Or(result.text("agentId"), c.id),
+		Name:       cmp.Or(result.text("agentType"), c.input.Get("subagent_type").Str),
+		Text:       c.input.Get("description").Str,
+		Model:      modelID(result.text("resolvedModel")),
+		Background: status == "async_launched" || status != "completed" && c.input.Get("run_in_background").Bool(),
+	}
+	emit(agent)
+	if !agent.Background {
+		emit(session.Event{Kind: session.AgentEnded, ID: agent.ID, Outcome: session.Done})
+	}
+}
+
+func (c call) plan(result gjson.Result) session.Event {
+	plan := session.Event{Kind: session.Planned}
+	add := func(id string, text, status gjson.Result) {
+		plan.Todos = append(plan.Todos, session.Todo{ID: id, Text: text.Str, Status: session.TodoStatus(status.Str)})
+	}
+	switch c.name {
+	case "TodoWrite":
+		plan.Whole = true
+		for i, todo := range c.input.Get("todos").Array() {
+			add(strconv.Itoa(i+1), todo.Get("content"), todo.Get("status"))
+		}
+	case "TaskCreate":
+		if id := result.Get("task.id"); id.Exists() {
+			add(id.String(), c.input.Get("subject"), gjson.Parse(`"pending"`))
+		}
+	case "TaskUpdate":
+		// A refused update is still a successful call.
+		if result.Get("success").Type != gjson.False {
+			add(c.input.Get("taskId").String(), c.input.Get("subject"), c.input.Get("status"))
+		}
+	case "TaskList":
+		plan.Whole = result.Get("tasks").IsArray()
+		for _, task := range result.Get("tasks").Array() {
+			add(task.Get("id").String(), task.Get("subject"), task.Get("status"))
+		}
+	}
+	return plan
+}
+
+// needsInput reports whether succeeded reads the input of a tool of this name.
+func needsInput(name string) bool {
+	return name == "Agent" || name == "TodoWrite" || strings.HasPrefix(name, "Task")
+}
+
+// mcpName splits mcp__server__tool.
+func mcpName(name string) (server, tool string, ok bool) {
+	rest, ok := strings.CutPrefix(name, "mcp__")
+	if !ok {
+		return "", "", false
+	}
+	return strings.Cut(rest, "__")
+}
+
+// graphAnswered looks inside the result, because cgc reports its errors as answers.
+func (c call) graphAnswered(result gjson.Result) bool {
+	_, tool, _ := mcpName(c.name)
+	return host.IsGraphQuery(tool) && gjson.Get(cmp.Or(result.Get("0.text").Str, result.Str), "success").Bool()
+}

@@ -1,0 +1,192 @@
+package claude
+
+import (
+	"cmp"
+	"strings"
+	"time"
+
+	"github.com/tidwall/gjson"
+
+	"agent-hud/internal/price"
+	"agent-hud/session"
+)
+
+// transcript turns the lines of one file, in order, into events.
+type transcript struct {
+	prices  *price.Table
+	servers map[string]string // true MCP server names, by the form that tool names use
+	stamp   session.Event
+	sink    func(session.Event)
+
+	open      map[string]call // calls that await their result
+	sideModel string          // of the last request outside the conversation
+}
+
+func (t *transcript) emit(e session.Event) { t.sink(stamped(e, t.stamp)) }
+
+func (t *transcript) decode(raw []byte) {
+	line := fieldsOf(gjson.ParseBytes(raw))
+	at, err := time.Parse(time.RFC3339, line.text("timestamp"))
+	if err != nil {
+		return
+	}
+	t.stamp.At = at
+	switch line.text("type") {
+	case "assistant":
+		t.reply(line)
+	case "user":
+		t.user(line)
+	case "attachment":
+		t.attachment(line)
+	case "queue-operation":
+		t.notification(line.text("content"))
+	case "system":
+		switch line.text("subtype") {
+		case "compact_boundary":
+			t.emit(session.Event{Kind: session.Compacted, ID: line.text("uuid")})
+		case "turn_duration":
+			t.emit(session.Event{Kind: session.TurnEnded, Outcome: session.Done})
+		}
+	}
+}
+
+func (t *transcript) reply(line fields) {
+	message := fieldsOf(line["message"])
+	// A synthetic message stands for an API error, and no model wrote it.
+	if model := message.text("model"); model != "<synthetic>" {
+		t.emit(t.request(cmp.Or(message.text("id"), line.text("uuid")), model, message["usage"]))
+	}
+	for _, block := range message["content"].Array() {
+		f := fieldsOf(block)
+		if f.text("type") != "tool_use" {
+			continue
+		}
+		c := call{id: f.text("id"), name: f.text("name"), input: f["input"], at: t.stamp.At}
+		t.emit(c.started())
+		if !needsInput(c.name) {
+			c.input = gjson.Result{}
+		}
+		t.open[c.id] = c
+	}
+}
+
+func (t *transcript) request(id, model string, raw gjson.Result) session.Event {
+	usage := fieldsOf(raw)
+	count := func(name string) int { return max(0, int(usage[name].Int())) }
+	request := price.Request{Model: model, Usage: session.Usage{
+		Input:      count("input_tokens"),
+		Output:     count("output_tokens"),
+		CacheRead:  count("cache_read_input_tokens"),
+		CacheWrite: count("cache_creation_input_tokens"),
+	}}
+	request.HourWrites = min(request.Usage.CacheWrite, int(usage["cache_creation"].Get("ephemeral_1h_input_tokens").Int()))
+	e := session.Event{Kind: session.Replied, ID: id, Model: model, Usage: request.Usage}
+	// The table has standard rates only, and another speed costs more.
+	if speed := usage.text("speed"); speed == "" || speed == "standard" {
+		e.Cost = t.prices.Cost(request)
+	}
+	return e
+}
+
+func (t *transcript) user(line fields) {
+	content := line["message"].Get("content")
+	text, typed := content.Str, content.Type == gjson.String
+	if content.IsArray() {
+		for _, block := range content.Array() {
+			if f := fieldsOf(block); f.text("type") == "tool_result" {
+				t.result(f, line)
+			} else if !typed {
+				text, typed = f.text("text"), true
+			}
+		}
+	}
+	origin := line["origin"].Get("kind").Str
+	switch {
+	case !typed || t.stamp.Agent != "" || line["isMeta"].Bool() || line["isCompactSummary"].Bool() || line["isSidechain"].Bool():
+	case strings.HasPrefix(text, interruptMark):
+		t.emit(session.Event{Kind: session.TurnEnded, Outcome: session.Interrupted})
+	case origin != "" && origin != "human":
+		t.emit(session.Event{Kind: session.Woken})
+	case origin == "human" || !strings.HasPrefix(text, "<"): // built-in commands are logged in tags
+		t.emit(promptEvent(line.text("uuid"), text))
+	}
+}
+
+const interruptMark = "[Request interrupted by user"
+
+func (t *transcript) result(block, line fields) {
+	id := block.text("tool_use_id")
+	c := t.open[id]
+	c.id = id
+	delete(t.open, id)
+
+	if !block["is_error"].Bool() {
+		c.succeeded(line["toolUseResult"], t.emit)
+		return
+	}
+	said := block.text("content")
+	switch {
+	case line.text("toolCallEnded") == "stopped_during_run" || strings.HasPrefix(said, interruptMark):
+		t.emit(c.ended(session.Interrupted))
+	case line.text("toolDenialKind") != "" || strings.HasPrefix(said, "The user doesn't want to"):
+		t.emit(c.ended(session.Denied))
+	default:
+		t.emit(c.ended(session.Failed))
+	}
+}
+
+// notification ends a background task, which may be known by either of its ids.
+func (t *transcript) notification(text string) {
+	if !strings.HasPrefix(text, notificationTag) {
+		return
+	}
+	outcome := session.Failed
+	switch between(text, "status") {
+	case "completed":
+		outcome = session.Done
+	case "", "running":
+		return
+	}
+	for _, tag := range []string{"task-id", "tool-use-id"} {
+		t.emit(session.Event{Kind: session.AgentEnded, ID: between(text, tag), Outcome: outcome})
+	}
+}
+
+func between(text, tag string) string {
+	_, rest, _ := strings.Cut(text, "<"+tag+">")
+	inner, _, _ := strings.Cut(rest, "</"+tag+">")
+	return inner
+}
+
+func (t *transcript) attachment(line fields) {
+	switch a := line["attachment"]; a.Get("type").Str {
+	case "model_call":
+		t.sideRequest(fieldsOf(a), line.text("uuid"))
+	case "deferred_tools_delta":
+		connected := map[string]bool{}
+		for _, name := range a.Get("addedNames").Array() {
+			if server, _, ok := mcpName(name.Str); ok && !connected[server] {
+				connected[server] = true
+				t.emit(session.Event{Kind: session.ServerSeen, Name: cmp.Or(t.servers[server], server), Outcome: session.Done})
+			}
+		}
+		for _, server := range a.Get("failedMcpServers").Array() {
+			t.emit(session.Event{Kind: session.ServerSeen, Name: server.Get("name").Str, Outcome: session.Failed})
+		}
+	}
+}
+
+// sideRequest books a request outside the conversation, such as a compaction's.
+// Its model is on one line and its usage on a later one.
+func (t *transcript) sideRequest(a fields, uuid string) {
+	if model := a["sent"].Get("model").Str; model != "" {
+		t.sideModel = modelID(model)
+	}
+	if usage := a["came"].Get("usage"); usage.IsObject() {
+		e := t.request(cmp.Or(a["came"].Get("requestId").Str, uuid), t.sideModel, usage)
+		if e.Purpose = cmp.Or(a.text("source"), "other"); e.Purpose == "compact" {
+			e.Purpose = session.ForCompaction
+		}
+		t.emit(e)
+	}
+}

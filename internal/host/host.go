@@ -1,0 +1,134 @@
+// Package host says what agent-hud needs of a coding agent. Each subpackage
+// provides it for one agent, and is the only place that knows that agent's
+// field names. It may import config, price, registry and session.
+package host
+
+import (
+	"context"
+	"io"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"agent-hud/internal/config"
+	"agent-hud/internal/price"
+	"agent-hud/internal/registry"
+	"agent-hud/session"
+)
+
+// Host is one coding agent.
+type Host interface {
+	// Name is the word for it on the command line.
+	Name() string
+
+	// Serve reads what the agent sends to its hook, and hands on each message.
+	Serve(in io.Reader, out io.Writer, now func() time.Time, handle func(Message)) error
+	// FindCard searches the conversation's history for a routing card of any version.
+	FindCard(registry.Record) Card
+
+	// Follow opens the agent's own records of a session.
+	Follow(registry.Record, *price.Table) Source
+	// Servers lists the MCP servers that are configured for a session.
+	Servers(registry.Record) []Server
+
+	// Launch prepares one start of the agent with agent-hud wired in.
+	Launch(args []string, cfg config.Config) (Launch, error)
+	// Install and Uninstall list the steps that wire, or unwire, every later start.
+	Install(config.Config) []Step
+	Uninstall() []Step
+}
+
+// Moment is the point in a session's life that a Message marks, if any.
+type Moment int
+
+// The moments that call for more than journaling.
+const (
+	Passing    Moment = iota
+	Start             // with an empty conversation
+	Resume            // with an earlier conversation, its own or a fork's
+	Compaction        // the conversation was replaced by a summary
+	Prompt
+	SubagentStart
+	TurnEnd
+	Exit // the agent is ending, rather than moving to another session
+)
+
+// Message is one report from the agent.
+type Message struct {
+	Session  string
+	Subagent string
+	Moment   Moment
+	Events   []session.Event
+	// GraphAnswered is set when a graph tool gave a result.
+	GraphAnswered bool
+	// Identify describes the session, all but its Root and Since. It is a
+	// function because most messages have no need of it.
+	Identify func() (registry.Record, error)
+	// Say adds text to what the model reads. It is nil where the agent takes none.
+	Say func(text string) error
+}
+
+// Card is what a history says of the routing card.
+type Card int
+
+// What FindCard can find.
+const (
+	CardUnknown    Card = iota // the history cannot be read yet
+	CardNever                  // none was ever sent
+	CardDropped                // lost to a compaction or a rewind
+	CardUnanswered             // there, with nothing from the model after it
+	CardHeld
+)
+
+// Source reads the agent's own records of one session.
+type Source interface {
+	// Read emits what is new. It stops early, reporting more, rather than take long.
+	Read(emit func(session.Event)) (more bool, err error)
+	// Paths lists the files and directories that Read looks at.
+	Paths() []string
+	// Window is the limit that the agent compacts at, given the size that it
+	// reported for the model. Zero is unknown, in both.
+	Window(model string, reported int) (tokens int, inferred bool)
+}
+
+// Server is a configured MCP server.
+type Server struct {
+	Name    string
+	Command []string
+}
+
+// IsCGC reports whether the server is cgc's own, however it is launched.
+func (s Server) IsCGC() bool {
+	return slices.ContainsFunc(s.Command, func(entry string) bool {
+		// An entry may be a whole shell command, or a package with its version.
+		words := strings.FieldsFunc(entry, func(r rune) bool { return strings.ContainsRune(" @=", r) })
+		return slices.ContainsFunc(words, func(word string) bool {
+			name, _, _ := strings.Cut(filepath.Base(word), ".")
+			return name == "cgc" || name == "codegraphcontext"
+		})
+	})
+}
+
+// IsGraphQuery reports whether an MCP tool of this name asks cgc's graph.
+func IsGraphQuery(tool string) bool {
+	switch tool {
+	case "find_code", "analyze_code_relationships", "find_dead_code", "calculate_cyclomatic_complexity",
+		"find_most_complex_functions", "execute_cypher_query":
+		return true
+	}
+	return false
+}
+
+// Launch is how to start an agent.
+type Launch struct {
+	Command []string
+	// Interactive is false when the arguments ask for a run with no screen.
+	Interactive bool
+}
+
+// Step is one change that an installation makes.
+type Step struct {
+	Says string
+	Do   func(context.Context) error
+}

@@ -1,0 +1,37 @@
+// Package hosts is the table of supported agents. It may import host and its
+// subpackages.
+package hosts
+
+import (
+	"fmt"
+	"strings"
+
+	"agent-hud/internal/host"
+	"agent-hud/internal/host/claude"
+)
+
+// All lists the supported agents.
+func All() []host.Host {
+	return []host.Host{
+		claude.Host{},
+	}
+}
+
+// Names lists what the agents are called on the command line.
+func Names() []string {
+	var names []string
+	for _, h := range All() {
+		names = append(names, h.Name())
+	}
+	return names
+}
+
+// Named finds an agent by its name.
+func Named(name string) (host.Host, error) {
+	for _, h := range All() {
+		if h.Name() == name {
+			return h, nil
+		}
+	}
+	return nil, fmt.Errorf("unknown host %q: use %s", name, strings.Join(Names(), " or "))
+}

@@ -1,0 +1,95 @@
+// Package registry knows which sessions exist and which agent is on which. It
+// may import fifo, proc, store and terminal.
+package registry
+
+import (
+	"errors"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"agent-hud/fifo"
+	"agent-hud/internal/proc"
+	"agent-hud/internal/store"
+	"agent-hud/internal/terminal"
+)
+
+// Record is what stays true of a session while one process has it.
+type Record struct {
+	ID   string `json:"id"`
+	Host string `json:"host"`
+	// Dir is where the agent started, and Root its workspace.
+	Dir        string  `json:"dir"`
+	Root       string  `json:"root"`
+	Transcript string  `json:"transcript"`
+	Process    proc.ID `json:"process"`
+	// Attended is false for an agent that no person sits at.
+	Attended bool          `json:"attended"`
+	Terminal terminal.Spot `json:"terminal,omitzero"`
+	// Env holds the few variables that the host's files are found and read by.
+	Env   map[string]string `json:"env,omitempty"`
+	Since time.Time         `json:"since"`
+}
+
+// Dir is the directory of a session's files. An id that is not a plain name is
+// hashed, so that it cannot be a path.
+func Dir(id string) string {
+	const plain = "abcdefghijklmnopqrstuvwxyz0123456789-_"
+	if id == "" || len(id) > 64 || strings.Trim(id, plain) != "" {
+		id = store.Key(id)
+	}
+	return store.Path("sessions", id)
+}
+
+// Channel is the session's journal and FIFO.
+func Channel(id string) fifo.Channel { return fifo.Channel(Dir(id)) }
+
+const recordName = "session.json"
+
+// Path is the file that holds a session's Record.
+func Path(id string) string { return filepath.Join(Dir(id), recordName) }
+
+// LiveDir has a file for each running agent, so that listing them costs the
+// same however many sessions have ended.
+func LiveDir() string { return store.Path("agents") }
+
+func livePath(agent proc.ID) string { return filepath.Join(LiveDir(), agent.String()+".json") }
+
+// Load reads a session's Record.
+func Load(id string) (Record, error) { return store.Load[Record](Path(id)) }
+
+// Current is the session that an agent is on.
+func Current(agent proc.ID) (Record, error) { return store.Load[Record](livePath(agent)) }
+
+// Enter records that rec.Process is now on this session.
+func Enter(rec Record) error {
+	return errors.Join(store.Save(Path(rec.ID), rec), store.Save(livePath(rec.Process), rec))
+}
+
+// Leave records that an agent has ended.
+func Leave(agent proc.ID) { _ = os.Remove(livePath(agent)) }
+
+// Live lists the sessions of running agents, newest first.
+func Live() []Record {
+	return slices.DeleteFunc(list(LiveDir(), ""), func(rec Record) bool { return !rec.Process.Alive() })
+}
+
+// All lists every session that is kept, newest first.
+func All() []Record { return list(store.Path("sessions"), recordName) }
+
+func list(dir, name string) []Record {
+	entries, _ := os.ReadDir(dir)
+	var records []Record
+	for _, entry := range entries {
+		if strings.HasPrefix(entry.Name(), ".") {
+			continue // a record that is still being written
+		}
+		if rec, err := store.Load[Record](filepath.Join(dir, entry.Name(), name)); err == nil {
+			records = append(records, rec)
+		}
+	}
+	slices.SortFunc(records, func(a, b Record) int { return b.Since.Compare(a.Since) })
+	return records
+}

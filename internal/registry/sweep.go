@@ -1,0 +1,56 @@
+package registry
+
+import (
+	"errors"
+	"os"
+	"path/filepath"
+	"time"
+
+	"agent-hud/internal/store"
+)
+
+const (
+	keepFor    = 14 * 24 * time.Hour
+	sweepEvery = 24 * time.Hour
+)
+
+// Sweep removes what ended sessions and closed terminals left two weeks ago.
+// It does the work at most once a day.
+func Sweep(now time.Time) error {
+	stamp := store.Path("swept.json")
+	if last, err := store.Load[time.Time](stamp); err == nil && now.Sub(last).Abs() < sweepEvery {
+		return nil
+	}
+	errs := []error{store.Save(stamp, now)}
+
+	inUse := map[string]bool{}
+	for _, rec := range list(LiveDir(), "") {
+		if rec.Process.Alive() {
+			inUse[Dir(rec.ID)], inUse[TerminalDir(rec.Terminal.Key())] = true, true
+		} else {
+			Leave(rec.Process)
+		}
+	}
+	for _, parent := range []string{store.Path("sessions"), TerminalDir("")} {
+		entries, _ := os.ReadDir(parent)
+		for _, entry := range entries {
+			if dir := filepath.Join(parent, entry.Name()); !inUse[dir] && now.Sub(lastUsed(dir)) > keepFor {
+				errs = append(errs, os.RemoveAll(dir))
+			}
+		}
+	}
+	return errors.Join(errs...)
+}
+
+// TerminalDir is the directory of what is known about one agent terminal.
+func TerminalDir(key string) string { return store.Path("terminals", key) }
+
+// lastUsed looks at the journal too, since appending leaves a directory's time alone.
+func lastUsed(dir string) (last time.Time) {
+	for _, path := range []string{dir, filepath.Join(dir, "journal")} {
+		if info, err := os.Stat(path); err == nil && info.ModTime().After(last) {
+			last = info.ModTime()
+		}
+	}
+	return last
+}

@@ -1,0 +1,80 @@
+// Package terminal speaks to the multiplexer that an agent runs in. It may
+// import proc and store.
+package terminal
+
+import (
+	"context"
+	"errors"
+
+	"agent-hud/internal/store"
+)
+
+// Spot is one pane of one multiplexer. The zero Spot is nowhere.
+type Spot struct {
+	Kind string `json:"kind"`
+	// Server is how to reach the multiplexer, and Instance tells it from a later one there.
+	Server   string `json:"server"`
+	Instance string `json:"instance"`
+	Pane     string `json:"pane"`
+}
+
+// Split describes a pane to open.
+type Split struct {
+	Command []string
+	Env     []string // NAME=value; other users can see these, so no secrets
+	Left    bool
+	Width   int
+}
+
+// A multiplexer is one kind of terminal that can split.
+type multiplexer interface {
+	name() string
+	locate(getenv func(string) string) (Spot, bool)
+	open(Spot, Split) error
+	waitGone(context.Context, Spot) error
+}
+
+var multiplexers = []multiplexer{tmux{}}
+
+// Here finds the pane of the process with this environment.
+func Here(getenv func(string) string) Spot {
+	for _, m := range multiplexers {
+		if spot, ok := m.locate(getenv); ok {
+			spot.Kind = m.name()
+			return spot
+		}
+	}
+	return Spot{}
+}
+
+// Key names the spot in a path.
+func (s Spot) Key() string {
+	return store.Key(s.Kind + "\n" + s.Server + "\n" + s.Instance + "\n" + s.Pane)
+}
+
+// Open starts to open a pane beside the spot, and does not wait. The focus stays.
+func (s Spot) Open(split Split) error {
+	m, err := s.multiplexer()
+	if err != nil {
+		return err
+	}
+	return m.open(s, split)
+}
+
+// WaitGone returns nil once the spot's pane has closed.
+func (s Spot) WaitGone(ctx context.Context) error {
+	m, err := s.multiplexer()
+	if err != nil {
+		return err
+	}
+	return m.waitGone(ctx, s)
+}
+
+func (s Spot) multiplexer() (multiplexer, error) {
+	for _, m := range multiplexers {
+		if m.name() == s.Kind {
+			return m, nil
+		}
+	}
+	return nil, errors.New("not in a terminal that agent-hud can split")
+}

@@ -1,0 +1,180 @@
+// Package watch says when files may have changed, with one kernel watcher for
+// any number of topics. It imports no other package of this module.
+package watch
+
+import (
+	"maps"
+	"os"
+	"path/filepath"
+	"sync"
+	"time"
+
+	"github.com/fsnotify/fsnotify"
+)
+
+// pollEvery paces a topic that the kernel has no watches left for.
+const pollEvery = time.Second
+
+// Topics is a set of reasons to look again, one bit for each.
+type Topics uint
+
+// Set watches the paths of each topic. A path is a file, or a directory whose
+// entries count as well; it need not exist yet.
+type Set struct {
+	// C receives when Take has something to return.
+	C <-chan struct{}
+
+	ring    chan struct{}
+	watcher *fsnotify.Watcher // nil if the kernel would not give one
+
+	mu      sync.Mutex
+	wanted  map[Topics][]string
+	byPath  map[string]Topics // wanted paths, and the missing directories on the way to them
+	byDir   map[string]Topics
+	watched map[string]bool
+	poll    *time.Timer
+	dirty   Topics
+	closed  bool
+}
+
+// New starts a Set. Close it when done.
+func New() *Set {
+	ring := make(chan struct{}, 1)
+	s := &Set{C: ring, ring: ring, wanted: map[Topics][]string{}, watched: map[string]bool{}}
+	if watcher, err := fsnotify.NewWatcher(); err == nil {
+		s.watcher = watcher
+		go s.listen()
+	}
+	return s
+}
+
+// Close ends all watches.
+func (s *Set) Close() {
+	s.mu.Lock()
+	s.closed = true
+	s.mu.Unlock()
+	if s.watcher != nil {
+		_ = s.watcher.Close()
+	}
+}
+
+// Want replaces a topic's paths. Look at them after this call, not before.
+func (s *Set) Want(topic Topics, paths ...string) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.wanted[topic] = paths
+	s.arm()
+}
+
+// Take returns the topics that have changed since the last call.
+func (s *Set) Take() Topics {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	dirty := s.dirty
+	s.dirty = 0
+	return dirty
+}
+
+// arm watches each path through the nearest directory that exists. A watch on
+// a file itself would end when a rename replaced it.
+func (s *Set) arm() {
+	s.byPath, s.byDir = map[string]Topics{}, map[string]Topics{}
+	needed := map[string]Topics{}
+	for topic, paths := range s.wanted {
+		for _, path := range paths {
+			dir := filepath.Clean(path)
+			for s.byPath[dir] |= topic; !isDir(dir) && dir != filepath.Dir(dir); s.byPath[dir] |= topic {
+				dir = filepath.Dir(dir)
+			}
+			if needed[dir] |= topic; dir == filepath.Clean(path) {
+				s.byDir[dir] |= topic
+			}
+		}
+	}
+	maps.DeleteFunc(s.watched, func(dir string, _ bool) bool {
+		if needed[dir] == 0 {
+			_ = s.watcher.Remove(dir)
+		}
+		return needed[dir] == 0
+	})
+	var unwatched Topics
+	grew := false
+	for dir, topics := range needed {
+		if s.watched[dir] {
+			continue
+		}
+		if s.watcher != nil && s.watcher.Add(dir) == nil {
+			s.watched[dir], grew = true, true
+		} else {
+			unwatched |= topics
+		}
+	}
+	s.pollFor(unwatched)
+	if grew {
+		s.arm() // A directory on the way may have appeared before its parent was watched.
+	}
+}
+
+func (s *Set) pollFor(topics Topics) {
+	if s.poll != nil {
+		s.poll.Stop()
+	}
+	if topics != 0 && !s.closed {
+		s.poll = time.AfterFunc(pollEvery, func() {
+			s.mu.Lock()
+			defer s.mu.Unlock()
+			s.arm()
+			s.mark(topics)
+		})
+	}
+}
+
+func (s *Set) listen() {
+	for {
+		select {
+		case event, open := <-s.watcher.Events:
+			if !open {
+				return
+			}
+			s.notice(event)
+		case _, open := <-s.watcher.Errors:
+			if !open {
+				return
+			}
+			// Events were dropped, so anything may have changed.
+			s.mu.Lock()
+			s.mark(^Topics(0))
+			s.mu.Unlock()
+		}
+	}
+}
+
+func (s *Set) notice(event fsnotify.Event) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	topics := s.byPath[event.Name] | s.byDir[filepath.Dir(event.Name)]
+	gone := s.watched[event.Name] && event.Has(fsnotify.Remove|fsnotify.Rename)
+	if gone {
+		delete(s.watched, event.Name)
+	}
+	if gone || s.byPath[event.Name] != 0 && event.Has(fsnotify.Create) && isDir(event.Name) {
+		s.arm()
+	}
+	s.mark(topics)
+}
+
+func (s *Set) mark(topics Topics) {
+	if topics == 0 {
+		return
+	}
+	s.dirty |= topics
+	select {
+	case s.ring <- struct{}{}:
+	default:
+	}
+}
+
+func isDir(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir()
+}

@@ -3,6 +3,7 @@ package hud
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"agent-hud/theme"
 )
@@ -67,7 +68,7 @@ func (s scene) browser(sec section, c cursor) (frame, cursor) {
 		lines = slices.Delete(lines, 1, 2)
 	}
 	room := max(s.height-len(lines)-1, 0)
-	intro := slices.Concat(sec.lead, sec.about)
+	intro := slices.Concat(sec.lead, sec.tail, sec.about)
 	if sec.size == 0 {
 		lines = append(lines, intro[:min(len(intro), room)]...)
 		return s.paint(s.withFooter(indent(1, lines...), s.browserHints(""))), c
@@ -78,7 +79,7 @@ func (s scene) browser(sec section, c cursor) (frame, cursor) {
 	lines = indent(1, lines...)
 
 	details := s.details(sec.row(c.index), width-2)
-	details = details[:min(len(details), max(room-1, 0))]
+	details = s.firstLines(details, max(room-1, 0), width-2)
 	count := min(max(room-len(details), 1), sec.size)
 	c.top = max(min(c.top, c.index, sec.size-count), c.index-count+1, 0)
 	for i, l := range s.table(sec.rows(c.top, count), width) {
@@ -104,8 +105,10 @@ func (s scene) browserHints(position string) line {
 // details gives a row's whole text if the row has no room for it, then its facts.
 func (s scene) details(r row, width int) (lines []line) {
 	// The label's column takes up to a quarter of the line.
-	needs := concat(r.label.pad(min(len(r.label), 1)*s.inner()/4), r.text, r.figure).width() + len("  ") + 1
-	if needs > width || cells(r.full) != r.text.width() {
+	if r.label != nil {
+		r.label = r.label.pad(s.inner() / 4)
+	}
+	if !strings.Contains(s.table([]row{r}, s.inner())[0].String(), r.full) {
 		lines = s.wrap(theme.Text, r.full, width, 12)
 	}
 	return append(lines, s.flow(r.facts, width)...)

@@ -33,12 +33,19 @@ func (s scene) context(width int) section {
 			window = "~" + window
 		}
 	}
+	of := " / "
+	if width < len(contextTitle+" -- 999k / ~999k") {
+		of = "/"
+	}
 	sec := section{
 		title:   contextTitle,
-		summary: concat(say(s.figure(theme.Text), used), say(theme.Muted, " / "+window)),
+		summary: concat(say(s.figure(theme.Text), used), say(theme.Muted, of+window)),
 		lead:    []line{s.meter(c, width)},
 		size:    len(c.History),
 		row:     s.reply,
+	}
+	if c.Tokens == nil && c.Window == nil {
+		sec.summary = say(theme.Muted, s.th.Unknown)
 	}
 	if trend := s.trend(width); trend.width() > 0 {
 		sec.lead = append(sec.lead, trend)

@@ -18,11 +18,11 @@ func (s scene) graph(width int) section {
 		summary: say(graphRole(g.State), string(g.State)),
 		size:    len(g.Drift),
 		row:     func(i int) row { return s.drifted(g.Drift[i]) },
-		limit:   4,
+		limit:   3,
 	}
 	switch g.State {
 	case cgc.Indexing, cgc.Rebuilding, cgc.Syncing:
-		sec.summary = join(space(1), sec.summary, s.age(theme.Muted, g.Since))
+		sec.summary = join(space(1), sec.summary, s.stopwatch(theme.Muted, g.Since))
 	}
 	// What is not worth a warning is said quietly, here.
 	if !alarming(g) {
@@ -33,7 +33,7 @@ func (s scene) graph(width int) section {
 		if g.Files > 0 {
 			size = say(theme.Muted, plural(g.Files, "file"))
 		}
-		sec.lead = append(sec.lead, s.dotted(width, say(theme.Muted, "guidance "+string(card)), size))
+		sec.tail = []line{s.dotted(width, say(theme.Muted, "guidance "+string(card)), size)}
 	}
 	sec.about = s.graphFacts(width)
 	return sec
@@ -50,7 +50,7 @@ func (s scene) graphFacts(width int) []line {
 	}
 	fact := func(name string, value line) {
 		if value != nil {
-			lines = append(lines, concat(say(theme.Muted, name).pad(8), value.cutHead(width-8, s.th.Ellipsis)))
+			lines = append(lines, concat(say(theme.Muted, name).pad(8), value.cutPath(width-8, s.th.Ellipsis)))
 		}
 	}
 	fact("root", say(theme.Text, g.Root))
@@ -107,6 +107,6 @@ func (s scene) drifted(file cgc.FileDrift) row {
 	}
 	return row{
 		key: file.Path, mark: mark, text: path(file.Path), isPath: true,
-		full: file.Path, facts: []string{string(file.Change) + " since it was indexed"},
+		full: file.Path, facts: []string{string(file.Change) + " since indexing"},
 	}
 }

@@ -10,25 +10,22 @@ import (
 )
 
 // header is what stands above the sections.
-func (s scene) header() []ranked {
-	lines := []ranked{{s.status(), rankStatus}}
+func (s scene) header() []block {
+	blocks := []block{{[]line{s.status()}, rankStatus}}
 	if s.Session.Reason != "" {
-		lines = append(lines, ranking(s.reason(), rankReason, rankDetail)...)
+		blocks = append(blocks, block{s.reason(), rankReason})
 	} else if s.Session.Prompt != "" {
 		prompt := say(theme.Muted, s.th.Prompt+" "+s.Session.Prompt)
-		lines = append(lines, ranked{prompt.cut(s.inner(), s.th.Ellipsis), rankPrompt})
+		blocks = append(blocks, block{[]line{prompt.cut(s.inner(), s.th.Ellipsis)}, rankPrompt})
 	}
 	if place := s.place(); place != nil {
-		lines = append(lines, ranked{place, rankPlace})
+		blocks = append(blocks, block{[]line{place}, rankPlace})
 	}
-	for i, w := range s.warnings() {
-		first := rankWarning
-		if i > 0 {
-			first = rankMoreWarnings
-		}
-		lines = append(lines, ranking(s.warningLines(w), first, rankDetail)...)
+	r := rankWarning
+	for _, w := range s.warnings() {
+		blocks, r = append(blocks, block{s.warningLines(w), r}), rankMoreWarnings
 	}
-	return lines
+	return blocks
 }
 
 // status is the line that answers "does it need me?".

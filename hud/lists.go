@@ -129,6 +129,7 @@ func (s scene) servers(int) section {
 		row:     func(i int) row { return s.server(servers[i]) },
 		urgent:  failed,
 		limit:   4,
+		minor:   true,
 	}
 }
 

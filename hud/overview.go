@@ -2,7 +2,6 @@ package hud
 
 import (
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
@@ -15,54 +14,17 @@ const (
 	columnGap = 4
 )
 
-// rank orders lines by how much they are needed. A short pane keeps the lowest.
-type rank int
-
-const (
-	rankStatus rank = iota
-	rankContext
-	rankReason
-	rankWarning
-	rankFooter
-	rankMeter
-	rankPlace
-	rankMoreWarnings
-	rankTitle
-	rankUrgent // a section's first urgent row
-	rankDetail
-	rankLead
-	rankMoreUrgent
-	rankGap
-	rankPrompt
-	rankHistory // plus the row's number, so that sections grow in turn
-)
-
-type ranked struct {
-	line line
-	rank rank
+// block is a text in the header. The rank is that of its first line.
+type block struct {
+	lines []line
+	rank  rank
 }
-
-func ranking(lines []line, first, rest rank) (out []ranked) {
-	for _, l := range lines {
-		out, first = append(out, ranked{l, first}), rest
-	}
-	return out
-}
-
-// claim asks for one line of the screen.
-type claim struct {
-	rank    rank
-	column  int // or across
-	granted *int
-}
-
-const across = -1
 
 // placed is a section with the lines that it was granted.
 type placed struct {
 	section
-	column                  int
-	gap, head, leads, shown int
+	column                         int
+	gap, head, leads, shown, tails int
 }
 
 // overview draws every section, folded to fit the height.
@@ -74,8 +36,10 @@ func (s scene) overview() frame {
 	header := s.header()
 	inHeader := make([]int, len(header))
 	var claims []claim
-	for i, h := range header {
-		claims = append(claims, claim{h.rank, across, &inHeader[i]})
+	for i, b := range header {
+		for range b.lines {
+			claims, b.rank = append(claims, claim{b.rank, across, &inHeader[i]}), rankDetail
+		}
 	}
 	var sections []*placed
 	for _, p := range panels() {
@@ -88,13 +52,14 @@ func (s scene) overview() frame {
 	if s.live || s.demo || s.height > 0 {
 		claims = append(claims, claim{rankFooter, across, &footers})
 	}
+	if s.live {
+		claims = append(claims, claim{rankHistory + 2, across, new(int)}) // air above the footer
+	}
 	grant(claims, s.height)
 
 	var lines []line
-	for i, h := range header {
-		if inHeader[i] > 0 {
-			lines = append(lines, h.line)
-		}
+	for i, b := range header {
+		lines = append(lines, s.firstLines(b.lines, inHeader[i], s.inner())...)
 	}
 	var body [2][]line
 	var folded []section
@@ -122,49 +87,24 @@ func (p *placed) claims() []claim {
 		claims, lead = append(claims, claim{lead, p.column, &p.leads}), rankLead
 	}
 	for i := range min(p.size, max(p.limit, p.urgent)) {
-		r := rankHistory + rank(i)
-		if i == 0 && p.urgent > 0 {
-			r = rankUrgent
-		} else if i < min(p.urgent, 3) {
-			r = rankMoreUrgent
-		}
-		claims = append(claims, claim{r, p.column, &p.shown})
+		claims = append(claims, claim{p.rowRank(i), p.column, &p.shown})
+	}
+	for range p.tail {
+		claims = append(claims, claim{rankHistory + 1, p.column, &p.tails})
 	}
 	return claims
 }
 
-// grant gives out height by rank. The gaps between sections come all or none.
-func grant(claims []claim, height int) {
-	byRank := map[rank][]claim{}
-	for _, c := range claims {
-		byRank[c.rank] = append(byRank[c.rank], c)
-	}
-	var used [2]int
-	take := func(claims ...claim) {
-		next := used
-		for _, c := range claims {
-			for column := range next {
-				if c.column == column || c.column == across {
-					next[column]++
-				}
-			}
-		}
-		if height > 0 && max(next[0], next[1]) > height {
-			return
-		}
-		used = next
-		for _, c := range claims {
-			*c.granted++
-		}
-	}
-	for _, r := range slices.Sorted(maps.Keys(byRank)) {
-		if r == rankGap {
-			take(byRank[r]...)
-			continue
-		}
-		for _, c := range byRank[r] {
-			take(c)
-		}
+func (sec section) rowRank(i int) rank {
+	switch {
+	case i == 0 && sec.urgent > 0:
+		return rankUrgent
+	case i < min(sec.urgent, 3):
+		return rankMoreUrgent
+	case sec.minor:
+		return rankHistory + rank(i+sec.limit)
+	default:
+		return rankHistory + rank(i)
 	}
 }
 
@@ -173,19 +113,34 @@ func (s scene) draw(p *placed, width int) []line {
 		return nil
 	}
 	lines := append(make([]line, p.gap), s.rule(say(theme.Strong, p.title), p.summary, width))
-	lines = append(lines, p.lead[:p.leads]...)
+	if p.title == contextTitle {
+		lines = append(lines, p.lead[:p.leads]...)
+	} else {
+		lines = append(lines, s.firstLines(p.lead, p.leads, width)...)
+	}
 	// With a row or two, the title's count has to tell what is hidden.
 	var more []line
 	count := p.shown
-	if count < p.size && count > 2 {
+	if count < p.size && count > 2 && !p.endless {
 		count--
 		more = indent(2, say(theme.Muted, fmt.Sprintf("+%d more", p.size-count)).cut(width-2, ""))
 	}
-	return slices.Concat(lines, s.table(p.rows(min(p.focus, p.size-count), count), width), more)
+	return slices.Concat(lines, s.table(p.rows(min(p.focus, p.size-count), count), width), more, p.tail[:p.tails])
+}
+
+// firstLines keeps count lines of a text, and marks the cut: half a command
+// must not pass for a whole one.
+func (s scene) firstLines(lines []line, count, width int) []line {
+	if count == 0 || count >= len(lines) {
+		return lines[:min(count, len(lines))]
+	}
+	more := say(theme.Muted, s.th.Ellipsis)
+	return append(lines[:count-1:count-1], concat(lines[count-1].cut(width-more.width(), ""), more))
 }
 
 func sideBySide(left, right []line, offset int) []line {
-	lines := append(left, make([]line, max(len(right)-len(left), 0))...)
+	lines := make([]line, max(len(left), len(right)))
+	copy(lines, left)
 	for i, r := range right {
 		lines[i] = concat(lines[i].pad(offset), r)
 	}

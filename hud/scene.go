@@ -99,13 +99,18 @@ func (s scene) figure(role theme.Role) theme.Role {
 // age is the time since then. Seconds are counted only while the agent works,
 // so that a pane at rest wakes once a minute at most.
 func (s scene) age(role theme.Role, then time.Time) line {
+	if s.now.Sub(then) < time.Minute && s.Session.Phase != session.Active {
+		return say(role, "<1m").expiring(then.Add(time.Minute))
+	}
+	return s.stopwatch(role, then)
+}
+
+// stopwatch is the time since then, in seconds for the first minute.
+func (s scene) stopwatch(role theme.Role, then time.Time) line {
 	if then.IsZero() {
 		return nil
 	}
 	elapsed := max(s.now.Sub(then), 0)
-	if elapsed < time.Minute && s.Session.Phase != session.Active {
-		return say(role, "<1m").expiring(then.Add(time.Minute))
-	}
 	text, unit := coarse(elapsed)
 	if unit == time.Second {
 		// All counters step on the clock's second, and so share one frame.

@@ -11,7 +11,8 @@ type section struct {
 	title   string
 	summary line   // ends the title's rule, and stands for the section when it is folded
 	lead    []line // comes before the rows
-	// about is shown by the browser only, after lead.
+	tail    []line // comes after them
+	// about is shown by the browser only.
 	about []line
 
 	size int
@@ -22,6 +23,10 @@ type section struct {
 	// urgent rows, from focus on, outrank other sections' history. The overview
 	// shows no more than limit, unless they are urgent.
 	urgent, limit int
+	// minor rows wait for the room that other sections leave.
+	minor bool
+	// endless marks a log, of which there is always more.
+	endless bool
 }
 
 // row is one item: a mark, a label, an elastic text and a figure at the right.
@@ -106,7 +111,7 @@ func (s scene) table(rows []row, width int) []line {
 		left := concat(r.mark, space(1))
 		room := width - left.width()
 		if r.figure != nil {
-			room -= r.figure.width() + 1
+			room -= r.figure.width() + gap.width()
 		}
 		if r.label != nil {
 			label := r.label.cut(room, s.th.Ellipsis).pad(min(column, room))
@@ -115,7 +120,7 @@ func (s scene) table(rows []row, width int) []line {
 		switch {
 		case room < min(r.text.width(), 4): // a stump says nothing
 		case r.isPath:
-			left = concat(left, r.text.cutHead(room, s.th.Ellipsis))
+			left = concat(left, r.text.cutPath(room, s.th.Ellipsis))
 		default:
 			left = concat(left, r.text.cut(room, s.th.Ellipsis))
 		}

@@ -1,13 +1,9 @@
 package hud
 
 import (
-	"iter"
 	"slices"
 	"strings"
 	"time"
-	"unicode/utf8"
-
-	"github.com/charmbracelet/x/ansi"
 
 	"agent-hud/session"
 	"agent-hud/theme"
@@ -66,6 +62,14 @@ func (l line) expiring(until time.Time) line {
 	return l
 }
 
+func (l line) String() string {
+	var out strings.Builder
+	for _, s := range l {
+		out.WriteString(s.text)
+	}
+	return out.String()
+}
+
 func (l line) width() (width int) {
 	for _, s := range l {
 		width += cells(s.text)
@@ -74,12 +78,7 @@ func (l line) width() (width int) {
 }
 
 // cut shortens a line to width, ending it with the ellipsis if it lost anything.
-func (l line) cut(width int, ellipsis string) line { return l.shorten(width, ellipsis, false) }
-
-// cutHead is cut for paths, whose end says the most.
-func (l line) cutHead(width int, ellipsis string) line { return l.shorten(width, ellipsis, true) }
-
-func (l line) shorten(width int, ellipsis string, keepEnd bool) line {
+func (l line) cut(width int, ellipsis string) (kept line) {
 	if l.width() <= max(width, 0) {
 		return l
 	}
@@ -87,24 +86,28 @@ func (l line) shorten(width int, ellipsis string, keepEnd bool) line {
 		ellipsis = ""
 	}
 	room := width - cells(ellipsis)
-	if !keepEnd {
-		var kept line
-		for _, s := range l {
-			head := prefix(s.text, room)
-			if head != s.text {
-				s.text = head + ellipsis
-				return append(kept, s)
-			}
-			kept, room = append(kept, s), room-cells(head)
+	for _, s := range l {
+		if head := prefix(s.text, room); head != s.text {
+			s.text = strings.TrimRight(head, " ") + ellipsis
+			return append(kept, s)
 		}
-		return kept
+		kept, room = append(kept, s), room-cells(s.text)
 	}
-	excess := l.width() - room
+	return kept
+}
+
+// cutPath is cut for a path, which loses its head, in whole directories if it can.
+func (l line) cutPath(width int, ellipsis string) line {
+	excess := l.width() - max(width, 0)
+	if excess <= 0 || width <= cells(ellipsis) {
+		return l.cut(width, "")
+	}
+	excess += cells(ellipsis)
 	for i, s := range l {
 		for cluster := range clusters(s.text) {
 			s.text = s.text[len(cluster):]
 			if excess -= cells(cluster); excess <= 0 {
-				s.text = ellipsis + s.text
+				s.text = ellipsis + s.text[max(strings.IndexByte(s.text, '/'), 0):]
 				return concat(line{s}, l[i+1:])
 			}
 		}
@@ -138,64 +141,4 @@ func wrap(role theme.Role, text string, width, limit int, ellipsis string) (line
 		}
 	}
 	return lines
-}
-
-// cells is the most that text can take: some terminals measure a grapheme
-// whole, and others add up its code points.
-func cells(text string) (width int) {
-	if isASCII(text) {
-		return len(text)
-	}
-	for cluster := range clusters(text) {
-		width += max(ansi.StringWidth(cluster), ansi.StringWidthWc(cluster))
-	}
-	return width
-}
-
-// prefix is the most whole graphemes of text that fit in width.
-func prefix(text string, width int) string {
-	end := 0
-	for cluster := range clusters(text) {
-		if width -= cells(cluster); width < 0 {
-			break
-		}
-		end += len(cluster)
-	}
-	return text[:end]
-}
-
-// settled replaces each emoji sequence that has no agreed width.
-func settled(text string) string {
-	if isASCII(text) {
-		return text
-	}
-	var out strings.Builder
-	for cluster := range clusters(text) {
-		if strings.ContainsFunc(cluster, joinsEmoji) && ansi.StringWidth(cluster) != ansi.StringWidthWc(cluster) {
-			cluster = "?"
-		}
-		out.WriteString(cluster)
-	}
-	return out.String()
-}
-
-// joinsEmoji is true of the joiner, the presentation selectors and the skin tones.
-func joinsEmoji(r rune) bool {
-	return r == '\u200d' || r == '\ufe0e' || r == '\ufe0f' || r >= 0x1f3fb && r <= 0x1f3ff
-}
-
-func clusters(text string) iter.Seq[string] {
-	return func(yield func(string) bool) {
-		for text != "" {
-			cluster, _ := ansi.FirstGraphemeCluster(text, ansi.GraphemeWidth)
-			if !yield(cluster) {
-				return
-			}
-			text = text[len(cluster):]
-		}
-	}
-}
-
-func isASCII(text string) bool {
-	return !strings.ContainsFunc(text, func(r rune) bool { return r >= utf8.RuneSelf })
 }

@@ -28,8 +28,9 @@ func (s scene) tools(width int) section {
 		about:   s.flow(tally(tools.Calls), width),
 		size:    len(calls),
 		row:     func(i int) row { return s.call(calls[i], width) },
-		urgent:  running,
+		urgent:  max(running, 2), // the same lines whether or not a call runs, so nothing below jumps
 		limit:   7,
+		endless: true,
 	}
 }
 

@@ -20,7 +20,7 @@ func Unicode() Glyphs {
 		Prompt: "›", Cursor: "▌",
 		Ahead: "↑", Behind: "↓", Minus: "−",
 		Unknown: "–", Ellipsis: "…", Dot: "·",
-		Rule: "─", Filled: "█", Track: "░",
+		Rule: "─", Filled: "■", Track: "·",
 		Levels:  []string{"▁", "▂", "▃", "▄", "▅", "▆", "▇"},
 		Spinner: []string{"⠋", "⠙", "⠹", "⠸", "⠼", "⠴", "⠦", "⠧", "⠇", "⠏"},
 	}

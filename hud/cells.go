@@ -1,0 +1,69 @@
+package hud
+
+import (
+	"iter"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/charmbracelet/x/ansi"
+)
+
+// cells is the most that text can take: some terminals measure a grapheme
+// whole, and others add up its code points.
+func cells(text string) (width int) {
+	if isASCII(text) {
+		return len(text)
+	}
+	for cluster := range clusters(text) {
+		width += max(ansi.StringWidth(cluster), ansi.StringWidthWc(cluster))
+	}
+	return width
+}
+
+// prefix is the most whole graphemes of text that fit in width.
+func prefix(text string, width int) string {
+	end := 0
+	for cluster := range clusters(text) {
+		if width -= cells(cluster); width < 0 {
+			break
+		}
+		end += len(cluster)
+	}
+	return text[:end]
+}
+
+// settled replaces each emoji sequence that has no agreed width.
+func settled(text string) string {
+	if isASCII(text) {
+		return text
+	}
+	var out strings.Builder
+	for cluster := range clusters(text) {
+		if strings.ContainsFunc(cluster, joinsEmoji) && ansi.StringWidth(cluster) != ansi.StringWidthWc(cluster) {
+			cluster = "?"
+		}
+		out.WriteString(cluster)
+	}
+	return out.String()
+}
+
+// joinsEmoji is true of the joiner, the presentation selectors and the skin tones.
+func joinsEmoji(r rune) bool {
+	return r == '\u200d' || r == '\ufe0e' || r == '\ufe0f' || r >= 0x1f3fb && r <= 0x1f3ff
+}
+
+func clusters(text string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for text != "" {
+			cluster, _ := ansi.FirstGraphemeCluster(text, ansi.GraphemeWidth)
+			if !yield(cluster) {
+				return
+			}
+			text = text[len(cluster):]
+		}
+	}
+}
+
+func isASCII(text string) bool {
+	return !strings.ContainsFunc(text, func(r rune) bool { return r >= utf8.RuneSelf })
+}

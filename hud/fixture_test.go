@@ -1,0 +1,138 @@
+package hud
+
+import (
+	"time"
+
+	"agent-hud/cgc"
+	"agent-hud/guidance"
+	"agent-hud/internal/feed"
+	"agent-hud/internal/gitstatus"
+	"agent-hud/session"
+	"agent-hud/theme"
+)
+
+var noon = time.Date(2026, 1, 1, 12, 0, 0, 0, time.UTC)
+
+func ago(seconds float64) time.Time { return noon.Add(-time.Duration(seconds * float64(time.Second))) }
+
+func dark() *theme.Theme  { return &theme.Theme{Palette: theme.Dark(), Glyphs: theme.Unicode()} }
+func plain() *theme.Theme { return &theme.Theme{Glyphs: theme.Unicode()} }
+
+func sceneOf(snap feed.Snapshot, th *theme.Theme, width, height int) scene {
+	return scene{Snapshot: snap, th: th, now: noon, width: width, height: height, live: height > 0}
+}
+
+// young is a session a few replies old.
+func young() feed.Snapshot {
+	return feed.Snapshot{
+		Session: session.Summary{
+			ID: "s1", Cwd: "/home/dev/api", Model: "claude-opus-5-6",
+			Phase: session.Active, Since: ago(754), Prompt: "Fix the reconnect loop and cover it with a test",
+			Context: session.Context{Tokens: new(142_000), History: []int{18e3, 31e3, 64e3, 97e3, 142e3}}.Against(400_000, false),
+			Usage:   session.Usage{Input: 2100, Output: 33_470, CacheRead: 1_107_224, CacheWrite: 82_420},
+			Cost:    session.Cost{USD: new(3.12), Source: session.Computed},
+		},
+		Git: &gitstatus.Status{Branch: "main", Changed: 3, Ahead: 1},
+	}
+}
+
+// busy has something in every section.
+func busy() feed.Snapshot {
+	snap := young()
+	s := &snap.Session
+	s.Compactions = 1
+	s.Context.History = []int{18e3, 31e3, 64e3, 97e3, 150e3, 171e3, 230e3, 262e3, 310e3, 41e3, 48e3, 66e3, 71e3, 98e3, 104e3, 142e3}
+	s.Files = []session.File{
+		{Path: "fifo/reader.go", Added: 12, Removed: 3},
+		{Path: "internal/transport/backoff/exponential_test.go", Added: 148},
+		{Path: "README.md", Added: 2, Removed: 2},
+	}
+	s.Tools = session.Tools{
+		Calls:  map[string]int{"Read": 12, "Bash": 6, "Edit": 4, "Write": 1, "Grep": 3, "mcp__graph__find_callers": 1},
+		Failed: 1, Running: 1,
+		Recent: []session.Call{
+			{ID: "t8", Name: "Bash", Text: "go test -race -run 'TestReconnect|TestBackoff' ./fifo/... ./internal/transport/...", Started: ago(8)},
+			{ID: "t7", Name: "Edit", Text: s.Files[0].Path, Outcome: session.Done, Started: ago(12), Ended: ago(11.9), Edit: &s.Files[0]},
+			{ID: "t6", Name: "Read", Text: "missing.go", Outcome: session.Failed, Started: ago(20), Ended: ago(19.9), Agent: "a2"},
+			{ID: "t5", Name: "mcp__graph__find_callers", Text: "reconnect", Outcome: session.Done, Started: ago(31), Ended: ago(30.6)},
+			{ID: "t4", Name: "Write", Text: s.Files[1].Path, Outcome: session.Done, Started: ago(44), Ended: ago(43.9), Edit: &s.Files[1]},
+			{ID: "t3", Name: "Bash", Text: "rm -rf build", Outcome: session.Denied, Started: ago(70), Ended: ago(61)},
+			{ID: "t2", Name: "Grep", Text: "ErrClosed", Outcome: session.Done, Started: ago(80), Ended: ago(79.8)},
+			{ID: "t1", Name: "Bash", Text: "make lint", Outcome: session.Done, Started: ago(120), Ended: ago(96)},
+		},
+	}
+	s.Agents = []session.Agent{
+		{ID: "a1", Type: "Plan", Status: session.AgentDone, Task: "Design the retry policy", Tokens: 48_200, Started: ago(600), Ended: ago(470)},
+		{ID: "a2", Type: "Explore", Status: session.AgentRunning, Task: "Find the entry point", Model: "claude-haiku-4-5-20251001", Tokens: 21_300, Tool: "Grep", Started: ago(41)},
+	}
+	s.Todos = []session.Todo{
+		{ID: "1", Text: "Reproduce the hang", Status: session.TodoCompleted},
+		{ID: "2", Text: "Find who closes the pipe", Status: session.TodoCompleted},
+		{ID: "3", Text: "Fix the reconnect loop", Status: session.TodoInProgress},
+		{ID: "4", Text: "Cover the backoff with a table test", Status: session.TodoPending},
+		{ID: "5", Text: "Update the docs", Status: session.TodoPending},
+	}
+	s.Accounts = []session.Account{
+		{Model: s.Model, Requests: 16, Usage: session.Usage{Input: 1900, Output: 30_000, CacheRead: 1_090_000, CacheWrite: 80_000}, Cost: 308 * session.Dollar / 100},
+		{Agent: "a2", Model: "claude-haiku-4-5-20251001", Requests: 3, Usage: session.Usage{Input: 200, Output: 3470, CacheRead: 17_224, CacheWrite: 2420}, Cost: 4 * session.Dollar / 100},
+	}
+	snap.MCP = []session.Server{{Name: "graph", State: session.ServerConnected}, {Name: "team.notes", State: session.ServerConfigured}}
+	snap.Graph = gate(cgc.Drift)
+	snap.Guidance.State = guidance.Delivered
+	return snap
+}
+
+func gate(state cgc.State) cgc.Gate {
+	g := cgc.Gate{Root: "/home/dev/api", State: state, Since: ago(34)}
+	switch state {
+	case cgc.Unknown:
+		g.Cause, g.Next = "cgc did not answer in 30s", "agent-hud cgc doctor"
+	case cgc.Unavailable:
+		g.Cause = "cgc is not installed"
+	case cgc.Unindexed:
+		g.Cause, g.Next = "This workspace is not indexed", "agent-hud cgc index"
+	case cgc.Busy:
+		g.Cause = "Another process holds the database"
+	case cgc.Corrupt:
+		g.Cause, g.Next = "The graph's database is damaged", "agent-hud cgc rebuild"
+	case cgc.Drift:
+		g.Next = "agent-hud cgc sync"
+		g.Drift = []cgc.FileDrift{
+			{Path: "fifo/reader.go", Change: cgc.Modified},
+			{Path: "internal/transport/backoff/exponential_test.go", Change: cgc.Added},
+			{Path: "fifo/poll.go", Change: cgc.Deleted},
+		}
+		fallthrough
+	case cgc.Clean:
+		g.Files, g.IndexedAt, g.Backend, g.Version = 312, ago(3000), "kuzudb", "0.6.13"
+	}
+	return g
+}
+
+var gateStates = []cgc.State{
+	cgc.Unknown, cgc.Unavailable, cgc.Unindexed, cgc.Busy, cgc.Corrupt,
+	cgc.Indexing, cgc.Rebuilding, cgc.Syncing, cgc.Drift, cgc.Clean,
+}
+
+// phases holds each state of the status line, with the words that name it.
+var phases = []struct {
+	words string
+	set   func(*feed.Snapshot)
+}{
+	{"connecting…", func(s *feed.Snapshot) { *s = feed.Snapshot{} }},
+	{"working", func(*feed.Snapshot) {}},
+	{"needs you", func(s *feed.Snapshot) {
+		s.Session.Phase, s.Session.Reason, s.Session.Since = session.Waiting, "Permission for Bash: rm -rf build", ago(250)
+	}},
+	{"idle", func(s *feed.Snapshot) { s.Session.Phase = session.Idle }},
+	{"interrupted", func(s *feed.Snapshot) {
+		s.Session.Phase, s.Session.Reason, s.Session.Since = session.Idle, "interrupted", ago(5)
+	}},
+	{"ended", func(s *feed.Snapshot) { s.Session.Phase = session.Ended }},
+	{"Reconnecting…", func(s *feed.Snapshot) { s.Reconnecting = true }},
+	{"loading…", func(s *feed.Snapshot) { s.Loading = true }},
+	{"New session", func(s *feed.Snapshot) {
+		s.SwitchedAt = ago(1)
+		s.Session = session.Summary{ID: "s2", Cwd: s.Session.Cwd, Model: s.Session.Model, Phase: session.Idle, Since: ago(1)}
+	}},
+}

@@ -1,0 +1,163 @@
+package hud
+
+import (
+	"image/color"
+	"slices"
+	"strings"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	tea "charm.land/bubbletea/v2"
+	"github.com/charmbracelet/colorprofile"
+	"github.com/charmbracelet/x/ansi"
+	"github.com/charmbracelet/x/exp/teatest/v2"
+
+	"agent-hud/internal/feed"
+	"agent-hud/session"
+	"agent-hud/theme"
+)
+
+// pane runs the real model in a real program, and keeps its latest view: the
+// renderer writes only the cells that changed.
+type pane struct {
+	*model
+	t         *testing.T
+	program   *teatest.TestModel
+	snapshots chan feed.Snapshot
+	view      atomic.Value
+}
+
+func (p *pane) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
+	_, cmd := p.model.Update(msg)
+	p.view.Store(p.View().Content)
+	return p, cmd
+}
+
+func openPane(t *testing.T, clock func() time.Time) *pane {
+	p := &pane{t: t, snapshots: make(chan feed.Snapshot)}
+	p.model = newModel(p.snapshots, Options{}, func(string) string { return "" }, clock)
+	p.view.Store("")
+	p.program = teatest.NewTestModel(t, p, teatest.WithInitialTermSize(44, 14),
+		teatest.WithProgramOptions(tea.WithColorProfile(colorprofile.ANSI256)))
+	t.Cleanup(func() {
+		p.program.Send(tea.Quit())
+		p.program.WaitFinished(t, teatest.WithFinalTimeout(10*time.Second))
+		close(p.snapshots)
+	})
+	return p
+}
+
+func atNoon() time.Time { return noon }
+
+func (p *pane) press(keys ...rune) {
+	for _, code := range keys {
+		p.program.Send(tea.KeyPressMsg{Code: code})
+	}
+}
+
+func (p *pane) waitUntil(what string, holds func(view string) bool) {
+	p.t.Helper()
+	for deadline := time.Now().Add(10 * time.Second); !holds(p.view.Load().(string)); time.Sleep(time.Millisecond) {
+		if time.Now().After(deadline) {
+			p.t.Fatalf("never saw %s in:\n%s", what, p.view.Load())
+		}
+	}
+}
+
+func (p *pane) shows(text string) {
+	p.t.Helper()
+	p.waitUntil(text, func(view string) bool { return strings.Contains(ansi.Strip(view), text) })
+}
+
+func TestKeysBrowseASectionAndItsDetails(t *testing.T) {
+	p := openPane(t, atNoon)
+	p.shows("connecting…")
+	p.snapshots <- crowded()
+	p.shows("working")
+
+	p.press(tea.KeyTab, tea.KeyTab, tea.KeyTab, tea.KeyTab)
+	p.shows("./internal/transport/...")
+	p.press('j', tea.KeyDown)
+	p.shows("by subagent")
+	p.press(tea.KeyRight, tea.KeyRight, tea.KeyEnd)
+	p.shows("▌○ step 11")
+	p.press('k')
+	p.shows("▌○ step 10")
+	p.press(tea.KeyPgUp)
+	p.shows("▌○ step 03")
+
+	p.press('?')
+	p.shows("close the pane")
+	p.press(tea.KeyEscape)
+	p.shows("▌○ step 03")
+	p.press(tea.KeyEscape)
+	p.shows("? help")
+	p.program.Send(tea.KeyPressMsg{Code: tea.KeyTab, Mod: tea.ModShift})
+	p.shows("▌● graph")
+}
+
+func TestTheCursorStaysOnItsRowUntilTheSessionChanges(t *testing.T) {
+	p := openPane(t, atNoon)
+	p.snapshots <- busy()
+	p.shows("working")
+	p.press(tea.KeyLeft, tea.KeyLeft, 'j', 'j')
+	p.shows("▌· README.md")
+
+	grown := busy()
+	grown.Session.Files = slices.Insert(grown.Session.Files, 0, session.File{Path: "new.go"})
+	p.snapshots <- grown
+	p.shows("4/4")
+	p.shows("▌· README.md")
+
+	other := busy()
+	other.Session.ID = "s2"
+	p.snapshots <- other
+	p.shows("? help")
+}
+
+func TestQuitKeys(t *testing.T) {
+	for _, press := range []tea.KeyPressMsg{{Code: 'q'}, {Code: 'c', Mod: tea.ModCtrl}} {
+		p := openPane(t, atNoon)
+		p.program.Send(press)
+		p.program.WaitFinished(t, teatest.WithFinalTimeout(10*time.Second))
+		if !p.quit {
+			t.Errorf("%s did not count as the person quitting", press)
+		}
+	}
+}
+
+func TestNewSessionGoesAwayByItself(t *testing.T) {
+	var now atomic.Pointer[time.Time]
+	now.Store(&noon)
+	p := openPane(t, func() time.Time { return *now.Load() })
+	snap := young()
+	snap.SwitchedAt = noon.Add(time.Millisecond - newSessionFor)
+	p.snapshots <- snap
+	p.shows("New session")
+	now.Store(new(noon.Add(time.Second)))
+	p.shows("Opus 5.6")
+}
+
+func TestTheThemeFollowsTheBackgroundOnceItIsKnown(t *testing.T) {
+	p := openPane(t, atNoon)
+	p.snapshots <- young()
+	paints := func(name string, palette theme.Palette) {
+		p.waitUntil(name, func(view string) bool { return strings.Contains(view, palette.Paint(theme.Accent, "main")) })
+	}
+	paints("neutral colours", theme.Neutral())
+	p.program.Send(tea.BackgroundColorMsg{Color: color.White})
+	paints("light colours", theme.Light())
+	p.program.Send(tea.BackgroundColorMsg{Color: color.Black})
+	paints("dark colours", theme.Dark())
+}
+
+func TestResizingLeavesNothingBehind(t *testing.T) {
+	p := openPane(t, atNoon)
+	p.snapshots <- crowded()
+	for _, size := range []tea.WindowSizeMsg{{Width: 80, Height: 24}, {Width: 32, Height: 20}, {Width: 20, Height: 6}, {Width: 80, Height: 24}} {
+		p.program.Send(size)
+		fresh := sceneOf(crowded(), plain(), size.Width, size.Height).overview().content
+		p.waitUntil("a fresh frame", func(view string) bool { return ansi.Strip(view) == fresh })
+	}
+}

@@ -1,0 +1,83 @@
+package theme
+
+import (
+	"image/color"
+	"math"
+	"reflect"
+	"strings"
+	"testing"
+
+	"charm.land/lipgloss/v2"
+	"github.com/charmbracelet/colorprofile"
+)
+
+// contrast is the WCAG ratio: 4.5 is asked of body text, and 3 of the rest.
+func contrast(a, b color.Color) float64 {
+	luminance := func(c color.Color) float64 {
+		linear := func(v uint32) float64 { return math.Pow((float64(v)/0xffff+0.055)/1.055, 2.4) }
+		r, g, b, _ := c.RGBA()
+		return 0.2126*linear(r) + 0.7152*linear(g) + 0.0722*linear(b) + 0.05
+	}
+	return max(luminance(a), luminance(b)) / min(luminance(a), luminance(b))
+}
+
+func TestWordsReadOnTheirBackground(t *testing.T) {
+	charcoal := color.Gray{Y: 0x1e}
+	for _, c := range []struct {
+		name        string
+		palette     Palette
+		backgrounds []color.Color
+		least       float64
+	}{
+		{"dark", Dark(), []color.Color{color.Black, charcoal}, 4.5},
+		{"light", Light(), []color.Color{color.White}, 4.5},
+		// No colour reaches 4.5 on both white and charcoal.
+		{"neutral", Neutral(), []color.Color{color.White, color.Black, charcoal}, 3.5},
+	} {
+		for _, role := range []Role{Muted, Accent, Good, Warn, Bad, Badge, Alert} {
+			style := c.palette.styles[role]
+			for _, background := range c.backgrounds {
+				if own := style.GetBackground(); own != (lipgloss.NoColor{}) {
+					background = own
+				}
+				if ratio := contrast(style.GetForeground(), background); ratio < c.least {
+					t.Errorf("%s: role %d has a contrast of %.1f on %v", c.name, role, ratio, background)
+				}
+			}
+		}
+	}
+}
+
+func TestSixteenColoursKeepPaleInkOffWords(t *testing.T) {
+	p := ANSI()
+	if mark, words := p.Paint(Warn, "!"), p.Paint(Warn, "behind"); !strings.Contains(mark, "33") || strings.Contains(words, "33") {
+		t.Errorf("want yellow on %q and not on %q", mark, words)
+	}
+}
+
+func TestChoose(t *testing.T) {
+	const many = colorprofile.ANSI256
+	for _, c := range []struct {
+		palette, glyphs, env string
+		profile              colorprofile.Profile
+		background           Background
+		want                 Theme
+	}{
+		{"auto", "auto", "", many, UnknownBackground, Theme{Neutral(), Unicode()}},
+		{"auto", "auto", "LANG=en_GB.UTF-8", many, DarkBackground, Theme{Dark(), Unicode()}},
+		{"auto", "auto", "LANG=C.utf8", many, LightBackground, Theme{Light(), Unicode()}},
+		{"light", "ascii", "", many, DarkBackground, Theme{Light(), ASCII()}},
+		{"dark", "unicode", "LANG=ja_JP.UTF-8", many, LightBackground, Theme{Dark(), Unicode()}},
+		{"dark", "auto", "TERM=linux", colorprofile.ANSI, DarkBackground, Theme{ANSI(), ASCII()}},
+		{"ansi", "auto", "LC_ALL=zh_CN.UTF-8", many, DarkBackground, Theme{ANSI(), ASCII()}},
+		{"none", "auto", "LANG=de_DE.ISO-8859-1", many, DarkBackground, Theme{Mono(), ASCII()}},
+		{"dark", "auto", "NO_COLOR=yes", many, DarkBackground, Theme{Mono(), Unicode()}},
+		{"auto", "auto", "RUNEWIDTH_EASTASIAN=1", colorprofile.NoTTY, UnknownBackground, Theme{Mono(), ASCII()}},
+	} {
+		name, value, _ := strings.Cut(c.env, "=")
+		getenv := func(key string) string { return map[string]string{name: value}[key] }
+		if got := Choose(c.palette, c.glyphs, Terminal{getenv, c.profile, c.background}); !reflect.DeepEqual(*got, c.want) {
+			t.Errorf("wrong theme for %s, %s, %q, %v, background %d", c.palette, c.glyphs, c.env, c.profile, c.background)
+		}
+	}
+}

@@ -1,6 +1,6 @@
 """Turn terminal output into a picture.
 
-    tmux capture-pane -ep | python3 docs/picture.py out.png [dark|light]
+    tmux capture-pane -epN | python3 docs/picture.py out.png [dark|light]
 
 Needs rich (PyPI), rsvg-convert and the font JetBrains Mono or DejaVu Sans Mono.
 """

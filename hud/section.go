@@ -98,7 +98,7 @@ func (s scene) table(rows []row, width int) []line {
 	column := 0
 	for _, r := range rows {
 		// One long label takes its own room, and does not squeeze every row.
-		if w := r.label.width(); w <= width/4 {
+		if w := r.label.width(); w <= width/4 && r.text != nil {
 			column = max(column, w)
 		}
 	}

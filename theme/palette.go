@@ -37,6 +37,7 @@ func ANSI() Palette {
 	p.styles[Good] = p.styles[Good].Foreground(lipgloss.Green)
 	p.styles[Warn] = p.styles[Warn].Foreground(lipgloss.Yellow)
 	p.styles[Bad] = p.styles[Bad].Foreground(lipgloss.Red)
+	p.styles[Alert] = p.styles[Alert].Foreground(lipgloss.Red)
 	p.marksOnly = [roles]bool{Accent: true, Good: true, Warn: true}
 	return p
 }
@@ -50,7 +51,7 @@ func Mono() Palette {
 		Faint:  plain.Faint(true),
 		Warn:   plain.Bold(true),
 		Bad:    plain.Bold(true),
-		Badge:  plain.Reverse(true),
+		Badge:  plain.Reverse(true).Faint(true),
 		Alert:  plain.Reverse(true).Bold(true),
 	}}
 }

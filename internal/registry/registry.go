@@ -25,6 +25,8 @@ type Record struct {
 	Root       string  `json:"root"`
 	Transcript string  `json:"transcript"`
 	Process    proc.ID `json:"process"`
+	// Origin is the transcript that a fork was made from, if that is known.
+	Origin string `json:"origin,omitempty"`
 	// Attended is false for an agent that no person sits at.
 	Attended bool          `json:"attended"`
 	Terminal terminal.Spot `json:"terminal,omitzero"`

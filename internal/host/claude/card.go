@@ -18,12 +18,15 @@ import (
 // FindCard implements host.Host. A transcript is a tree whose last line is the
 // conversation's leaf, so a card counts only if that line descends from it.
 func (Host) FindCard(rec registry.Record) host.Card {
-	if _, err := os.Stat(rec.Transcript); err != nil {
-		return host.CardUnknown
+	path := rec.Transcript
+	if _, err := os.Stat(path); err != nil {
+		if path = rec.Origin; path == "" {
+			return host.CardUnknown
+		}
 	}
 	leaf := host.CardNever
 	below := map[string]host.Card{} // the lines that descend from a card
-	tail := fifo.Tail{Path: rec.Transcript}
+	tail := fifo.Tail{Path: path}
 	_, _ = tail.Read(math.MaxInt64, func(raw []byte) {
 		marked := bytes.Contains(raw, []byte(guidance.CardMark))
 		if !marked && len(below) == 0 || !bytes.HasPrefix(raw, []byte(`{"parentUuid":`)) {

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
 	"strings"
 	"time"
 
@@ -47,7 +48,11 @@ func (Host) Serve(in io.Reader, out io.Writer, now func() time.Time, handle func
 	}
 	p.stamp = session.Event{At: at, Session: p.Session, Agent: p.Subagent}
 	p.Identify = func() (registry.Record, error) {
-		return identify(p.Session, p.text("transcript_path"), p.text("cwd"))
+		rec, err := identify(p.Session, p.text("transcript_path"), p.text("cwd"))
+		if _, missing := os.Stat(rec.Transcript); missing != nil {
+			rec.Origin = p.origin()
+		}
+		return rec, err
 	}
 	name := p.text("hook_event_name")
 	if name == "SessionStart" || name == "UserPromptSubmit" || name == "SubagentStart" {

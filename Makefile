@@ -6,6 +6,8 @@ CLAUDE   := .tools/stamps/claude-$(CLAUDE_VERSION)
 GOLANGCI := .tools/stamps/golangci-lint-$(GOLANGCI_VERSION)
 CGC      := .tools/stamps/cgc
 
+E2E := E2E_BINARY='$(CURDIR)/bin/agent-hud' go test -tags e2e ./e2e
+
 .PHONY: build test lint e2e e2e-tools tmux bench clean
 
 build:
@@ -20,10 +22,11 @@ lint: $(GOLANGCI)
 
 # One scenario: make e2e RUN=TestName
 e2e: build e2e-tools
-	E2E_BINARY='$(CURDIR)/bin/agent-hud' go test -tags e2e -count=1 -timeout 12m -run '$(RUN)' ./e2e
+	$(E2E) -count=1 -timeout 12m -run '$(RUN)'
 
 bench: build tmux $(CLAUDE)
-	E2E_BINARY='$(CURDIR)/bin/agent-hud' go test -tags e2e -run '^$$' -bench . -benchtime 1x ./e2e
+	$(E2E) -run '^$$' -bench Hook -benchtime 300x
+	$(E2E) -run '^$$' -bench IdlePane -benchtime 1x
 
 clean:
 	rm -rf bin .tools

@@ -8,11 +8,15 @@ import (
 	"path/filepath"
 	"regexp"
 	"strings"
+	"time"
 
 	"github.com/tidwall/gjson"
 )
 
 const dummyKey = "sk-ant-scripted-model-0123456789"
+
+// PermissionDialog is on screen while Claude Code asks to run a command.
+const PermissionDialog = "Do you want to proceed?"
 
 // Claude is the real Claude Code in a terminal.
 type Claude struct {
@@ -62,8 +66,20 @@ func (p *Pane) Claude(line string) *Claude {
 
 // claudeRecord returns what a running Claude Code publishes about itself.
 func (r *Rig) claudeRecord(pid int) gjson.Result {
-	content, _ := os.ReadFile(filepath.Join(r.Home, fmt.Sprintf(".claude/sessions/%d.json", pid)))
+	paths, _ := filepath.Glob(filepath.Join(r.Home, fmt.Sprintf(".claude*/sessions/%d.json", pid)))
+	if len(paths) == 0 {
+		return gjson.Result{}
+	}
+	content, _ := os.ReadFile(paths[0])
 	return gjson.ParseBytes(content)
+}
+
+// SecondAccount sets up another Claude Code account and returns its CLAUDE_CONFIG_DIR.
+func (r *Rig) SecondAccount() string {
+	r.t.Helper()
+	dir := filepath.Join(r.Home, ".claude-work")
+	r.Write(filepath.Join(dir, ".claude.json"), r.Read(filepath.Join(r.Home, ".claude.json")))
+	return dir
 }
 
 // SessionID returns the current session according to Claude Code.
@@ -117,6 +133,16 @@ func (c *Claude) Ask(prompt string, calls ...Reply) {
 	closing := "Done: " + prompt
 	c.Begin(prompt, append(calls, Say(closing))...)
 	c.Shows(closing)
+}
+
+// Answer presses a key in the permission dialog, again if need be: a dialog that has just opened ignores keys.
+func (c *Claude) Answer(key string) {
+	c.r.t.Helper()
+	c.Shows(PermissionDialog)
+	c.r.Eventually("the dialog to take "+key, func() bool {
+		c.Press(key)
+		return poll(2*time.Second, func() bool { return !strings.Contains(c.Screen(), PermissionDialog) })
+	})
 }
 
 // Compact enters /compact and waits for it to finish.

@@ -94,6 +94,12 @@ func (r *Rig) Link(name, target string) {
 	r.must(os.Symlink(target, filepath.Join(r.dir, "bin", name)))
 }
 
+// Unlink takes a program off the PATH.
+func (r *Rig) Unlink(name string) {
+	r.t.Helper()
+	r.must(os.Remove(filepath.Join(r.dir, "bin", name)))
+}
+
 // Path resolves a path against the workspace.
 func (r *Rig) Path(path string) string {
 	if filepath.IsAbs(path) {

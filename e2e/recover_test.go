@@ -1,0 +1,114 @@
+//go:build e2e
+
+package e2e
+
+import (
+	"os"
+	"testing"
+
+	"agent-hud/e2e/rig"
+)
+
+func TestDeletedFIFORecovers(t *testing.T) {
+	t.Parallel()
+	r := rig.New(t)
+	claude := r.Claude()
+	hud := claude.Beside()
+	hud.Shows("idle")
+
+	fifos := r.FIFOs()
+	if len(fifos) != 1 {
+		t.Fatalf("one session has the FIFOs %v", fifos)
+	}
+	if err := os.Remove(fifos[0]); err != nil {
+		t.Fatal(err)
+	}
+	hud.Shows("Reconnecting…")
+
+	claude.Ask("read it", read(r, "README.md"))
+	hud.Shows("idle", "README.md")
+	hud.Lacks("Reconnecting…")
+}
+
+func TestKilledPaneComesBackWithEverything(t *testing.T) {
+	t.Parallel()
+	r := rig.New(t)
+	for _, name := range []string{"before.txt", "meanwhile.txt", "after.txt"} {
+		r.Write(name, "text\n")
+	}
+	claude := r.Claude()
+	hud := claude.Beside()
+
+	killed := r.Latch()
+	claude.Begin("read two", read(r, "before.txt"), read(r, "meanwhile.txt").After(killed), rig.Say("Read both."))
+	hud.Shows("before.txt")
+	r.Kill(hud.PID())
+	hud.Closes()
+	killed.Open()
+	claude.Shows("Read both.")
+
+	claude.Ask("read one more", read(r, "after.txt"))
+	claude.Beside().Shows("idle", "before.txt", "meanwhile.txt", "after.txt", "13k")
+	wantPanes(t, r, 2)
+}
+
+func TestDismissedPaneStaysClosedUntilTheNextStart(t *testing.T) {
+	t.Parallel()
+	for name, dismiss := range map[string]func(*rig.Rig, *rig.Pane){
+		"q":         func(_ *rig.Rig, hud *rig.Pane) { hud.Press("q") },
+		"kill-pane": func(r *rig.Rig, hud *rig.Pane) { r.Tmux("kill-pane", "-t", hud.ID) },
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			r := rig.New(t)
+			claude := r.Claude()
+			hud := claude.Beside()
+			hud.Shows("idle")
+
+			process := hud.PID()
+			dismiss(r, hud)
+			r.Eventually("the HUD to exit", func() bool { return !r.Alive(process) })
+			hud.Closes()
+			claude.Ask("hello")
+			claude.Enter("/clear")
+			claude.Ask("hello again")
+			wantPanes(t, r, 1)
+
+			claude.Exit()
+			claude.Claude("agent-hud run claude").Beside().Shows("idle")
+		})
+	}
+}
+
+func TestPaneClosesOnlyItselfWithItsTerminal(t *testing.T) {
+	t.Parallel()
+	r := rig.New(t)
+	claude := r.Claude()
+	hud := claude.Beside()
+	hud.Shows("idle")
+	process := hud.PID()
+	neighbour := claude.Below()
+	focused := r.Terminal()
+
+	r.Tmux("kill-pane", "-t", claude.ID)
+	hud.Closes()
+	r.Eventually("the HUD to exit", func() bool { return !r.Alive(process) })
+
+	wantPanes(t, r, 2)
+	neighbour.Shows("$")
+	if focused.Format("#{window_active}#{pane_active}") != "11" {
+		t.Error("the focus moved")
+	}
+}
+
+func TestPaneOfAnEndedAgentClosesWithItsTerminal(t *testing.T) {
+	t.Parallel()
+	r := rig.New(t)
+	claude := r.Claude()
+	hud := claude.Beside()
+	claude.Exit()
+	hud.Shows("ended")
+
+	claude.Run("exit")
+	hud.Closes()
+}

@@ -1,0 +1,125 @@
+//go:build e2e
+
+package e2e
+
+import (
+	"path/filepath"
+	"testing"
+
+	"github.com/kballard/go-shellquote"
+
+	"agent-hud/e2e/rig"
+)
+
+func TestDemoNeedsNothingElse(t *testing.T) {
+	t.Parallel()
+	r := rig.New(t)
+
+	term := r.Terminal()
+	term.Run("clear; PATH= " + shellquote.Join(rig.Binary()) + " demo; echo status $?")
+	term.Shows("demo", "working", "Context", "Tools")
+	term.Press("q")
+	term.Shows("status 0")
+
+	if files := r.StateFiles(); len(files) > 0 {
+		t.Errorf("the demo wrote to the real state directory: %v", files)
+	}
+	if left, _ := filepath.Glob(filepath.Join(r.Temp, "agent-hud*")); len(left) > 0 {
+		t.Errorf("the demo left %v behind", left)
+	}
+}
+
+func TestRunOutsideTmuxOpensIt(t *testing.T) {
+	t.Parallel()
+	r := rig.New(t)
+
+	// To the product this pane is a plain terminal, so its screen shows the whole of the new tmux.
+	term := r.Terminal()
+	term.Run("clear; env -u TMUX -u TMUX_PANE agent-hud run claude --permission-mode acceptEdits; echo status $?")
+	term.Shows("accept edits on", "idle")
+
+	r.Model.On("read it", read(r, "README.md"), rig.Say("It is short."))
+	term.Type("read it")
+	term.Shows("read it")
+	term.Press("Enter")
+	term.Shows("It is short.", "Tools", "README.md")
+}
+
+// The tmux server has neither variable, and the pane starts with the server's environment.
+func TestPaneGetsTheAgentsOwnDirectories(t *testing.T) {
+	t.Parallel()
+	r := rig.New(t)
+	state := filepath.Join(r.Home, `状態 "#{pane_id}" $HOME;`)
+	claude := r.Terminal().Claude(shellquote.Join("env", "AGENT_HUD_HOME="+state, "CLAUDE_CONFIG_DIR="+r.SecondAccount(), "agent-hud", "run", "claude"))
+	hud := claude.Beside()
+
+	// Tokens come from the account's transcript, and an approval only from its record of live sessions.
+	claude.Begin("run the slow one", rig.Bash(r.Latch().Command()))
+	hud.Shows("needs you", "13k")
+	claude.Answer("Enter")
+	hud.Shows("working")
+	if files := r.StateFiles(); len(files) > 0 {
+		t.Errorf("the default state directory was used: %v", files)
+	}
+}
+
+// As after `go run . run claude`, whose binary is temporary. The card sends the agent to `agent-hud cgc`.
+func TestAgentFindsAgentHUDThatIsNotOnThePath(t *testing.T) {
+	t.Parallel()
+	r := rig.New(t)
+	r.Unlink("agent-hud")
+	temporary := filepath.Join(r.Temp, "built")
+	r.Run("cp", rig.Binary(), temporary)
+	claude := r.Terminal().Claude(temporary + " run claude --allowedTools Bash")
+	r.Run("rm", temporary)
+
+	claude.Ask("look at yourself", rig.Bash("agent-hud status --json"))
+	if r.Model.RequestsFor("look at yourself")[1].Count(`"cache_read"`) == 0 {
+		t.Error("the agent's shell did not run agent-hud")
+	}
+	claude.Beside().Shows("idle", "agent-hud status")
+}
+
+func TestHeadlessAgentOpensNoPane(t *testing.T) {
+	t.Parallel()
+	r := rig.New(t)
+	r.Model.On("read it", read(r, "README.md"), rig.Say("It is short."))
+
+	term := r.Terminal()
+	term.Run("agent-hud run claude -p 'read it'; echo status $?")
+	term.Shows("It is short.", "status 0")
+
+	wantPanes(t, r, 1)
+	r.Reports(rig.Fields{"session.phase": "ended", "session.tools.calls.Read": 1}, "--session", r.Model.Requests()[0].Session)
+}
+
+func TestNestedAgentLeavesThePaneAlone(t *testing.T) {
+	t.Parallel()
+	r := rig.New(t)
+	r.Run("agent-hud", "install", "claude")
+	claude := r.Terminal().Claude("claude --allowedTools Bash")
+	hud := claude.Beside()
+
+	r.Write("inner.txt", "")
+	r.Model.On("inner job", read(r, "inner.txt"), rig.Say("Inner done."))
+	claude.Ask("start another", read(r, "README.md"), rig.Bash("claude -p 'inner job' </dev/null"))
+
+	if len(r.Model.RequestsFor("inner job")) == 0 {
+		t.Fatal("the nested agent never ran")
+	}
+	hud.Shows("idle", "README.md", "claude -p")
+	hud.Lacks("inner.txt")
+	wantPanes(t, r, 2)
+}
+
+func read(r *rig.Rig, path string) rig.Reply {
+	return rig.Call("Read", rig.Input{"file_path": r.Path(path)})
+}
+
+// wantPanes holds only after a hook that could open a pane has returned, as it has once a reply is on screen.
+func wantPanes(t *testing.T, r *rig.Rig, want int) {
+	t.Helper()
+	if got := len(r.Panes()); got != want {
+		t.Fatalf("tmux has %d panes, want %d", got, want)
+	}
+}

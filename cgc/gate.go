@@ -49,6 +49,8 @@ type Gate struct {
 	// Cause and Next are set when something is wrong: what, and what to do.
 	Cause string `json:"cause,omitempty"`
 	Next  string `json:"next,omitempty"`
+	// Detail is the longer story of a fault, in several lines.
+	Detail string `json:"detail,omitempty"`
 	// Since is when the state began, which for a run is its start.
 	Since     time.Time `json:"since,omitzero"`
 	IndexedAt time.Time `json:"indexed_at,omitzero"`

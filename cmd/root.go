@@ -23,6 +23,8 @@ func Main(args []string) int {
 		newInstallCommand(),
 		newUninstallCommand(),
 		newStatusCommand(),
+		newCgcCommand(),
+		newKeeperCommand(),
 		newHookCommand(),
 	)
 	root.SetArgs(args)

@@ -5,11 +5,36 @@
 package keeper
 
 import (
+	"context"
+	"errors"
 	"os"
+	"time"
 
 	"agent-hud/cgc"
 	"agent-hud/internal/proc"
 	"agent-hud/internal/store"
+	"agent-hud/internal/workspace"
+)
+
+const (
+	// nudgeLimit is all that a hook will spend on a keeper that does not read.
+	nudgeLimit = 20 * time.Millisecond
+	// lookLimit is how long Inspect waits for the keeper before it scans by itself.
+	lookLimit = 2 * time.Second
+	// redialEvery and redialFor carry a command over a keeper's start or exit.
+	redialEvery = 20 * time.Millisecond
+	redialFor   = 10 * time.Second
+	// linger keeps the keeper for a caller that is just connecting.
+	linger = 300 * time.Millisecond
+	// settle lets a burst of file events end before a scan.
+	settle = 100 * time.Millisecond
+	// serverStart is how long a database is left to an agent's own cgc server
+	// that has yet to open it, and serverLook how often we see whether it has.
+	serverStart = 30 * time.Second
+	serverLook  = 250 * time.Millisecond
+	// firstRetry doubles to lastRetry while a lock has no holder to wait for.
+	firstRetry = 5 * time.Second
+	lastRetry  = 5 * time.Minute
 )
 
 // Agent is a running agent that needs its workspace's graph kept.
@@ -20,33 +45,85 @@ type Agent struct {
 	OwnServer bool `json:"own_server"`
 }
 
-// Enlist has the graph at root kept while the agent lives. It never waits.
-func Enlist(root string, agent Agent) error { return store.Save(leasePath(root, agent), agent) }
-
-// Release ends what Enlist began.
-func Release(root string, agent Agent) { _ = os.Remove(leasePath(root, agent)) }
-
-// TurnEnded has the keeper look for changes that no watch reported.
-func TurnEnded(string) {}
-
-// GraphAnswered reports that a cgc server answered a query about root.
-func GraphAnswered(string) {}
-
-// Recorded is the gate as last written, for the price of one file read.
-func Recorded(root string) cgc.Gate {
-	gate, err := store.Load[cgc.Gate](RecordPath(root))
-	if err != nil {
-		return cgc.Gate{Root: root, State: cgc.Unknown}
+// Enlist has the graph at root kept while the agent lives. It never waits, and
+// starts nothing where there can be no graph.
+func Enlist(root string, agent Agent) error {
+	s, err := locate(root)
+	if workspace.TooBroad(root) {
+		err = cgc.ErrTooBroad
 	}
-	return gate
+	if err != nil {
+		return store.Save(RecordPath(root), record{Gate: cgc.AsFault(err).Gate(root)})
+	}
+	if err := store.Save(leasePath(root, agent), lease{agent, s}); err != nil {
+		return err
+	}
+	conn, err := dialOrStart()
+	if errors.Is(err, errHandover) {
+		return nil // A keeper reads the leases as it starts and after it stops.
+	} else if err != nil {
+		return err
+	}
+	return nudge(conn, request{Op: opLeases, Site: s, Private: privateEnv()})
 }
 
+// Release ends what Enlist began.
+func Release(root string, agent Agent) {
+	if os.Remove(leasePath(root, agent)) == nil {
+		tell(opLeases, root)
+	}
+}
+
+// TurnEnded has the keeper look for changes that no watch reported.
+func TurnEnded(root string) { tell(opTurnEnded, root) }
+
+// GraphAnswered reports that a cgc server answered a query about root.
+func GraphAnswered(root string) { tell(opAnswered, root) }
+
+func tell(what op, root string) {
+	if conn, err := dial(); err == nil {
+		_ = nudge(conn, request{Op: what, Site: site{Root: root}})
+	}
+}
+
+// Recorded is the gate as last written, for the price of one file read.
+func Recorded(root string) cgc.Gate { return readRecord(root).Gate }
+
 // Inspect is the gate as it stands now. It starts no cgc.
-func Inspect(root string) cgc.Gate { return Recorded(root) }
+func Inspect(root string) cgc.Gate {
+	if workspace.TooBroad(root) {
+		return cgc.ErrTooBroad.Gate(root)
+	}
+	if conn, err := dial(); err == nil {
+		ctx, cancel := context.WithTimeout(context.Background(), lookLimit)
+		defer cancel()
+		if last, _ := exchange(ctx, conn, request{Op: opLook, Site: site{Root: root}}, nil); last.Gate != nil {
+			return *last.Gate
+		}
+	}
+	// A pane has the multiplexer's environment; the record has the agent's.
+	rec := readRecord(root)
+	if _, err := os.Stat(rec.Site.Program); err != nil {
+		if rec.Site, err = locate(root); err != nil {
+			return cgc.AsFault(err).Gate(root)
+		}
+	}
+	return since(judgeAlone(rec.Site.setup()), rec.Gate, time.Time{})
+}
 
-// RecordPath is the file that is replaced whenever the gate of root changes.
-func RecordPath(root string) string { return store.Path("graph", store.Key(root), "gate.json") }
-
-func leasePath(root string, agent Agent) string {
-	return store.Path("graph", "leases", agent.Process.String()+"-"+store.Key(root)+".json")
+// judgeAlone goes by the keeper's last word on the index and a scan of its own.
+func judgeAlone(setup cgc.Setup) cgc.Gate {
+	mem, manifest := recall(setup)
+	evidence := mem.evidence()
+	if evidence.Locked = setup.Database.Use().Locked; evidence.Locked && len(liveLeases()) == 0 {
+		evidence.Fault = cgc.ErrLocked // No agent lives whose server this could be.
+	}
+	if mem.Index.Standing == cgc.Verified {
+		tree, err := setup.Scan(manifest.Tree, nil)
+		if err != nil {
+			evidence.Fault = cgc.AsFault(err)
+		}
+		evidence.Drift = manifest.Drift(tree)
+	}
+	return setup.Judge(evidence)
 }

@@ -1,0 +1,121 @@
+package cgc
+
+import (
+	"fmt"
+	"net"
+	"os"
+	"path/filepath"
+	"time"
+
+	"golang.org/x/sys/unix"
+)
+
+// The backends that live in a file. Any other is a server of the user's.
+const (
+	falkorLite = "falkordb"
+	kuzu       = "kuzudb"
+	ladybug    = "ladybugdb"
+)
+
+// Database is where cgc is set to keep a graph. Its methods look at it from
+// outside: they run no cgc and take no lock.
+type Database struct {
+	Backend string
+	Path    string // empty for a server
+}
+
+// Use says who else has an embedded database open.
+type Use struct {
+	// Locked means that one process has it and no other can open it.
+	Locked bool
+	// Holder is that process, or 0 if the kernel does not name it.
+	Holder int
+	// Shared means that FalkorDB Lite is running and admits more clients.
+	Shared bool
+}
+
+// Embedded reports that cgc's processes open the database themselves.
+func (d Database) Embedded() bool { return d.Backend == falkorLite || d.locking() }
+
+func (d Database) locking() bool { return d.Backend == kuzu || d.Backend == ladybug }
+
+// Actual is the database that cgc really uses. Where FalkorDB Lite, the
+// default, is not installed, cgc quietly takes a locking one: beside it, or in
+// its place if the user chose the path.
+func (d Database) Actual() Database {
+	if d.Backend == falkorLite && startsWith(d.Path, "KUZU") {
+		return Database{kuzu, d.Path}
+	}
+	if d.Backend != falkorLite || exists(d.Path) || exists(d.socket()) {
+		return d
+	}
+	for _, backend := range []string{kuzu, ladybug} {
+		if beside := filepath.Join(filepath.Dir(d.Path), backend); exists(beside) {
+			return Database{backend, beside}
+		}
+	}
+	return d
+}
+
+func (d Database) socket() string { return filepath.Join(filepath.Dir(d.Path), "falkordb.sock") }
+
+// Use reports who has the database open now.
+func (d Database) Use() Use {
+	switch d = d.Actual(); {
+	case d.locking():
+		file, err := os.OpenFile(d.Path, os.O_RDONLY|unix.O_NONBLOCK, 0)
+		if err != nil {
+			return Use{}
+		}
+		defer file.Close()
+		lock := unix.Flock_t{Type: unix.F_WRLCK}
+		if unix.FcntlFlock(file.Fd(), unix.F_GETLK, &lock) != nil || lock.Type == unix.F_UNLCK {
+			return Use{}
+		}
+		return Use{Locked: true, Holder: max(0, int(lock.Pid))}
+	case d.Embedded():
+		conn, err := net.DialTimeout("unix", d.socket(), time.Second)
+		if err != nil {
+			return Use{}
+		}
+		_ = conn.Close()
+		return Use{Shared: true}
+	}
+	return Use{}
+}
+
+// Revision changes whenever the database is written. It is empty when files
+// cannot tell: for a server, and for a database that does not exist.
+func (d Database) Revision() string {
+	if d = d.Actual(); !d.Embedded() || !exists(d.Path) {
+		return ""
+	}
+	return revision(d.Path) + revision(d.Path+".wal")
+}
+
+func revision(path string) string {
+	info, err := os.Stat(path)
+	if err != nil {
+		return ""
+	}
+	return fmt.Sprintf("%d@%d;", info.Size(), info.ModTime().UnixNano())
+}
+
+// damagedSnapshot reports that FalkorDB Lite's file is no Redis snapshot.
+func (d Database) damagedSnapshot() bool { return exists(d.Path) && !startsWith(d.Path, "REDIS") }
+
+func startsWith(path, magic string) bool {
+	file, err := os.OpenFile(path, os.O_RDONLY|unix.O_NONBLOCK, 0)
+	if err != nil {
+		return false
+	}
+	defer file.Close()
+	head := make([]byte, len(magic))
+	n, _ := file.Read(head)
+	return string(head[:n]) == magic
+}
+
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
+}

@@ -1,0 +1,100 @@
+package cgc
+
+import (
+	"errors"
+	"strings"
+)
+
+// Fault is a reason why the graph cannot be read or written. Cause and Next
+// each fit one line of a 44-column pane.
+type Fault struct {
+	State  State  `json:"state"`
+	Cause  string `json:"cause"`
+	Next   string `json:"next"`
+	Detail string `json:"detail,omitempty"` // cgc's own last words
+}
+
+func (f Fault) Error() string {
+	text := f.Cause
+	if f.Next != SeeStatus {
+		text += ": " + f.Next
+	}
+	return strings.TrimSpace(text + "\n" + f.Detail)
+}
+
+// Is matches faults by their cause, whatever the detail.
+func (f Fault) Is(target error) bool {
+	other, ok := target.(Fault)
+	return ok && other.Cause == f.Cause
+}
+
+func (f Fault) with(detail string) Fault {
+	f.Detail = detail
+	return f
+}
+
+// The next steps that several warnings share.
+const (
+	runIndex = "agent-hud cgc index"
+	runSync  = "agent-hud cgc sync"
+	// SeeStatus is the step for a fault that its Detail explains.
+	SeeStatus = "agent-hud cgc status"
+)
+
+// The faults that callers raise or tell apart.
+var (
+	ErrNotInstalled = Fault{State: Unavailable, Cause: "cgc is not installed", Next: "pipx install codegraphcontext"}
+	ErrTooBroad     = Fault{State: Unavailable, Cause: "No graph for ~ or /", Next: "start in a project"}
+	ErrLocked       = Fault{State: Busy, Cause: "Another cgc holds the database", Next: "wait for it, or stop it"}
+	ErrInService    = Fault{State: Busy, Cause: "An agent's cgc server has the graph", Next: "use its tools, or end that agent"}
+	ErrOtherRun     = Fault{State: Busy, Cause: "Another project is being indexed", Next: "wait for it"}
+	ErrNoIndex      = Fault{State: Unindexed, Cause: "This project is not indexed", Next: runIndex}
+)
+
+var (
+	errBroken      = Fault{State: Unavailable, Cause: "cgc does not start", Next: "reinstall codegraphcontext"}
+	errUnreachable = Fault{State: Unavailable, Cause: "cgc cannot reach its database", Next: "cgc doctor"}
+	errNoGrammars  = Fault{State: Unindexed, Cause: "cgc parsed no file (offline?)", Next: runIndex}
+	errDamaged     = Fault{State: Corrupt, Cause: "cgc's database is damaged", Next: SeeStatus}
+	errFellBack    = Fault{State: Unknown, Cause: "FalkorDB Lite did not start", Next: "cgc doctor"}
+	errOverruled   = Fault{State: Unknown, Cause: "Project picks another cgc backend", Next: "set DEFAULT_DATABASE to match"}
+	errTimedOut    = Fault{State: Unknown, Cause: "cgc did not answer in time", Next: SeeStatus}
+	errFailed      = Fault{State: Unknown, Cause: "cgc failed", Next: SeeStatus}
+	errGarbled     = Fault{State: Unknown, Cause: "cgc's answer was not understood", Next: SeeStatus}
+	errUnreadable  = Fault{State: Unknown, Cause: "The project cannot be read", Next: SeeStatus}
+)
+
+// AsFault is the Fault in err, or else a general one that quotes err.
+func AsFault(err error) Fault {
+	if fault, ok := errors.AsType[Fault](err); ok {
+		return fault
+	}
+	return errFailed.with(err.Error())
+}
+
+// diagnose finds the fault in a finished run, if it shows one.
+func diagnose(out Output, db Database) error {
+	// cgc goes on in another, empty database and exits 0.
+	if strings.Contains(out.Stderr, "FalkorDB Lite was requested but is not functional") {
+		if db.damagedSnapshot() {
+			return damaged(db, out)
+		}
+		return errFellBack.with(out.lastWords())
+	}
+	if out.Exit == 0 {
+		return nil
+	}
+	switch {
+	case out.mentions("Could not set lock on file"):
+		return ErrLocked
+	case out.mentions("is not a valid Kuzu database", "is not a valid Lbug database", "Reading past the end of the file", "Corrupted wal file"):
+		return damaged(db, out)
+	case out.mentions("Database Connection Error", "Database Configuration Error", "To continue without Neo4j"):
+		return errUnreachable.with(out.lastWords())
+	}
+	return errFailed.with(out.lastWords())
+}
+
+func damaged(db Database, out Output) Fault {
+	return errDamaged.with(out.lastWords() + "\ncgc cannot repair it. Move " + db.Actual().Path + " away, then index each of its projects again.")
+}

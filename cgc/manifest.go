@@ -1,0 +1,97 @@
+package cgc
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/binary"
+	"errors"
+	"slices"
+	"time"
+)
+
+// Manifest is what the index with this stamp was made from. cgc keeps no such
+// record, so without one nobody can say that a graph is current.
+type Manifest struct {
+	IndexedAt time.Time
+	Tree
+}
+
+// Drift lists the files in which now differs from the manifest, by path.
+func (m Manifest) Drift(now Tree) []FileDrift {
+	var drift []FileDrift
+	remaining := 0
+	for path, file := range now.Files {
+		indexed, ok := m.Files[path]
+		if !ok {
+			drift = append(drift, FileDrift{path, Added})
+			continue
+		}
+		remaining++
+		if indexed.sum != file.sum {
+			drift = append(drift, FileDrift{path, Modified})
+		}
+	}
+	if remaining < len(m.Files) {
+		for path := range m.Files {
+			if _, ok := now.Files[path]; !ok {
+				drift = append(drift, FileDrift{path, Deleted})
+			}
+		}
+	}
+	slices.SortFunc(drift, func(a, b FileDrift) int { return cmp.Compare(a.Path, b.Path) })
+	return drift
+}
+
+// A stored manifest is this line, the two times and the number of files, then
+// for each file its path, a NUL, its stamp and its sum. JSON would take longer
+// to read than the workspace does to scan, and would mangle paths that are not
+// UTF-8.
+const (
+	manifestHeader = "agent-hud manifest 1\n"
+	storedHeadSize = 3 * 8
+	storedFileSize = 4*8 + 16
+)
+
+var errBadManifest = errors.New("not a manifest that this agent-hud reads")
+
+// Encode gives the manifest's stored form.
+func (m Manifest) Encode() []byte {
+	raw := appendNumbers([]byte(manifestHeader), m.IndexedAt.UnixNano(), m.Taken.UnixNano(), int64(len(m.Files)))
+	for path, file := range m.Files {
+		raw = append(append(raw, path...), 0)
+		raw = appendNumbers(raw, file.stamp.size, file.stamp.modified, file.stamp.changed, file.stamp.inode)
+		raw = append(raw, file.sum[:]...)
+	}
+	return raw
+}
+
+// DecodeManifest reads what Encode gave.
+func DecodeManifest(raw []byte) (Manifest, error) {
+	raw, ok := bytes.CutPrefix(raw, []byte(manifestHeader))
+	if !ok || len(raw) < storedHeadSize {
+		return Manifest{}, errBadManifest
+	}
+	count := number(raw, 2)
+	files := make(map[string]File, max(0, min(count, int64(len(raw)/storedFileSize))))
+	m := Manifest{time.Unix(0, number(raw, 0)).UTC(), Tree{time.Unix(0, number(raw, 1)), files}}
+	for raw = raw[storedHeadSize:]; len(raw) > 0; raw = raw[storedFileSize:] {
+		var path []byte
+		if path, raw, _ = bytes.Cut(raw, []byte{0}); len(raw) < storedFileSize {
+			return Manifest{}, errBadManifest
+		}
+		files[string(path)] = File{stamp{number(raw, 0), number(raw, 1), number(raw, 2), number(raw, 3)}, [16]byte(raw[4*8:])}
+	}
+	if int64(len(files)) != count {
+		return Manifest{}, errBadManifest
+	}
+	return m, nil
+}
+
+func appendNumbers(raw []byte, numbers ...int64) []byte {
+	for _, n := range numbers {
+		raw = binary.LittleEndian.AppendUint64(raw, uint64(n))
+	}
+	return raw
+}
+
+func number(raw []byte, i int) int64 { return int64(binary.LittleEndian.Uint64(raw[8*i:])) }

@@ -1,0 +1,119 @@
+package cgc
+
+import (
+	"crypto/sha256"
+	"io"
+	"os"
+	"path/filepath"
+	"runtime"
+	"sync"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+	"golang.org/x/sys/unix"
+)
+
+// clockTick is the coarsest grain of a file system's times. A file that
+// changed so shortly before a scan can change again and keep its stamp.
+const clockTick = 2 * time.Second
+
+// Tree is the files that cgc parses in a workspace, by relative path.
+type Tree struct {
+	Taken time.Time
+	Files map[string]File
+}
+
+// File is one version of a file. The zero File equals none on disk.
+type File struct {
+	stamp stamp
+	sum   [16]byte
+}
+
+// A stamp that has not moved saves reading the file.
+type stamp struct{ size, modified, changed, inode int64 }
+
+// Scan reads the workspace, hashing only what differs from known. If enter is
+// not nil it is called, perhaps concurrently, before each directory is read.
+func (s Setup) Scan(known Tree, enter func(dir string)) (Tree, error) {
+	w := walk{
+		root: s.Root, ignores: s.ignores(), enter: enter,
+		known: known.Files, settled: known.Taken.Add(-clockTick).UnixNano(),
+		tree: Tree{Taken: time.Now(), Files: make(map[string]File, len(known.Files))},
+	}
+	w.workers.SetLimit(runtime.GOMAXPROCS(0) - 1)
+	err := w.dir("", 0)
+	_ = w.workers.Wait()
+	if err != nil {
+		return Tree{}, errUnreadable.with(err.Error())
+	}
+	return w.tree, nil
+}
+
+type walk struct {
+	root    string
+	ignores ignores
+	enter   func(string)
+	known   map[string]File
+	settled int64
+	workers errgroup.Group
+
+	mu   sync.Mutex
+	tree Tree
+}
+
+// dir scans the directory with this prefix, which is empty or ends in a slash.
+func (w *walk) dir(prefix string, above verdict) error {
+	path := filepath.Join(w.root, prefix)
+	if w.enter != nil {
+		w.enter(path)
+	}
+	dir, err := os.Open(path)
+	if err != nil {
+		return err
+	}
+	defer dir.Close()
+	entries, err := dir.ReadDir(-1)
+	for _, entry := range entries {
+		if !entry.IsDir() && !parsed(entry.Name()) {
+			continue
+		}
+		path := prefix + entry.Name()
+		switch verdict, ignored := w.ignores.judge(path, entry.IsDir(), above); {
+		case ignored:
+		case entry.IsDir():
+			// Like cgc, pass over a directory that cannot be read.
+			descend := func() error { return w.dir(path+"/", verdict) }
+			if !w.workers.TryGo(descend) {
+				_ = descend()
+			}
+		default:
+			w.file(dir, entry.Name(), path)
+		}
+	}
+	return err
+}
+
+func (w *walk) file(dir *os.File, name, path string) {
+	var stat unix.Stat_t
+	if unix.Fstatat(int(dir.Fd()), name, &stat, 0) != nil || stat.Mode&unix.S_IFMT != unix.S_IFREG {
+		return
+	}
+	now := stamp{stat.Size, stat.Mtim.Nano(), stat.Ctim.Nano(), int64(stat.Ino)}
+	file := w.known[path]
+	if file.stamp != now || now.changed >= w.settled {
+		file = File{now, sum(filepath.Join(w.root, path))}
+	}
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.tree.Files[path] = file
+}
+
+// sum hashes a file. One that cannot be read counts as empty, as it does to cgc.
+func sum(path string) [16]byte {
+	hash := sha256.New()
+	if file, err := os.OpenFile(path, os.O_RDONLY|unix.O_NONBLOCK, 0); err == nil {
+		_, _ = io.Copy(hash, file)
+		_ = file.Close()
+	}
+	return [16]byte(hash.Sum(nil))
+}

@@ -1,0 +1,135 @@
+package cgc
+
+import (
+	"cmp"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+)
+
+const (
+	settingsDir       = ".codegraphcontext"
+	defaultIgnoreDirs = "node_modules,venv,.venv,env,.env,dist,build,target,out,.git,.idea,.vscode,__pycache__"
+)
+
+// Env is an environment, as NAME=value entries of which the last wins.
+type Env []string
+
+// Get is the value of a variable, or "".
+func (e Env) Get(name string) string {
+	for _, entry := range slices.Backward(e) {
+		if value, ok := strings.CutPrefix(entry, name+"="); ok {
+			return value
+		}
+	}
+	return ""
+}
+
+// Setup is what the user's own cgc settings mean for one workspace.
+type Setup struct {
+	Root     string
+	Database Database
+
+	home       string
+	perRepo    bool
+	ignoreDirs []string
+	ignoreFile string // the context's own .cgcignore
+}
+
+// contexts is cgc's config.yaml: the user's, or with only Database a project's.
+type contexts struct {
+	Mode     string `yaml:"mode"`
+	Default  string `yaml:"default_context"`
+	Database string `yaml:"database"`
+	Named    map[string]struct {
+		Database   string `yaml:"database"`
+		Path       string `yaml:"db_path"`
+		IgnoreFile string `yaml:"cgcignore_path"`
+	} `yaml:"contexts"`
+}
+
+// Resolve works out, without running cgc, where it would keep the graph of root.
+func Resolve(root string, env Env) Setup {
+	s := Setup{Root: root, home: filepath.Join("/", env.Get("HOME"))}
+	dir := filepath.Join(s.home, settingsDir)
+	settings := append(readDotenv(filepath.Join(dir, ".env")), env...)
+	chosen := cmp.Or(settings.Get("CGC_RUNTIME_DB_TYPE"), env.Get("DEFAULT_DATABASE"))
+	backend := strings.ToLower(cmp.Or(chosen, settings.Get("DEFAULT_DATABASE"), falkorLite))
+
+	var path string
+	switch all := readContexts(dir); {
+	case all.Mode == "per-repo":
+		s.perRepo, dir = true, filepath.Join(root, settingsDir)
+	case all.Mode == "named" && all.Default != "":
+		named := all.Named[all.Default]
+		dir = filepath.Join(dir, "contexts", all.Default)
+		backend = strings.ToLower(cmp.Or(chosen, named.Database, falkorLite))
+		path = cmp.Or(named.Path, filepath.Join(dir, "db", cmp.Or(named.Database, falkorLite)))
+		s.ignoreFile = named.IgnoreFile
+	default:
+		// cgc honours this setting only below its own directory.
+		if custom := settings.Get("FALKORDB_PATH"); backend == falkorLite && strings.HasPrefix(custom, dir) {
+			path = custom
+		}
+		dir = filepath.Join(dir, "global")
+	}
+	s.ignoreFile = cmp.Or(s.ignoreFile, filepath.Join(dir, ".cgcignore"))
+	s.Database = Database{Backend: backend}
+	if s.Database.Embedded() {
+		s.Database.Path = cmp.Or(settings.Get("CGC_RUNTIME_DB_PATH"), path, filepath.Join(dir, "db", backend))
+	}
+	for name := range strings.SplitSeq(cmp.Or(settings.Get("IGNORE_DIRS"), defaultIgnoreDirs), ",") {
+		s.ignoreDirs = append(s.ignoreDirs, strings.ToLower(strings.TrimSpace(name)))
+	}
+	return s
+}
+
+// untouched reports that cgc keeps a database in each project and has made
+// none in this one.
+func (s Setup) untouched() bool {
+	_, err := os.Stat(filepath.Join(s.Root, settingsDir))
+	return s.perRepo && err != nil
+}
+
+// overruled reports that the project's files send cgc to another backend than
+// the user's. We follow only the user, so our graph would not be the agent's.
+func (s Setup) overruled() bool {
+	if !s.perRepo {
+		return false
+	}
+	wanted := readContexts(filepath.Join(s.Root, settingsDir)).Database
+	return wanted != "" && !strings.EqualFold(wanted, s.Database.Backend)
+}
+
+// readContexts gives the defaults for a file that it cannot read, as cgc does.
+func readContexts(dir string) contexts {
+	var c contexts
+	if yaml.Unmarshal([]byte(readText(filepath.Join(dir, "config.yaml"))), &c) != nil {
+		return contexts{}
+	}
+	return c
+}
+
+func readDotenv(path string) Env {
+	var env Env
+	for line := range strings.Lines(readText(path)) {
+		if name, value, ok := strings.Cut(strings.TrimPrefix(line, "export "), "="); ok {
+			env = append(env, strings.TrimSpace(name)+"="+strings.Trim(value, " \t\r\n\"'"))
+		}
+	}
+	return env
+}
+
+// readText is the content of a settings file, or "". A repository may make
+// such a name a link to a pipe or a device.
+func readText(path string) string {
+	const limit = 4 << 20
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() || info.Size() > limit {
+		return ""
+	}
+	text, _ := os.ReadFile(path)
+	return string(text)
+}

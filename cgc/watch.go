@@ -1,0 +1,139 @@
+package cgc
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+
+	"github.com/fsnotify/fsnotify"
+)
+
+// Watch follows a workspace. It says when a scan is worth while, and leaves it
+// to the scan to say what changed.
+type Watch struct {
+	setup   Setup
+	changed func()
+
+	scanning sync.Mutex
+	tree     Tree
+
+	mu      sync.Mutex
+	watcher *fsnotify.Watcher // nil once watches have run out
+	ignores ignores
+	dirs    map[string]bool
+}
+
+// Watch calls changed, which must not block, after each event that may alter
+// the next Scan. It sees nothing before the first. known saves hashing.
+func (s Setup) Watch(known Tree, changed func()) *Watch {
+	w := &Watch{setup: s, changed: changed, tree: known, dirs: map[string]bool{}}
+	if watcher, err := fsnotify.NewWatcher(); err == nil {
+		w.watcher = watcher
+		go w.listen(watcher)
+	}
+	return w
+}
+
+// Scan reads the workspace and watches each directory that is new.
+func (w *Watch) Scan() (Tree, error) {
+	w.scanning.Lock()
+	defer w.scanning.Unlock()
+	ignores := w.setup.ignores()
+	w.mu.Lock()
+	w.ignores = ignores
+	w.mu.Unlock()
+	tree, err := w.setup.Scan(w.tree, w.add)
+	if err == nil {
+		w.tree = tree
+	}
+	return tree, err
+}
+
+// Close gives up the watches. Scan still works.
+func (w *Watch) Close() {
+	w.mu.Lock()
+	watcher := w.watcher
+	w.watcher = nil
+	w.mu.Unlock()
+	if watcher != nil {
+		_ = watcher.Close()
+	}
+}
+
+func (w *Watch) add(dir string) {
+	w.mu.Lock()
+	watcher, known := w.watcher, w.dirs[dir]
+	w.dirs[dir] = true
+	w.mu.Unlock()
+	if watcher == nil || known {
+		return
+	}
+	switch err := watcher.Add(dir); {
+	case err == nil:
+	case errors.Is(err, fs.ErrNotExist) || errors.Is(err, fs.ErrPermission):
+		w.mu.Lock()
+		defer w.mu.Unlock()
+		delete(w.dirs, dir)
+	default:
+		// Watches have run out. The user's other programs need them more.
+		w.Close()
+	}
+}
+
+func (w *Watch) listen(watcher *fsnotify.Watcher) {
+	for {
+		select {
+		case event, open := <-watcher.Events:
+			if !open {
+				return
+			}
+			if w.matters(event) {
+				w.changed()
+			}
+		case _, open := <-watcher.Errors:
+			if !open {
+				return
+			}
+			w.forget(w.setup.Root) // Events were lost.
+			w.changed()
+		}
+	}
+}
+
+func (w *Watch) matters(event fsnotify.Event) bool {
+	if event.Has(fsnotify.Remove|fsnotify.Rename) && w.forget(event.Name) {
+		return true
+	}
+	path := strings.TrimPrefix(event.Name, w.setup.Root+"/")
+	if path == ".gitignore" || path == ".cgcignore" {
+		return true
+	}
+	isDir := false
+	if event.Has(fsnotify.Create) {
+		info, err := os.Lstat(event.Name)
+		isDir = err == nil && info.IsDir()
+	}
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	return (isDir || parsed(filepath.Base(path))) && !w.ignores.ignored(path, isDir)
+}
+
+// forget drops the watches at and below dir, which would otherwise follow it
+// to its new name, and reports whether there were any.
+func (w *Watch) forget(dir string) bool {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if w.watcher == nil || !w.dirs[dir] {
+		return false
+	}
+	for watched := range w.dirs {
+		if watched == dir || strings.HasPrefix(watched, dir+"/") {
+			delete(w.dirs, watched)
+			_ = w.watcher.Remove(watched)
+		}
+	}
+	return true
+}

@@ -1,0 +1,27 @@
+package cmd
+
+import (
+	"os/signal"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"agent-hud/internal/keeper"
+	"agent-hud/internal/store"
+)
+
+func newKeeperCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:    "keeper",
+		Short:  "Keep the code graphs of the running agents",
+		Hidden: true,
+		Args:   cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			ctx, stop := signal.NotifyContext(cmd.Context(), syscall.SIGINT, syscall.SIGTERM, syscall.SIGHUP)
+			defer stop()
+			err := keeper.Serve(ctx)
+			store.Log("keeper", err)
+			return err
+		},
+	}
+}

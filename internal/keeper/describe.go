@@ -1,0 +1,45 @@
+package keeper
+
+import (
+	"fmt"
+	"strings"
+	"time"
+
+	"agent-hud/cgc"
+	"agent-hud/session"
+)
+
+// Describe puts a gate into a few lines for a terminal.
+func Describe(gate cgc.Gate) string {
+	const listed = 20
+	var text strings.Builder
+	row := func(label, value string) {
+		if value != "" {
+			fmt.Fprintf(&text, "%-9s %s\n", label, value)
+		}
+	}
+	row("project", oneLine(gate.Root))
+	row("graph", string(gate.State))
+	if !gate.IndexedAt.IsZero() {
+		row("indexed", fmt.Sprintf("%s, files: %d", gate.IndexedAt.Local().Format(time.DateTime), gate.Files))
+	}
+	if gate.Version != "" {
+		row("cgc", oneLine(gate.Version+" on "+gate.Backend))
+	}
+	row("problem", gate.Cause)
+	for _, file := range gate.Drift[:min(listed, len(gate.Drift))] {
+		row(string(file.Change), oneLine(file.Path))
+	}
+	if more := len(gate.Drift) - listed; more > 0 {
+		row("", fmt.Sprintf("and %d more, which --json lists", more))
+	}
+	for line := range strings.Lines(session.Plain(gate.Detail)) {
+		row("", strings.TrimSpace(line))
+	}
+	if gate.Next != cgc.SeeStatus {
+		row("next", gate.Next)
+	}
+	return text.String()
+}
+
+func oneLine(text string) string { return strings.ReplaceAll(session.Plain(text), "\n", " ") }

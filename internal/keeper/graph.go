@@ -1,0 +1,153 @@
+package keeper
+
+import (
+	"context"
+	"sync"
+	"time"
+
+	"agent-hud/cgc"
+	"agent-hud/internal/store"
+)
+
+// A graph is one workspace in one database.
+type graph struct {
+	k        *keeper
+	db       *database
+	ctx      context.Context
+	close    context.CancelFunc
+	scanDue  chan struct{}
+	checkDue chan struct{}
+
+	// scanning is taken before the keeper's mutex.
+	scanning sync.Mutex
+	manifest cgc.Manifest
+	watch    *cgc.Watch // nil without a manifest: there is nothing to compare with
+
+	site    site
+	private cgc.Env
+	runner  cgc.Runner
+	holds   int
+	mem     memory
+	run     cgc.State
+	// scanned is false until drift or scanErr is about the current manifest.
+	scanned bool
+	drift   []cgc.FileDrift
+	scanErr error
+	// locked means that an agent's own server has the database to itself.
+	locked bool
+	// doubt asks for a probe, unless the database's files show that none is needed.
+	doubt bool
+	// answered means that a server has answered a query since the last probe.
+	answered bool
+	gate     cgc.Gate
+}
+
+func (k *keeper) open(runner cgc.Runner) *graph {
+	g := &graph{
+		k: k, db: k.database(runner.Database), gate: Recorded(runner.Root),
+		scanDue: make(chan struct{}, 1), checkDue: make(chan struct{}, 1),
+	}
+	g.ctx, g.close = context.WithCancel(k.ctx)
+	g.mem, g.manifest = recall(runner.Setup)
+	k.tasks.Go(g.scanWhenDue)
+	k.tasks.Go(g.checkWhenDue)
+	return g
+}
+
+func (g *graph) lookAgain() {
+	wake(g.scanDue)
+	wake(g.checkDue)
+}
+
+func (g *graph) noteAnswer() {
+	g.answered = true
+	if !g.mem.Index.Exists() || g.mem.Fault.State != "" {
+		g.doubt = true
+		wake(g.checkDue)
+	}
+}
+
+func (g *graph) scanWhenDue() {
+	defer g.follow(cgc.Manifest{})
+	for {
+		select {
+		case <-g.ctx.Done():
+			return
+		case <-g.scanDue:
+		}
+		// Resting as long as a scan takes halves the cost of an endless stream of events.
+		began := time.Now()
+		g.rescan()
+		select {
+		case <-g.ctx.Done():
+		case <-time.After(max(settle, time.Since(began))):
+		}
+	}
+}
+
+// follow makes manifest the one to compare with from the next scan on.
+func (g *graph) follow(manifest cgc.Manifest) {
+	g.scanning.Lock()
+	defer g.scanning.Unlock()
+	g.unwatch()
+	g.manifest = manifest
+	g.k.mu.Lock()
+	defer g.k.mu.Unlock()
+	g.scanned = false
+}
+
+func (g *graph) unwatch() {
+	if g.watch != nil {
+		g.watch.Close()
+		g.watch = nil
+	}
+}
+
+// rescan compares the disk with the manifest, if there is one, and returns the gate.
+func (g *graph) rescan() cgc.Gate {
+	g.scanning.Lock()
+	defer g.scanning.Unlock()
+	runner, mem := g.snapshot()
+	if mem.Index.Standing != cgc.Verified || g.ctx.Err() != nil {
+		g.unwatch()
+		return g.update(func() {})
+	}
+	if g.watch == nil {
+		g.watch = runner.Watch(g.manifest.Tree, func() { wake(g.scanDue) })
+	}
+	tree, err := g.watch.Scan()
+	drift := g.manifest.Drift(tree)
+	return g.update(func() { g.scanned, g.drift, g.scanErr = true, drift, err })
+}
+
+func (g *graph) snapshot() (cgc.Runner, memory) {
+	g.k.mu.Lock()
+	defer g.k.mu.Unlock()
+	return g.runner, g.mem
+}
+
+// update makes a change under the keeper's mutex and publishes what follows.
+func (g *graph) update(change func()) cgc.Gate {
+	g.k.mu.Lock()
+	defer g.k.mu.Unlock()
+	change()
+	evidence := g.mem.evidence()
+	evidence.Run, evidence.Locked, evidence.Drift = g.run, g.locked, g.drift
+	if g.holds == 0 {
+		return g.gate // Closed, and the files may be a successor's.
+	}
+	store.Log("keeper", store.Save(memoryPath(g.runner.Setup), g.mem))
+	if g.mem.Index.Standing == cgc.Verified {
+		if !g.scanned {
+			return g.gate
+		}
+		if g.scanErr != nil {
+			evidence.Fault = scrubbed(g.scanErr)
+		}
+	}
+	g.gate = since(g.runner.Judge(evidence), g.gate, time.Now().UTC())
+	if g.k.shown(g.runner.Root) == g {
+		store.Log("keeper", store.Save(RecordPath(g.runner.Root), record{g.gate, g.site}))
+	}
+	return g.gate
+}

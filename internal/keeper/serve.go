@@ -1,0 +1,149 @@
+package keeper
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"net"
+	"os"
+	"sync"
+	"syscall"
+	"time"
+
+	"agent-hud/cgc"
+	"agent-hud/internal/store"
+	"agent-hud/session"
+)
+
+// keeper is the running process. One mutex guards all of its state, that of
+// its graphs and databases too; scans and cgc run outside it.
+type keeper struct {
+	ctx   context.Context
+	tasks sync.WaitGroup
+
+	mu        sync.Mutex
+	agents    map[string]*tenant // by the path of the lease
+	graphs    map[string]*graph  // by stem
+	databases map[cgc.Database]*database
+	callers   int
+	idle      *time.Timer
+	leaving   bool
+}
+
+// Serve is the keeper. It returns when nobody needs it any more, or when ctx
+// has ended and any cgc has stopped.
+func Serve(ctx context.Context) error {
+	syscall.CloseOnExec(lockFD)
+	socket := os.NewFile(socketFD, "socket")
+	listener, err := net.FileListener(socket)
+	if err != nil {
+		return errors.New("agent-hud starts its keeper by itself")
+	}
+	_ = socket.Close()
+
+	serving, stop := context.WithCancel(ctx)
+	defer stop()
+	context.AfterFunc(serving, func() { _ = listener.Close() })
+	k := &keeper{ctx: ctx, agents: map[string]*tenant{}, graphs: map[string]*graph{}, databases: map[cgc.Database]*database{}}
+	k.idle = time.AfterFunc(linger, func() {
+		k.mu.Lock()
+		defer k.mu.Unlock()
+		if k.callers == 0 && len(k.graphs) == 0 {
+			k.leaving = true
+			stop()
+		}
+	})
+	k.readLeases(request{})
+	for {
+		conn, err := listener.Accept()
+		if serving.Err() != nil {
+			break
+		} else if err != nil {
+			store.Log("keeper", err)
+			time.Sleep(settle) // Out of descriptors, until a watch gives up.
+			continue
+		}
+		k.admit(conn)
+	}
+	k.tasks.Wait()
+	if path, err := socketPath(); err == nil {
+		_ = os.Remove(path)
+	}
+	_ = syscall.Close(lockFD)
+	if ctx.Err() != nil || len(liveLeases()) == 0 {
+		return nil
+	}
+	// An agent enlisted as we were leaving.
+	if err := start(); !errors.Is(err, errHandover) {
+		return err
+	}
+	return nil
+}
+
+// admit takes up a connection, unless the keeper is already on its way out.
+func (k *keeper) admit(conn net.Conn) {
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	if k.leaving {
+		_ = conn.Close()
+		return
+	}
+	k.callers++
+	k.tasks.Go(func() {
+		k.answer(conn)
+		k.mu.Lock()
+		defer k.mu.Unlock()
+		k.callers--
+		k.idle.Reset(linger)
+	})
+}
+
+func (k *keeper) answer(conn net.Conn) {
+	defer conn.Close()
+	var req request
+	_ = conn.SetReadDeadline(time.Now().Add(redialFor))
+	if json.NewDecoder(conn).Decode(&req) != nil {
+		return
+	}
+	// A caller that has left or stalled does not stop the work that it asked for.
+	send := func(r reply) {
+		_ = conn.SetWriteDeadline(time.Now().Add(redialFor))
+		_ = json.NewEncoder(conn).Encode(r)
+	}
+	send(reply{})
+	last := k.dispatch(req, func(text string) { send(reply{Text: text}) })
+	last.Done = true
+	send(last)
+}
+
+func (k *keeper) dispatch(req request, note func(string)) reply {
+	switch req.Op {
+	case opLeases:
+		k.readLeases(req)
+	case opTurnEnded:
+		k.each(req.Site.Root, (*graph).lookAgain)
+	case opAnswered:
+		k.each(req.Site.Root, (*graph).noteAnswer)
+	case opLook:
+		if g := k.borrowShown(req.Site.Root); g != nil {
+			defer k.giveBack(g)
+			return reply{Gate: new(g.rescan())}
+		}
+	default:
+		g := k.borrow(req)
+		defer k.giveBack(g)
+		text, err := g.command(req, note)
+		if err != nil {
+			return reply{Fault: new(scrubbed(err))}
+		}
+		return reply{Gate: new(g.rescan()), Text: session.Scrub(text)}
+	}
+	return reply{}
+}
+
+// scrubbed is the fault in err, fit to be stored and shown.
+func scrubbed(err error) cgc.Fault {
+	fault := cgc.AsFault(err)
+	fault.Detail = session.Scrub(fault.Detail)
+	return fault
+}

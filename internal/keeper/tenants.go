@@ -1,0 +1,152 @@
+package keeper
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"agent-hud/cgc"
+)
+
+// A tenant is an agent whose lease the keeper has taken up.
+type tenant struct {
+	Agent
+	graph   *graph
+	arrived time.Time
+	dismiss context.CancelFunc
+}
+
+// readLeases brings the tenants in line with the leases on disk. The request
+// has what its sender's lease may not hold.
+func (k *keeper) readLeases(from request) {
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	leases := liveLeases()
+	for path, l := range leases {
+		k.takeUp(path, l, from)
+	}
+	for path, t := range k.agents {
+		if _, live := leases[path]; !live {
+			delete(k.agents, path)
+			t.dismiss()
+			k.drop(t.graph)
+			for _, g := range k.graphs {
+				wake(g.checkDue) // The database may have been left to that agent.
+			}
+		}
+	}
+}
+
+func (k *keeper) takeUp(path string, l lease, from request) {
+	t := k.agents[path]
+	isSender := from.Site.Root == l.Site.Root && slices.Equal(from.Site.Env, l.Site.Env)
+	if t != nil && !isSender {
+		return
+	}
+	var private cgc.Env
+	if isSender {
+		private = from.Private
+	}
+	// Settings are read anew at each prompt, and may name another database.
+	g := k.hold(l.Site, private)
+	if t == nil {
+		ctx, dismiss := context.WithCancel(k.ctx)
+		t = &tenant{arrived: time.Now(), dismiss: dismiss}
+		k.agents[path] = t
+		k.tasks.Go(func() {
+			if l.Agent.Process.Wait(ctx) == nil {
+				k.readLeases(request{})
+			}
+		})
+	} else {
+		k.drop(t.graph)
+	}
+	g.doubt = g.doubt || t.Session != l.Agent.Session
+	t.Agent, t.graph = l.Agent, g
+	g.lookAgain()
+}
+
+// hold is the site's graph, which is kept until each hold has had its drop.
+func (k *keeper) hold(s site, private cgc.Env) *graph {
+	runner := s.runner(private)
+	g := k.graphs[stem(runner.Setup)]
+	if g == nil {
+		g = k.open(runner)
+		k.graphs[stem(runner.Setup)] = g
+	}
+	// With other credentials a failed probe may succeed.
+	g.doubt = g.doubt || !slices.Equal(g.private, private)
+	g.site, g.private, g.runner = s, private, runner
+	g.holds++
+	return g
+}
+
+func (k *keeper) drop(g *graph) {
+	if g.holds--; g.holds == 0 {
+		delete(k.graphs, stem(g.runner.Setup))
+		g.close()
+		k.idle.Reset(linger)
+	}
+}
+
+// borrow holds a graph for the length of a command.
+func (k *keeper) borrow(req request) *graph {
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	return k.hold(req.Site, req.Private)
+}
+
+// borrowShown holds the graph that the record of root is about, if it is kept.
+func (k *keeper) borrowShown(root string) *graph {
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	g := k.shown(root)
+	if g != nil {
+		g.holds++
+	}
+	return g
+}
+
+func (k *keeper) giveBack(g *graph) {
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	k.drop(g)
+}
+
+// shown picks among the databases that a workspace is in: the newest agent's,
+// else that of a command.
+func (k *keeper) shown(root string) *graph {
+	var newest *tenant
+	for _, t := range k.agents {
+		if t.graph.runner.Root == root && (newest == nil || t.arrived.After(newest.arrived)) {
+			newest = t
+		}
+	}
+	if newest != nil {
+		return newest.graph
+	}
+	for _, g := range k.graphs {
+		if g.runner.Root == root {
+			return g
+		}
+	}
+	return nil
+}
+
+func (k *keeper) each(root string, do func(*graph)) {
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	for _, g := range k.graphs {
+		if g.runner.Root == root {
+			do(g)
+		}
+	}
+}
+
+// wake merges with any nudge that is still waiting.
+func wake(due chan<- struct{}) {
+	select {
+	case due <- struct{}{}:
+	default:
+	}
+}

@@ -24,9 +24,9 @@ lint: $(GOLANGCI)
 e2e: build e2e-tools
 	$(E2E) -count=1 -timeout 12m -run '$(RUN)'
 
-bench: build tmux $(CLAUDE)
+bench: build e2e-tools
 	$(E2E) -run '^$$' -bench Hook -benchtime 300x
-	$(E2E) -run '^$$' -bench IdlePane -benchtime 1x
+	$(E2E) -run '^$$' -bench Idle -benchtime 1x
 
 clean:
 	rm -rf bin .tools

@@ -68,24 +68,35 @@ func BenchmarkHook(b *testing.B) {
 	}
 }
 
-// BenchmarkIdlePane watches the pane of a session that has done some work and now waits for a prompt.
-func BenchmarkIdlePane(b *testing.B) {
+// BenchmarkIdle watches the pane and the keeper of a session that has done some work and now waits for a prompt.
+func BenchmarkIdle(b *testing.B) {
 	r := rig.New(b)
 	_, hud := busySession(r)
-	pid := hud.PID()
 	time.Sleep(settleTime)
+	pids := map[string]int{"pane": hud.PID()}
+	for _, p := range r.Processes() {
+		if slices.Contains(p.Args, "keeper") {
+			pids["keeper"] = p.PID
+		}
+	}
 
-	start, spent := time.Now(), r.CPUTime(pid)
+	start, spent := time.Now(), map[int]time.Duration{}
+	for _, pid := range pids {
+		spent[pid] = r.CPUTime(pid)
+	}
 	for b.Loop() {
 		time.Sleep(idleWindow)
 	}
 	b.ReportMetric(0, "ns/op")
-	b.ReportMetric(100*float64(r.CPUTime(pid)-spent)/float64(time.Since(start)), "%core")
-	b.ReportMetric(r.MemoryMiB(pid, "VmRSS"), "RSS-MiB")
-	b.ReportMetric(r.MemoryMiB(pid, "VmHWM"), "peak-MiB")
+	for name, pid := range pids {
+		b.ReportMetric(100*float64(r.CPUTime(pid)-spent[pid])/float64(time.Since(start)), name+"-%core")
+		b.ReportMetric(r.MemoryMiB(pid, "VmHWM"), name+"-peak-MiB")
+	}
 }
 
 func busySession(r *rig.Rig) (*rig.Claude, *rig.Pane) {
+	addCGC(r)
+	r.Run("agent-hud", "cgc", "index")
 	claude := r.Claude("--allowedTools", "Bash")
 	var calls []rig.Reply
 	for i := range warmUpCalls {
@@ -93,7 +104,7 @@ func busySession(r *rig.Rig) (*rig.Claude, *rig.Pane) {
 	}
 	claude.Ask("count", calls...)
 	hud := claude.Beside()
-	hud.Shows("idle", fmt.Sprint("seq ", warmUpCalls-1))
+	hud.Shows("idle", "clean", fmt.Sprint("seq ", warmUpCalls-1))
 	return claude, hud
 }
 

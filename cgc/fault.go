@@ -73,28 +73,28 @@ func AsFault(err error) Fault {
 }
 
 // diagnose finds the fault in a finished run, if it shows one.
-func diagnose(out Output, db Database) error {
+func diagnose(out output, db Database) error {
 	// cgc goes on in another, empty database and exits 0.
-	if strings.Contains(out.Stderr, "FalkorDB Lite was requested but is not functional") {
+	if strings.Contains(out.stderr, "FalkorDB Lite was requested but is not functional") {
 		if db.damagedSnapshot() {
-			return damaged(db, out)
+			return damaged(db, "It is not a FalkorDB snapshot.")
 		}
-		return errFellBack.with(out.lastWords())
+		return errFellBack.with("cgc turned to an empty Kuzu database instead.")
 	}
-	if out.Exit == 0 {
+	if out.exit == 0 {
 		return nil
 	}
 	switch {
 	case out.mentions("Could not set lock on file"):
 		return ErrLocked
 	case out.mentions("is not a valid Kuzu database", "is not a valid Lbug database", "Reading past the end of the file", "Corrupted wal file"):
-		return damaged(db, out)
+		return damaged(db, out.lastWords())
 	case out.mentions("Database Connection Error", "Database Configuration Error", "To continue without Neo4j"):
 		return errUnreachable.with(out.lastWords())
 	}
 	return errFailed.with(out.lastWords())
 }
 
-func damaged(db Database, out Output) Fault {
-	return errDamaged.with(out.lastWords() + "\ncgc cannot repair it. Move " + db.Actual().Path + " away, then index each of its projects again.")
+func damaged(db Database, evidence string) Fault {
+	return errDamaged.with(evidence + "\ncgc cannot repair it. Move " + db.Actual().Path + " away, then index each of its projects again.")
 }

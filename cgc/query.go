@@ -23,7 +23,7 @@ func (r Runner) Query(ctx context.Context, cypher string) ([]byte, error) {
 		return nil, err
 	}
 	// The array starts a line, after the start-up chatter.
-	_, rest, _ := strings.Cut("\n"+out.Stdout, "\n[")
+	_, rest, _ := strings.Cut("\n"+out.stdout, "\n[")
 	var rows json.RawMessage
 	if json.NewDecoder(strings.NewReader("["+rest)).Decode(&rows) != nil {
 		return nil, errGarbled.with(out.lastWords())
@@ -120,7 +120,7 @@ func (r Runner) Analyze(ctx context.Context, dir string, args []string) (string,
 		}
 	}
 	out, err := r.run(ctx, r.Timeouts.Query, readerGrace, append([]string{"analyze"}, args...)...)
-	return strings.TrimSpace(withoutChatter(out.Stderr) + withoutChatter(out.Stdout)), err
+	return strings.TrimSpace(withoutChatter(out.stderr) + withoutChatter(out.stdout)), err
 }
 
 // LeavesTheGate reports an option of `cgc analyze` that opens a browser, or

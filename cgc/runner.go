@@ -1,7 +1,6 @@
 package cgc
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"os/exec"
@@ -18,9 +17,6 @@ const (
 	writerGrace = time.Minute
 )
 
-// captureLimit bounds each stream. It holds the paths of 100,000 files.
-const captureLimit = 32 << 20
-
 // Timeouts bound each kind of run.
 type Timeouts struct{ Version, Query, Maintenance time.Duration }
 
@@ -33,13 +29,7 @@ type Runner struct {
 	Timeouts Timeouts
 }
 
-// Output is what a run printed, and how it ended.
-type Output struct {
-	Stdout, Stderr string
-	Exit           int
-}
-
-func (r Runner) run(ctx context.Context, timeout, grace time.Duration, args ...string) (Output, error) {
+func (r Runner) run(ctx context.Context, timeout, grace time.Duration, args ...string) (output, error) {
 	deadline, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
 	var stdout, stderr capture
@@ -54,19 +44,19 @@ func (r Runner) run(ctx context.Context, timeout, grace time.Duration, args ...s
 	cmd.WaitDelay = grace
 	if err := cmd.Start(); err != nil {
 		if deadline.Err() != nil {
-			return Output{}, deadline.Err()
+			return output{}, deadline.Err()
 		}
-		return Output{}, errBroken.with(err.Error())
+		return output{}, errBroken.with(err.Error())
 	}
 	_ = cmd.Wait() // ProcessState and the deadline say all that the error does.
 	// A cgc that crashed leaves FalkorDB Lite's worker, which saves and stops on this.
 	_ = syscall.Kill(-cmd.Process.Pid, syscall.SIGTERM)
 
-	out := Output{stdout.text.String(), stderr.text.String(), cmd.ProcessState.ExitCode()}
+	out := output{stdout.text.String(), stderr.text.String(), cmd.ProcessState.ExitCode()}
 	switch {
 	case ctx.Err() != nil:
 		return out, ctx.Err()
-	case deadline.Err() != nil && out.Exit != 0:
+	case deadline.Err() != nil && out.exit != 0:
 		return out, errTimedOut.with("It was stopped after " + timeout.String() + ".")
 	}
 	return out, diagnose(out, r.Database)
@@ -95,7 +85,7 @@ func (r Runner) Version(ctx context.Context) (string, error) {
 	} else if err != nil {
 		return "", err
 	}
-	for line := range strings.Lines(out.Stderr + out.Stdout) {
+	for line := range strings.Lines(out.stderr + out.stdout) {
 		if words := strings.Fields(line); len(words) == 2 && words[0] == "CodeGraphContext" {
 			return words[1], nil
 		}
@@ -105,49 +95,3 @@ func (r Runner) Version(ctx context.Context) (string, error) {
 
 // Build changes whenever the program is replaced, and so dates a Version.
 func (r Runner) Build() string { return r.Program + ":" + revision(r.Program) }
-
-func (o Output) mentions(markers ...string) bool {
-	return slices.ContainsFunc(markers, func(marker string) bool {
-		return strings.Contains(o.Stdout, marker) || strings.Contains(o.Stderr, marker)
-	})
-}
-
-// lastWords is the end of each stream, less the start-up chatter.
-func (o Output) lastWords() string {
-	const lines, width = 4, 400
-	var words []string
-	for _, stream := range []string{o.Stdout, o.Stderr} {
-		said := strings.Split(strings.TrimSpace(withoutChatter(stream)), "\n")
-		for _, line := range said[max(0, len(said)-lines):] {
-			if len(line) > width {
-				// Half a secret would escape masking, so end between words.
-				line = line[:max(0, strings.LastIndexByte(line[:width], ' '))] + " …"
-			}
-			words = append(words, line)
-		}
-	}
-	return strings.TrimSpace(strings.Join(words, "\n"))
-}
-
-func withoutChatter(stream string) string {
-	chatter := []string{
-		"Resolving context", "Context: ", "Initializing services", "Services initialized", "Using database: ",
-		"Loaded configuration from", "No configuration file found", "DEFAULT_DATABASE defined in",
-	}
-	var rest strings.Builder
-	for line := range strings.Lines(stream) {
-		isChatter := slices.ContainsFunc(chatter, func(start string) bool { return strings.HasPrefix(line, start) })
-		if !isChatter && !strings.Contains(line, " - WARNING - ") {
-			rest.WriteString(strings.TrimRight(line, " \r\n") + "\n")
-		}
-	}
-	return rest.String()
-}
-
-// capture keeps the start of a stream and lets the rest drain.
-type capture struct{ text bytes.Buffer }
-
-func (c *capture) Write(p []byte) (int, error) {
-	c.text.Write(p[:min(len(p), captureLimit-c.text.Len())])
-	return len(p), nil
-}

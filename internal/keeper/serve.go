@@ -136,7 +136,7 @@ func (k *keeper) dispatch(req request, note func(string)) reply {
 		if err != nil {
 			return reply{Fault: new(scrubbed(err))}
 		}
-		return reply{Gate: new(g.rescan()), Text: session.Scrub(text)}
+		return reply{Gate: new(g.rescan()), Text: session.Plain(text)}
 	}
 	return reply{}
 }

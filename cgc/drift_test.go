@@ -1,0 +1,251 @@
+package cgc
+
+import (
+	"fmt"
+	"maps"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"syscall"
+	"testing"
+	"time"
+
+	"pgregory.net/rapid"
+)
+
+// project is a scratch workspace and the home of its owner.
+type project struct {
+	Setup
+	t testing.TB
+}
+
+func newProject(t testing.TB, files ...string) project {
+	t.Helper()
+	root, err := filepath.EvalSymlinks(t.TempDir())
+	p := project{Resolve(root, Env{"HOME=" + t.TempDir()}), t}
+	p.must(err)
+	for _, path := range files {
+		p.write(path, "pass\n")
+	}
+	return p
+}
+
+func (p project) must(err error) {
+	p.t.Helper()
+	if err != nil {
+		p.t.Fatal(err)
+	}
+}
+
+func (p project) path(path string) string {
+	if filepath.IsAbs(path) {
+		return path
+	}
+	return filepath.Join(p.Root, path)
+}
+
+func (p project) write(path, content string) {
+	p.t.Helper()
+	p.must(os.MkdirAll(filepath.Dir(p.path(path)), 0o700))
+	p.must(os.WriteFile(p.path(path), []byte(content), 0o700))
+}
+
+func (p project) scan(known Tree) Tree {
+	p.t.Helper()
+	tree, err := p.Scan(known, nil)
+	p.must(err)
+	return tree
+}
+
+func (p project) wantDrift(m Manifest, want ...FileDrift) {
+	p.t.Helper()
+	if got := m.Drift(p.scan(m.Tree)); !slices.Equal(got, want) {
+		p.t.Errorf("drift = %v, want %v", got, want)
+	}
+}
+
+func TestDriftFollowsContent(t *testing.T) {
+	p := newProject(t, "a.py", "lib/b.go")
+	m := Manifest{Tree: p.scan(Tree{})}
+
+	p.must(os.Chtimes(p.path("a.py"), time.Now(), time.Now().Add(time.Hour)))
+	p.write("README.md", "listed by name only")
+	p.write("node_modules/x.js", "ignored")
+	p.wantDrift(m)
+
+	p.write("a.py", "edit\n")
+	p.write("新 file.ts", "")
+	p.must(os.RemoveAll(p.path("lib")))
+	p.wantDrift(m, FileDrift{"a.py", Modified}, FileDrift{"lib/b.go", Deleted}, FileDrift{"新 file.ts", Added})
+
+	p.write("a.py", "pass\n")
+	p.write("lib/b.go", "pass\n")
+	p.must(os.Remove(p.path("新 file.ts")))
+	p.wantDrift(m)
+}
+
+func TestEditThatKeepsSizeAndTimeIsDrift(t *testing.T) {
+	p := newProject(t, "a.py")
+	info, err := os.Stat(p.path("a.py"))
+	p.must(err)
+	m := Manifest{Tree: p.scan(Tree{})}
+	p.write("a.py", "edit\n")
+	p.must(os.Chtimes(p.path("a.py"), info.ModTime(), info.ModTime()))
+	p.wantDrift(m, FileDrift{"a.py", Modified})
+}
+
+func TestScanTrustsOnlyASettledStamp(t *testing.T) {
+	p := newProject(t, "a.py")
+	known := p.scan(Tree{})
+	planted := File{stamp: known.Files["a.py"].stamp}
+	known.Files["a.py"] = planted
+	if p.scan(known).Files["a.py"] == planted {
+		t.Error("a file written just before the last scan was not read again")
+	}
+	known.Taken = known.Taken.Add(time.Minute)
+	if p.scan(known).Files["a.py"] != planted {
+		t.Error("a file that had not moved was read again")
+	}
+}
+
+func TestScanTakesWhatCGCParses(t *testing.T) {
+	for name, c := range map[string]struct {
+		gitignore, cgcignore string
+		taken, left          []string
+	}{
+		"defaults": {
+			taken: []string{".hidden.py", "a.d.ts", "layout/a.py", "vendor/a.go"},
+			left:  []string{".py", "A.PY", "a.cc", "a.tf", "Build/a.py", "x/obj/a.cs"},
+		},
+		"anchors": {
+			gitignore: "/top.py\nsrc/gen\r\n*_pb2.py\n",
+			taken:     []string{"lib/src/gen/a.py", "lib/top.py"},
+			left:      []string{"top.py", "src/gen/a.py", "x/a_pb2.py"},
+		},
+		"double stars": {
+			gitignore: "**/tmp\ndocs/**\na/**/z.py\n{b,c}.py\n",
+			taken:     []string{"b.py", "docstring.py", "notmp/a.py"},
+			left:      []string{"tmp/a.py", "x/tmp/a.py", "docs/x/a.py", "a/z.py", "a/b/c/z.py", "{b,c}.py"},
+		},
+		"cgcignore has the last word": {
+			gitignore: "gen/\n*.min.js\n", cgcignore: "!gen/\n!obj/\n",
+			taken: []string{"gen/a.min.js", "obj/a.cs"}, left: []string{"a.min.js"},
+		},
+		"a directory's wildcard takes it whole": {
+			gitignore: "gen/*\n!gen/keep.py\n", left: []string{"gen/keep.py"},
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			p := newProject(t, slices.Concat(c.taken, c.left)...)
+			p.write(".gitignore", c.gitignore)
+			p.write(".cgcignore", c.cgcignore)
+			if got := slices.Sorted(maps.Keys(p.scan(Tree{}).Files)); !slices.Equal(got, c.taken) {
+				t.Errorf("scanned %q, want %q", got, c.taken)
+			}
+		})
+	}
+}
+
+func TestScanFollowsLinksToFilesOnly(t *testing.T) {
+	p := newProject(t, "a.py")
+	for link, target := range map[string]string{"link.py": "a.py", "loop": ".", "dangling.py": "gone", "zero.py": "/dev/zero"} {
+		p.must(os.Symlink(target, p.path(link)))
+	}
+	p.must(syscall.Mkfifo(p.path("pipe.py"), 0o600))
+	p.must(syscall.Mkfifo(p.path(".gitignore"), 0o600))
+	if got := slices.Sorted(maps.Keys(p.scan(Tree{}).Files)); !slices.Equal(got, []string{"a.py", "link.py"}) {
+		t.Errorf("scanned %q", got)
+	}
+}
+
+func TestManifestSurvivesStorageWholeOrNotAtAll(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		m := Manifest{time.Unix(1_800_000_000, 123), Tree{time.Unix(1_800_000_001, 0), map[string]File{}}}
+		for _, path := range rapid.SliceOf(rapid.SliceOf(rapid.ByteMin(1))).Draw(t, "paths") {
+			n := rapid.Int64().Draw(t, "n")
+			m.Files[string(path)] = File{stamp{n, n + 1, n + 2, n + 3}, [16]byte{15: byte(n)}}
+		}
+		raw := m.Encode()
+		back, err := DecodeManifest(raw)
+		if err != nil || !maps.Equal(back.Files, m.Files) || !back.IndexedAt.Equal(m.IndexedAt) || !back.Taken.Equal(m.Taken) {
+			t.Fatalf("read back %v, %v", back, err)
+		}
+		if _, err := DecodeManifest(raw[:rapid.IntRange(0, len(raw)-1).Draw(t, "cut")]); err == nil {
+			t.Fatal("a cut manifest was accepted")
+		}
+	})
+}
+
+func TestWatchFollowsNewAndRenamedDirectories(t *testing.T) {
+	p := newProject(t, "a.py")
+	changed := make(chan struct{}, 1)
+	w := p.Watch(Tree{}, func() {
+		select {
+		case changed <- struct{}{}:
+		default:
+		}
+	})
+	defer w.Close()
+	first, err := w.Scan()
+	p.must(err)
+	m := Manifest{Tree: first}
+	await := func(want ...FileDrift) {
+		t.Helper()
+		for {
+			select {
+			case <-changed:
+			case <-time.After(20 * time.Second):
+				t.Fatalf("no event led to %v", want)
+			}
+			if tree, _ := w.Scan(); slices.Equal(m.Drift(tree), want) {
+				return
+			}
+		}
+	}
+
+	p.write("x/y/b.py", "")
+	await(FileDrift{"x/y/b.py", Added})
+	p.must(os.Rename(p.path("x"), p.path("z")))
+	await(FileDrift{"z/y/b.py", Added})
+	p.must(os.Remove(p.path("z/y/b.py")))
+	await()
+	p.write("z/y/c.py", "")
+	await(FileDrift{"z/y/c.py", Added})
+	p.write(".gitignore", "z/\n")
+	await()
+}
+
+// BenchmarkScan is what a reader with no keeper pays for 50,000 unchanged files.
+func BenchmarkScan(b *testing.B) {
+	p := newProject(b)
+	for i := range 50_000 {
+		p.write(fmt.Sprintf("p%d/q%d/f%d.py", i/1000, i/20, i), fmt.Sprintf("def f%d(): pass\n", i))
+	}
+	var rules string
+	for i := range 50 {
+		rules += fmt.Sprintf("*.ext%d\ndir%d/\n", i, i)
+	}
+	p.write(".gitignore", rules)
+	git := func(args ...string) {
+		p.must(exec.Command("git", append([]string{"-C", p.Root, "-c", "user.name=T", "-c", "user.email=t@example.com", "-c", "gc.auto=0"}, args...)...).Run())
+	}
+	time.Sleep(clockTick) // Both distrust a file that has just been written.
+	git("init")
+	git("add", ".")
+	git("commit", "-m", "All")
+	raw := Manifest{Tree: p.scan(Tree{})}.Encode()
+
+	var ours, gits time.Duration
+	for b.Loop() {
+		began := time.Now()
+		m, err := DecodeManifest(raw)
+		p.must(err)
+		p.wantDrift(m)
+		scanned := time.Now()
+		git("status", "--porcelain")
+		ours, gits = ours+scanned.Sub(began), gits+time.Since(scanned)
+	}
+	b.ReportMetric(float64(ours.Milliseconds())/float64(b.N), "scan-ms")
+	b.ReportMetric(float64(ours)/float64(gits), "x-git-status")
+}

@@ -4,7 +4,6 @@ import (
 	"os"
 	"os/signal"
 	"syscall"
-	"time"
 
 	"github.com/spf13/cobra"
 
@@ -31,7 +30,7 @@ func runHook(args []string) {
 		store.Log(hookCommand, err)
 		return
 	}
-	hook.Run(h, os.Stdin, stdout{}, time.Now)
+	hook.New(h).Run(os.Stdin, stdout{})
 }
 
 // stdout makes a closed pipe an error rather than a fatal signal. It waits for

@@ -73,7 +73,7 @@ func (c Channel) send(offset int64, record []byte) error {
 	} else if err != nil {
 		return pipeError(err, syscall.ENXIO)
 	}
-	defer syscall.Close(fd) //nolint:errcheck // A pipe has nothing to flush.
+	defer syscall.Close(fd)
 
 	frame := fmt.Appendf(nil, "%d %s\n", offset, record)
 	if len(frame) > atomicWrite {

@@ -28,15 +28,15 @@ type Tail struct {
 // it. After about budget bytes it stops and reports that there is more.
 func (t *Tail) Read(budget int64, emit func(line []byte)) (more bool, err error) {
 	info, err := os.Stat(t.Path)
-	if errors.Is(err, fs.ErrNotExist) {
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
 		t.offset, t.size = 0, 0
 		return false, nil
-	} else if err != nil {
+	case err != nil:
 		return false, err
-	} else if !info.Mode().IsRegular() {
+	case !info.Mode().IsRegular():
 		return false, fmt.Errorf("%s is not a regular file", t.Path)
-	}
-	if !os.SameFile(info, t.file) || info.Size() < t.offset {
+	case !os.SameFile(info, t.file) || info.Size() < t.offset:
 		t.file, t.offset, t.size = info, 0, 0
 	}
 	if info.Size() == t.size || info.Size() == t.offset {

@@ -103,7 +103,7 @@ var secretRules = sync.OnceValue(func() []secretRule {
 	const (
 		word  = `(?:secret|token|passw(?:or)?d|passphrase|credential|(?:api|access|private|auth)[_-]?key|_key\b|_pass\b|_pwd\b|cookie)`
 		hints = "secret token pass credential key _pwd cookie"
-		value = `(?:"[^"]*"?|'[^']*'?|[^\s"'&;]+)`
+		value = `(?:\\?"[^"]*"?|'[^']*'?|[^\s"'&;]+)`
 	)
 	rule := func(hints, pattern string) secretRule {
 		return secretRule{strings.Fields(hints), sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })}
@@ -112,7 +112,7 @@ var secretRules = sync.OnceValue(func() []secretRule {
 		rule("-----begin", `(?s)-----BEGIN [A-Z ]*PRIVATE KEY.*?(?:-----END [A-Z ]*-----|$)`),
 		rule("bearer authorization", `(?i)(?P<keep>authorization["']?\s*[:=]\s*["']?(?:(?:basic|bearer|token)\s+)?|\bbearer\s+)[^\s"']{4,}`),
 		rule("://", `(?P<keep>://[^\s/:@]*:)[^\s/]+(?P<tail>@)`),
-		rule(hints, `(?i)(?P<keep>`+word+`[\w-]*\\?["']?\s*(?:=|:\s|:["'\\])\s*)`+value),
+		rule(hints, `(?i)(?P<keep>`+word+`[\w-]*(?:\s*=|:\s|\\?["']\s*[:=])\s*)`+value),
 		rule(hints, `(?i)(?P<keep>(?:\s--?[\w-]*`+word+`|\baws_\w*`+word+`|\b(?:password|passphrase|secret|token|api key) is)\s+)`+value),
 		rule("curl", `(?P<keep>\s(?:-u|--user)[\s=]*["']?[^\s:]+:)[^\s"']+`),
 		rule("mysql mariadb", `(?P<keep>\s-p)`+value),

@@ -48,7 +48,7 @@ func Play(ctx context.Context, show func(context.Context, <-chan feed.Snapshot) 
 	if err != nil {
 		return err
 	}
-	defer os.RemoveAll(dir) //nolint:errcheck // It is in the temporary directory.
+	defer os.RemoveAll(dir)
 	s, err := newStage(ctx, dir)
 	if err != nil {
 		return err

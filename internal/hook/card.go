@@ -9,7 +9,6 @@ import (
 	"agent-hud/fifo"
 	"agent-hud/guidance"
 	"agent-hud/internal/host"
-	"agent-hud/internal/keeper"
 	"agent-hud/internal/registry"
 	"agent-hud/internal/store"
 	"agent-hud/session"
@@ -31,7 +30,7 @@ func (c *call) guide() error {
 		before = c.firstDelivery()
 	}
 	delivery := c.review(before)
-	if !delivery.Due(keeper.Recorded(c.rec.Root)) {
+	if !delivery.Due(c.Gate(c.rec.Root)) {
 		err := store.Save(path, delivery)
 		if delivery.Held && !before.Held {
 			err = errors.Join(err, c.noteDelivery(session.Done))
@@ -72,12 +71,12 @@ func (c *call) review(d guidance.Delivery) guidance.Delivery {
 		// A prompt that sets off the compaction is kept whole, card and all.
 		d.Held, d.Inherited = d.Held && withPrompt && !c.modelRanSince(d.WithPrompt), false
 	case c.Moment == host.Resume || d.Inherited:
-		found := c.host.FindCard(c.rec)
+		found := c.Host.FindCard(c.rec)
 		d.Held, d.Inherited = found >= host.CardUnanswered, found == host.CardUnknown
 		d.Promised, d.Failures = d.Promised || d.Held, 0
 	case c.Moment == host.Prompt && d.Held && withPrompt:
 		// A turn that ended with nothing after the card was taken back.
-		found := c.host.FindCard(c.rec)
+		found := c.Host.FindCard(c.rec)
 		d.Held = found != host.CardDropped && (found != host.CardUnanswered || !c.interruptedSince(d.WithPrompt))
 	}
 	return d

@@ -12,6 +12,7 @@ import (
 	"slices"
 	"time"
 
+	"agent-hud/cgc"
 	"agent-hud/internal/attach"
 	"agent-hud/internal/binary"
 	"agent-hud/internal/host"
@@ -22,12 +23,22 @@ import (
 	"agent-hud/session"
 )
 
-// Run serves one invocation of a host's hook. Whatever goes wrong is logged.
-func Run(h host.Host, in io.Reader, out io.Writer, now func() time.Time) {
+// Hook is one host's hook.
+type Hook struct {
+	Host host.Host
+	Now  func() time.Time
+	Gate func(root string) cgc.Gate
+}
+
+// New is the host's hook on the real clock and the keeper's records.
+func New(h host.Host) Hook { return Hook{h, time.Now, keeper.Recorded} }
+
+// Run serves one invocation. Whatever goes wrong is logged.
+func (h Hook) Run(in io.Reader, out io.Writer) {
 	defer logPanic()
-	logError(h.Serve(in, out, now, func(m host.Message) {
+	logError(h.Host.Serve(in, out, h.Now, func(m host.Message) {
 		defer logPanic()
-		logError(handle(h, m, now()))
+		logError(h.handle(m, h.Now()))
 	}))
 }
 
@@ -43,13 +54,13 @@ func logError(err error) {
 	}
 }
 
-func handle(h host.Host, m host.Message, now time.Time) error {
+func (h Hook) handle(m host.Message, now time.Time) error {
 	if _, err := os.Stat(registry.Path(m.Session)); err != nil && m.Moment == host.Exit {
 		return nil // Some of a host's own commands end a session that never began.
 	} else if err == nil && m.Moment == host.Passing && !m.GraphAnswered {
 		return journal(m.Session, m.Events...)
 	}
-	c := call{host: h, Message: m, now: now}
+	c := call{Hook: h, Message: m, now: now}
 	if err := c.locate(); err != nil {
 		return errors.Join(err, journal(m.Session, m.Events...))
 	}
@@ -80,8 +91,8 @@ func handle(h host.Host, m host.Message, now time.Time) error {
 // call is a message that needs more than journaling.
 type call struct {
 	host.Message
-	host host.Host
-	now  time.Time
+	Hook
+	now time.Time
 
 	rec registry.Record
 	// entered is set when the agent has just come to this session, from the
@@ -124,7 +135,7 @@ func (c *call) agent() keeper.Agent {
 	return keeper.Agent{
 		Process:   c.rec.Process,
 		Session:   c.rec.ID,
-		OwnServer: slices.ContainsFunc(c.host.Servers(c.rec), host.Server.IsCGC),
+		OwnServer: slices.ContainsFunc(c.Host.Servers(c.rec), host.Server.IsCGC),
 	}
 }
 

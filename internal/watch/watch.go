@@ -105,6 +105,7 @@ func (s *Set) arm() {
 		}
 		if s.watcher != nil && s.watcher.Add(dir) == nil {
 			s.watched[dir], grew = true, true
+			s.mark(topics) // for what happened there before the watch began
 		} else {
 			unwatched |= topics
 		}

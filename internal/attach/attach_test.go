@@ -1,0 +1,105 @@
+package attach
+
+import (
+	"errors"
+	"os"
+	"os/exec"
+	"os/signal"
+	"syscall"
+	"testing"
+	"time"
+
+	"agent-hud/internal/proc"
+	"agent-hud/internal/registry"
+	"agent-hud/internal/store"
+	"agent-hud/internal/terminal"
+)
+
+func check(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func sleeper(t *testing.T) proc.ID {
+	cmd := exec.Command("sleep", "600")
+	check(t, cmd.Start())
+	t.Cleanup(func() { _ = cmd.Process.Kill(); _ = cmd.Wait() })
+	id, err := proc.Of(cmd.Process.Pid)
+	check(t, err)
+	return id
+}
+
+// An agent in a terminal that cannot be split: an attempt to open a pane shows as an error.
+func newAgent(t *testing.T) (registry.Record, Seat) {
+	t.Setenv(store.HomeEnv, t.TempDir())
+	rec := registry.Record{ID: "s1", Attended: true, Process: sleeper(t), Terminal: terminal.Spot{Kind: "teletype"}}
+	return rec, Seat(rec.Terminal.Key())
+}
+
+func opens(rec registry.Record, at time.Duration) bool {
+	return Show(rec, time.Unix(1e9, 0).Add(at)) != nil
+}
+
+func TestSeatedPaneIsRungAndNoSecondOneOpens(t *testing.T) {
+	rec, seat := newAgent(t)
+	if !opens(rec, 0) || opens(rec, time.Second) {
+		t.Fatal("two quick starts should ask for one pane")
+	}
+	rung := make(chan os.Signal, 1)
+	signal.Notify(rung, syscall.SIGUSR1)
+	defer signal.Stop(rung)
+	leave, err := seat.Take()
+	check(t, err)
+	if _, err := seat.Take(); !errors.Is(err, ErrTaken) {
+		t.Errorf("a second pane got %v", err)
+	}
+
+	rec.ID = "s2"
+	if opens(rec, time.Minute) {
+		t.Error("opened a second pane")
+	}
+	<-rung
+	if shown, _ := seat.Handoff(); shown.ID != "s2" {
+		t.Errorf("handed over %q", shown.ID)
+	}
+	leave()
+	if !opens(rec, time.Minute) {
+		t.Error("a pane that died did not come back")
+	}
+}
+
+func TestRecycledPidIsNotSignalled(t *testing.T) {
+	rec, seat := newAgent(t)
+	stranger := sleeper(t)
+	check(t, store.Save(seat.panePath(), proc.ID{PID: stranger.PID, Start: stranger.Start - 1}))
+	if !opens(rec, 0) || !stranger.Alive() {
+		t.Error("the stranger was taken for the pane")
+	}
+}
+
+func TestClosedPaneStaysClosedUntilTheNextAgent(t *testing.T) {
+	rec, seat := newAgent(t)
+	opens(rec, 0)
+	check(t, seat.StayClosed())
+	if opens(rec, time.Minute) {
+		t.Error("it came back for the same agent")
+	}
+	if rec.Process = sleeper(t); !opens(rec, time.Minute) {
+		t.Error("it did not come back for the next")
+	}
+}
+
+func TestHeadlessAndNestedAgentsLeaveThePaneAlone(t *testing.T) {
+	child, seat := newAgent(t)
+	parent, headless := child, child
+	parent.ID, headless.Attended = "parent", false
+	parent.Process, _ = proc.Self()
+	if opens(headless, 0) || !opens(parent, 0) || opens(child, time.Minute) {
+		t.Error("only the parent should open a pane")
+	}
+	if shown, _ := seat.Handoff(); shown.ID != "parent" {
+		t.Errorf("the pane shows %q", shown.ID)
+	}
+}

@@ -97,6 +97,9 @@ func (s scene) trend(width int) line {
 	var spark strings.Builder
 	if len(history) > 1 {
 		peak, top := max(slices.Max(history), 1), len(s.th.Levels)-1
+		if window := s.Session.Context.Window; window != nil {
+			peak = max(peak, *window/4) // or a nearly empty context would look full
+		}
 		for _, n := range history {
 			spark.WriteString(s.th.Levels[(max(n, 0)*top+peak/2)/peak])
 		}

@@ -120,6 +120,7 @@ var phases = []struct {
 	set   func(*feed.Snapshot)
 }{
 	{"connecting…", func(s *feed.Snapshot) { *s = feed.Snapshot{} }},
+	{"No agent", func(s *feed.Snapshot) { s.Session = session.Summary{Cwd: s.Session.Cwd, Phase: session.Connecting} }},
 	{"working", func(*feed.Snapshot) {}},
 	{"needs you", func(s *feed.Snapshot) {
 		s.Session.Phase, s.Session.Reason, s.Session.Since = session.Waiting, "Permission for Bash: rm -rf build", ago(250)

@@ -100,7 +100,7 @@ func TestThemes(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			var sh sheet
 			sh.overview("busy", busy(), th, 48)
-			for _, phase := range phases[2:4] {
+			for _, phase := range phases[3:5] {
 				snap := young()
 				phase.set(&snap)
 				sh.overview(phase.words, snap, th, 4)

@@ -21,6 +21,10 @@ func (s scene) header() []block {
 	if place := s.place(); place != nil {
 		blocks = append(blocks, block{[]line{place}, rankPlace})
 	}
+	// Before the first snapshot there is no workspace either, and nothing to say.
+	if s.Session.ID == "" && s.Session.Cwd != "" {
+		blocks = append(blocks, block{s.wrap(theme.Muted, "No agent has started here yet.", s.inner(), 2), rankReason})
+	}
 	r := rankWarning
 	for _, w := range s.warnings() {
 		blocks, r = append(blocks, block{s.warningLines(w), r}), rankMoreWarnings

@@ -37,6 +37,10 @@ type Use struct {
 // Embedded reports that cgc's processes open the database themselves.
 func (d Database) Embedded() bool { return d.Backend == falkorLite || d.locking() }
 
+// Lite reports FalkorDB Lite, which runs for as long as the cgc that started
+// it, whoever has attached since.
+func (d Database) Lite() bool { return d.Actual().Backend == falkorLite }
+
 func (d Database) locking() bool { return d.Backend == kuzu || d.Backend == ladybug }
 
 // Actual is the database that cgc really uses. Where FalkorDB Lite, the

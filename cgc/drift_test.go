@@ -7,6 +7,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
+	"strings"
 	"syscall"
 	"testing"
 	"time"
@@ -222,11 +223,11 @@ func BenchmarkScan(b *testing.B) {
 	for i := range 50_000 {
 		p.write(fmt.Sprintf("p%d/q%d/f%d.py", i/1000, i/20, i), fmt.Sprintf("def f%d(): pass\n", i))
 	}
-	var rules string
+	var rules strings.Builder
 	for i := range 50 {
-		rules += fmt.Sprintf("*.ext%d\ndir%d/\n", i, i)
+		fmt.Fprintf(&rules, "*.ext%d\ndir%d/\n", i, i)
 	}
-	p.write(".gitignore", rules)
+	p.write(".gitignore", rules.String())
 	git := func(args ...string) {
 		p.must(exec.Command("git", append([]string{"-C", p.Root, "-c", "user.name=T", "-c", "user.email=t@example.com", "-c", "gc.auto=0"}, args...)...).Run())
 	}

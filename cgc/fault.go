@@ -7,7 +7,7 @@ import (
 
 // Fault is a reason why the graph cannot be read or written. Cause and Next
 // each fit one line of a 44-column pane.
-type Fault struct {
+type Fault struct { //nolint:errname // It is as much a part of the gate as an error.
 	State  State  `json:"state"`
 	Cause  string `json:"cause"`
 	Next   string `json:"next"`

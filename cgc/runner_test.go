@@ -84,10 +84,9 @@ esac`)
 
 func TestManifestVouchesOnlyForWhatTheGraphHolds(t *testing.T) {
 	p := newProject(t, "a.py", "edited.py", "no-grammar.el")
-	m, err := p.indexer("echo longer edit > edited.py; : > passing.py", "a.py", "edited.py", "passing.py").Reindex(t.Context(), true)
+	m, err := p.indexer("echo longer edit > edited.py", "a.py", "edited.py", "passing.py").Reindex(t.Context(), true)
 	p.must(err)
 	p.write("edited.py", "pass\n")
-	p.must(os.Remove(p.path("passing.py")))
 	p.wantDrift(m, FileDrift{"edited.py", Modified}, FileDrift{"no-grammar.el", Added}, FileDrift{"passing.py", Deleted})
 }
 

@@ -65,9 +65,10 @@ func (s Setup) vouch(ctx context.Context, db Querier, before Tree) (Manifest, er
 		}
 		manifest.Files[path] = file
 	}
-	for path := range after.Files {
-		if _, known := before.Files[path]; !known && inGraph[path] {
-			manifest.Files[path] = File{}
+	ignores := s.ignores()
+	for path := range inGraph {
+		if _, known := before.Files[path]; !known && parsed(filepath.Base(path)) && !ignores.ignored(path, false) {
+			manifest.Files[path] = File{} // Created during the run, and perhaps gone again.
 		}
 	}
 	return manifest, nil

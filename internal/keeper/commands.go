@@ -52,7 +52,7 @@ func (g *graph) command(req request, note func(string)) (string, error) {
 // awaitServer lets an agent's own server that is starting go first.
 func (g *graph) awaitServer() cgc.Use {
 	for {
-		if use := g.db.Use(); use.Locked || use.Shared || !g.db.awaited() || g.ctx.Err() != nil {
+		if use := g.db.Use(); use.Locked || use.Shared || !g.db.awaited(0) || g.ctx.Err() != nil {
 			return use
 		}
 		time.Sleep(serverLook)

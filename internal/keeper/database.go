@@ -57,13 +57,18 @@ func (db *database) read(run func()) {
 	}
 }
 
-// awaited reports that an agent's own server may be about to open the
-// database, and would fail or be cut off if a cgc of ours got there first.
-func (db *database) awaited() bool {
+// awaited reports that an agent's own server may be about to open the database.
+// It would outwait a short lock, but on FalkorDB Lite it would attach to a cgc
+// of ours and be cut off for good, so there any new agent gets a head start.
+func (db *database) awaited(headStart time.Duration) bool {
+	if !db.Lite() {
+		headStart = 0
+	}
 	db.k.mu.Lock()
 	defer db.k.mu.Unlock()
 	for _, t := range db.k.agents {
-		if t.graph.db == db && db.Embedded() && t.OwnServer && time.Since(t.arrived) < serverStart {
+		age := time.Since(t.arrived)
+		if t.graph.db == db && (age < headStart || db.Embedded() && t.OwnServer && age < serverStart) {
 			return true
 		}
 	}

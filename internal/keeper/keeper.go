@@ -32,6 +32,8 @@ const (
 	// that has yet to open it, and serverLook how often we see whether it has.
 	serverStart = 30 * time.Second
 	serverLook  = 250 * time.Millisecond
+	// headStart is the same for a server that no settings file told us of.
+	headStart = 4 * time.Second
 	// firstRetry doubles to lastRetry while a lock has no holder to wait for.
 	firstRetry = 5 * time.Second
 	lastRetry  = 5 * time.Minute

@@ -18,7 +18,6 @@ import (
 
 func TestRecordFollowsTheGraphWithNoPaneOpen(t *testing.T) {
 	m := newMachine(t)
-	m.write(".codegraphcontext/config.yaml", "mode: global")
 	m.enlist(false)
 	m.shows(cgc.Unindexed)
 	if _, err := m.Sync(t.Context()); !errors.Is(err, cgc.ErrNoIndex) {

@@ -33,6 +33,7 @@ func newMachine(t *testing.T) machine {
 	t.Setenv("HOME", home)
 	t.Setenv(store.HomeEnv, inHome("state"))
 	t.Setenv("CGC_EXECUTABLE", inHome("cgc"))
+	t.Setenv("DEFAULT_DATABASE", "kuzudb")
 	t.Setenv("GORACE", "atexit_sleep_ms=0")
 	self, err := os.Executable()
 	m.must(err)

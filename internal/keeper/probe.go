@@ -25,10 +25,10 @@ func (g *graph) checkWhenDue() {
 		if g.db.take(g.ctx) != nil {
 			return
 		}
-		use, awaited := g.db.Use(), g.db.awaited()
+		use, awaited := g.db.Use(), g.db.awaited(headStart)
 		var err error
 		if use.Locked || awaited {
-			g.standBack(use)
+			_ = g.standBack(use)
 		} else if g.inDoubt(use) {
 			_, err = g.probe()
 			use = g.db.Use()
@@ -66,7 +66,7 @@ func (g *graph) checkAfter(wait func(context.Context) error) (stop func()) {
 }
 
 // standBack judges without touching the database, and says why it must.
-func (g *graph) standBack(use cgc.Use) (reason cgc.Fault) {
+func (g *graph) standBack(use cgc.Use) (reason error) {
 	revision := g.db.Revision()
 	g.update(func() {
 		g.doubt = true
@@ -127,7 +127,7 @@ func (g *graph) probe() (seen cgc.Sighting, err error) {
 		}
 	})
 	if use := g.db.Use(); use.Locked {
-		g.standBack(use) // Someone opened it while cgc was starting.
+		_ = g.standBack(use) // Someone opened it while cgc was starting.
 	}
 	return seen, err
 }

@@ -25,10 +25,13 @@ const (
 // BenchmarkHook times whole hook processes that feed a live session and its pane, each paired with an empty Go program.
 func BenchmarkHook(b *testing.B) {
 	r := rig.New(b)
-	empty := filepath.Join(b.TempDir(), "empty")
-	if err := rig.Build(rig.Source("e2e/testdata/empty"), empty); err != nil {
+	// Agents run the copy in the state directory. A copy starts a tenth sooner than the linker's own file, so the
+	// yardstick is one too.
+	kept, empty := filepath.Join(r.State, "bin/agent-hud"), filepath.Join(r.Temp, "empty")
+	if err := rig.Build(rig.Source("e2e/testdata/empty"), empty+".built"); err != nil {
 		b.Fatal(err)
 	}
+	r.Run("cp", empty+".built", empty)
 	claude, _ := busySession(r)
 	session, env := claude.SessionID(), claude.HookEnv()
 	transcripts, _ := filepath.Glob(filepath.Join(r.Home, ".claude/projects/*", session+".jsonl"))
@@ -53,7 +56,7 @@ func BenchmarkHook(b *testing.B) {
 				serial++
 				c.payload["tool_use_id"], c.payload["prompt_id"] = fmt.Sprint("call-", serial), fmt.Sprint("prompt-", serial)
 				payload, _ := json.Marshal(c.payload)
-				hook := wallMS(b, r.Command("agent-hud", "hook", "claude"), env, payload)
+				hook := wallMS(b, r.Command(kept, "hook", "claude"), env, payload)
 				yardstick := wallMS(b, r.Command(empty), env, nil)
 				hookMS, emptyMS, ratios = append(hookMS, hook), append(emptyMS, yardstick), append(ratios, hook/yardstick)
 			}

@@ -4,6 +4,8 @@ package e2e
 
 import (
 	"path/filepath"
+	"slices"
+	"strings"
 	"testing"
 
 	"github.com/kballard/go-shellquote"
@@ -43,6 +45,50 @@ func TestRunOutsideTmuxOpensIt(t *testing.T) {
 	term.Shows("read it")
 	term.Press("Enter")
 	term.Shows("It is short.", "Tools", "README.md")
+
+	// With no shell to return to, a suspended agent would be stuck.
+	term.Press("C-z")
+	term.Type("/exit")
+	term.Shows("/exit")
+	term.Press("Enter")
+	term.Shows("--resume", "status 0")
+
+	term.Run("clear; env -u TMUX -u TMUX_PANE agent-hud run claude --bogus; echo status $?")
+	term.Shows("unknown option", "status 1")
+}
+
+func TestClosingTheTerminalEndsTheAgentInOurTmux(t *testing.T) {
+	t.Parallel()
+	r := rig.New(t)
+	r.Terminal() // keeps the outer server alive
+	term := r.Terminal()
+	term.Run("clear; env -u TMUX -u TMUX_PANE agent-hud run claude")
+	term.Shows("idle")
+	r.Tmux("kill-pane", "-t", term.ID)
+	r.Eventually("the agent, its pane and their tmux are gone", func() bool {
+		return !slices.ContainsFunc(r.Processes(), func(p rig.Process) bool { return strings.Contains(strings.Join(p.Args, " "), "agent-hud") })
+	})
+}
+
+func TestPaneFollowsTheAgentIntoAWorktree(t *testing.T) {
+	t.Parallel()
+	r := rig.New(t)
+	claude := r.Claude("--allowedTools EnterWorktree")
+	hud := claude.Beside()
+	claude.Ask("branch off", rig.Call("EnterWorktree", rig.Input{"name": "feat"}))
+	claude.Begin("go on", rig.Say("Fine.").Using(rig.Usage{Input: 90_000, Output: 10}))
+	hud.Shows("90k", "worktree-feat")
+}
+
+func TestPaneStartedByHandWaitsForAnAgent(t *testing.T) {
+	t.Parallel()
+	r := rig.New(t)
+	hud := r.Terminal()
+	hud.Run("agent-hud")
+	hud.Shows("shop", "main")
+
+	r.Claude().Ask("read it", read(r, "README.md"))
+	hud.Shows("idle", "README.md")
 }
 
 // The tmux server has neither variable, and the pane starts with the server's environment.

@@ -101,9 +101,9 @@ func (r secretRule) mayMatch(lower string) bool {
 
 var secretRules = sync.OnceValue(func() []secretRule {
 	const (
-		word  = `(?:secret|token|passw(?:or)?d|passphrase|credential|(?:api|access|private|auth)[_-]?key|_key\b|_pass\b|_pwd\b|cookie)`
-		hints = "secret token pass credential key _pwd cookie"
-		value = `(?:\\?"[^"]*"?|'[^']*'?|[^\s"'&;]+)`
+		word  = `(?:secrets?|token|passw(?:or)?d|passphrase|credentials?|(?:api|access|private|auth)key|cookie|(?:\b|_)(?:key|pass|pwd?|sig|auth))(?:[_-][\w-]*)?`
+		hints = "secret token pass credential key pw sig auth cookie"
+		value = `(?:\\?"[^"\s][^"]*"?|'[^'\s][^']*'?|[^\s"'&;]+)`
 	)
 	rule := func(hints, pattern string) secretRule {
 		return secretRule{strings.Fields(hints), sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })}
@@ -112,14 +112,19 @@ var secretRules = sync.OnceValue(func() []secretRule {
 		rule("-----begin", `(?s)-----BEGIN [A-Z ]*PRIVATE KEY.*?(?:-----END [A-Z ]*-----|$)`),
 		rule("bearer authorization", `(?i)(?P<keep>authorization["']?\s*[:=]\s*["']?(?:(?:basic|bearer|token)\s+)?|\bbearer\s+)[^\s"']{4,}`),
 		rule("://", `(?P<keep>://[^\s/:@]*:)[^\s/]+(?P<tail>@)`),
-		rule(hints, `(?i)(?P<keep>`+word+`[\w-]*(?:\s*=|:\s|\\?["']\s*[:=])\s*)`+value),
-		rule(hints, `(?i)(?P<keep>(?:\s--?[\w-]*`+word+`|\baws_\w*`+word+`|\b(?:password|passphrase|secret|token|api key) is)\s+)`+value),
+		rule("://", `(?P<keep>https?://)[^\s/:@]{16,}(?P<tail>@)`),
+		rule("hooks", `(?P<keep>hooks\.slack\.com/services/|/api/webhooks/)[\w/-]+`),
+		rule(hints, `(?i)(?P<keep>`+word+`(?:\s*=|:\s|\\?["']\s*[:=])\s*)`+value),
+		rule(hints, `(?i)(?P<keep>(?:["']|\s-\w+\s)[\w-]*`+word+`:)`+value),
+		rule(hints, `(?i)(?P<keep>(?:\s--?[\w-]*`+word+`|\baws_\w*`+word+`|\b(?:password|passphrase|secret|token|api key) is)\s+)(?:[^\s"'&;|-][^\s"'&;]*|"[^"]*"?|'[^']*'?)`),
+		rule("-stdin sudo", `(?P<keep>\b(?:echo|printf)\s+)[^|;&]+?(?P<tail>\s*\|[^|;&]*(?:-stdin|sudo\s+-S))`),
+		rule("secret redis-cli", `(?P<keep>secret set\b[^|;&]*?\s(?:--body|-b)[\s=]+|redis-cli\b[^|;&]*?\s-a\s+)`+value),
 		rule("curl", `(?P<keep>\s(?:-u|--user)[\s=]*["']?[^\s:]+:)[^\s"']+`),
 		rule("mysql mariadb", `(?P<keep>\s-p)`+value),
 		rule("sshpass login", `(?P<keep>(?:sshpass|login)\b[^|;&]*?\s-p\s*)`+value),
-		rule("sk- k_live_ k_test_ ghp_ gho_ ghu_ ghs_ ghr_ github_pat_ glpat- xox akia asia aiza npm_ hf_ pypi- eyj",
+		rule("sk- k_live_ k_test_ ghp_ gho_ ghu_ ghs_ ghr_ github_pat_ glpat- xox akia asia aiza npm_ hf_ pypi- hvs. eyj",
 			`\b(?:sk-[\w-]{12,}|[sr]k_(?:live|test)_\w{8,}|gh[pousr]_\w{12,}|github_pat_\w{12,}|glpat-[\w-]{12,}|xox[a-z]-[\w-]{8,}|`+
-				`A[KS]IA[A-Z0-9]{12,}|AIza[\w-]{20,}|(?:npm|hf)_[A-Za-z0-9]{24,}|pypi-[\w-]{24,}|eyJ[\w-]{8,}\.[\w.-]{8,})`),
+				`A[KS]IA[A-Z0-9]{12,}|AIza[\w-]{20,}|(?:npm|hf)_[A-Za-z0-9]{24,}|(?:pypi-|hvs\.)[\w-]{20,}|eyJ[\w-]{8,}\.[\w.-]{8,})`),
 	}
 })
 
@@ -131,12 +136,28 @@ func maskOpaqueRuns(text string) string {
 		return text
 	}
 	separates := func(r rune) bool {
-		return r >= utf8.RuneSelf || r != '+' && !unicode.IsLetter(r) && !unicode.IsDigit(r)
+		return r >= utf8.RuneSelf || r != '+' && r != '/' && !unicode.IsLetter(r) && !unicode.IsDigit(r)
 	}
 	for run := range strings.FieldsFuncSeq(text, separates) {
-		if len(run) >= opaqueLength && strings.ContainsAny(run, "0123456789") {
+		if len(run) < opaqueLength {
+			continue
+		}
+		// Slashes part a path, unless it has the capitals of base64.
+		if capitals := len(run) - len(strings.Map(dropCapital, run)); capitals > len(run)/3 {
 			text = strings.Replace(text, run, mask, 1)
+		}
+		for part := range strings.SplitSeq(run, "/") {
+			if len(part) >= opaqueLength && strings.ContainsAny(part, "0123456789") {
+				text = strings.Replace(text, part, mask, 1)
+			}
 		}
 	}
 	return text
+}
+
+func dropCapital(r rune) rune {
+	if unicode.IsUpper(r) {
+		return -1
+	}
+	return r
 }

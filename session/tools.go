@@ -59,7 +59,7 @@ func (t *toolLog) count(e Event) {
 		}
 		seen.rank = rank
 	}
-	if e.Edit != nil {
+	if e.Edit != nil && (!seen.edited || t.files[e.Edit.Path].Path != "") {
 		file := t.files[e.Edit.Path]
 		file.Path, file.at = e.Edit.Path, later(file.at, e.At)
 		if !seen.edited {

@@ -152,13 +152,16 @@ func (f *feed) choose(ctx context.Context) {
 	if id == "" || id == f.session.id {
 		return
 	}
-	next := &shown{id: id}
-	if f.session.id != "" {
+	last, next := f.session, &shown{id: id}
+	if last.id != "" {
 		next.switchedAt = time.Now()
 	}
 	f.session, f.look = next, make(chan struct{}, 1)
 	f.leaveProcess.renew(ctx)
 	f.identify(ctx)
+	if next.rec.Process == last.rec.Process {
+		next.earlierModel = last.summary().Model
+	}
 	f.watches.Want(channelChanged, registry.Dir(id))
 
 	reading := f.leaveSession.renew(ctx)
@@ -170,20 +173,14 @@ func (f *feed) choose(ctx context.Context) {
 func (f *feed) receive(ctx context.Context, update fifo.Update) {
 	s := f.session
 	store.Log("feed", update.Err)
-	if s.rec.ID == "" {
-		f.identify(ctx)
-	}
-	var started, moved, worked bool
+	f.identify(ctx)
+	var moved, worked bool
 	for _, record := range update.Records {
 		e := s.journaled(record)
 		moved = moved || s.foreign(e)
-		started = started || e.Kind == session.Started
 		worked = worked || e.Kind == session.ToolEnded || e.Kind == session.Prompted
 	}
 	s.missing = update.Missing
-	if started {
-		f.identify(ctx)
-	}
 	if !s.caughtUp && !update.Behind {
 		s.caughtUp = true
 		s.readSource()

@@ -131,3 +131,19 @@ func TestGitFollowsAnEditorAndLeavesTheIndexAlone(t *testing.T) {
 	p.await(changed(0))
 	equal(t, "the index is the same file", os.SameFile(before, must(os.Stat(index))), true)
 }
+
+func TestPaneFollowsTheAgentIntoAWorktree(t *testing.T) {
+	a := newAgent(t).start()
+	a.reply("m1", sonnet, usage(10, 0, 0, 0))
+	p := follow(t, feed.Newest(a.root))
+	p.await("the first reply", func(s feed.Snapshot) bool { return s.Session.Usage.Input == 10 })
+
+	worktree := filepath.Join(a.home, "feature")
+	check(t, os.Mkdir(worktree, 0o700))
+	before := a.transcript()
+	a.home = worktree
+	check(t, os.Rename(filepath.Dir(before), filepath.Dir(a.transcript())))
+	a.hook("PostToolUse", object{"tool_name": "EnterWorktree", "tool_use_id": "t1", "cwd": worktree})
+	a.reply("m2", sonnet, usage(20, 0, 0, 0))
+	p.await("both replies", func(s feed.Snapshot) bool { return s.Session.Usage.Input == 30 && s.Session.Cwd == worktree })
+}

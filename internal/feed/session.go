@@ -2,6 +2,7 @@ package feed
 
 import (
 	"path/filepath"
+	"strings"
 	"time"
 
 	"agent-hud/internal/host"
@@ -27,13 +28,15 @@ type shown struct {
 	loading    bool // the host's records have more
 	missing    bool // the FIFO
 	switchedAt time.Time
+	// earlierModel is the one that the agent had when it left its last session.
+	earlierModel string
 }
 
-// identify rereads the session's record, which a resume rewrites, and reports
-// whether it names another process than before.
+// identify rereads the session's record, which a resume or a move rewrites,
+// and reports whether it has changed.
 func (s *shown) identify(prices *price.Table) (changed bool) {
 	rec, err := registry.Load(s.id)
-	if err != nil || rec.Process == s.rec.Process {
+	if err != nil || rec.Process == s.rec.Process && rec.Transcript == s.rec.Transcript && rec.Root == s.rec.Root {
 		return false
 	}
 	s.rec = rec
@@ -64,7 +67,9 @@ func (s *shown) foreign(e session.Event) bool { return e.Session != session.Labe
 
 func (s *shown) apply(e session.Event) {
 	if e.Kind == session.ToolStarted || e.Kind == session.ToolEnded {
-		e.Text = workspace.Relative(s.rec.Root, e.Text)
+		if len(s.rec.Root) > 1 {
+			e.Text = strings.ReplaceAll(" "+e.Text, " "+s.rec.Root+"/", " ")[1:]
+		}
 		if e.Edit != nil {
 			e.Edit.Path = s.relative(e.Edit.Path)
 		}
@@ -108,6 +113,9 @@ func (s *shown) died(at time.Time) {
 func (s *shown) summary() session.Summary {
 	sum := s.state.Summary()
 	sum.ID, sum.Host, sum.Cwd = s.id, s.rec.Host, s.rec.Root
+	if sum.Model == "" {
+		sum.Model = s.earlierModel
+	}
 	if s.source != nil {
 		var reported int
 		if sum.Context.Window != nil {

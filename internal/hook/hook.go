@@ -104,9 +104,13 @@ type call struct {
 // locate finds the session's record, and makes one at a start, or when the
 // first sign of a session is some other event.
 func (c *call) locate() (err error) {
-	starting := c.Moment == host.Start || c.Moment == host.Resume
+	starting := c.Moment == host.Start || c.Moment == host.Resume || c.Moment == host.Move
 	if c.rec, err = registry.Load(c.Session); err == nil && !starting {
-		return nil
+		if c.Transcript == "" || c.Transcript == c.rec.Transcript {
+			return nil
+		}
+		c.rec.Transcript = c.Transcript
+		return registry.Enter(c.rec)
 	}
 	if c.rec, err = c.Identify(); err != nil {
 		return err

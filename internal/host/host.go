@@ -51,6 +51,7 @@ const (
 	Prompt
 	SubagentStart
 	TurnEnd
+	Move // to another directory for good, such as a worktree
 	Exit // the agent is ending, rather than moving to another session
 )
 
@@ -58,8 +59,10 @@ const (
 type Message struct {
 	Session  string
 	Subagent string
-	Moment   Moment
-	Events   []session.Event
+	// Transcript is where the session is logged now, which a move changes.
+	Transcript string
+	Moment     Moment
+	Events     []session.Event
 	// GraphAnswered is set when a graph tool gave a result.
 	GraphAnswered bool
 	// Identify describes the session, all but its Root and Since. It is a

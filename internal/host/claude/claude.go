@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"strconv"
 
+	"agent-hud/internal/host"
 	"agent-hud/internal/proc"
 	"agent-hud/internal/registry"
 	"agent-hud/internal/terminal"
@@ -26,23 +27,34 @@ const (
 )
 
 // identify describes the session from inside one of its hooks.
-func identify(id, transcript, cwd string) (registry.Record, error) {
+func (p *payload) identify() (registry.Record, error) {
+	rec := registry.Record{
+		ID:         p.Session,
+		Host:       Host{}.Name(),
+		Dir:        os.Getenv("CLAUDE_PROJECT_DIR"),
+		Transcript: p.Transcript,
+		Attended:   os.Getenv("CLAUDE_CODE_SESSION_ATTENDED") != "0",
+		Terminal:   terminal.Here(os.Getenv),
+		Env:        environment(),
+	}
+	// At any other moment cwd may only have followed the agent's cd.
+	if rec.Dir == "" || p.Moment == host.Move {
+		rec.Dir = p.text("cwd")
+	}
+	if _, missing := os.Stat(rec.Transcript); missing != nil {
+		rec.Origin = p.origin()
+	}
+	var err error
+	rec.Process, err = agentProcess()
+	return rec, err
+}
+
+func agentProcess() (proc.ID, error) {
 	pid, err := strconv.Atoi(os.Getenv("CLAUDE_PID"))
 	if err != nil {
 		pid = os.Getppid()
 	}
-	agent, err := proc.Of(pid)
-	return registry.Record{
-		ID:   id,
-		Host: Host{}.Name(),
-		// A payload's cwd follows the agent's cd.
-		Dir:        cmp.Or(os.Getenv("CLAUDE_PROJECT_DIR"), cwd),
-		Transcript: transcript,
-		Process:    agent,
-		Attended:   os.Getenv("CLAUDE_CODE_SESSION_ATTENDED") != "0",
-		Terminal:   terminal.Here(os.Getenv),
-		Env:        environment(),
-	}, err
+	return proc.Of(pid)
 }
 
 // environment is what a reader in another process needs of the agent's.

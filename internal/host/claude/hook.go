@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"strings"
 	"time"
 
@@ -14,7 +13,6 @@ import (
 
 	"agent-hud/fifo"
 	"agent-hud/internal/host"
-	"agent-hud/internal/registry"
 	"agent-hud/session"
 )
 
@@ -47,13 +45,7 @@ func (Host) Serve(in io.Reader, out io.Writer, now func() time.Time, handle func
 		return errors.New("the payload names no session")
 	}
 	p.stamp = session.Event{At: at, Session: p.Session, Agent: p.Subagent}
-	p.Identify = func() (registry.Record, error) {
-		rec, err := identify(p.Session, p.text("transcript_path"), p.text("cwd"))
-		if _, missing := os.Stat(rec.Transcript); missing != nil {
-			rec.Origin = p.origin()
-		}
-		return rec, err
-	}
+	p.Transcript, p.Identify = p.text("transcript_path"), p.identify
 	name := p.text("hook_event_name")
 	if name == "SessionStart" || name == "UserPromptSubmit" || name == "SubagentStart" {
 		p.Say = func(text string) error {
@@ -118,6 +110,9 @@ func (p *payload) decode(name string) {
 	case "PermissionRequest":
 		p.emit(p.call().asks())
 	case "PostToolUse":
+		if tool := p.call().name; p.Subagent == "" && (tool == "EnterWorktree" || tool == "ExitWorktree") {
+			p.Moment = host.Move
+		}
 		p.GraphAnswered = p.call().graphAnswered(p.fields["tool_response"])
 		p.call().succeeded(p.fields["tool_response"], p.emit)
 	case "PostToolUseFailure":
@@ -210,6 +205,9 @@ const notificationTag = "<task-notification>"
 func promptEvent(id, text string) session.Event {
 	if strings.HasPrefix(text, notificationTag) {
 		return session.Event{Kind: session.Woken}
+	}
+	if command := between(text, "command-name"); command != "" && strings.HasPrefix(text, "<") {
+		text = strings.TrimSpace(command + " " + between(text, "command-args"))
 	}
 	return session.Event{Kind: session.Prompted, ID: id, Text: text}
 }

@@ -75,6 +75,9 @@ func (p plugin) write(dir string) error {
 	return errors.Join(errs...)
 }
 
+// subcommands are the first arguments that start no session.
+var subcommands = []string{"auth", "config", "doctor", "install", "mcp", "plugin", "plugins", "setup-token", "update", "upgrade"}
+
 // Launch implements host.Host.
 func (h Host) Launch(args []string, cfg config.Config) (host.Launch, error) {
 	p := newPlugin(cfg)
@@ -85,7 +88,7 @@ func (h Host) Launch(args []string, cfg config.Config) (host.Launch, error) {
 	})
 	return host.Launch{
 		Command:     append([]string{h.Name(), "--plugin-dir=" + dir}, args...),
-		Interactive: !headless,
+		Interactive: !headless && (len(args) == 0 || !slices.Contains(subcommands, args[0])),
 	}, p.write(dir)
 }
 

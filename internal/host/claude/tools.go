@@ -39,14 +39,14 @@ func (c call) subject() string {
 			return text
 		}
 	}
-	return ""
+	return input["questions"].Get("0.question").Str
 }
 
 func (c call) asks() session.Event {
 	e := session.Event{Kind: session.Asked, Name: c.name}
 	switch c.name {
 	case "AskUserQuestion":
-		e.Text = "question: " + c.input.Get("questions.0.question").Str
+		e.Text = "question: " + c.subject()
 	case "ExitPlanMode":
 		e.Text = "plan to approve"
 	default:

@@ -5,6 +5,7 @@ package terminal
 import (
 	"context"
 	"errors"
+	"time"
 
 	"agent-hud/internal/store"
 )
@@ -67,7 +68,15 @@ func (s Spot) WaitGone(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	return m.waitGone(ctx, s)
+	// A multiplexer that is too busy to answer has not closed anything.
+	for m.waitGone(ctx, s) != nil {
+		select {
+		case <-ctx.Done():
+			return ctx.Err()
+		case <-time.After(askDeadline):
+		}
+	}
+	return nil
 }
 
 func (s Spot) multiplexer() (multiplexer, error) {

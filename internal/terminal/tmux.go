@@ -2,9 +2,7 @@ package terminal
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"os"
 	"os/exec"
 	"strconv"
 	"strings"
@@ -67,18 +65,6 @@ func (tmux) waitGone(ctx context.Context, spot Spot) error {
 			return err
 		}
 	}
-}
-
-// InNewTmux wraps a command so that it runs in a tmux server of its own. In a
-// server that is already running it would get that server's environment.
-func InNewTmux(command []string) ([]string, error) {
-	if _, err := exec.LookPath("tmux"); err != nil {
-		return nil, errors.New("tmux is not installed")
-	}
-	// The window closes with the command, and would take an error message with it.
-	const showFailure = `"$@" || { printf '\n[exit %s; press Enter to close] ' "$?"; read -r _; }`
-	server := fmt.Sprintf("agent-hud-%d", os.Getpid())
-	return append([]string{"tmux", "-L", server, "new-session", "--", "/bin/sh", "-c", showFailure, "sh"}, literal(command)...), nil
 }
 
 // literal escapes the final semicolon that tmux would take for a separator.

@@ -1,0 +1,51 @@
+package terminal
+
+import (
+	"errors"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+
+	"github.com/kballard/go-shellquote"
+)
+
+// plainTerminal makes tmux get out of the way. There is no shell to return to
+// after Ctrl+Z, and no one would find a detached agent that is still spending.
+const plainTerminal = `start-server
+set -s escape-time 10
+set -s focus-events on
+set -sq extended-keys on
+set -g mouse on
+set -g status off
+set -g history-limit 50000
+unbind -q d
+bind -n C-z refresh-client`
+
+// handBack runs the agent, then has the tmux client turn into a command that
+// prints the agent's last screen and exits with its code.
+const handBack = `finish=$1; shift; trap : INT QUIT; "$@"; code=$?
+printf '%s\n' "$(tmux capture-pane -p -e -J -t "$TMUX_PANE")" | tmux load-buffer -b last -
+tmux set destroy-unattached off \; detach-client -E "$finish; exit $code" && exec sleep 10`
+
+// InNewTmux wraps a command so that it runs in a tmux server of its own. In a
+// server that is already running it would get that server's environment.
+func InNewTmux(command []string) ([]string, error) {
+	if _, err := exec.LookPath("tmux"); err != nil {
+		return nil, errors.New("tmux is not installed")
+	}
+	dir, err := os.MkdirTemp("", "agent-hud-")
+	if err != nil {
+		return nil, err
+	}
+	socket := filepath.Join(dir, "tmux")
+	finish := shellquote.Join("tmux", "-S", socket, "show-buffer", "-b", "last", ";", "kill-server") +
+		"; " + shellquote.Join("rm", "-rf", dir)
+
+	wrapped := []string{"tmux", "-u", "-S", socket}
+	for setting := range strings.Lines(plainTerminal) {
+		wrapped = append(append(wrapped, strings.Fields(setting)...), ";")
+	}
+	wrapped = append(wrapped, "new-session", "--", "/bin/sh", "-c", handBack, "sh", finish)
+	return append(append(wrapped, literal(command)...), ";", "set", "destroy-unattached", "on"), nil
+}

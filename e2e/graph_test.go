@@ -162,18 +162,3 @@ func TestGraphThatOnlyTheAgentsServerKnowsIsUnverified(t *testing.T) {
 	wantText(t, r.Run("agent-hud", "cgc", "sync"), "clean")
 	wantText(t, askCallers(r, claude, "and now"), "refund")
 }
-
-// BenchmarkIdleKeeper is the cost of watching a clean graph.
-func BenchmarkIdleKeeper(b *testing.B) {
-	r := graphRig(b, "locking")
-	r.Run("agent-hud", "cgc", "index")
-	r.Claude().Beside().Shows("clean")
-	all := r.Processes()
-	keeper := all[slices.IndexFunc(all, func(p rig.Process) bool { return slices.Contains(p.Args, "keeper") })].PID
-	before := r.CPUTime(keeper)
-	for b.Loop() {
-		time.Sleep(10 * time.Second)
-	}
-	b.ReportMetric(100*float64(r.CPUTime(keeper)-before)/float64(b.Elapsed()), "%core")
-	b.ReportMetric(r.MemoryMiB(keeper, "VmRSS"), "MiB")
-}

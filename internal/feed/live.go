@@ -85,9 +85,7 @@ func (f *feed) post(ctx context.Context, apply func()) {
 }
 
 func (f *feed) run(ctx context.Context, doorbell <-chan os.Signal) {
-	var err error
-	f.prices, err = price.Load()
-	store.Log("feed", err)
+	f.prices = price.Load()
 	f.watches = watch.New()
 	defer f.watches.Close()
 	f.watches.Want(choiceChanged, f.picker.paths...)

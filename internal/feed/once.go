@@ -28,11 +28,7 @@ func replay(id string) (*shown, error) {
 	if id == "" {
 		return s, nil
 	}
-	prices, err := price.Load()
-	if err != nil {
-		return nil, err
-	}
-	if !s.identify(prices) {
+	if !s.identify(price.Load()) {
 		return nil, fmt.Errorf("no session %q is on record", id)
 	}
 	journal := fifo.Tail{Path: registry.Channel(id).Journal()}

@@ -21,7 +21,8 @@ type shown struct {
 	state  session.State
 	source host.Source
 	// configured holds the MCP servers that the host's settings name.
-	configured []host.Server
+	configured    []host.Server
+	priceProblems []string
 
 	lastHook   time.Time
 	caughtUp   bool // the journal has been read to its end
@@ -39,7 +40,7 @@ func (s *shown) identify(prices *price.Table) (changed bool) {
 	if err != nil || rec.Process == s.rec.Process && rec.Transcript == s.rec.Transcript && rec.Root == s.rec.Root {
 		return false
 	}
-	s.rec = rec
+	s.rec, s.priceProblems = rec, prices.Problems
 	if h, err := hosts.Named(rec.Host); err == nil {
 		s.source, s.configured = h.Follow(rec, prices), h.Servers(rec)
 	}

@@ -79,6 +79,9 @@ func (p *place) snapshot(s *shown) Snapshot {
 	for _, problem := range p.problems {
 		snap.Warnings = append(snap.Warnings, Warning{problem, "the setting is ignored"})
 	}
+	for _, problem := range s.priceProblems {
+		snap.Warnings = append(snap.Warnings, Warning{problem, "the price is ignored"})
+	}
 	if p.git.err != nil {
 		snap.Warnings = append(snap.Warnings, Warning{p.git.err.Error(), "try git status"})
 	}

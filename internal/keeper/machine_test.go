@@ -28,7 +28,8 @@ func newMachine(t *testing.T) machine {
 	m.must(err)
 	for _, entry := range filterEnv(func(name string) bool { return name != "PATH" && (isSetting(name) || isPrivate(name)) }) {
 		name, _, _ := strings.Cut(entry, "=")
-		t.Setenv(name, "")
+		t.Setenv(name, "") // to have it restored
+		m.must(os.Unsetenv(name))
 	}
 	t.Setenv("HOME", home)
 	t.Setenv(store.HomeEnv, inHome("state"))

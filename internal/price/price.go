@@ -2,40 +2,19 @@
 package price
 
 import (
-	_ "embed"
 	"math"
 	"regexp"
 	"strings"
 	"sync"
 
-	"github.com/pelletier/go-toml/v2"
-
 	"agent-hud/session"
 )
 
-//go:embed prices.toml
-var builtIn []byte
-
-// Rates are US dollars per million tokens.
-type Rates struct {
-	Input        float64 `toml:"input"`
-	Output       float64 `toml:"output"`
-	CacheRead    float64 `toml:"cache_read"`
-	CacheWrite   float64 `toml:"cache_write"`
-	CacheWrite1h float64 `toml:"cache_write_1h"`
-}
-
-// Table holds rates by model. It is not safe for concurrent use.
-type Table struct {
-	Models map[string]Rates `toml:"models"`
-	names  map[string]string
-}
-
-// Load returns the prices that ship with agent-hud.
-func Load() (*Table, error) {
-	t := &Table{names: map[string]string{}}
-	return t, toml.Unmarshal(builtIn, t)
-}
+// These are the same for every model, and were measured as prices.toml was.
+const (
+	perSearch    = session.Dollar / 100
+	usOnlyFactor = 1.1
+)
 
 // Request is what one model request used.
 type Request struct {
@@ -43,27 +22,62 @@ type Request struct {
 	Usage session.Usage
 	// HourWrites is the part of Usage.CacheWrite that is kept for an hour.
 	HourWrites int
+	// Searches counts the web searches that the provider ran.
+	Searches     int
+	Fast, USOnly bool
 }
 
-// Cost prices a request, and is nil for a model that the table lacks.
+// Cost prices a request, and is nil if the table lacks its model or a rate that it needs.
 func (t *Table) Cost(r Request) *session.Money {
-	if _, ok := t.names[r.Model]; !ok {
-		t.names[r.Model] = Canonical(r.Model)
-	}
-	rates, ok := t.Models[t.names[r.Model]]
-	if !ok {
+	model := t.find(r.Model)
+	if model == nil {
 		return nil
 	}
-	perMillion := float64(r.Usage.Input)*rates.Input +
-		float64(r.Usage.Output)*rates.Output +
-		float64(r.Usage.CacheRead)*rates.CacheRead +
-		float64(r.Usage.CacheWrite-r.HourWrites)*rates.CacheWrite +
-		float64(r.HourWrites)*rates.CacheWrite1h
-	return new(session.Money(math.Round(perMillion * float64(session.Dollar) / 1e6)))
+	var perMillion float64
+	for _, part := range []struct {
+		key    string
+		tokens int
+	}{
+		{input, r.Usage.Input},
+		{output, r.Usage.Output},
+		{cacheRead, r.Usage.CacheRead},
+		{cacheWrite, r.Usage.CacheWrite - r.HourWrites},
+		{cacheWriteHour, r.HourWrites},
+	} {
+		if part.tokens > 0 && !model.has(part.key) {
+			return nil
+		}
+		perMillion += float64(part.tokens) * model[part.key]
+	}
+	if r.Fast {
+		if !model.has(fast) {
+			return nil
+		}
+		perMillion *= model[fast]
+	}
+	if model.has(long) && float64(r.Usage.InputSide()) > model[longOver] {
+		perMillion *= model[long]
+	}
+	if r.USOnly {
+		perMillion *= usOnlyFactor
+	}
+	return new(session.Money(math.Round(perMillion*float64(session.Dollar)/1e6)) + session.Money(r.Searches)*perSearch)
+}
+
+// find prefers the exact name, so that a person can price one region or revision apart.
+func (t *Table) find(name string) entry {
+	model, seen := t.found[name]
+	if !seen {
+		if model = t.models[strings.ToLower(name)]; model == nil {
+			model = t.models[Canonical(name)]
+		}
+		t.found[name] = model
+	}
+	return model
 }
 
 var decorations = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^.*(/|anthropic\.)|(-v\d+)?([-@]\d{8})?(-v\d+(:\d+)?|-latest)?(\[\w+\])?$`)
+	return regexp.MustCompile(`^.*(/|anthropic\.)|(-0|-v\d+)?([-@]\d{8})?(-v\d+(:\d+)?|-latest)?(\[\w+\])?$`)
 })
 
 // Canonical strips the date, and what Bedrock and Vertex add, from a model's name.

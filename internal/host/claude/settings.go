@@ -117,10 +117,15 @@ func (w windowSettings) limit(model string, reported int) (tokens int, inferred 
 	return size, inferred
 }
 
-// tunedWindow holds the defaults that were measured to differ from a model's size.
+// tunedWindow holds the defaults that differ from a model's size, as /context
+// shows them. Older models use all of theirs, also with the long context.
 func tunedWindow(model string) int {
-	if model == "claude-opus-5-6" {
+	switch strings.TrimPrefix(model, "claude-") {
+	case "fable-5", "fable-5-1", "fable-5-2", "mythos-5", "mythos-5-1", "mythos-5-2",
+		"opus-4-7", "opus-4-8", "opus-5", "opus-5-5", "opus-5-6",
+		"sonnet-5", "sonnet-5-5", "sonnet-5-6", "haiku-5-5":
 		return 400_000
+	default:
+		return 0
 	}
-	return 0
 }

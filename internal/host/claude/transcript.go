@@ -80,9 +80,11 @@ func (t *transcript) request(id, model string, raw gjson.Result) session.Event {
 		CacheWrite: count("cache_creation_input_tokens"),
 	}}
 	request.HourWrites = min(request.Usage.CacheWrite, int(usage["cache_creation"].Get("ephemeral_1h_input_tokens").Int()))
+	request.Searches = max(0, int(usage["server_tool_use"].Get("web_search_requests").Int()))
+	request.Fast, request.USOnly = usage.text("speed") == "fast", usage.text("inference_geo") == "us"
 	e := session.Event{Kind: session.Replied, ID: id, Model: model, Usage: request.Usage}
-	// The table has standard rates only, and another speed costs more.
-	if speed := usage.text("speed"); speed == "" || speed == "standard" {
+	// A speed that we have not met would have a price of its own.
+	if speed := usage.text("speed"); speed == "" || speed == "standard" || request.Fast {
 		e.Cost = t.prices.Cost(request)
 	}
 	return e

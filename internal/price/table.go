@@ -1,0 +1,107 @@
+package price
+
+import (
+	_ "embed"
+	"errors"
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/pelletier/go-toml/v2"
+
+	"agent-hud/internal/config"
+)
+
+const (
+	fileName = "prices.toml"
+	// largest is far above any real rate or window.
+	largest = 10_000_000
+)
+
+//go:embed prices.toml
+var builtIn []byte
+
+// The keys of an entry: five rates in US dollars per million tokens, two
+// factors, and the number of tokens over which long applies.
+const (
+	input          = "input"
+	output         = "output"
+	cacheRead      = "cache_read"
+	cacheWrite     = "cache_write"
+	cacheWriteHour = "cache_write_1h"
+	fast           = "fast"
+	long           = "long"
+	longOver       = "long_over"
+)
+
+// entry is one model's prices. A missing rate is unknown, not free.
+type entry map[string]float64
+
+func (e entry) has(key string) bool {
+	_, ok := e[key]
+	return ok
+}
+
+// Table holds prices by model. It is not safe for concurrent use.
+type Table struct {
+	// Problems describes each entry or file that was refused.
+	Problems []string
+
+	models, found map[string]entry
+}
+
+// Load returns the prices that ship with agent-hud, overlaid with the person's own.
+func Load() *Table {
+	t := &Table{models: map[string]entry{}, found: map[string]entry{}}
+	t.add(func(into any) error { return toml.Unmarshal(builtIn, into) })
+	t.add(func(into any) error { return config.ReadTOML(filepath.Join(config.Dir(os.Getenv), fileName), into) })
+	return t
+}
+
+func (t *Table) add(decode func(into any) error) {
+	var file map[string]any
+	if err := decode(&file); err != nil {
+		t.Problems = append(t.Problems, err.Error())
+		return
+	}
+	for _, name := range slices.Sorted(maps.Keys(file)) {
+		if model, err := parse(file[name]); err != nil {
+			t.Problems = append(t.Problems, fmt.Sprintf("%s: %.60q %v", fileName, name, err))
+		} else {
+			t.models[strings.ToLower(name)] = model
+		}
+	}
+}
+
+func parse(value any) (entry, error) {
+	table, _ := value.(map[string]any)
+	model := entry{}
+	for _, given := range slices.Sorted(maps.Keys(table)) {
+		key, number := strings.ToLower(given), -1.0
+		switch n := table[given].(type) {
+		case int64:
+			number = float64(n)
+		case float64:
+			number = n
+		case map[string]any:
+			return nil, errors.New("holds another table: put a name with a dot in quotes")
+		}
+		if !slices.Contains([]string{input, output, cacheRead, cacheWrite, cacheWriteHour, fast, long, longOver}, key) {
+			return nil, fmt.Errorf("has an unknown key %.60q", given)
+		}
+		if inRange := number >= 0 && number <= largest; !inRange {
+			return nil, fmt.Errorf("needs a number from 0 to %d for %s", largest, key)
+		}
+		model[key] = number
+	}
+	switch {
+	case !model.has(input) || !model.has(output):
+		return nil, errors.New("needs both input and output")
+	case model.has(long) != model.has(longOver):
+		return nil, errors.New("needs both long and long_over, or neither")
+	}
+	return model, nil
+}

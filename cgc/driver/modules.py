@@ -1,0 +1,49 @@
+"""Module nodes are shared by name. Their properties come from the first file to import them and the last to define
+them, in the order of paths, which writing only a few files upsets."""
+
+from collections.abc import Collection
+from pathlib import Path
+
+from graph import Graph
+from plan import Plan
+
+
+def used_by(graph: Graph, files: Collection[str]) -> set[str]:
+    text = "MATCH (f:File)-[:IMPORTS|`CONTAINS`]->(m:Module) WHERE f.path IN $paths RETURN DISTINCT m.name AS name"
+    return {row["name"] for row in graph.query(text, paths=list(files))} if files else set()
+
+
+def settle(graph: Graph, plan: Plan, names: set[str]) -> None:
+    """Clear the modules that may be wrong, and have cgc write again the imports and definitions that decide them."""
+    if not names:
+        return
+    uses: dict[str, list[dict]] = {}
+    for row in graph.query(
+        "MATCH (f:File)-[r:IMPORTS|`CONTAINS`]->(m:Module) WHERE m.name IN $names "
+        "RETURN m.name AS name, m.path AS home, m.lang AS has_lang, m.full_import_name AS has_text, "
+        "f.path AS path, type(r) AS edge, r.lang AS lang, r.full_import_name AS text",
+        names=sorted(names),
+    ):
+        uses.setdefault(row["name"], []).append(row)
+
+    unsettled, deciders = [], set()
+    for name, rows in uses.items():
+        if any(row["path"] not in plan.files for row in rows):
+            continue  # Another repository keeps the node alive, so a rebuild too would leave it as it is.
+        definers = {row["path"] for row in rows if row["edge"] == "CONTAINS"}
+        first = min((row["path"] for row in rows if row["text"]), default=None)  # JavaScript's imports set nothing.
+        offers = {(row["lang"], row["text"]) for row in rows if row["path"] == first} or {(None, None)}
+        if definers or rows[0]["home"] or offers != {(rows[0]["has_lang"], rows[0]["has_text"])}:
+            unsettled.append(name)
+            deciders |= {first, max(definers, default=None)} - {None}
+    if not unsettled:
+        return
+
+    columns = "m.lang = NULL, m.full_import_name = NULL, m.path = NULL, m.line_number = NULL"
+    clear = columns if graph.has_schema else "m = {name: m.name}"
+    graph.query(f"MATCH (m:Module) WHERE m.name IN $names SET {clear}", names=unsettled)
+    for path in sorted(deciders):
+        for data in plan.contents(path):
+            part = {key: data[key] for key in ("path", "lang", "imports") if key in data}
+            part["modules"] = [module for module in data.get("modules", []) if module["name"] in unsettled]
+            graph.writer.add_file_to_graph(part, Path(graph.root).name, {}, repo_path_str=graph.root)

@@ -1,0 +1,192 @@
+"""One run: plan the whole graph, then write what differs from the plan of the last run."""
+
+import os
+import threading
+from collections.abc import Iterator
+from contextlib import suppress
+from datetime import datetime
+from pathlib import Path
+from typing import Any
+
+import links
+import modules
+import plan
+from codegraphcontext.utils.debug_log import warning_logger
+from graph import Graph
+
+ROOTS_KEPT = 3
+FILES_AT_ONCE = 16  # A deletion scans the database, so files share one. This many are missing for a moment.
+TOTAL = 1000
+PARSING, WRITING, LINKING = (0, 250), (280, 800), (800, 990)  # Each phase's stretch of TOTAL.
+
+# The last successful run of each root, oldest first: the indexed_at that it wrote, and its plan.
+history: dict[Path, tuple[str, plan.Plan]] = {}
+
+
+class Stopped(BaseException):
+    """Not an Exception, which cgc's writer would swallow."""
+
+
+class Run:
+    def __init__(self, builder: Any, root: Path, changed: list[str] | None, rebuild: bool, ignore: str | None) -> None:
+        self.builder, self.root, self.changed, self.rebuild, self.ignore = builder, root, changed, rebuild, ignore
+        self.done, self.failure = 0, ""
+        self.files: list[str] | None = None
+        self.ended, self.stopping = threading.Event(), threading.Event()
+        self.using_database = threading.Lock()
+        threading.Thread(target=self.work, daemon=True).start()
+
+    def report(self) -> dict[str, Any]:
+        running = not self.ended.is_set()
+        report = {"running": running, "done": self.done, "total": TOTAL, "failure": self.failure}
+        return report if running or self.files is None else {**report, "files": self.files}
+
+    def stop(self) -> None:
+        """Return once the run will touch the database no more. Resolution cannot be stopped, so it is abandoned."""
+        self.stopping.set()
+        with self.using_database:
+            pass
+
+    def check(self) -> None:
+        if self.stopping.is_set():
+            raise Stopped("the server is shutting down")
+
+    def advance(self, phase: tuple[int, int], part: float) -> None:
+        self.check()
+        self.done = max(self.done, int(phase[0] + part * (phase[1] - phase[0])))
+
+    def work(self) -> None:
+        try:
+            self.files = self.refresh()
+            self.done = TOTAL
+        except (Exception, Stopped) as error:
+            self.failure = f"{type(error).__name__}: {error}"
+        finally:
+            self.ended.set()
+
+    def refresh(self) -> list[str]:
+        if not self.root.is_dir():
+            raise NotADirectoryError(self.root)
+        stamp, old = history.pop(self.root, (None, None))
+        with self.using_database:
+            self.check()
+            graph = Graph(self.builder, self.root, self.check)
+        full = self.changed is None or self.rebuild or not graph.stamp
+        listed = {os.path.realpath(self.root / path) for path in self.changed or ()}
+        cached = {p: parse for p, parse in old.parses.items() if parse.target not in listed} if old and not full else {}
+
+        found = plan.discover(self.root, self.ignore, set(self.builder.parsers), self.rebuild or not graph.exists)
+        parses = plan.parse_all(self.builder, self.root, found, cached, lambda part: self.advance(PARSING, part))
+        new = plan.make(self.builder, self.root, parses)
+
+        with self.using_database:
+            files = self.apply(graph, old if stamp == graph.stamp and not full else None, new, listed, full)
+            history[self.root] = (graph.finish(), new)
+        while len(history) > ROOTS_KEPT:
+            del history[next(iter(history))]
+        return sorted(os.path.relpath(path, self.root) for path in files)
+
+    def apply(self, graph: Graph, old: plan.Plan | None, new: plan.Plan, listed: set[str], full: bool) -> set[str]:
+        """Make the graph match new, and return its files. old is what it holds now, if that is known."""
+        wanted = set(new.files)
+        # In a nested repository that we index too, a file that is gone from the disk is ours to remove.
+        directories = {os.path.dirname(path) for path in wanted}
+        known = wanted | {path for path in listed if os.path.dirname(path) in directories and not os.path.exists(path)}
+        present = graph.files(known)
+        gone = (present | graph.below("", known) if full else present) - wanted
+        dirty = wanted if full else (wanted - present) | (wanted & listed)
+        if old:
+            dirty |= {path for path in wanted if old.files.get(path) != new.files[path]}
+        replaced = dirty | gone
+
+        if old:
+            relink = links.outdated(old.rows, new.rows, replaced)
+        else:
+            relink = set() if full or self.sources_stand(graph, new, replaced) else wanted
+        if links.NO_OWNER in relink:
+            relink = wanted
+        relink = (relink & wanted) - dirty
+
+        touched_modules = modules.used_by(graph, replaced)
+        graph.begin()
+        graph.remove(replaced if self.rebuild else gone)
+        if self.rebuild:
+            graph.remove_orphans()
+        unwritten = self.write_files(graph, new, sorted(dirty))
+        if gone or full:
+            graph.prune_directories(wanted)
+        if dirty:
+            graph.rejoin_overlaps()
+            graph.link_cpp_methods(wanted)
+        modules.settle(graph, new, touched_modules | modules.used_by(graph, dirty))
+        self.write_links(graph, new, dirty - unwritten, relink)
+        if not old or old.builds != new.builds:
+            graph.remove_builds()
+            for method, build in new.builds.items():
+                with suppress(Exception):  # cgc too goes on without a build graph that it cannot write.
+                    getattr(graph.writer, method)(build, graph.root)
+        graph.remove_orphans()
+        return graph.files(wanted)
+
+    def sources_stand(self, graph: Graph, new: plan.Plan, replaced: set[str]) -> bool:
+        """Whether the sources are surely those that the graph was made from, so that its links can stay."""
+        since = datetime.fromisoformat(graph.stamp).timestamp() * 1e9
+        touched = replaced | {p.target for p in new.parses.values() if not p.revision or p.revision[0] >= since}
+        return not any(Path(path).suffix in self.builder.parsers for path in touched)
+
+    def batches(self, paths: list[str], size: int, phase: tuple[int, int]) -> Iterator[list[str]]:
+        for start in range(0, len(paths), size):
+            self.advance(phase, start / len(paths))
+            yield paths[start : start + size]
+
+    def write_files(self, graph: Graph, new: plan.Plan, paths: list[str]) -> set[str]:
+        """Replace the nodes of these files, and return the files that the database refused."""
+
+        def write(path: str) -> None:
+            for data in new.contents(path):
+                if "error" in data:
+                    graph.writer.add_minimal_file_node(Path(data["path"]), self.root)
+                else:
+                    graph.writer.add_file_to_graph(data, self.root.name, {}, repo_path_str=graph.root)
+
+        refused = set()
+        for batch in self.batches(paths, FILES_AT_ONCE, WRITING):
+            if not self.rebuild:
+                graph.remove(batch)
+            for path in batch:
+                with suppress(Exception):
+                    write(path)
+                    continue
+                # As cgc does, try twice and go on. If the fault is the database's, our next query ends the run.
+                try:
+                    write(path)
+                except Exception as error:
+                    warning_logger(f"Failed to write {path} to the graph: {error}")
+                    refused.add(path)
+        return refused
+
+    def write_links(self, graph: Graph, new: plan.Plan, written: set[str], relink: set[str]) -> None:
+        """Write the edges that start in written or relink, and those that end in written."""
+        owners = written | relink
+        names = links.type_names(data for path in owners for data in new.contents(path))
+
+        def write(method: str, batch: list[str]) -> None:
+            rows = [
+                (position, row)
+                for owner in batch
+                for position, row in new.rows[method].get(owner, ())
+                if owner in owners or links.ends_in(row, written) or links.names_one_of(row, names)
+            ]
+            if rows:
+                links.write(graph.writer, method, rows)
+
+        call_types = links.KINDS[links.CALLS][1]
+        graph.unlink(sorted({kind for _, kinds in links.KINDS.values() for kind in kinds} - {*call_types}), relink)
+        for method in new.rows:
+            if method != links.CALLS:
+                write(method, list(new.rows[method]))
+        # Calls take longest, so many files are relinked a few at a time and most calls are there throughout.
+        size = FILES_AT_ONCE * 4 if len(owners) > FILES_AT_ONCE else len(new.files) + 1
+        for batch in self.batches(sorted(new.files), size, LINKING):
+            graph.unlink(call_types, relink.intersection(batch))
+            write(links.CALLS, batch)

@@ -74,4 +74,4 @@ def install(cli: ModuleType) -> None:
     server.encode_response = lambda result: result[VERBATIM] if VERBATIM in result else encode(result)
     server._apply_response_token_limit = lambda tool, text: text if tool in TOOLS else limit(tool, text)
     cli.MCPServer = Server
-    plan.keep_compiled_queries()
+    plan.speed_up()

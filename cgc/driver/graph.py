@@ -19,7 +19,7 @@ class Graph:
         self.driver, self.check = builder.driver, check
         self.root, self.prefix = str(root), str(root).rstrip("/") + "/"
         self.writer = GraphWriter(self, builder.db_manager)
-        self.has_schema = builder.db_manager.get_backend_type() in ("kuzudb", "ladybugdb")
+        self.backend: str = builder.db_manager.get_backend_type()
         found = self.query("MATCH (r:Repository) RETURN r.path AS path, r.indexed_at AS stamp, r.commit_hash AS head")
         own = next((row for row in found if row["path"] == self.root), None)
         self.exists = own is not None
@@ -65,6 +65,15 @@ class Graph:
             name=Path(self.root).name,
             head=UNFINISHED,
         )
+        if self.backend.startswith("falkordb"):
+            self.drop_blind_indexes()
+
+    def drop_blind_indexes(self) -> None:
+        """Once FalkorDB has been reopened, its index on occurrence_index finds nothing, and cgc then writes symbols
+        without their parameters or their file's CONTAINS. Name, path and line stay indexed."""
+        for row in self.query("CALL db.indexes() YIELD label, properties RETURN label, properties"):
+            if "occurrence_index" in row["properties"] and row["label"].isidentifier():
+                self.query(f"DROP INDEX FOR (n:{row['label']}) ON (n.occurrence_index)")
 
     def finish(self) -> str:
         head, stamp = get_repo_commit_hash(Path(self.root)), datetime.now(timezone.utc).isoformat()
@@ -81,7 +90,8 @@ class Graph:
             return
         for row in self.query("MATCH (n) WHERE n.path IN $paths RETURN DISTINCT labels(n)[0] AS kind", paths=paths):
             if row["kind"] == "Module":  # Shared by name with the files that import or reopen it.
-                self.unlink(("INHERITS", "IMPLEMENTS"), paths)
+                for edge in ("-[r:INHERITS]->", "<-[r:INHERITS]-", "-[r:IMPLEMENTS]->", "<-[r:IMPLEMENTS]-"):
+                    self.query(f"MATCH (n:Module){edge}() WHERE n.path IN $paths DELETE r", paths=paths)
             elif row["kind"] not in ("Repository", "Directory") and (row["kind"] or "").isidentifier():
                 self.query(f"MATCH (n:`{row['kind']}`) WHERE n.path IN $paths DETACH DELETE n", paths=paths)
 
@@ -91,7 +101,7 @@ class Graph:
                 self.query(f"MATCH (n)-[r:{kind}]->() WHERE n.path IN $paths DELETE r", paths=paths)
 
     def prune_directories(self, files: Iterable[str]) -> None:
-        wanted = {str(parent) for directory in {Path(f).parent for f in files} for parent in (directory / "_").parents}
+        wanted = {str(parent) for file in files for parent in Path(file).parents}
         if paths := sorted(self.below("Directory", wanted) - wanted):
             self.query("MATCH (n:Directory) WHERE n.path IN $paths DETACH DELETE n", paths=paths)
 

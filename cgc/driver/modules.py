@@ -40,7 +40,7 @@ def settle(graph: Graph, plan: Plan, names: set[str]) -> None:
         return
 
     columns = "m.lang = NULL, m.full_import_name = NULL, m.path = NULL, m.line_number = NULL"
-    clear = columns if graph.has_schema else "m = {name: m.name}"
+    clear = columns if graph.backend in ("kuzudb", "ladybugdb") else "m = {name: m.name}"
     graph.query(f"MATCH (m:Module) WHERE m.name IN $names SET {clear}", names=unsettled)
     for path in sorted(deciders):
         for data in plan.contents(path):

@@ -1,11 +1,12 @@
 """What a clean index would write: cgc's own pipeline, run with cached parses against a writer that only records."""
 
 import asyncio
+import gc
 import pickle
 import tempfile
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import lru_cache, partial
 from pathlib import Path
 from types import FunctionType, SimpleNamespace
 from typing import Any, NamedTuple
@@ -14,6 +15,7 @@ import links
 from codegraphcontext.core import cgcignore
 from codegraphcontext.tools.indexing import discovery, pipeline
 from codegraphcontext.tools.indexing.persistence.writer import GraphWriter
+from codegraphcontext.tools.indexing.resolution import calls
 from codegraphcontext.utils import tree_sitter_manager
 
 BUILD_WRITERS = ("write_maven_build_graph", "write_gradle_build_graph")
@@ -68,12 +70,20 @@ def check_internals() -> None:
     rebound(cgcignore.build_ignore_spec, find_cgcignore=None)
 
 
-def keep_compiled_queries() -> None:
-    """cgc compiles every tree-sitter query anew for every file, which can take longer than the parse."""
+def speed_up() -> None:
+    """Spare cgc work that changes no result."""
+    # Resolution makes millions of objects that live until it ends, and the collector would visit them over and over.
+    gc.freeze()
+    gc.set_threshold(200_000)
+    # These are pure, and are asked the same few things for every call site.
+    for name in ("detect_lang_from_path", "strip_type_modifiers"):
+        if hasattr(calls, name):
+            setattr(calls, name, lru_cache(4096)(getattr(calls, name)))
+    # cgc compiles every tree-sitter query anew for every file, which takes longer than the parse.
     if execute := getattr(tree_sitter_manager, "_execute_query_locked", None):
         compile_query = lru_cache(512)(lambda query_class, *args: query_class(*args))
         tree_sitter_manager._execute_query_locked = lambda query_class, *rest: execute(
-            lambda *args: compile_query(query_class, *args), *rest
+            partial(compile_query, query_class), *rest
         )
 
 

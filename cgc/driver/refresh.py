@@ -17,7 +17,7 @@ from graph import Graph
 ROOTS_KEPT = 3
 FILES_AT_ONCE = 16  # A deletion scans the database, so files share one. This many are missing for a moment.
 TOTAL = 1000
-PARSING, WRITING, LINKING = (0, 250), (280, 800), (800, 990)  # Each phase's stretch of TOTAL.
+PARSING, REMOVING, WRITING, LINKING = (0, 200), (220, 250), (250, 850), (850, 990)  # Each phase's stretch of TOTAL.
 
 # The last successful run of each root, oldest first: the indexed_at that it wrote, and its plan.
 history: dict[Path, tuple[str, plan.Plan]] = {}
@@ -109,7 +109,8 @@ class Run:
 
         touched_modules = modules.used_by(graph, replaced)
         graph.begin()
-        graph.remove(replaced if self.rebuild else gone)
+        for batch in self.batches(sorted(replaced if self.rebuild else gone), FILES_AT_ONCE * 8, REMOVING):
+            graph.remove(batch)
         if self.rebuild:
             graph.remove_orphans()
         unwritten = self.write_files(graph, new, sorted(dirty))

@@ -193,21 +193,21 @@ func driveThroughEdits(t *testing.T, kind string) {
 		t.Errorf("a neighbour's file is among %s", files)
 	}
 
-	// Nothing here touches cart.py, page.ts, store.go, Till.java, Order.cs or scale.cpp, yet all their edges change.
+	// Edges change in files that this does not touch: cart.py, page.ts, store.go, Till.java, Sales.java, Order.cs, scale.cpp.
 	r.Run("git", "checkout", "-q", "-b", "sale")
 	r.Write(`it's "new".py`, "def discount(items):\n    return 1\n")
 	r.Write("web/banner.ts", "export function banner() { return 1; }\n")
 	r.Write("web/words.json", "{}\n")
 	r.Run("git", "rm", "-q", "post/air.py", "ruby/b.rb")
 	r.Run("git", "mv", "store/disk.go", "store/drive.go")
-	r.Run("sed", "-i", "s/old/new/", "pom.xml")
+	r.Run("sed", "-i", "s/old/new/", "pom.xml", "java/Sale.java")
 	r.Write("a.py", "from decimal import ROUND_UP\n")
 	for _, path := range []string{"prices.py", "java/Ledger.java", "net/Base.cs", "native/scale.h"} {
 		r.Write(path, "\n"+r.Read(path))
 	}
 	r.Commit()
 	between := changed(`it's "new".py`, "web/banner.ts", "post/air.py", "ruby/b.rb", "store/disk.go", "store/drive.go",
-		"a.py", "prices.py", "java/Ledger.java", "net/Base.cs", "native/scale.h", "web/money.ts")
+		"a.py", "prices.py", "java/Ledger.java", "net/Base.cs", "java/Sale.java", "native/scale.h", "web/money.ts")
 	rebuild()
 	sale := want
 	refresh("warm edits", between)

@@ -8,6 +8,7 @@ Owned = list[tuple[int, Row]]  # Each row with the position of the writer's argu
 Rows = dict[str, dict[str, Owned]]  # By writer method, in the pipeline's order, then by owner.
 
 CALLS, INHERITANCE = "write_function_call_groups", "write_inheritance_links"
+TABLES, SPRING_DATA = "write_orm_mappings", "write_spring_data_repo_links"
 NO_OWNER = ""
 
 # For each writer method, the key of a row's owner and the edges that it makes.
@@ -25,9 +26,9 @@ KINDS: dict[str, tuple[str, tuple[str, ...]]] = {
     "write_previews_links": ("preview_path", ("PREVIEWS",)),
     "write_spring_inject_links": ("injector_path", ("INJECTS",)),
     "write_spring_endpoint_properties": ("path", ()),
-    "write_orm_mappings": ("class_path", ("MAPS_TO",)),
+    TABLES: ("class_path", ("MAPS_TO",)),
     "write_query_links": ("method_path", ("READS", "WRITES")),
-    "write_spring_data_repo_links": ("method_path", ("READS", "WRITES")),
+    SPRING_DATA: ("method_path", ("READS", "WRITES")),
     "write_mybatis_links": (NO_OWNER, ("READS", "WRITES")),
 }
 TYPE_LISTS = ("classes", "structs", "records", "interfaces", "mixins", "extensions")
@@ -73,7 +74,8 @@ def outdated(old: Rows, new: Rows, replaced: set[str]) -> set[str]:
     def lasting(owned: Owned) -> list[str]:
         return sorted(repr(item) for item in owned if not ends_in(item[1], replaced))
 
-    owners = set()
+    # A Spring Data row names an entity, but its edge ends in the entity's table.
+    owners = set(new.get(SPRING_DATA, ())) if old.get(TABLES) != new.get(TABLES) else set()
     for method in KINDS:
         before, after = old.get(method, {}), new.get(method, {})
         for owner in (before.keys() | after.keys()) - replaced:
@@ -89,5 +91,10 @@ def write(writer: Any, method: str, rows: Owned) -> None:
         batches[position].append(row)
     if method == INHERITANCE:
         writer.write_inheritance_links(batches[0], batches[1] if len(batches) > 1 else [], {})
-    else:
+        return
+    try:
         getattr(writer, method)(*batches)
+    except RuntimeError as error:
+        # cgc's Kuzu schema lacks a column for these edges, so no index has them.
+        if method != SPRING_DATA or "Binder exception" not in str(error):
+            raise

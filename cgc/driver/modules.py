@@ -1,8 +1,12 @@
-"""Module nodes are shared by name. Their properties come from the first file to import them and the last to define
-them, in the order of paths, which writing only a few files upsets."""
+"""Module nodes, which files share by name.
+
+Their properties come from the first file to import them and the last to define them, in the order of paths.
+Writing only a few files upsets that.
+"""
 
 from collections.abc import Collection
 from pathlib import Path
+from typing import Any
 
 from graph import Graph
 from plan import Plan
@@ -17,7 +21,7 @@ def settle(graph: Graph, plan: Plan, names: set[str]) -> None:
     """Clear the modules that may be wrong, and have cgc write again the imports and definitions that decide them."""
     if not names:
         return
-    uses: dict[str, list[dict]] = {}
+    uses: dict[str, list[dict[str, Any]]] = {}
     for row in graph.query(
         "MATCH (f:File)-[r:IMPORTS|`CONTAINS`]->(m:Module) WHERE m.name IN $names "
         "RETURN m.name AS name, m.path AS home, m.lang AS has_lang, m.full_import_name AS has_text, "

@@ -27,6 +27,7 @@ e2e: build e2e-tools
 bench: build e2e-tools
 	$(E2E) -run '^$$' -bench Hook -benchtime 300x
 	$(E2E) -run '^$$' -bench Idle -benchtime 1x
+	$(E2E) -run '^$$' -bench Fresh -benchtime 5x -timeout 20m
 
 clean:
 	rm -rf bin .tools

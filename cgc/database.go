@@ -41,6 +41,15 @@ func (d Database) Embedded() bool { return d.Backend == falkorLite || d.locking(
 // it, whoever has attached since.
 func (d Database) Lite() bool { return d.Actual().Backend == falkorLite }
 
+// Exclusive reports a database that admits one process.
+func (d Database) Exclusive() bool { return d.Actual().locking() }
+
+// Missing reports an embedded database of which there is no trace.
+func (d Database) Missing() bool {
+	d = d.Actual()
+	return d.Embedded() && !exists(d.Path) && (d.locking() || !exists(d.socket()))
+}
+
 func (d Database) locking() bool { return d.Backend == kuzu || d.Backend == ladybug }
 
 // Actual is the database that cgc really uses. Where FalkorDB Lite, the

@@ -162,7 +162,7 @@ func TestScanFollowsLinksToFilesOnly(t *testing.T) {
 
 func TestManifestSurvivesStorageWholeOrNotAtAll(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		m := Manifest{time.Unix(1_800_000_000, 123), Tree{time.Unix(1_800_000_001, 0), map[string]File{}}}
+		m := Manifest{IndexedAt: time.Unix(1_800_000_000, 123), Tree: Tree{time.Unix(1_800_000_001, 0), map[string]File{}}}
 		for _, path := range rapid.SliceOf(rapid.SliceOf(rapid.ByteMin(1))).Draw(t, "paths") {
 			n := rapid.Int64().Draw(t, "n")
 			m.Files[string(path)] = File{stamp{n, n + 1, n + 2, n + 3}, [16]byte{15: byte(n)}}

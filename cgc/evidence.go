@@ -21,6 +21,8 @@ type Index struct {
 	Standing  Standing  `json:"standing"`
 	IndexedAt time.Time `json:"indexed_at,omitzero"`
 	Files     int       `json:"files"`
+	// OnlyMain marks an Absent index of a worktree whose main checkout has one.
+	OnlyMain bool `json:"only_main,omitempty"`
 	// Revision is that of the database when this was last confirmed.
 	Revision string `json:"revision"`
 }
@@ -35,7 +37,7 @@ func (ix Index) After(seen Sighting) Index {
 	case ix.Standing == Verified && seen.Found && sameRun && (seen.Files > 0 || ix.Files == 0):
 		return ix
 	case seen.Files == 0:
-		return Index{Standing: Absent}
+		return Index{Standing: Absent, OnlyMain: seen.OnlyMain}
 	case ix.Standing == Incomplete && (sameRun || ix.IndexedAt.IsZero()):
 		return Index{Standing: Incomplete, IndexedAt: seen.IndexedAt, Files: seen.Files}
 	}
@@ -48,7 +50,12 @@ type Evidence struct {
 	// Drift is from the latest scan, and means something only if Index is Verified.
 	Drift []FileDrift
 	// Run is Indexing, Rebuilding or Syncing while one goes on.
-	Run State
+	Run     State
+	Percent int
+	// Mending means that a sync will start by itself.
+	Mending bool
+	// Failure is why the run that left the index Incomplete ended.
+	Failure string
 	// Fault is why the latest probe or run failed.
 	Fault Fault
 	// Locked means that an agent's own server has the database to itself.
@@ -65,21 +72,26 @@ func (s Setup) Judge(e Evidence) Gate {
 	index, sync := runIndex, runSync
 	if e.Locked {
 		index, sync = "index once the agent has ended", "sync once the agent has ended"
+	} else if e.Mending {
+		sync = ""
 	}
 	switch standing := e.Index.Standing; {
 	case e.Run != "":
-		g.State = e.Run
+		g.State, g.Percent, g.Drift = e.Run, e.Percent, append(g.Drift, e.Drift...)
 	case e.Fault.State != "":
 		g = g.failing(e.Fault)
 	case standing == "" && e.Locked:
 		g = g.failing(ErrInService)
 	case standing == "":
 		g.State = Unknown
-	case standing == Absent || e.Index.Revision != "" && s.Database.Revision() == "":
+	case standing == Absent || e.Index.Revision != "" && s.Database.Missing():
 		g.State, g.Cause, g.Next = Unindexed, ErrNoIndex.Cause, index
 		g.IndexedAt, g.Files = time.Time{}, 0
+		if e.Index.OnlyMain {
+			g.Cause = "The index belongs to the main checkout"
+		}
 	case standing == Incomplete:
-		g.State, g.Unverified, g.Cause, g.Next = Drift, true, "Indexing did not finish", sync
+		g.State, g.Unverified, g.Cause, g.Next, g.Detail = Drift, true, "Indexing did not finish", sync, e.Failure
 	case standing == Unverified:
 		g.State, g.Unverified, g.Cause, g.Next = Drift, true, "Graph is unverified", sync
 	case len(e.Drift) == 1:
@@ -89,6 +101,7 @@ func (s Setup) Judge(e Evidence) Gate {
 	default:
 		g.State = Clean
 	}
+	g.Mending = g.State == Drift && sync == ""
 	return g
 }
 

@@ -3,6 +3,7 @@ package cgc
 import (
 	"errors"
 	"strings"
+	"time"
 )
 
 // Fault is a reason why the graph cannot be read or written. Cause and Next
@@ -35,8 +36,9 @@ func (f Fault) with(detail string) Fault {
 
 // The next steps that several warnings share.
 const (
-	runIndex = "agent-hud cgc index"
-	runSync  = "agent-hud cgc sync"
+	runIndex  = "agent-hud cgc index"
+	runSync   = "agent-hud cgc sync"
+	runDoctor = "agent-hud cgc doctor"
 	// SeeStatus is the step for a fault that its Detail explains.
 	SeeStatus = "agent-hud cgc status"
 )
@@ -48,21 +50,26 @@ var (
 	ErrLocked       = Fault{State: Busy, Cause: "Another cgc holds the database", Next: "wait for it, or stop it"}
 	ErrInService    = Fault{State: Busy, Cause: "An agent's cgc server has the graph", Next: "use its tools, or end that agent"}
 	ErrOtherRun     = Fault{State: Busy, Cause: "Another project is being indexed", Next: "wait for it"}
+	ErrWriting      = Fault{State: Busy, Cause: "The graph is being written", Next: "wait for it"}
 	ErrNoIndex      = Fault{State: Unindexed, Cause: "This project is not indexed", Next: runIndex}
 )
 
 var (
 	errBroken      = Fault{State: Unavailable, Cause: "cgc does not start", Next: "reinstall codegraphcontext"}
-	errUnreachable = Fault{State: Unavailable, Cause: "cgc cannot reach its database", Next: "cgc doctor"}
+	errUnreachable = Fault{State: Unavailable, Cause: "cgc cannot reach its database", Next: runDoctor}
 	errNoGrammars  = Fault{State: Unindexed, Cause: "cgc parsed no file (offline?)", Next: runIndex}
 	errDamaged     = Fault{State: Corrupt, Cause: "cgc's database is damaged", Next: SeeStatus}
-	errFellBack    = Fault{State: Unknown, Cause: "FalkorDB Lite did not start", Next: "cgc doctor"}
+	errFellBack    = Fault{State: Unknown, Cause: "FalkorDB Lite did not start", Next: runDoctor}
 	errOverruled   = Fault{State: Unknown, Cause: "Project picks another cgc backend", Next: "set DEFAULT_DATABASE to match"}
 	errTimedOut    = Fault{State: Unknown, Cause: "cgc did not answer in time", Next: SeeStatus}
 	errFailed      = Fault{State: Unknown, Cause: "cgc failed", Next: SeeStatus}
 	errGarbled     = Fault{State: Unknown, Cause: "cgc's answer was not understood", Next: SeeStatus}
 	errUnreadable  = Fault{State: Unknown, Cause: "The project cannot be read", Next: SeeStatus}
 )
+
+func timedOut(limit time.Duration) Fault {
+	return errTimedOut.with("It was stopped after " + limit.String() + ".")
+}
 
 // AsFault is the Fault in err, or else a general one that quotes err.
 func AsFault(err error) Fault {

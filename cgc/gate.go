@@ -3,7 +3,10 @@
 // other package of this module.
 package cgc
 
-import "time"
+import (
+	"cmp"
+	"time"
+)
 
 // State is what the gate knows about a workspace's graph.
 type State string
@@ -46,15 +49,31 @@ type Gate struct {
 	// Unverified marks an index that no manifest vouches for. Its state is
 	// Drift, though no file can be named.
 	Unverified bool `json:"unverified"`
+	// Mending marks drift that is about to be synced with no one's help.
+	Mending bool `json:"auto_sync"`
+	// Watched marks a record that a keeper is keeping up, rather than its last word.
+	Watched bool `json:"-"`
+	// Percent is how far a long run has got.
+	Percent int `json:"percent,omitempty"`
 	// Cause and Next are set when something is wrong: what, and what to do.
 	Cause string `json:"cause,omitempty"`
 	Next  string `json:"next,omitempty"`
 	// Detail is the longer story of a fault, in several lines.
 	Detail string `json:"detail,omitempty"`
 	// Since is when the state began, which for a run is its start.
-	Since     time.Time `json:"since,omitzero"`
-	IndexedAt time.Time `json:"indexed_at,omitzero"`
-	Files     int       `json:"files,omitempty"`
-	Backend   string    `json:"backend,omitempty"`
-	Version   string    `json:"cgc_version,omitempty"`
+	Since time.Time `json:"since,omitzero"`
+	// StaleSince is when the graph last ceased to be clean.
+	StaleSince time.Time `json:"stale_since,omitzero"`
+	IndexedAt  time.Time `json:"indexed_at,omitzero"`
+	Files      int       `json:"files,omitempty"`
+	Backend    string    `json:"backend,omitempty"`
+	Version    string    `json:"cgc_version,omitempty"`
+}
+
+// Running reports a state in which the graph is being written.
+func (s State) Running() bool { return s == Indexing || s == Rebuilding || s == Syncing }
+
+// Fault is why a gate that is not ready cannot answer.
+func (g Gate) Fault() Fault {
+	return Fault{g.State, cmp.Or(g.Cause, "The graph has not been checked yet"), cmp.Or(g.Next, SeeStatus), g.Detail}
 }

@@ -14,6 +14,16 @@ import (
 type Manifest struct {
 	IndexedAt time.Time
 	Tree
+	// skipped holds the files that the run passed over. It is not stored.
+	skipped map[string]File
+}
+
+// Mendable reports whether another run could lessen this drift from now.
+func (m Manifest) Mendable(drift []FileDrift, now Tree) bool {
+	return slices.ContainsFunc(drift, func(d FileDrift) bool {
+		file, skipped := m.skipped[d.Path]
+		return !skipped || file.sum != now.Files[d.Path].sum
+	})
 }
 
 // Drift lists the files in which now differs from the manifest, by path.
@@ -73,7 +83,7 @@ func DecodeManifest(raw []byte) (Manifest, error) {
 	}
 	count := number(raw, 2)
 	files := make(map[string]File, max(0, min(count, int64(len(raw)/storedFileSize))))
-	m := Manifest{time.Unix(0, number(raw, 0)).UTC(), Tree{time.Unix(0, number(raw, 1)), files}}
+	m := Manifest{IndexedAt: time.Unix(0, number(raw, 0)).UTC(), Tree: Tree{time.Unix(0, number(raw, 1)), files}}
 	for raw = raw[storedHeadSize:]; len(raw) > 0; raw = raw[storedFileSize:] {
 		var path []byte
 		if path, raw, _ = bytes.Cut(raw, []byte{0}); len(raw) < storedFileSize {

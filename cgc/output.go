@@ -1,20 +1,42 @@
 package cgc
 
 import (
-	"bytes"
 	"slices"
 	"strings"
+	"sync"
 )
 
-// captureLimit bounds each stream. It holds the paths of 100,000 files.
-const captureLimit = 32 << 20
+// captureLimit is how much of a stream's start is kept, and at least as much of its end.
+const captureLimit = 256 << 10
 
-// capture keeps the start of a stream and lets the rest drain.
-type capture struct{ text bytes.Buffer }
+// capture keeps the two ends of a stream, and may be read while it is written.
+type capture struct {
+	mu         sync.Mutex
+	head, tail []byte
+	gap        bool
+}
 
 func (c *capture) Write(p []byte) (int, error) {
-	c.text.Write(p[:min(len(p), captureLimit-c.text.Len())])
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	room := min(len(p), captureLimit-len(c.head))
+	c.head, c.tail = append(c.head, p[:room]...), append(c.tail, p[room:]...)
+	if len(c.tail) > 2*captureLimit {
+		c.tail, c.gap = slices.Clone(c.tail[len(c.tail)-captureLimit:]), true
+	}
 	return len(p), nil
+}
+
+func (c *capture) String() string {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if !c.gap {
+		return string(c.head) + string(c.tail)
+	}
+	// Half a secret would escape masking, so the gap takes whole lines.
+	head := string(c.head)
+	_, tail, _ := strings.Cut(string(c.tail), "\n")
+	return head[:strings.LastIndexByte(head, '\n')+1] + "…\n" + tail
 }
 
 // output is what a run printed, and how it ended.

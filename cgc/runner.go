@@ -10,18 +10,21 @@ import (
 	"time"
 )
 
-// A killed writer can ruin the database, so cgc is first interrupted and given
-// this long to close it.
 const (
+	// A killed writer can ruin the database, so cgc is first interrupted and
+	// given this long to close it.
 	readerGrace = 10 * time.Second
 	writerGrace = time.Minute
+	// orphanGrace is the same for what a crashed cgc leaves behind.
+	orphanGrace = 5 * time.Second
+	orphanLook  = 20 * time.Millisecond
 )
 
 // Timeouts bound each kind of run.
 type Timeouts struct{ Version, Query, Maintenance time.Duration }
 
 // Runner runs cgc for one workspace. Its caller sees to it that a database has
-// one run at a time.
+// one cgc at a time.
 type Runner struct {
 	Setup
 	Program  string
@@ -29,19 +32,57 @@ type Runner struct {
 	Timeouts Timeouts
 }
 
-func (r Runner) run(ctx context.Context, timeout, grace time.Duration, args ...string) (output, error) {
-	deadline, cancel := context.WithTimeout(ctx, timeout)
-	defer cancel()
-	var stdout, stderr capture
-	cmd := exec.CommandContext(deadline, r.Program, args...)
+// command prepares a process that is interrupted when ctx ends.
+func (r Runner) command(ctx context.Context, program string, args ...string) *exec.Cmd {
+	cmd := exec.CommandContext(ctx, program, args...)
 	// In the workspace cgc would take settings from its mcp.json and, to start
 	// FalkorDB Lite, import Python code from it.
 	cmd.Dir = r.home
-	cmd.Env = r.environment()
-	cmd.Stdout, cmd.Stderr = &stdout, &stderr
+	cmd.Env = slices.Concat(r.Env, Env{
+		"CGC_RUNTIME_DB_TYPE=" + r.Database.Backend,
+		"CGC_IGNORE_PROJECT_ENV=1",
+		"CGC_ALLOWED_ROOTS=/", // each client's paths are checked against its own roots
+		"CGC_OUTPUT_FORMAT=json",
+		"ENABLE_AUTO_WATCH=false", // or a finished index never exits
+		"ENABLE_APP_LOGS=WARNING", // or a fallback to another database is silent
+		"COLUMNS=10000",           // or messages are broken across lines
+		"TTY_COMPATIBLE=0", "NO_COLOR=1", "TERM=dumb", "PYTHONUTF8=1",
+	})
+	if r.ownDir != "" && r.Database.Path != "" {
+		cmd.Env = append(cmd.Env, "CGC_RUNTIME_DB_PATH="+r.Database.Path)
+	}
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
 	cmd.Cancel = func() error { return cmd.Process.Signal(syscall.SIGINT) }
-	cmd.WaitDelay = grace
+	return cmd
+}
+
+// sweep ends what is left of a process's group. A cgc that crashed leaves
+// FalkorDB Lite's worker, which saves and stops on SIGTERM.
+func sweep(leader int) {
+	err := syscall.Kill(-leader, syscall.SIGTERM)
+	for giveUp := time.Now().Add(orphanGrace); err == nil; err = syscall.Kill(-leader, 0) {
+		if time.Now().After(giveUp) {
+			_ = syscall.Kill(-leader, syscall.SIGKILL)
+			return
+		}
+		time.Sleep(orphanLook)
+	}
+}
+
+// invocation is one use of cgc's command line.
+type invocation struct {
+	args           []string
+	input          string
+	timeout, grace time.Duration
+}
+
+func (r Runner) run(ctx context.Context, in invocation) (output, error) {
+	deadline, cancel := context.WithTimeout(ctx, in.timeout)
+	defer cancel()
+	var stdout, stderr capture
+	cmd := r.command(deadline, r.Program, in.args...)
+	cmd.Stdin, cmd.Stdout, cmd.Stderr = strings.NewReader(in.input), &stdout, &stderr
+	cmd.WaitDelay = in.grace
 	if err := cmd.Start(); err != nil {
 		if deadline.Err() != nil {
 			return output{}, deadline.Err()
@@ -49,37 +90,21 @@ func (r Runner) run(ctx context.Context, timeout, grace time.Duration, args ...s
 		return output{}, errBroken.with(err.Error())
 	}
 	_ = cmd.Wait() // ProcessState and the deadline say all that the error does.
-	// A cgc that crashed leaves FalkorDB Lite's worker, which saves and stops on this.
-	_ = syscall.Kill(-cmd.Process.Pid, syscall.SIGTERM)
+	sweep(cmd.Process.Pid)
 
-	out := output{stdout.text.String(), stderr.text.String(), cmd.ProcessState.ExitCode()}
+	out := output{stdout.String(), stderr.String(), cmd.ProcessState.ExitCode()}
 	switch {
 	case ctx.Err() != nil:
 		return out, ctx.Err()
 	case deadline.Err() != nil && out.exit != 0:
-		return out, errTimedOut.with("It was stopped after " + timeout.String() + ".")
+		return out, timedOut(in.timeout)
 	}
 	return out, diagnose(out, r.Database)
 }
 
-func (r Runner) environment() []string {
-	env := slices.Concat(r.Env, Env{
-		"CGC_RUNTIME_DB_TYPE=" + r.Database.Backend,
-		"CGC_IGNORE_PROJECT_ENV=1",
-		"ENABLE_AUTO_WATCH=false", // or a finished index never exits
-		"ENABLE_APP_LOGS=WARNING", // or a fallback to another database is silent
-		"COLUMNS=10000",           // or long strings are broken across lines
-		"TTY_COMPATIBLE=0", "NO_COLOR=1", "TERM=dumb", "PYTHONUTF8=1",
-	})
-	if r.perRepo && r.Database.Path != "" {
-		env = append(env, "CGC_RUNTIME_DB_PATH="+r.Database.Path)
-	}
-	return env
-}
-
 // Version asks cgc for its version, which opens no database.
 func (r Runner) Version(ctx context.Context) (string, error) {
-	out, err := r.run(ctx, r.Timeouts.Version, readerGrace, "--version")
+	out, err := r.run(ctx, invocation{args: []string{"--version"}, timeout: r.Timeouts.Version, grace: readerGrace})
 	if errors.Is(err, errFailed) {
 		return "", errBroken.with(out.lastWords())
 	} else if err != nil {

@@ -1,8 +1,10 @@
 package cgc
 
 import (
+	"encoding/json"
 	"errors"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -16,8 +18,24 @@ func (p project) runner(script string) Runner {
 	return Runner{Setup: p.Setup, Program: program, Env: os.Environ(), Timeouts: Timeouts{time.Minute, time.Minute, time.Minute}}
 }
 
+// answers is a server whose tools all give this text.
+func answers(text string) string {
+	reply, _ := json.Marshal(map[string]any{"content": []any{map[string]string{"text": text}}})
+	return `n=0; while read -r line; do case $line in *'"id"'*)
+printf '{"id":%d,"result":%s}\n' $n '` + string(reply) + `'; n=$((n+1));; esac; done`
+}
+
+func (r Runner) probe(t *testing.T) error {
+	server, err := r.Serve(t.Context(), "")
+	if err == nil {
+		defer server.Stop()
+		_, err = r.Probe(t.Context(), server)
+	}
+	return err
+}
+
 func TestProbeTellsFaultsApart(t *testing.T) {
-	const fallback = `echo '[]'; echo 'Database backend fallback: FalkorDB Lite was requested but is not functional (…)' >&2`
+	fallback := `echo 'Database backend fallback: FalkorDB Lite was requested but is not functional (…)' >&2; head -c 70000 /dev/zero >&2;` + answers("")
 	for name, c := range map[string]struct {
 		script, snapshot string
 		want             Fault
@@ -31,79 +49,65 @@ func TestProbeTellsFaultsApart(t *testing.T) {
 		"crash":              {script: `kill -KILL $$`, want: errFailed},
 		"the word corrupt":   {script: `echo 'no module named corrupt'; exit 1`, want: errFailed},
 		"exit 0 and nothing": {script: `echo 'An error occurred: oops'`, want: errGarbled},
-		"other rows":         {script: `echo '[{"x": 1}]'`, want: errGarbled},
-		"babble":             {script: `yes '[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[' | head -c 40000000`, want: errGarbled},
+		"no rows":            {script: answers(`{}`), want: errGarbled},
+		"other rows":         {script: answers(`{"results": [{"x": 1}]}`), want: errGarbled},
+		"babble":             {script: `yes '[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[' | head -c 4000000`, want: errGarbled},
 	} {
 		t.Run(name, func(t *testing.T) {
 			p := newProject(t)
 			if c.snapshot != "" {
 				p.write(p.Database.Path, c.snapshot)
 			}
-			r := p.runner(c.script)
-			if _, err := r.Probe(t.Context(), r); !errors.Is(err, c.want) || len(err.Error()) > 4096 {
+			if err := p.runner(c.script).probe(t); !errors.Is(err, c.want) || len(err.Error()) > 4096 {
 				t.Errorf("got %.500v, want %v", err, c.want)
 			}
 		})
 	}
 }
 
-func TestHangingCGCIsInterrupted(t *testing.T) {
-	r := newProject(t).runner("exec sleep 600")
+func TestHangingCGCIsStoppedWithItsChildren(t *testing.T) {
+	p := newProject(t)
+	r := p.runner(`sleep 600 & echo $! > child; exec sleep 600`)
 	r.Timeouts.Query = 50 * time.Millisecond
-	if _, err := r.Probe(t.Context(), r); !errors.Is(err, errTimedOut) {
+	if err := r.probe(t); !errors.Is(err, errTimedOut) {
 		t.Errorf("got %v", err)
+	}
+	child := strings.TrimSpace(readText(filepath.Join(p.home, "child")))
+	if state, _ := exec.Command("ps", "-o", "stat=", "-p", child).Output(); child == "" || strings.HasPrefix(string(state), "S") {
+		t.Errorf("child %q is in state %s", child, state)
 	}
 }
 
 func TestCGCNeverRunsInTheProject(t *testing.T) {
 	p := newProject(t, "a.py")
-	answer, err := p.runner(`pwd -P; echo "$ENABLE_AUTO_WATCH $*"`).Analyze(t.Context(), p.Root, []string{"deps", "os.path", "--file", "a.py"})
+	answer, err := p.runner(`pwd -P; echo "$ENABLE_AUTO_WATCH $*"`).Do(t.Context(), Doctor())
 	p.must(err)
-	dir, call, _ := strings.Cut(answer, "\n")
-	if want := "false analyze deps os.path --file " + p.path("a.py"); dir == p.Root || call != want {
-		t.Errorf("ran %q in %s, want %q", call, dir, want)
+	if dir, call, _ := strings.Cut(answer.Text, "\n"); dir == p.Root || call != "false doctor" {
+		t.Errorf("ran %q in %s", call, dir)
 	}
-}
-
-// indexer is a cgc that does during on `update`, and then holds these files.
-func (p project) indexer(during string, holds ...string) Runner {
-	var rows []string
-	for _, path := range holds {
-		rows = append(rows, `{"path": "`+p.path(path)+`"}`)
-	}
-	files := "1"
-	if len(holds) == 0 {
-		files = "0"
-	}
-	return p.runner(`case "$*" in
-update*) cd "$2"; ` + during + `; echo '| Total scanned files |'; echo 'Successfully re-indexed';;
-*count*) echo '[{"at": "2027-01-01T00:00:00+00:00", "files": ` + files + `}]';;
-*) echo '[` + strings.Join(rows, ",") + `]';;
-esac`)
 }
 
 func TestManifestVouchesOnlyForWhatTheGraphHolds(t *testing.T) {
 	p := newProject(t, "a.py", "edited.py", "no-grammar.el")
-	m, err := p.indexer("echo longer edit > edited.py", "a.py", "edited.py", "passing.py").Reindex(t.Context(), true)
-	p.must(err)
+	before := p.scan(Tree{})
+	p.write("edited.py", "longer edit")
+	m := p.manifestOf(before, p.scan(before), []string{"a.py", "edited.py", "passing.py"})
 	p.write("edited.py", "pass\n")
 	p.wantDrift(m, FileDrift{"edited.py", Modified}, FileDrift{"no-grammar.el", Added}, FileDrift{"passing.py", Deleted})
 }
 
 func TestExitZeroProvesNoIndex(t *testing.T) {
 	p := newProject(t, "a.py")
-	for _, c := range []struct {
-		during string
-		holds  []string
-		want   Fault
-	}{
-		{`echo 'is already indexed with 1 files. Skipping.'; exit 0`, []string{"a.py"}, errGarbled},
-		{`echo 'Successfully re-indexed'; exit 0`, []string{"a.py"}, errGarbled},
-		{`:`, nil, errNoGrammars},
-	} {
-		if _, err := p.indexer(c.during, c.holds...).Reindex(t.Context(), true); !errors.Is(err, c.want) {
-			t.Errorf("%s: got %v, want %v", c.during, err, c.want)
+	for _, said := range []string{"is already indexed with 1 files. Skipping.", "Successfully re-indexed"} {
+		if err := p.runner("echo "+said).Reindex(t.Context(), true); !errors.Is(err, errGarbled) {
+			t.Errorf("%s: got %v", said, err)
 		}
+	}
+	server, err := p.runner(answers(`{"results": [{"files": 0}]}`)).Serve(t.Context(), "")
+	p.must(err)
+	defer server.Stop()
+	if _, err := p.vouch(t.Context(), server, p.scan(Tree{}), nil); !errors.Is(err, errNoGrammars) {
+		t.Errorf("got %v", err)
 	}
 }
 
@@ -137,12 +141,11 @@ func TestPerRepoProbeFollowsOnlyTheUser(t *testing.T) {
 	p := newProject(t)
 	p.write(filepath.Join(p.home, settingsDir, "config.yaml"), "mode: per-repo")
 	p.Setup = Resolve(p.Root, Env{"HOME=" + p.home})
-	r := p.runner("exit 1")
-	if seen, err := r.Probe(t.Context(), r); seen.Found || err != nil {
-		t.Errorf("cgc ran where it would create its directory: %v, %v", seen, err)
+	if exists, err := p.Probeable(); exists || err != nil || !p.Intrusive() {
+		t.Errorf("cgc would run where it creates its directory: %v", err)
 	}
 	p.write(".codegraphcontext/config.yaml", "database: neo4j")
-	if _, err := r.Probe(t.Context(), r); !errors.Is(err, errOverruled) {
+	if _, err := p.Probeable(); !errors.Is(err, errOverruled) {
 		t.Errorf("got %v", err)
 	}
 }
@@ -151,7 +154,7 @@ func TestWarningsFitThePane(t *testing.T) {
 	const room = 44 - 4 // less the gutters and the mark
 	gates := []Gate{Setup{}.Judge(Evidence{Index: Index{Standing: Absent}, Locked: true}), Setup{}.Judge(Evidence{Index: Index{Standing: Incomplete}, Locked: true})}
 	for _, f := range []Fault{
-		ErrNotInstalled, ErrTooBroad, ErrLocked, ErrInService, ErrOtherRun, ErrNoIndex, errBroken, errUnreachable,
+		ErrNotInstalled, ErrTooBroad, ErrLocked, ErrInService, ErrOtherRun, ErrWriting, ErrNoIndex, errBroken, errUnreachable,
 		errNoGrammars, errDamaged, errFellBack, errOverruled, errTimedOut, errFailed, errGarbled, errUnreadable,
 	} {
 		gates = append(gates, f.Gate(""))

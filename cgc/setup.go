@@ -2,6 +2,8 @@ package cgc
 
 import (
 	"cmp"
+	"crypto/sha256"
+	"encoding/hex"
 	"os"
 	"path/filepath"
 	"slices"
@@ -32,9 +34,15 @@ func (e Env) Get(name string) string {
 type Setup struct {
 	Root     string
 	Database Database
+	// Main is the main checkout, if Root is a linked git worktree.
+	Main string
+	// AllowedRoots is where the user lets cgc's tools reach, beside an agent's own directory.
+	AllowedRoots []string
 
 	home       string
 	perRepo    bool
+	context    string // the name of an Isolated workspace's own
+	ownDir     string // holds a database that is this workspace's alone
 	ignoreDirs []string
 	ignoreFile string // the context's own .cgcignore
 }
@@ -62,7 +70,8 @@ func Resolve(root string, env Env) Setup {
 	var path string
 	switch all := readContexts(dir); {
 	case all.Mode == "per-repo":
-		s.perRepo, dir = true, filepath.Join(root, settingsDir)
+		dir = filepath.Join(root, settingsDir)
+		s.perRepo, s.ownDir = true, dir
 	case all.Mode == "named" && all.Default != "":
 		named := all.Named[all.Default]
 		dir = filepath.Join(dir, "contexts", all.Default)
@@ -77,6 +86,7 @@ func Resolve(root string, env Env) Setup {
 		dir = filepath.Join(dir, "global")
 	}
 	s.ignoreFile = cmp.Or(s.ignoreFile, filepath.Join(dir, ".cgcignore"))
+	s.AllowedRoots = filepath.SplitList(settings.Get("CGC_ALLOWED_ROOTS"))
 	s.Database = Database{Backend: backend}
 	if s.Database.Embedded() {
 		s.Database.Path = cmp.Or(settings.Get("CGC_RUNTIME_DB_PATH"), path, filepath.Join(dir, "db", backend))
@@ -87,12 +97,26 @@ func Resolve(root string, env Env) Setup {
 	return s
 }
 
-// untouched reports that cgc keeps a database in each project and has made
-// none in this one.
-func (s Setup) untouched() bool {
-	_, err := os.Stat(filepath.Join(s.Root, settingsDir))
-	return s.perRepo && err != nil
+// Isolated gives a linked worktree a named context, and so a database, of its
+// own. A server has one graph whatever the context.
+func (s Setup) Isolated() Setup {
+	if s.Main == "" || s.perRepo || !s.Database.Embedded() {
+		return s
+	}
+	sum := sha256.Sum256([]byte(s.Root))
+	s.context = "wt-" + hex.EncodeToString(sum[:4])
+	s.ownDir = filepath.Join(s.home, settingsDir, "contexts", s.context)
+	s.Database.Path = filepath.Join(s.ownDir, "db", s.Database.Backend)
+	s.ignoreFile = filepath.Join(s.ownDir, ".cgcignore")
+	return s
 }
+
+// Untouched reports that the workspace is to have a database of its own, which
+// any run of cgc would create.
+func (s Setup) Untouched() bool { return s.ownDir != "" && !exists(s.ownDir) }
+
+// Intrusive reports that a first index would put cgc's directory into the project.
+func (s Setup) Intrusive() bool { return s.perRepo && s.Untouched() }
 
 // overruled reports that the project's files send cgc to another backend than
 // the user's. We follow only the user, so our graph would not be the agent's.

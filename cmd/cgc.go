@@ -1,19 +1,21 @@
 package cmd
 
 import (
+	"bufio"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
 	"os/signal"
-	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
 	"agent-hud/cgc"
 	"agent-hud/internal/keeper"
+	"agent-hud/internal/tools"
 	"agent-hud/internal/workspace"
+	"agent-hud/session"
 )
 
 func newCgcCommand() *cobra.Command {
@@ -26,11 +28,111 @@ func newCgcCommand() *cobra.Command {
 	cmd.PersistentFlags().Bool("yes", false, "confirm, also that the home directory or / is meant")
 	cmd.AddCommand(
 		newCgcStatusCommand(),
-		newCgcRefreshCommand("index", "Create the graph of this project", keeper.Client.Index),
-		newCgcRefreshCommand("sync", "Make the graph match the files on disk", keeper.Client.Sync),
+		graphCommand("index", "Create the graph of this project", describing(keeper.Client.Index)),
+		graphCommand("sync", "Make the graph match the files on disk", describing(keeper.Client.Sync)),
+		graphCommand("rebuild", "Drop the graph of this project and make it anew", rebuild),
+		graphCommand("report", "Write "+tools.ReportName+", an account of this project's structure", writeReport),
+		graphCommand("doctor", "Check the graph and cgc's installation", checkCGC),
 		newCgcAnalyzeCommand(),
 	)
 	return cmd
+}
+
+// graphAction does something to the graph, and returns what to print.
+type graphAction func(ctx context.Context, cmd *cobra.Command, client keeper.Client) (string, error)
+
+func graphCommand(use, short string, act graphAction) *cobra.Command {
+	return &cobra.Command{
+		Use:   use,
+		Short: short,
+		Args:  cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			client, err := graphClient(cmd)
+			if err != nil {
+				return err
+			}
+			text, err := act(cmd.Context(), cmd, client)
+			if errors.Is(err, context.Canceled) {
+				return errors.New("it goes on in the background; `agent-hud cgc status` follows it")
+			}
+			if text != "" {
+				_, _ = fmt.Fprintln(cmd.OutOrStdout(), strings.TrimSpace(session.Plain(text)))
+			}
+			return err
+		},
+	}
+}
+
+func graphClient(cmd *cobra.Command) (keeper.Client, error) {
+	root, err := workspace.Current()
+	if confirmed, _ := cmd.Flags().GetBool("yes"); err == nil && workspace.TooBroad(root) && !confirmed {
+		err = cgc.ErrTooBroad
+	}
+	return keeper.Client{Root: root, Note: func(text string) { cmd.PrintErrln(text) }}, err
+}
+
+// interruptible lets Ctrl-C end the wait for the keeper, and not its work.
+func interruptible(ctx context.Context) (context.Context, context.CancelFunc) {
+	return signal.NotifyContext(ctx, os.Interrupt)
+}
+
+func describing(run func(keeper.Client, context.Context) (cgc.Gate, error)) graphAction {
+	return func(ctx context.Context, _ *cobra.Command, client keeper.Client) (string, error) {
+		ctx, stop := interruptible(ctx)
+		defer stop()
+		gate, err := run(client, ctx)
+		if err != nil {
+			return "", err
+		}
+		return keeper.Describe(gate), nil
+	}
+}
+
+func rebuild(ctx context.Context, cmd *cobra.Command, client keeper.Client) (string, error) {
+	if err := confirm(cmd, "Drop the graph and make it anew? Agents get partial answers meanwhile."); err != nil {
+		return "", err
+	}
+	return describing(keeper.Client.Rebuild)(ctx, cmd, client)
+}
+
+func writeReport(ctx context.Context, cmd *cobra.Command, client keeper.Client) (string, error) {
+	file, err := workspace.Sandbox{Dir: client.Root}.Resolve(tools.ReportName)
+	if err != nil {
+		return "", fmt.Errorf("%s is a link that leads out of the project", tools.ReportName)
+	}
+	if err := confirm(cmd, tools.WriteQuestion(file)); err != nil {
+		return "", err
+	}
+	ctx, stop := interruptible(ctx)
+	defer stop()
+	result, err := client.Do(ctx, cgc.Report(client.Root, file))
+	return printed(result.Answer, err)
+}
+
+func checkCGC(ctx context.Context, _ *cobra.Command, client keeper.Client) (string, error) {
+	return printed(client.Doctor(ctx))
+}
+
+// printed is the output of one of cgc's own commands, with an error if that failed.
+func printed(answer cgc.Answer, err error) (string, error) {
+	if err == nil && answer.Failed {
+		err = errors.New("cgc reported a problem")
+	}
+	return session.Scrub(answer.Text), err
+}
+
+func confirm(cmd *cobra.Command, question string) error {
+	if confirmed, _ := cmd.Flags().GetBool("yes"); confirmed {
+		return nil
+	} else if !hasTerminal() {
+		return fmt.Errorf("%s Add --yes to confirm", question)
+	}
+	cmd.PrintErr(question + " [y/N] ")
+	answer, _ := bufio.NewReader(cmd.InOrStdin()).ReadString('\n')
+	if answer = strings.ToLower(strings.TrimSpace(answer)); answer != "y" && answer != "yes" {
+		return errors.New("nothing was changed")
+	}
+	return nil
 }
 
 func newCgcStatusCommand() *cobra.Command {
@@ -49,9 +151,7 @@ func newCgcStatusCommand() *cobra.Command {
 				return err
 			}
 			if asJSON {
-				out := json.NewEncoder(cmd.OutOrStdout())
-				out.SetIndent("", "  ")
-				return out.Encode(gate)
+				return writeJSON(cmd.OutOrStdout(), gate)
 			}
 			_, err = fmt.Fprint(cmd.OutOrStdout(), keeper.Describe(gate))
 			return err
@@ -59,78 +159,4 @@ func newCgcStatusCommand() *cobra.Command {
 	}
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print the gate as JSON")
 	return cmd
-}
-
-func newCgcRefreshCommand(use, short string, refresh func(keeper.Client, context.Context) (cgc.Gate, error)) *cobra.Command {
-	return &cobra.Command{
-		Use:   use,
-		Short: short,
-		Args:  cobra.NoArgs,
-		RunE: func(cmd *cobra.Command, _ []string) error {
-			client, err := graphClient(cmd)
-			if err != nil {
-				return err
-			}
-			ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt)
-			defer stop()
-			gate, err := refresh(client, ctx)
-			if ctx.Err() != nil {
-				return errors.New("the run goes on in the background; `agent-hud cgc status` follows it")
-			} else if err != nil {
-				return err
-			}
-			_, err = fmt.Fprint(cmd.OutOrStdout(), keeper.Describe(gate))
-			return err
-		},
-	}
-}
-
-func newCgcAnalyzeCommand() *cobra.Command {
-	cmd := &cobra.Command{
-		Use:   "analyze QUESTION [ARG…]",
-		Short: "Ask the graph for callers, call chains, dead code and more",
-		Long:  "Ask the graph. The arguments and options after QUESTION are those of `cgc analyze`.",
-		Example: `  agent-hud cgc analyze callers FUNCTION
-  agent-hud cgc analyze calls FUNCTION --file PATH
-  agent-hud cgc analyze chain FROM TO
-  agent-hud cgc analyze deps MODULE
-  agent-hud cgc analyze tree CLASS
-  agent-hud cgc analyze overrides METHOD
-  agent-hud cgc analyze variable NAME
-  agent-hud cgc analyze complexity
-  agent-hud cgc analyze dead-code .`,
-		Args: cobra.MinimumNArgs(1),
-		RunE: func(cmd *cobra.Command, args []string) error {
-			if i := slices.IndexFunc(args, cgc.LeavesTheGate); i >= 0 {
-				return fmt.Errorf("%s is for cgc itself: run `cgc analyze`", args[i])
-			}
-			client, err := graphClient(cmd)
-			if err != nil {
-				return err
-			}
-			dir, err := os.Getwd()
-			if err != nil {
-				return err
-			}
-			gate, answer, err := client.Analyze(cmd.Context(), dir, args)
-			if err != nil {
-				return err
-			}
-			if gate.State != cgc.Clean {
-				cmd.PrintErrf("%s, so this answer may be out of date: %s\n", gate.Cause, gate.Next)
-			}
-			_, err = fmt.Fprintln(cmd.OutOrStdout(), answer)
-			return err
-		},
-	}
-	cmd.Flags().SetInterspersed(false)
-	return cmd
-}
-
-func graphClient(cmd *cobra.Command) (keeper.Client, error) {
-	root, err := workspace.Current()
-	if confirmed, _ := cmd.Flags().GetBool("yes"); err == nil && workspace.TooBroad(root) && !confirmed {
-		err = cgc.ErrTooBroad
-	}
-	return keeper.Client{Root: root, Note: func(text string) { cmd.PrintErrln(text) }}, err
 }

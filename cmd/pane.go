@@ -70,7 +70,7 @@ func doorbell() <-chan os.Signal {
 func showPane(ctx context.Context, picker feed.Picker, rung <-chan os.Signal) (quit bool, err error) {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	return hud.Run(ctx, feed.Follow(ctx, picker, rung), hud.Options{Display: config.Load(picker.Root).Display})
+	return hud.Run(ctx, feed.Follow(ctx, picker, rung), hud.Options{Display: config.Load(picker.Root).Display, Control: control{}})
 }
 
 // runSeatedPane is the pane that a hook opened. It ends with the agent's terminal.

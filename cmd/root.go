@@ -24,6 +24,7 @@ func Main(args []string) int {
 		newUninstallCommand(),
 		newStatusCommand(),
 		newCgcCommand(),
+		newMCPCommand(),
 		newKeeperCommand(),
 		newHookCommand(),
 	)

@@ -20,7 +20,7 @@ import (
 func graphRig(t testing.TB, kind string) *rig.Rig {
 	t.Helper()
 	r := rig.New(t)
-	r.Patience = 2 * time.Minute
+	r.Patience = time.Minute
 	r.Link("cgc", rig.Source(".tools/cgc-"+kind+"/bin/cgc"))
 	r.Write("prices.py", "def total(items):\n    return sum(items)\n")
 	r.Write("cart.py", "from prices import total\n\ndef checkout(items):\n    return total(items)\n")
@@ -47,7 +47,7 @@ func wantText(t testing.TB, got string, wants ...string) {
 func awaitNoGraphProcess(r *rig.Rig) {
 	r.Eventually("the graph's processes to end", func() bool {
 		return !slices.ContainsFunc(r.Processes(), func(p rig.Process) bool {
-			return strings.Contains(p.Args[0], "/cgc-") || slices.Contains(p.Args, "keeper")
+			return strings.Contains(p.Args[0], "/cgc-") || strings.Contains(p.Args[0], "redis") || slices.Contains(p.Args, "keeper")
 		})
 	})
 }
@@ -55,9 +55,10 @@ func awaitNoGraphProcess(r *rig.Rig) {
 func TestGraphFromUnindexedToSynced(t *testing.T) {
 	t.Parallel()
 	r := graphRig(t, "locking")
+	r.Setenv("CGC_FRESHNESS_AUTO_SYNC", "0")
 	claude := r.Claude("--allowedTools", "Bash")
 	hud := claude.Beside()
-	hud.Shows("unindexed", "agent-hud cgc index")
+	hud.Shows("unindexed")
 
 	shell := r.Terminal()
 	shell.Run("agent-hud cgc index")
@@ -74,8 +75,13 @@ func TestGraphFromUnindexedToSynced(t *testing.T) {
 
 	t.Log("After a sync the graph has the new function.")
 	r.Run("sh", "-c", addRefund)
-	hud.Shows("drift")
-	r.Run("agent-hud", "cgc", "sync")
+	hud.Shows("drift", "s to sync")
+	claude.Ask("go on")
+	claude.Ask("and on")
+	if got := r.Model.RequestsFor("and on")[0].Count(`The code graph is behind on "cart.py"`); got != 1 {
+		t.Errorf("%d steers", got)
+	}
+	hud.Press("s")
 	hud.Shows("clean")
 	wantText(t, r.Run("agent-hud", "cgc", "analyze", "callers", "total"), "checkout", "refund")
 
@@ -133,7 +139,10 @@ func TestGraphStaysInServiceBehindTheAgentsOwnServer(t *testing.T) {
 	claude := claudeWithOwnServer(r)
 	hud := claude.Beside()
 	wantText(t, askCallers(r, claude, "who calls total"), "checkout")
-	hud.Shows("clean")
+	hud.Shows("clean", "claude mcp remove cgc")
+	if got := r.Model.RequestsFor("who calls total")[0].Count("mcp__plugin_agent-hud"); got > 0 {
+		t.Error("our server offers tools beside the user's")
+	}
 
 	claude.Ask("add refunds", rig.Bash(addRefund))
 	hud.Shows("drift", "cart.py")
@@ -149,16 +158,17 @@ func TestGraphStaysInServiceBehindTheAgentsOwnServer(t *testing.T) {
 	wantText(t, r.Run("agent-hud", "cgc", "sync"), "clean")
 }
 
-func TestGraphThatOnlyTheAgentsServerKnowsIsUnverified(t *testing.T) {
+func TestGraphBehindTheAgentsOwnFalkorDBIsKeptFresh(t *testing.T) {
 	t.Parallel()
 	r := graphRig(t, "falkor")
 	r.Run("cgc", "index", ".")
 	claude := claudeWithOwnServer(r)
 	wantText(t, askCallers(r, claude, "who calls total"), "checkout")
-	r.Reports(rig.Fields{"graph.state": "drift", "graph.unverified": true})
+	r.Reports(rig.Fields{"graph.state": "clean"})
 
 	t.Log("FalkorDB Lite is shared, so a sync works and the agent sees it.")
+	states := r.GateStates()
 	r.Run("sh", "-c", addRefund)
-	wantText(t, r.Run("agent-hud", "cgc", "sync"), "clean")
+	states.Pass("drift", "syncing", "clean")
 	wantText(t, askCallers(r, claude, "and now"), "refund")
 }

@@ -49,7 +49,7 @@ func busy() feed.Snapshot {
 	}
 	s.Tools = session.Tools{
 		Calls:  map[string]int{"Read": 12, "Bash": 6, "Edit": 4, "Write": 1, "Grep": 3, "mcp__graph__find_callers": 1},
-		Failed: 1, Running: 1,
+		Failed: 1, Running: 1, GraphQueries: 1, TextSearches: 3,
 		Recent: []session.Call{
 			{ID: "t8", Name: "Bash", Text: "go test -race -run 'TestReconnect|TestBackoff' ./fifo/... ./internal/transport/...", Started: ago(8)},
 			{ID: "t7", Name: "Edit", Text: s.Files[0].Path, Outcome: session.Done, Started: ago(12), Ended: ago(11.9), Edit: &s.Files[0]},

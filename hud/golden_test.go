@@ -67,6 +67,16 @@ func TestGates(t *testing.T) {
 		add(string(state), gate(state), "")
 	}
 	add("unverified", cgc.Gate{State: cgc.Drift, Unverified: true, Next: "agent-hud cgc sync"}, session.Done)
+	mending, long := gate(cgc.Drift), gate(cgc.Indexing)
+	mending.Mending, mending.Next, long.Percent = true, "", 42
+	add("about to sync", mending, session.Done)
+	add("a long run", long, "")
+	for _, access := range []feed.Access{
+		{Kind: feed.NoServer}, {Kind: feed.OwnServer, Switch: "agent mcp remove cgc"}, {Kind: feed.SharedServer, Failed: true},
+	} {
+		snap := feed.Snapshot{Session: session.Summary{Phase: session.Active}, Graph: gate(cgc.Clean), Access: access}
+		sh.overview("server: "+string(access.Kind), snap, dark(), 0)
+	}
 	add("guidance failed", gate(cgc.Clean), session.Failed)
 	golden.RequireEqual(t, sh.String())
 }
@@ -132,6 +142,6 @@ func TestBrowser(t *testing.T) {
 			return f
 		})
 	}
-	sh.draw("help", func(width int) frame { return sceneOf(busy(), dark(), width, 20).helpScreen() })
+	sh.draw("help", func(width int) frame { return sceneOf(busy(), dark(), width, 24).helpScreen() })
 	golden.RequireEqual(t, sh.String())
 }

@@ -2,9 +2,13 @@ package hud
 
 import (
 	"cmp"
+	"fmt"
+	"strconv"
+	"strings"
 
 	"agent-hud/cgc"
 	"agent-hud/guidance"
+	"agent-hud/internal/feed"
 	"agent-hud/theme"
 )
 
@@ -20,23 +24,52 @@ func (s scene) graph(width int) section {
 		row:     func(i int) row { return s.drifted(g.Drift[i]) },
 		limit:   3,
 	}
-	switch g.State {
-	case cgc.Indexing, cgc.Rebuilding, cgc.Syncing:
+	if g.Mending || g.State.Running() {
+		sec.limit = 0 // or each edit would make all that is below jump
+	}
+	switch {
+	case g.State.Running() && g.Percent > 0:
+		sec.summary = join(space(1), sec.summary, say(theme.Text, fmt.Sprintf("%d%%", g.Percent)), s.stopwatch(theme.Muted, g.Since))
+	case g.State.Running():
 		sec.summary = join(space(1), sec.summary, s.stopwatch(theme.Muted, g.Since))
+	case g.Mending:
+		sec.summary = say(theme.Accent, string(g.State))
+	case !alarming(g): // What is not worth a warning is said quietly, here.
+		sec.lead = append(s.wrap(theme.Muted, g.Cause, width, 3), s.wrap(theme.Muted, s.nextStep(g), width, 3)...)
 	}
-	// What is not worth a warning is said quietly, here.
-	if !alarming(g) {
-		sec.lead = append(s.wrap(theme.Muted, g.Cause, width, 3), s.wrap(theme.Muted, g.Next, width, 3)...)
-	}
-	if card := s.Guidance.State; card != "" && card != guidance.Withheld {
-		var size line
-		if g.Files > 0 {
-			size = say(theme.Muted, plural(g.Files, "file"))
-		}
-		sec.tail = []line{s.dotted(width, say(theme.Muted, "guidance "+string(card)), size)}
+	if guidance.Ready(g) {
+		sec.tail = s.graphUse(width)
 	}
 	sec.about = s.graphFacts(width)
 	return sec
+}
+
+// graphUse says whether the agent can reach the graph, has been told of it, and uses it.
+func (s scene) graphUse(width int) []line {
+	var facts []string
+	if card := s.Guidance.State; card != "" && card != guidance.Withheld {
+		facts = append(facts, "guidance "+string(card))
+	}
+	if tools := s.Session.Tools; tools.GraphQueries+tools.TextSearches > 0 {
+		facts = append(facts, fmt.Sprintf("graph %d %s search %d", tools.GraphQueries, s.th.Dot, tools.TextSearches))
+	}
+	lines := s.flow(facts, width)
+	switch s.Access.Kind {
+	case feed.NoServer:
+		lines = append(lines, s.wrap(theme.Muted, "no graph server is configured", width, 2)...)
+	case feed.OwnServer:
+		lines = append(lines, s.wrap(theme.Muted, "to share the graph's server:", width, 2)...)
+		lines = append(lines, s.wrap(theme.Muted, s.Access.Switch, width, 2)...)
+	}
+	return lines
+}
+
+// nextStep names the key for a step that has one.
+func (s scene) nextStep(g cgc.Gate) string {
+	if verb, ok := strings.CutPrefix(g.Next, "agent-hud cgc "); ok && s.canAct() && (verb == "index" || verb == "sync") {
+		return verb[:1] + " to " + verb
+	}
+	return g.Next
 }
 
 func (s scene) graphFacts(width int) []line {
@@ -56,6 +89,9 @@ func (s scene) graphFacts(width int) []line {
 	fact("root", say(theme.Text, g.Root))
 	if age := s.age(theme.Text, g.IndexedAt); age != nil {
 		fact("indexed", concat(age, say(theme.Text, " ago")))
+	}
+	if g.Files > 0 {
+		fact("files", say(theme.Text, strconv.Itoa(g.Files)))
 	}
 	fact("backend", say(theme.Text, g.Backend))
 	fact("cgc", say(theme.Text, g.Version))
@@ -79,7 +115,7 @@ func graphRole(state cgc.State) theme.Role {
 
 // alarming is true of a graph that may give the agent wrong answers. Having
 // none is no fault.
-func alarming(g cgc.Gate) bool { return g.State == cgc.Drift || g.State == cgc.Corrupt }
+func alarming(g cgc.Gate) bool { return g.State == cgc.Drift && !g.Mending || g.State == cgc.Corrupt }
 
 func (s scene) graphWarnings() (warnings []warning) {
 	if g := s.Graph; alarming(g) {
@@ -89,7 +125,10 @@ func (s scene) graphWarnings() (warnings []warning) {
 		} else if len(g.Drift) == 0 {
 			cause = "Graph is unverified"
 		}
-		warnings = append(warnings, warning{graphRole(g.State), cmp.Or(g.Cause, cause), g.Next})
+		warnings = append(warnings, warning{graphRole(g.State), cmp.Or(g.Cause, cause), s.nextStep(g)})
+	}
+	if s.Access.Failed {
+		warnings = append(warnings, warning{theme.Warn, "The agent's graph server failed", "agent-hud cgc doctor"})
 	}
 	if s.Guidance.State == guidance.Failed {
 		warnings = append(warnings, warning{theme.Warn, "The agent was not told of the graph", "agent-hud doctor"})

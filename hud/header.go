@@ -125,7 +125,14 @@ type warning struct {
 }
 
 func (s scene) warnings() []warning {
-	warnings := s.graphWarnings()
+	var warnings []warning
+	if s.question != (warning{}) {
+		warnings = append(warnings, s.question)
+	}
+	if s.trouble != "" {
+		warnings = append(warnings, warning{theme.Warn, s.trouble, ""})
+	}
+	warnings = append(warnings, s.graphWarnings()...)
 	for _, w := range s.Warnings {
 		warnings = append(warnings, warning{theme.Warn, w.Cause, w.Next})
 	}

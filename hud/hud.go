@@ -31,6 +31,15 @@ type Options struct {
 	Display config.Display
 	// Demo marks the session as a recording.
 	Demo bool
+	// Control is needed by a live pane that is no demo.
+	Control Control
+}
+
+// Control does what keys ask for outside the pane. Its methods may take long.
+type Control interface {
+	Index(root string) error
+	Sync(root string) error
+	Rebuild(root string) error
 }
 
 // Run shows the pane until ctx ends or the person quits, and reports which. It

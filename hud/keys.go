@@ -30,12 +30,20 @@ func actions() []action {
 		bind("g G", "first, last", move(-far, 0), "g", "home"),
 		bind("", "", move(far, 0), "G", "end"),
 		bind("esc", "back", (*model).back, "esc"),
+		bind("i", "index the code", (*model).index, "i"),
+		bind("s", "sync the graph", (*model).sync, "s"),
+		bind("r", "rebuild it", (*model).rebuild, "r"),
 		bind("?", "this help", (*model).toggleHelp, "?"),
 		bind("q", "close the pane", (*model).leave, "q", "ctrl+c"),
 	}
 }
 
 func (m *model) onKey(msg tea.KeyPressMsg) tea.Cmd {
+	confirmed := m.confirmed
+	m.question, m.confirmed, m.trouble = warning{}, nil, ""
+	if confirmed != nil && msg.String() == "y" {
+		return confirmed
+	}
 	for _, a := range actions() {
 		if key.Matches(msg, a.Binding) {
 			return a.do(m)

@@ -13,7 +13,8 @@ import (
 type (
 	snapshotMsg feed.Snapshot
 	// alarmMsg carries the time that it was set for.
-	alarmMsg time.Time
+	alarmMsg   time.Time
+	troubleMsg string
 )
 
 type model struct {
@@ -26,6 +27,9 @@ type model struct {
 	cursor cursor
 	help   bool
 	quit   bool
+	// confirmed is what a yes to the question does.
+	confirmed tea.Cmd
+	control   Control
 
 	frame frame
 	alarm time.Time // the earliest one that is set
@@ -37,6 +41,7 @@ func newModel(snapshots <-chan feed.Snapshot, opts Options, getenv func(string) 
 		snapshots: snapshots,
 		clock:     clock,
 		display:   opts.Display,
+		control:   opts.Control,
 		terminal:  theme.Terminal{Getenv: getenv},
 	}
 	m.chooseTheme()
@@ -58,6 +63,8 @@ func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 		if m.alarm.Equal(time.Time(msg)) {
 			m.alarm = time.Time{}
 		}
+	case troubleMsg:
+		m.trouble = string(msg)
 	case tea.KeyPressMsg:
 		cmd = m.onKey(msg)
 	case tea.WindowSizeMsg:

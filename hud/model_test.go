@@ -1,6 +1,7 @@
 package hud
 
 import (
+	"errors"
 	"image/color"
 	"slices"
 	"strings"
@@ -26,6 +27,7 @@ type pane struct {
 	program   *teatest.TestModel
 	snapshots chan feed.Snapshot
 	view      atomic.Value
+	done      recorder
 }
 
 func (p *pane) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
@@ -35,8 +37,8 @@ func (p *pane) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 }
 
 func openPane(t *testing.T, clock func() time.Time) *pane {
-	p := &pane{t: t, snapshots: make(chan feed.Snapshot)}
-	p.model = newModel(p.snapshots, Options{}, func(string) string { return "" }, clock)
+	p := &pane{t: t, snapshots: make(chan feed.Snapshot), done: make(recorder)}
+	p.model = newModel(p.snapshots, Options{Control: p.done}, func(string) string { return "" }, clock)
 	p.view.Store("")
 	p.program = teatest.NewTestModel(t, p, teatest.WithInitialTermSize(44, 14),
 		teatest.WithProgramOptions(tea.WithColorProfile(colorprofile.ANSI256)))
@@ -88,7 +90,7 @@ func TestKeysBrowseASectionAndItsDetails(t *testing.T) {
 	p.shows("▌○ step 03")
 
 	p.press('?')
-	p.shows("close the pane")
+	p.shows("next section")
 	p.press(tea.KeyEscape)
 	p.shows("▌○ step 03")
 	p.press(tea.KeyEscape)
@@ -159,5 +161,34 @@ func TestResizingLeavesNothingBehind(t *testing.T) {
 		p.program.Send(size)
 		fresh := sceneOf(crowded(), plain(), size.Width, size.Height).overview().content
 		p.waitUntil("a fresh frame", func(view string) bool { return ansi.Strip(view) == fresh })
+	}
+}
+
+// recorder is a Control that reports each call, and fails it.
+type recorder chan string
+
+func (r recorder) did(what string) error {
+	r <- what
+	return errors.New("no " + what + " today\nbecause")
+}
+
+func (r recorder) Index(root string) error { return r.did("index " + root) }
+func (r recorder) Sync(string) error       { return r.did("sync") }
+func (r recorder) Rebuild(string) error    { return r.did("rebuild") }
+
+func TestOnlyAYesRebuilds(t *testing.T) {
+	p := openPane(t, atNoon)
+	p.snapshots <- busy()
+	p.shows("s to sync")
+	p.press('r', 'n', 'y', 's')
+	if got := <-p.done; got != "sync" {
+		t.Errorf("did %s", got)
+	}
+	p.shows("no sync today")
+	p.press('r')
+	p.shows("Rebuild the graph? y/n")
+	p.press('y')
+	if got := <-p.done; got != "rebuild" {
+		t.Errorf("did %s", got)
 	}
 }

@@ -19,10 +19,15 @@ type scene struct {
 	feed.Snapshot
 	th            *theme.Theme
 	now           time.Time
-	width, height int  // a height of 0 is unlimited
-	demo          bool // the session is a recording
-	live          bool // there is a keyboard, and a screen to fill
+	width, height int     // a height of 0 is unlimited
+	demo          bool    // the session is a recording
+	live          bool    // there is a keyboard, and a screen to fill
+	question      warning // waits for a yes
+	trouble       string  // why the last key's work failed
 }
+
+// canAct reports that keys can do something outside the pane.
+func (s scene) canAct() bool { return s.live && !s.demo }
 
 // frame is a drawn screen.
 type frame struct {

@@ -18,7 +18,7 @@ const (
 	TurnEnded   Kind = "turn-ended"  // Outcome; Text says why it failed; Roster
 	Asked       Kind = "asked"       // the agent waits for the person: Text says why; Name is the tool that asks
 	Reported    Kind = "reported"    // the host's own view: Phase; Text says why it waits
-	ToolStarted Kind = "tool"        // ID, Name, Text
+	ToolStarted Kind = "tool"        // ID, Name, Text, Lookup
 	ToolEnded   Kind = "tool-ended"  // ID, Outcome, Edit; Name and Text if known
 	AgentSeen   Kind = "agent"       // facts about subagent ID: Name, Text, Model, Background
 	AgentRan    Kind = "agent-ran"   // subagent ID began or resumed work
@@ -46,6 +46,7 @@ type Event struct {
 	Name       string    `json:"name,omitempty"`
 	Text       string    `json:"text,omitempty"`
 	Outcome    Outcome   `json:"outcome,omitempty"`
+	Lookup     Lookup    `json:"lookup,omitempty"`
 	Phase      Phase     `json:"phase,omitempty"`
 	Edit       *File     `json:"edit,omitempty"`
 	Todos      []Todo    `json:"todos,omitempty"`
@@ -72,6 +73,15 @@ const (
 	Done        Outcome = "done"
 	Failed      Outcome = "failed"
 	Interrupted Outcome = "interrupted"
+)
+
+// Lookup is how a call looks for something in the code, if it does.
+type Lookup string
+
+// The ways to look.
+const (
+	GraphQuery Lookup = "graph"
+	TextSearch Lookup = "search"
 )
 
 // Money is a billionth of a US dollar. Integers add up the same in any order.

@@ -119,9 +119,11 @@ type Account struct {
 
 // Tools sums up tool calls, those of subagents included.
 type Tools struct {
-	Calls   map[string]int `json:"calls"`
-	Failed  int            `json:"failed"`
-	Running int            `json:"running"`
+	Calls        map[string]int `json:"calls"`
+	Failed       int            `json:"failed"`
+	Running      int            `json:"running"`
+	GraphQueries int            `json:"graph_queries"`
+	TextSearches int            `json:"text_searches"`
 	// Recent holds the latest calls, newest first.
 	Recent []Call `json:"-"`
 }

@@ -15,14 +15,15 @@ type toolLog struct {
 	tallies map[uint64]tally
 	calls   map[string]int
 	failed  int
+	lookups map[Lookup]int
 	recent  map[string]Call
 	files   map[string]changedFile
 }
 
 // tally is the little that is kept of every call.
 type tally struct {
-	rank          int8
-	named, edited bool
+	rank                  int8
+	named, edited, looked bool
 }
 
 type changedFile struct {
@@ -50,6 +51,10 @@ func (t *toolLog) count(e Event) {
 	if e.Name != "" && !seen.named {
 		seen.named = true
 		put(&t.calls, e.Name, t.calls[e.Name]+1)
+	}
+	if e.Lookup != "" && !seen.looked {
+		seen.looked = true
+		put(&t.lookups, e.Lookup, t.lookups[e.Lookup]+1)
 	}
 	if rank := e.Outcome.rank(); rank > seen.rank {
 		if e.Outcome == Failed {
@@ -106,7 +111,7 @@ func (t *toolLog) newestFirst() []Call {
 // summary needs to be told which calls may still run: one that is interrupted,
 // or whose agent dies, never gets an end of its own.
 func (t *toolLog) summary(mayRun func(Call) bool) Tools {
-	sum := Tools{Calls: map[string]int{}, Failed: t.failed}
+	sum := Tools{Calls: map[string]int{}, Failed: t.failed, GraphQueries: t.lookups[GraphQuery], TextSearches: t.lookups[TextSearch]}
 	maps.Copy(sum.Calls, t.calls)
 	for _, call := range t.newestFirst() {
 		switch {

@@ -21,6 +21,7 @@ PARSING, REMOVING, WRITING, LINKING = (0, 200), (220, 250), (250, 850), (850, 99
 
 # The last successful run of each root, oldest first: the indexed_at that it wrote, and its plan.
 history: dict[Path, tuple[str, plan.Plan]] = {}
+one_at_a_time = threading.Lock()
 
 
 class Stopped(BaseException):
@@ -57,7 +58,8 @@ class Run:
 
     def work(self) -> None:
         try:
-            self.files = self.refresh()
+            with one_at_a_time:
+                self.files = self.refresh()
             self.done = TOTAL
         except (Exception, Stopped) as error:
             self.failure = f"{type(error).__name__}: {error}"
@@ -191,3 +193,23 @@ class Run:
         for batch in self.batches(sorted(new.files), size, LINKING):
             graph.unlink(call_types, relink.intersection(batch))
             write(links.CALLS, batch)
+
+
+class Priming(Run):
+    """Parses and plans without writing, so that the first edit is as quick to sync as any."""
+
+    def refresh(self) -> list[str]:
+        if self.root in history or len(history) >= ROOTS_KEPT:
+            return []
+        found = plan.discover(self.root, self.ignore, set(self.builder.parsers), False)
+        parses = plan.parse_all(self.builder, self.root, found, {}, lambda _: self.check())
+        new = plan.make(self.builder, self.root, parses)
+        settled = parses == plan.parse_all(self.builder, self.root, found, parses, lambda _: self.check())
+        with self.using_database:
+            self.check()
+            graph = Graph(self.builder, self.root, self.check)
+            wanted = set(new.files)
+            holds = graph.stamp and settled and self.sources_stand(graph, new, graph.files(wanted) ^ wanted)
+        # With no stamp, the parses serve but the plan does not pass for what the graph holds.
+        history[self.root] = (graph.stamp if holds else "", new)
+        return []

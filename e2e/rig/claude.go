@@ -145,6 +145,20 @@ func (c *Claude) Answer(key string) {
 	})
 }
 
+// Agree accepts the question of an MCP server.
+func (c *Claude) Agree() {
+	c.r.t.Helper()
+	c.Shows("Accept")
+	c.r.Eventually("the cursor on Accept", func() bool {
+		c.Press("Left")
+		return poll(2*time.Second, func() bool { return strings.Contains(c.Screen(), "❯ Accept") })
+	})
+	c.r.Eventually("the question to close", func() bool {
+		c.Press("Enter")
+		return poll(time.Second, func() bool { return !strings.Contains(c.Screen(), "❯ Accept") })
+	})
+}
+
 // Compact enters /compact and waits for it to finish.
 func (c *Claude) Compact() {
 	c.r.t.Helper()

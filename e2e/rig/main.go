@@ -21,8 +21,9 @@ import (
 )
 
 const (
-	binaryEnv = "E2E_BINARY" // an agent-hud to test, in place of a fresh build
-	sourceEnv = "E2E_SOURCE" // the repository; set only inside the namespace
+	binaryEnv   = "E2E_BINARY"   // an agent-hud to test, in place of a fresh build
+	patienceEnv = "E2E_PATIENCE" // caps each wait, for a quick failure while a test is written
+	sourceEnv   = "E2E_SOURCE"   // the repository; set only inside the namespace
 )
 
 // Main is the body of TestMain. It builds the product, then runs the tests in a copy of this process that has no network.

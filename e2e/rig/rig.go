@@ -171,6 +171,9 @@ func (r *Rig) Eventually(what string, cond func() bool) {
 }
 
 func poll(limit time.Duration, cond func() bool) bool {
+	if most, err := time.ParseDuration(os.Getenv(patienceEnv)); err == nil {
+		limit = min(limit, most)
+	}
 	for deadline := time.Now().Add(limit); !cond(); time.Sleep(pollEvery) {
 		if time.Now().After(deadline) {
 			return false

@@ -19,6 +19,7 @@ type Snapshot struct {
 	Git      *gitstatus.Status `json:"git"` // nil outside a checkout, or until git answers
 	MCP      []session.Server  `json:"mcp"`
 	Graph    cgc.Gate          `json:"graph"`
+	Access   Access            `json:"graph_server"`
 	Guidance Guidance          `json:"guidance"`
 	// Warnings holds what is wrong apart from the graph, whose Gate says its own.
 	Warnings []Warning `json:"warnings"`
@@ -35,6 +36,25 @@ type Snapshot struct {
 type Guidance struct {
 	State guidance.State `json:"state"`
 }
+
+// Access is the MCP server by which the agent reaches the graph.
+type Access struct {
+	// Kind is empty while there is no session.
+	Kind   AccessKind `json:"kind"`
+	Failed bool       `json:"failed"`
+	// Switch is the step from a server of the agent's own to the shared one.
+	Switch string `json:"switch,omitempty"`
+}
+
+// AccessKind says whose server it is.
+type AccessKind string
+
+// The kinds of access.
+const (
+	NoServer     AccessKind = "none"
+	SharedServer AccessKind = "shared"
+	OwnServer    AccessKind = "own"
+)
 
 // Warning names a cause and the next step.
 type Warning struct {

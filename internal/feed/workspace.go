@@ -10,6 +10,7 @@ import (
 	"agent-hud/guidance"
 	"agent-hud/internal/config"
 	"agent-hud/internal/gitstatus"
+	"agent-hud/internal/host"
 	"agent-hud/internal/keeper"
 	"agent-hud/session"
 )
@@ -76,6 +77,10 @@ func (p *place) snapshot(s *shown) Snapshot {
 		snap.MCP = append(snap.MCP, session.Server{Name: name, State: p.servers[name]})
 	}
 
+	if s.source != nil {
+		snap.Access = p.access(s.configured)
+	}
+
 	for _, problem := range p.problems {
 		snap.Warnings = append(snap.Warnings, Warning{problem, "the setting is ignored"})
 	}
@@ -86,6 +91,20 @@ func (p *place) snapshot(s *shown) Snapshot {
 		snap.Warnings = append(snap.Warnings, Warning{p.git.err.Error(), "try git status"})
 	}
 	return snap
+}
+
+// access goes by the server that has the database, which is the agent's own if it has one.
+func (p *place) access(configured []host.Server) Access {
+	for _, isIt := range []func(host.Server) bool{host.Server.IsCGC, host.Server.IsUsersGraph, host.Server.IsGraph} {
+		if i := slices.IndexFunc(configured, isIt); i >= 0 {
+			access := Access{Kind: SharedServer, Failed: p.servers[configured[i].Name] == session.ServerFailed}
+			if configured[i].IsCGC() {
+				access.Kind, access.Switch = OwnServer, configured[i].Remove
+			}
+			return access
+		}
+	}
+	return Access{Kind: NoServer}
 }
 
 // repeat calls read once, and again after each request. It rests between calls,

@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"time"
 
+	"agent-hud/cgc"
 	"agent-hud/fifo"
 	"agent-hud/guidance"
 	"agent-hud/internal/host"
@@ -22,16 +23,20 @@ func (c *call) deliveryPath(subagent string) string {
 	return filepath.Join(registry.Dir(c.Session), name)
 }
 
-// guide keeps exactly one routing card in the conversation that the message is from.
-func (c *call) guide() error {
+// guide keeps exactly one routing card in the conversation that the message is
+// from. The notes go along, as a message has one reply.
+func (c *call) guide(gate cgc.Gate, notes host.Words) error {
 	path := c.deliveryPath(c.Subagent)
 	before, err := store.Load[guidance.Delivery](path)
 	if err != nil {
 		before = c.firstDelivery()
 	}
 	delivery := c.review(before)
-	if !delivery.Due(c.Gate(c.rec.Root)) {
+	if !delivery.Due(gate) {
 		err := store.Save(path, delivery)
+		if notes != (host.Words{}) {
+			err = errors.Join(err, c.Say(notes))
+		}
 		if delivery.Held && !before.Held {
 			err = errors.Join(err, c.noteDelivery(session.Done))
 		}
@@ -46,7 +51,8 @@ func (c *call) guide() error {
 	if err := store.Save(path, sent); err != nil {
 		return errors.Join(err, c.noteDelivery(session.Failed))
 	}
-	if err := c.Say(guidance.Card); err != nil {
+	notes.Model = paragraphs(guidance.Card, notes.Model)
+	if err := c.Say(notes); err != nil {
 		delivery.Failures++
 		return errors.Join(err, store.Save(path, delivery), c.noteDelivery(session.Failed))
 	}

@@ -70,8 +70,12 @@ func (h Hook) handle(m host.Message, now time.Time) error {
 	if c.entered || m.Moment == host.Prompt {
 		errs = append(errs, attach.Show(c.rec, now), c.forward(), keeper.Enlist(c.rec.Root, c.agent()))
 	}
-	if m.Say != nil {
-		errs = append(errs, c.guide())
+	if m.Moment == host.Command {
+		errs = append(errs, c.command())
+	} else if m.Say != nil {
+		gate := c.Gate(c.rec.Root)
+		notes, err := c.notes(gate)
+		errs = append(errs, err, c.guide(gate, notes))
 	}
 	if m.GraphAnswered {
 		keeper.GraphAnswered(c.rec.Root)

@@ -1,14 +1,11 @@
 // Package host says what agent-hud needs of a coding agent. Each subpackage
 // provides it for one agent, and is the only place that knows that agent's
-// field names. It may import config, price, registry and session.
+// field names. It may import any package but feed, hook, hosts, hud and cmd.
 package host
 
 import (
 	"context"
 	"io"
-	"path/filepath"
-	"slices"
-	"strings"
 	"time"
 
 	"agent-hud/internal/config"
@@ -51,8 +48,9 @@ const (
 	Prompt
 	SubagentStart
 	TurnEnd
-	Move // to another directory for good, such as a worktree
-	Exit // the agent is ending, rather than moving to another session
+	Command // the person typed /cgc, with Args
+	Move    // to another directory for good, such as a worktree
+	Exit    // the agent is ending, rather than moving to another session
 )
 
 // Message is one report from the agent.
@@ -62,15 +60,22 @@ type Message struct {
 	// Transcript is where the session is logged now, which a move changes.
 	Transcript string
 	Moment     Moment
+	Args       string
 	Events     []session.Event
 	// GraphAnswered is set when a graph tool gave a result.
 	GraphAnswered bool
 	// Identify describes the session, all but its Root and Since. It is a
 	// function because most messages have no need of it.
 	Identify func() (registry.Record, error)
-	// Say adds text to what the model reads. It is nil where the agent takes none.
-	Say func(text string) error
+	// Say may be called once. It is nil where the agent takes no words.
+	Say func(Words) error
 }
+
+// Words are added to what the model reads, and shown to the person.
+type Words struct{ Model, Person string }
+
+// CommandLimit is the longest that the answer to a Command takes.
+const CommandLimit = 20 * time.Second
 
 // Card is what a history says of the routing card.
 type Card int
@@ -93,34 +98,6 @@ type Source interface {
 	// Window is the limit that the agent compacts at, given the size that it
 	// reported for the model. Zero is unknown, in both.
 	Window(model string, reported int) (tokens int, inferred bool)
-}
-
-// Server is a configured MCP server.
-type Server struct {
-	Name    string
-	Command []string
-}
-
-// IsCGC reports whether the server is cgc's own, however it is launched.
-func (s Server) IsCGC() bool {
-	return slices.ContainsFunc(s.Command, func(entry string) bool {
-		// An entry may be a whole shell command, or a package with its version.
-		words := strings.FieldsFunc(entry, func(r rune) bool { return strings.ContainsRune(" @=", r) })
-		return slices.ContainsFunc(words, func(word string) bool {
-			name, _, _ := strings.Cut(filepath.Base(word), ".")
-			return name == "cgc" || name == "codegraphcontext"
-		})
-	})
-}
-
-// IsGraphQuery reports whether an MCP tool of this name asks cgc's graph.
-func IsGraphQuery(tool string) bool {
-	switch tool {
-	case "find_code", "analyze_code_relationships", "find_dead_code", "calculate_cyclomatic_complexity",
-		"find_most_complex_functions", "execute_cypher_query":
-		return true
-	}
-	return false
 }
 
 // Launch is how to start an agent.

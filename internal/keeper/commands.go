@@ -1,89 +1,70 @@
 package keeper
 
 import (
+	"crypto/rand"
 	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
-	"time"
 
 	"agent-hud/cgc"
-	"agent-hud/internal/store"
 )
 
-// command does what a person or an agent asked for, and returns any answer.
-func (g *graph) command(req request, note func(string)) (string, error) {
-	if writing := g.db.isWriting(); writing && req.Op == opStatus {
+// command does what a person or an agent asked for.
+func (g *graph) command(req request, note func(string)) (result Result, err error) {
+	switch req.Op {
+	case opCall:
+		if cgc.IsQuery(req.Call.Name) {
+			return g.query(req.Call)
+		}
+		result.Answer, err = g.administer(req.Call)
+	case opStatus:
+		g.status()
+	case opTools:
+		err = g.withDatabase(func(*cgc.Server) error { return nil }) // Its start records them.
+	case opErrand:
+		result.Answer, err = g.errand(req.Errand, note)
+	case opIndex, opSync, opRebuild:
+		err = g.maintain(req.Op, note)
+	default:
+		err = fmt.Errorf("the running keeper is older than this agent-hud and does not know %q", req.Op)
+	}
+	result.Gate = g.rescan()
+	return result, err
+}
+
+// status leaves it to the gate to tell of any fault.
+func (g *graph) status() {
+	if locked(g.k, func() bool { return g.db.writing }) {
 		g.update(func() {
 			if g.mem.Index.Standing == "" {
 				g.mem.Fault = cgc.ErrOtherRun
 			}
 		})
-		return "", nil
-	} else if writing {
+		wake(g.checkDue)
+	} else if g.claim(g.ctx, 0) == nil {
+		defer g.db.turn.unlock()
+		_ = g.confirm()
+	}
+}
+
+// queue is claim for someone who is waiting.
+func (g *graph) queue(note func(string)) error {
+	if locked(g.k, func() bool { return g.db.writing }) {
 		note("Waiting for the indexing that is under way…")
 	}
-	if err := g.db.take(g.ctx); err != nil {
-		return "", err
-	}
-	defer g.db.release()
-	use := g.awaitServer()
-	if use.Locked {
-		wake(g.checkDue) // to wait for the holder
-		reason := g.standBack(use)
-		if req.Op == opStatus || req.Op != opAnalyze && g.rescan().State == cgc.Clean {
-			return "", nil
-		}
-		return "", reason
-	}
-
-	switch req.Op {
-	case opStatus:
-		_ = g.confirm(use) // The gate tells of any fault.
-		return "", nil
-	case opAnalyze:
-		return g.analyze(use, req)
-	case opIndex, opSync:
-		return "", g.refresh(req.Op, note)
-	}
-	return "", fmt.Errorf("the running keeper is older than this agent-hud and does not know %q", req.Op)
+	return g.claim(g.ctx, 0)
 }
 
-// awaitServer lets an agent's own server that is starting go first.
-func (g *graph) awaitServer() cgc.Use {
-	for {
-		if use := g.db.Use(); use.Locked || use.Shared || !g.db.awaited(0) || g.ctx.Err() != nil {
-			return use
-		}
-		time.Sleep(serverLook)
+// maintain creates, syncs or rebuilds the index, if that is needed.
+func (g *graph) maintain(what op, note func(string)) error {
+	if err := g.queue(note); errors.Is(err, cgc.ErrInService) && what != opRebuild && g.rescan().State == cgc.Clean {
+		return nil
+	} else if err != nil {
+		return err
 	}
-}
-
-// confirm probes, unless the database's files show that nothing has changed.
-func (g *graph) confirm(use cgc.Use) (err error) {
-	g.update(func() { g.doubt = true })
-	if g.inDoubt(use) {
-		_, err = g.probe()
-	}
-	return err
-}
-
-func (g *graph) analyze(use cgc.Use, req request) (answer string, err error) {
-	if err := g.confirm(use); err != nil {
-		return "", err
-	}
-	runner, mem := g.snapshot()
-	if !mem.Index.Exists() {
-		return "", cgc.ErrNoIndex // cgc would say that nothing calls anything.
-	}
-	g.db.read(func() { answer, err = runner.Analyze(g.ctx, req.Dir, req.Args) })
-	return answer, err
-}
-
-// refresh creates or replaces the index, whichever was asked for and is needed.
-func (g *graph) refresh(what op, note func(string)) error {
-	seen, err := g.probe()
-	if err != nil {
+	defer g.db.turn.unlock()
+	if _, err := g.probe(); err != nil {
 		return err
 	}
 	runner, mem := g.snapshot()
@@ -91,56 +72,105 @@ func (g *graph) refresh(what op, note func(string)) error {
 	case what == opIndex && exists:
 		note("This project is already indexed.")
 		return nil
-	case what == opSync && !exists:
+	case what != opIndex && !exists:
 		return cgc.ErrNoIndex
 	case what == opSync && g.rescan().State == cgc.Clean:
 		return nil
 	}
-	if _, err := os.Lstat(filepath.Join(runner.Root, ".cgcignore")); err != nil {
+	if _, err := os.Lstat(filepath.Join(runner.Root, ".cgcignore")); err != nil && (what != opSync || mem.Manual) {
 		note("cgc will write .cgcignore into the project.")
 	}
-	if what == opIndex {
-		note("Indexing…")
-		return g.reindex(cgc.Indexing, seen.Found)
-	}
-	note("Syncing…")
-	return g.reindex(cgc.Syncing, true)
+	kind := map[op]cgc.State{opIndex: cgc.Indexing, opSync: cgc.Syncing, opRebuild: cgc.Rebuilding}[what]
+	note(string(kind) + "…")
+	return g.refresh(g.ctx, kind, note)
 }
 
-// reindex has cgc parse the workspace afresh. The caller has the turn.
-func (g *graph) reindex(activity cgc.State, replace bool) error {
-	// The index is written off first, so that no death of ours can leave it clean.
-	runner, before := g.snapshot()
-	voided := before
-	voided.Index = cgc.Index{Standing: cgc.Incomplete}
-	if err := store.Save(memoryPath(runner.Setup), voided); err != nil {
+// query answers from a graph that is as fresh as it can soon be made. The gate
+// of the result is the worst that held while cgc worked.
+func (g *graph) query(call cgc.Call) (result Result, err error) {
+	g.freshen()
+	runs := func() int { return locked(g.k, func() int { return g.runs }) }
+	earlier, before := runs(), g.rescan()
+	if before.State != cgc.Clean && before.State != cgc.Drift && !before.State.Running() {
+		return result, before.Fault() // cgc would say that nothing calls anything.
+	}
+	err = g.withDatabase(func(server *cgc.Server) (err error) {
+		g.k.change(func() { g.db.warm = true })
+		result.Answer, err = server.Call(g.ctx, call)
+		return err
+	})
+	if err != nil {
+		wake(g.checkDue)
+		return result, err
+	}
+	switch result.Gate = g.rescan(); {
+	case before.State != cgc.Clean:
+		result.Gate = before
+	case result.Gate.State == cgc.Clean && runs() != earlier:
+		result.Gate.State = cgc.Syncing
+	}
+	return result, nil
+}
+
+// withDatabase is withServer for a caller that does not need the turn.
+func (g *graph) withDatabase(use func(*cgc.Server) error) error {
+	runner, _ := g.snapshot()
+	if exists, err := runner.Probeable(); err != nil {
+		return err
+	} else if !exists {
+		return cgc.ErrNoIndex
+	}
+	if holder := g.db.use(); holder.Locked || !holder.Shared && g.db.awaited(0) {
+		return g.standBack(holder)
+	}
+	return g.db.withServer(g.ctx, runner, use)
+}
+
+// administer makes a call that is about the whole database, and may change any graph in it.
+func (g *graph) administer(call cgc.Call) (answer cgc.Answer, err error) {
+	use := func(server *cgc.Server) (err error) {
+		answer, err = server.Call(g.ctx, call)
 		return err
 	}
-	g.update(func() { g.mem, g.run, g.db.writing = voided, activity, true })
-	defer g.update(func() { g.run, g.db.writing = "", false })
-
-	manifest, err := runner.Reindex(g.ctx, replace)
-	if err == nil {
-		err = store.WriteFile(manifestPath(runner.Setup), manifest.Encode())
+	if !cgc.Writes(call.Name) {
+		err = g.withDatabase(use)
+		return answer, err
 	}
-	switch {
-	case err == nil:
-		g.follow(manifest)
-		index := cgc.Index{Standing: cgc.Verified, IndexedAt: manifest.IndexedAt, Files: len(manifest.Files), Revision: g.db.Revision()}
-		g.update(func() { g.mem.Index = index })
-	case errors.Is(err, cgc.ErrLocked):
-		index := cgc.Index{Standing: cgc.Unverified} // It was made, and could not be checked.
-		if errors.Is(err, cgc.ErrNotBegun) {
-			index = before.Index
+	if err := g.claim(g.ctx, 0); err != nil {
+		return answer, err
+	}
+	defer g.db.turn.unlock()
+	err = g.withDatabase(use)
+	g.k.change(func() {
+		if g.db.custody.Epoch != "" {
+			g.db.custody.Epoch = rand.Text()
 		}
-		g.update(func() { g.mem.Index, g.mem.Fault = index, cgc.ErrLocked })
-		wake(g.checkDue)
-	case cgc.AsFault(err).State == cgc.Unindexed:
-		index := cgc.Index{Standing: cgc.Absent, Revision: g.db.Revision()}
-		g.update(func() { g.mem.Index, g.mem.Fault = index, scrubbed(err) })
-	default:
-		_, _ = g.probe() // to see what is left
+		for _, other := range g.k.graphs {
+			other.doubt = true
+			wake(other.checkDue)
+		}
+	})
+	return answer, errors.Join(err, g.confirm())
+}
+
+func (g *graph) errand(errand cgc.Errand, note func(string)) (answer cgc.Answer, err error) {
+	runner, _ := g.snapshot()
+	if !errand.Reads {
+		return runner.Do(g.ctx, errand)
 	}
-	g.rescan()
-	return err
+	if err := g.queue(note); err != nil {
+		return answer, err
+	}
+	defer g.db.turn.unlock()
+	g.mend()
+	if _, mem := g.snapshot(); mem.Fault.State != "" {
+		return answer, mem.Fault
+	} else if !mem.Index.Exists() {
+		return answer, cgc.ErrNoIndex
+	}
+	err = g.db.withCommand(g.ctx, runner, func() (err error) {
+		answer, err = runner.Do(g.ctx, errand)
+		return err
+	})
+	return answer, err
 }

@@ -2,87 +2,99 @@ package keeper
 
 import (
 	"context"
+	"sync"
 	"time"
 
 	"agent-hud/cgc"
 	"agent-hud/internal/proc"
 )
 
-// A database is shared by the graphs in it, which take turns to run cgc.
+// A database is shared by the graphs in it. They take turns to probe and to
+// write, and put their queries to its one server at any time.
 type database struct {
 	cgc.Database
 	k    *keeper
-	turn chan struct{}
+	turn mutex
+
+	// door is held to start or stop the server, and to become one of its users.
+	door  mutex
+	users sync.WaitGroup
+
+	server *cgc.Server
+	// ours means that any lock on the database is that of a cgc of ours.
+	ours bool
+	busy int // counts users
+	// warm means that the server has done work that more is likely to follow.
+	warm    bool
+	custody custody
+	rest    *time.Timer
+
 	// writing means that the turn is with a run that may take minutes.
 	writing bool
+	// abandon ends a run that nobody asked for.
+	abandon context.CancelFunc
 }
 
 func (k *keeper) database(id cgc.Database) *database {
 	if k.databases[id] == nil {
-		k.databases[id] = &database{Database: id, k: k, turn: make(chan struct{}, 1)}
+		db := &database{Database: id, k: k, turn: make(mutex, 1), door: make(mutex, 1), custody: readCustody(id)}
+		db.rest = time.AfterFunc(serverRest, db.retire)
+		k.databases[id] = db
 	}
 	return k.databases[id]
 }
 
-// take waits for the turn.
-func (db *database) take(ctx context.Context) error {
-	select {
-	case db.turn <- struct{}{}:
-		return nil
-	case <-ctx.Done():
-		return ctx.Err()
+// use is who else has the database open.
+func (db *database) use() cgc.Use {
+	before, use := locked(db.k, db.holding), db.Use()
+	if use.Locked && (before || locked(db.k, db.holding)) {
+		return cgc.Use{}
 	}
-}
-
-func (db *database) release() { <-db.turn }
-
-func (db *database) isWriting() bool {
-	db.k.mu.Lock()
-	defer db.k.mu.Unlock()
-	return db.writing
-}
-
-// read runs a cgc that changes no graph. It rewrites the file all the same, and
-// the graphs in it must not take that for news and probe each other in turn.
-func (db *database) read(run func()) {
-	before := db.Revision()
-	run()
-	after := db.Revision()
-	db.k.mu.Lock()
-	defer db.k.mu.Unlock()
-	for _, g := range db.k.graphs {
-		if g.db == db && g.mem.Index.Revision == before {
-			g.mem.Index.Revision = after
-		}
-	}
+	return use
 }
 
 // awaited reports that an agent's own server may be about to open the database.
-// It would outwait a short lock, but on FalkorDB Lite it would attach to a cgc
-// of ours and be cut off for good, so there any new agent gets a head start.
+// It would outwait a probe's lock. But it would give up on a server that stays,
+// and on FalkorDB Lite be cut off by one that leaves, so for those cases any new
+// agent gets a head start.
 func (db *database) awaited(headStart time.Duration) bool {
-	if !db.Lite() {
-		headStart = 0
-	}
-	db.k.mu.Lock()
-	defer db.k.mu.Unlock()
-	for _, t := range db.k.agents {
-		age := time.Since(t.arrived)
-		if t.graph.db == db && (age < headStart || db.Embedded() && t.OwnServer && age < serverStart) {
-			return true
-		}
-	}
-	return false
+	return locked(db.k, func() bool {
+		return db.Embedded() && db.hasTenant(func(t *tenant) bool {
+			age := time.Since(t.arrived)
+			return age < headStart && db.server == nil || t.OwnServer && age < serverStart
+		})
+	})
 }
 
-// serves reports that the process with the lock is an agent's own server. The
-// caller has the keeper's mutex.
+// The rest need the keeper's mutex.
+
+// holding is ours, unless the server has died unnoticed.
+func (db *database) holding() bool { return db.ours && (db.server == nil || !db.server.Gone()) }
+
+func (db *database) hasTenant(match func(*tenant) bool) bool {
+	return db.k.hasTenant(func(t *tenant) bool { return t.graph.db == db && match(t) })
+}
+
+func (db *database) deserted() bool { return !db.hasTenant(func(*tenant) bool { return true }) }
+
+// serves reports that the process with the lock is an agent's own server.
 func (db *database) serves(holder int) bool {
 	id, err := proc.Of(holder)
-	for _, t := range db.k.agents {
-		if t.graph.db == db && (t.OwnServer || t.graph.answered || err == nil && id.DescendsFrom(t.Process)) {
-			return true
-		}
+	return db.hasTenant(func(t *tenant) bool {
+		return t.OwnServer || t.graph.answered || err == nil && id.DescendsFrom(t.Process)
+	})
+}
+
+// reconsider follows a change of tenants.
+func (db *database) reconsider() {
+	db.rest.Reset(0)
+	if db.abandon != nil && db.deserted() {
+		time.AfterFunc(lastWord, func() {
+			db.k.mu.Lock()
+			defer db.k.mu.Unlock()
+			if db.abandon != nil && db.deserted() {
+				db.abandon()
+			}
+		})
 	}
-	return false
 }

@@ -19,7 +19,13 @@ func Describe(gate cgc.Gate) string {
 		}
 	}
 	row("project", oneLine(gate.Root))
-	row("graph", string(gate.State))
+	state := string(gate.State)
+	if gate.State.Running() {
+		state += fmt.Sprintf(", %d%% after %s", gate.Percent, time.Since(gate.Since).Round(time.Second))
+	} else if gate.Mending {
+		state += ", about to sync"
+	}
+	row("graph", state)
 	if !gate.IndexedAt.IsZero() {
 		row("indexed", fmt.Sprintf("%s, files: %d", gate.IndexedAt.Local().Format(time.DateTime), gate.Files))
 	}

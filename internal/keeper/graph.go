@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"agent-hud/cgc"
+	"agent-hud/internal/config"
 	"agent-hud/internal/store"
 )
 
@@ -17,22 +18,37 @@ type graph struct {
 	close    context.CancelFunc
 	scanDue  chan struct{}
 	checkDue chan struct{}
+	mendDue  chan struct{}
 
 	// scanning is taken before the keeper's mutex.
 	scanning sync.Mutex
 	manifest cgc.Manifest
 	watch    *cgc.Watch // nil without a manifest: there is nothing to compare with
 
-	site    site
-	private cgc.Env
-	runner  cgc.Runner
-	holds   int
-	mem     memory
+	site     site
+	private  cgc.Env
+	runner   cgc.Runner
+	settings config.Config
+	holds    int
+	mem      memory
+
 	run     cgc.State
+	percent int
+	runs    int // how many have begun
+	// reconciles counts this session's full runs that nobody asked for.
+	reconciles int
+	// starting lasts from a session's start until what that calls for has begun.
+	starting bool
+	// stirred means that a file has changed or a query come since that start.
+	stirred bool
+	edited  time.Time
+
 	// scanned is false until drift or scanErr is about the current manifest.
-	scanned bool
-	drift   []cgc.FileDrift
-	scanErr error
+	scanned  bool
+	drift    []cgc.FileDrift
+	mendable bool
+	scanErr  error
+
 	// locked means that an agent's own server has the database to itself.
 	locked bool
 	// doubt asks for a probe, unless the database's files show that none is needed.
@@ -45,18 +61,24 @@ type graph struct {
 func (k *keeper) open(runner cgc.Runner) *graph {
 	g := &graph{
 		k: k, db: k.database(runner.Database), gate: Recorded(runner.Root),
-		scanDue: make(chan struct{}, 1), checkDue: make(chan struct{}, 1),
+		scanDue: make(chan struct{}, 1), checkDue: make(chan struct{}, 1), mendDue: make(chan struct{}, 1),
 	}
 	g.ctx, g.close = context.WithCancel(k.ctx)
 	g.mem, g.manifest = recall(runner.Setup)
 	k.tasks.Go(g.scanWhenDue)
 	k.tasks.Go(g.checkWhenDue)
+	k.tasks.Go(g.mendWhenDue)
 	return g
 }
 
 func (g *graph) lookAgain() {
 	wake(g.scanDue)
 	wake(g.checkDue)
+}
+
+func (g *graph) noteEdit() {
+	g.k.change(func() { g.edited, g.stirred = time.Now(), true })
+	wake(g.scanDue)
 }
 
 func (g *graph) noteAnswer() {
@@ -68,7 +90,7 @@ func (g *graph) noteAnswer() {
 }
 
 func (g *graph) scanWhenDue() {
-	defer g.follow(cgc.Manifest{})
+	defer g.rescan() // which now gives up the watches
 	for {
 		select {
 		case <-g.ctx.Done():
@@ -78,10 +100,7 @@ func (g *graph) scanWhenDue() {
 		// Resting as long as a scan takes halves the cost of an endless stream of events.
 		began := time.Now()
 		g.rescan()
-		select {
-		case <-g.ctx.Done():
-		case <-time.After(max(settle, time.Since(began))):
-		}
+		_ = pause(g.ctx, max(settle, time.Since(began)))
 	}
 }
 
@@ -89,11 +108,8 @@ func (g *graph) scanWhenDue() {
 func (g *graph) follow(manifest cgc.Manifest) {
 	g.scanning.Lock()
 	defer g.scanning.Unlock()
-	g.unwatch()
 	g.manifest = manifest
-	g.k.mu.Lock()
-	defer g.k.mu.Unlock()
-	g.scanned = false
+	g.k.change(func() { g.scanned = false })
 }
 
 func (g *graph) unwatch() {
@@ -110,14 +126,15 @@ func (g *graph) rescan() cgc.Gate {
 	runner, mem := g.snapshot()
 	if mem.Index.Standing != cgc.Verified || g.ctx.Err() != nil {
 		g.unwatch()
-		return g.update(func() {})
+		return g.update(func() { g.scanned, g.drift = false, nil })
 	}
 	if g.watch == nil {
-		g.watch = runner.Watch(g.manifest.Tree, func() { wake(g.scanDue) })
+		g.watch = runner.Watch(g.manifest.Tree, g.noteEdit)
 	}
 	tree, err := g.watch.Scan()
 	drift := g.manifest.Drift(tree)
-	return g.update(func() { g.scanned, g.drift, g.scanErr = true, drift, err })
+	mendable := err == nil && g.manifest.Mendable(drift, tree)
+	return g.update(func() { g.scanned, g.drift, g.mendable, g.scanErr = true, drift, mendable, err })
 }
 
 func (g *graph) snapshot() (cgc.Runner, memory) {
@@ -131,13 +148,18 @@ func (g *graph) update(change func()) cgc.Gate {
 	g.k.mu.Lock()
 	defer g.k.mu.Unlock()
 	change()
-	evidence := g.mem.evidence()
-	evidence.Run, evidence.Locked, evidence.Drift = g.run, g.locked, g.drift
 	if g.holds == 0 {
 		return g.gate // Closed, and the files may be a successor's.
 	}
-	store.Log("keeper", store.Save(memoryPath(g.runner.Setup), g.mem))
-	if g.mem.Index.Standing == cgc.Verified {
+	if g.run == "" { // During a run the memory on disk is void.
+		store.Log("keeper", store.Save(memoryPath(g.runner.Setup), g.mem))
+	}
+	evidence := g.mem.evidence()
+	evidence.Run, evidence.Percent, evidence.Locked, evidence.Drift = g.run, g.percent, g.locked, g.drift
+	if evidence.Mending = g.tenanted() && g.due() != ""; evidence.Mending {
+		wake(g.mendDue)
+	}
+	if g.mem.Index.Standing == cgc.Verified && g.run == "" {
 		if !g.scanned {
 			return g.gate
 		}
@@ -147,7 +169,11 @@ func (g *graph) update(change func()) cgc.Gate {
 	}
 	g.gate = since(g.runner.Judge(evidence), g.gate, time.Now().UTC())
 	if g.k.shown(g.runner.Root) == g {
-		store.Log("keeper", store.Save(RecordPath(g.runner.Root), record{g.gate, g.site}))
+		rec := record{Gate: g.gate, Site: g.site}
+		if g.tenanted() {
+			rec.Keeper = g.k.self
+		}
+		store.Log("keeper", store.Save(RecordPath(g.runner.Root), rec))
 	}
 	return g.gate
 }

@@ -7,7 +7,9 @@ package keeper
 import (
 	"context"
 	"errors"
+	"maps"
 	"os"
+	"slices"
 	"time"
 
 	"agent-hud/cgc"
@@ -28,6 +30,19 @@ const (
 	linger = 300 * time.Millisecond
 	// settle lets a burst of file events end before a scan.
 	settle = 100 * time.Millisecond
+	// quiet ends a burst of edits, which is synced after longestBurst even so.
+	quiet        = 200 * time.Millisecond
+	longestBurst = 3 * time.Second
+	longestRest  = 30 * time.Second
+	// patience is how long a query waits for a sync. After that it is answered with a caveat.
+	patience = 10 * time.Second
+	// showEvery and noteEvery pace a run's progress, in the gate and to a command.
+	showEvery = time.Second
+	noteEvery = 5 * time.Second
+	// serverRest carries a server over from one step of a command to the next.
+	serverRest = time.Second
+	// lastWord is how long a run may go on once the last agent has left.
+	lastWord = 5 * time.Second
 	// serverStart is how long a database is left to an agent's own cgc server
 	// that has yet to open it, and serverLook how often we see whether it has.
 	serverStart = 30 * time.Second
@@ -42,7 +57,8 @@ const (
 // Agent is a running agent that needs its workspace's graph kept.
 type Agent struct {
 	Process proc.ID `json:"process"`
-	Session string  `json:"session"`
+	// Session is empty for an agent's MCP server, which knows of none.
+	Session string `json:"session"`
 	// OwnServer says that the user configured a cgc MCP server for this agent.
 	OwnServer bool `json:"own_server"`
 }
@@ -66,7 +82,7 @@ func Enlist(root string, agent Agent) error {
 	} else if err != nil {
 		return err
 	}
-	return nudge(conn, request{Op: opLeases, Site: s, Private: privateEnv()})
+	return nudge(conn, request{Op: opLeases, Site: s, Private: new(privateEnv())})
 }
 
 // Release ends what Enlist began.
@@ -89,7 +105,17 @@ func tell(what op, root string) {
 }
 
 // Recorded is the gate as last written, for the price of one file read.
-func Recorded(root string) cgc.Gate { return readRecord(root).Gate }
+func Recorded(root string) cgc.Gate {
+	rec := readRecord(root)
+	rec.Gate.Watched = rec.Keeper.Alive()
+	return rec.Gate
+}
+
+// Installed reports whether there is a cgc to run.
+func Installed() bool {
+	_, err := locate("")
+	return err == nil
+}
 
 // Inspect is the gate as it stands now. It starts no cgc.
 func Inspect(root string) cgc.Gate {
@@ -99,8 +125,8 @@ func Inspect(root string) cgc.Gate {
 	if conn, err := dial(); err == nil {
 		ctx, cancel := context.WithTimeout(context.Background(), lookLimit)
 		defer cancel()
-		if last, _ := exchange(ctx, conn, request{Op: opLook, Site: site{Root: root}}, nil); last.Gate != nil {
-			return *last.Gate
+		if last, _ := exchange(ctx, conn, request{Op: opLook, Site: site{Root: root}}, nil); last.Result != nil {
+			return last.Result.Gate
 		}
 	}
 	// A pane has the multiplexer's environment; the record has the agent's.
@@ -117,8 +143,12 @@ func Inspect(root string) cgc.Gate {
 func judgeAlone(setup cgc.Setup) cgc.Gate {
 	mem, manifest := recall(setup)
 	evidence := mem.evidence()
-	if evidence.Locked = setup.Database.Use().Locked; evidence.Locked && len(liveLeases()) == 0 {
-		evidence.Fault = cgc.ErrLocked // No agent lives whose server this could be.
+	if use := setup.Database.Use(); use.Locked {
+		leases := slices.Collect(maps.Values(liveLeases()))
+		evidence.Locked = slices.ContainsFunc(leases, func(l lease) bool { return l.Agent.OwnServer })
+		if len(leases) == 0 && readCustody(setup.Database).Left != "" {
+			evidence.Fault = cgc.ErrLocked // It is neither an agent's server nor ours.
+		}
 	}
 	if mem.Index.Standing == cgc.Verified {
 		tree, err := setup.Scan(manifest.Tree, nil)

@@ -13,6 +13,7 @@ import (
 	"testing"
 
 	"agent-hud/cgc"
+	"agent-hud/internal/fakecgc"
 	"agent-hud/internal/store"
 )
 
@@ -68,7 +69,7 @@ func TestCleanNeedsAFreshScanWithOrWithoutAKeeper(t *testing.T) {
 	m.shows(cgc.Drift)
 	m.must(os.Remove(inHome("shop/b.py")))
 	want(cgc.Clean)
-	m.must(os.Remove(inHome(databaseFile)))
+	m.must(os.Remove(inHome(fakecgc.Database)))
 	want(cgc.Unindexed)
 	if m.calls("\n") != calls {
 		t.Error("Inspect ran cgc")
@@ -77,8 +78,10 @@ func TestCleanNeedsAFreshScanWithOrWithoutAKeeper(t *testing.T) {
 
 func TestSomeoneElsesIndexIsUnverifiedUntilASync(t *testing.T) {
 	m := newMachine(t)
-	m.enlist(false)
 	m.index()
+	m.awaitNoKeeper()
+	m.enlist(false)
+	m.shows(cgc.Clean)
 	m.must(exec.Command(inHome("cgc"), "update", m.Root).Run())
 	TurnEnded(m.Root)
 	if !m.shows(cgc.Drift).Unverified {
@@ -94,7 +97,7 @@ func TestSomeoneElsesIndexIsUnverifiedUntilASync(t *testing.T) {
 		})
 	}
 	syncs.Wait()
-	if got := m.calls("update") - 1; got != 1 {
+	if got := m.calls("full run") - 2; got != 1 {
 		t.Errorf("three syncs at once made %d runs", got)
 	}
 }
@@ -153,7 +156,7 @@ func TestAnAnswerStandsInForAProbeUntilTheDatabaseIsFree(t *testing.T) {
 	stopServer := m.serve()
 	m.shows(cgc.Busy)
 	GraphAnswered(m.Root)
-	if !m.shows(cgc.Drift).Unverified || m.calls("query") > 0 {
+	if !m.shows(cgc.Drift).Unverified || m.calls("probe") > 0 {
 		t.Error("want an unverified graph and no probe")
 	}
 	stopServer()
@@ -187,7 +190,7 @@ func TestAFaultIsNotRetriedOnEveryTurn(t *testing.T) {
 		TurnEnded(m.Root)
 		Inspect(m.Root)
 	}
-	if got := m.calls("query"); got != 1 {
+	if got := m.calls("mcp"); got != 1 {
 		t.Errorf("%d probes", got)
 	}
 
@@ -257,10 +260,11 @@ func TestSecretsReachCGCButNotTheDisk(t *testing.T) {
 	other.Root = inHome("other")
 	other.enlist(false) // The keeper starts without the password.
 	other.shows(cgc.Unindexed)
+	m.awaitFreeDatabase() // Our probes hold no lock.
 
 	t.Setenv("NEO4J_PASSWORD", "hunter22")
 	m.enlist(false)
-	m.await("cgc get the password", func() bool { return m.calls("queryhunter22") > 0 })
+	m.await("cgc get the password", func() bool { return m.calls("mcphunter22") > 0 })
 	m.shows(cgc.Unindexed)
 	m.must(filepath.WalkDir(store.Path(), func(path string, entry fs.DirEntry, err error) error {
 		if err != nil {

@@ -19,11 +19,11 @@ import (
 
 // A connection carries one request and then replies, each a line of JSON.
 type request struct {
-	Op      op       `json:"op"`
-	Site    site     `json:"site"`
-	Private cgc.Env  `json:"private,omitempty"`
-	Dir     string   `json:"dir,omitempty"`
-	Args    []string `json:"args,omitempty"`
+	Op      op         `json:"op"`
+	Site    site       `json:"site"`
+	Private *cgc.Env   `json:"private,omitempty"`
+	Call    cgc.Call   `json:"call,omitzero"`
+	Errand  cgc.Errand `json:"errand,omitzero"`
 }
 
 type op string
@@ -36,16 +36,19 @@ const (
 	opStatus    op = "status"
 	opIndex     op = "index"
 	opSync      op = "sync"
-	opAnalyze   op = "analyze"
+	opRebuild   op = "rebuild"
+	opCall      op = "call"
+	opErrand    op = "errand"
+	opTools     op = "tools"
 )
 
 // The first reply is empty and says that the request was taken up. Those that
 // follow are notes on progress, until one is Done.
 type reply struct {
-	Text  string     `json:"text,omitempty"`
-	Done  bool       `json:"done,omitempty"`
-	Gate  *cgc.Gate  `json:"gate,omitempty"`
-	Fault *cgc.Fault `json:"fault,omitempty"`
+	Text   string     `json:"text,omitempty"`
+	Done   bool       `json:"done,omitempty"`
+	Result *Result    `json:"result,omitempty"`
+	Fault  *cgc.Fault `json:"fault,omitempty"`
 }
 
 // The keeper inherits its socket and its lock from whoever starts it.
@@ -165,6 +168,8 @@ func exchange(ctx context.Context, conn net.Conn, req request, note func(string)
 		if r.Done {
 			return r, nil
 		}
-		note(r.Text)
+		if note != nil {
+			note(r.Text)
+		}
 	}
 }

@@ -1,8 +1,11 @@
 package keeper
 
 import (
+	"context"
+	"fmt"
 	"os"
 	"os/exec"
+	"os/signal"
 	"path/filepath"
 	"strconv"
 	"strings"
@@ -11,11 +14,29 @@ import (
 	"time"
 
 	"agent-hud/cgc"
+	"agent-hud/internal/fakecgc"
 	"agent-hud/internal/proc"
 	"agent-hud/internal/store"
 )
 
-// machine is a scratch home with a fake cgc and one project.
+// TestMain also plays the keeper and cgc, so that tests meet real processes.
+func TestMain(m *testing.M) {
+	switch {
+	case filepath.Base(os.Args[0]) == "cgc":
+		os.Exit(fakecgc.Main(os.Args[1:]))
+	case len(os.Args) == 2 && os.Args[1] == "keeper":
+		ctx, stop := signal.NotifyContext(context.Background(), syscall.SIGINT, syscall.SIGTERM)
+		_ = os.WriteFile(inHome("keeper.pid"), fmt.Append(nil, os.Getpid()), 0o600)
+		_ = Serve(ctx)
+		stop()
+	default:
+		m.Run()
+	}
+}
+
+func inHome(path string) string { return filepath.Join(os.Getenv("HOME"), path) }
+
+// machine is a scratch home with a fake cgc and one project. It syncs only when asked.
 type machine struct {
 	Client
 	t *testing.T
@@ -35,6 +56,8 @@ func newMachine(t *testing.T) machine {
 	t.Setenv(store.HomeEnv, inHome("state"))
 	t.Setenv("CGC_EXECUTABLE", inHome("cgc"))
 	t.Setenv("DEFAULT_DATABASE", "kuzudb")
+	t.Setenv("CGC_FRESHNESS_AUTO_SYNC", "0")
+	t.Setenv("CGC_LIFECYCLE_SYNC_ON_START", "0")
 	t.Setenv("GORACE", "atexit_sleep_ms=0")
 	self, err := os.Executable()
 	m.must(err)
@@ -118,6 +141,11 @@ func (m machine) awaitNoKeeper() {
 	})
 }
 
+func (m machine) awaitFreeDatabase() {
+	m.t.Helper()
+	m.await("the database come free", func() bool { return !cgc.Resolve(m.Root, os.Environ()).Database.Use().Locked })
+}
+
 // start runs cmd until the test ends or stop is called.
 func (m machine) start(cmd *exec.Cmd) (stop func()) {
 	m.t.Helper()
@@ -147,6 +175,7 @@ func (m machine) enlist(ownServer bool) (_ Agent, kill func()) {
 // serve starts a cgc server, which takes the database.
 func (m machine) serve() (stop func()) {
 	m.t.Helper()
+	m.awaitFreeDatabase()
 	cmd := exec.Command(inHome("cgc"), "mcp")
 	out, err := cmd.StdoutPipe()
 	m.must(err)

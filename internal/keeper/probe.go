@@ -10,7 +10,7 @@ import (
 )
 
 // checkWhenDue confirms the index when an agent starts or takes a turn, and
-// when a database that was taken comes free. Nothing else runs cgc unasked.
+// when a database that was taken comes free. It never polls cgc.
 func (g *graph) checkWhenDue() {
 	backoff := firstRetry
 	stopWaiting := func() {}
@@ -22,18 +22,23 @@ func (g *graph) checkWhenDue() {
 		case <-g.checkDue:
 		}
 		stopWaiting()
-		if g.db.take(g.ctx) != nil {
+		if g.db.turn.lock(g.ctx) != nil {
 			return
 		}
-		use, awaited := g.db.Use(), g.db.awaited(headStart)
+		var lead time.Duration
+		if g.db.Lite() {
+			lead = headStart
+		}
+		use := g.db.use()
+		awaited := !use.Shared && g.db.awaited(lead)
 		var err error
 		if use.Locked || awaited {
 			_ = g.standBack(use)
-		} else if g.inDoubt(use) {
+		} else if g.inDoubt() {
 			_, err = g.probe()
-			use = g.db.Use()
+			use = g.db.use()
 		}
-		g.db.release()
+		g.db.turn.unlock()
 
 		holder, unnamed := proc.Of(use.Holder)
 		switch {
@@ -46,6 +51,7 @@ func (g *graph) checkWhenDue() {
 			stopWaiting = g.checkIn(serverLook)
 		case err == nil:
 			backoff = firstRetry
+			g.endStart()
 		}
 	}
 }
@@ -67,7 +73,6 @@ func (g *graph) checkAfter(wait func(context.Context) error) (stop func()) {
 
 // standBack judges without touching the database, and says why it must.
 func (g *graph) standBack(use cgc.Use) (reason error) {
-	revision := g.db.Revision()
 	g.update(func() {
 		g.doubt = true
 		g.locked = use.Locked && g.db.serves(use.Holder)
@@ -79,7 +84,7 @@ func (g *graph) standBack(use cgc.Use) (reason error) {
 		}
 		// A server also answers from an empty graph, so its word does not beat a
 		// probe of the very same files.
-		knownAbsent := g.mem.Index.Standing == cgc.Absent && g.mem.Index.Revision == revision
+		knownAbsent := g.mem.Index.Standing == cgc.Absent && g.mem.Index.Revision == g.db.revision()
 		if g.answered && !g.mem.Index.Exists() && !knownAbsent {
 			g.mem.Index = cgc.Index{Standing: cgc.Unverified}
 		}
@@ -87,11 +92,42 @@ func (g *graph) standBack(use cgc.Use) (reason error) {
 	return reason
 }
 
+// claim takes the turn on a database that we may open, once any agent's own
+// server that is starting has gone first. On an error the turn is not taken.
+func (g *graph) claim(ctx context.Context, lead time.Duration) error {
+	for {
+		if err := g.db.turn.lock(ctx); err != nil {
+			return err
+		}
+		use := g.db.use()
+		if use.Locked {
+			defer g.db.turn.unlock()
+			wake(g.checkDue) // to wait for the holder
+			return g.standBack(use)
+		} else if use.Shared || !g.db.awaited(lead) {
+			return nil
+		}
+		g.db.turn.unlock()
+		if err := pause(ctx, serverLook); err != nil {
+			return err
+		}
+	}
+}
+
+// confirm probes, unless the database's files show that nothing has changed.
+func (g *graph) confirm() (err error) {
+	g.k.change(func() { g.doubt = true })
+	if g.inDoubt() {
+		_, err = g.probe()
+	}
+	return err
+}
+
 // inDoubt reports whether a probe of the free database could tell us anything.
-func (g *graph) inDoubt(use cgc.Use) (doubt bool) {
-	revision := g.db.Revision()
+func (g *graph) inDoubt() (doubt bool) {
 	g.update(func() {
-		filesTell := revision != "" && !use.Shared
+		revision := g.db.revision()
+		filesTell := revision != "" && g.db.Exclusive()
 		settled := g.mem.Index.Standing != "" && g.mem.Fault.State == "" && g.mem.Build == g.runner.Build()
 		doubt = revision != g.mem.Index.Revision || g.mem.Fault.State == cgc.Busy || g.doubt && (!filesTell || !settled)
 		g.doubt, g.locked = false, g.locked && doubt
@@ -107,15 +143,22 @@ func (g *graph) probe() (seen cgc.Sighting, err error) {
 			mem.Build = build
 		}
 	}
+	var exists bool
 	if err == nil {
-		g.db.read(func() { seen, err = runner.Probe(g.ctx, runner) })
+		exists, err = runner.Probeable()
+	}
+	if exists {
+		err = g.db.withServer(g.ctx, runner, func(server *cgc.Server) (err error) {
+			mem.Manual = !server.Incremental()
+			seen, err = runner.Probe(g.ctx, server)
+			return err
+		})
 	}
 	if g.ctx.Err() != nil {
 		return seen, g.ctx.Err() // Being cut short says nothing about the graph.
 	}
-	revision := g.db.Revision()
 	g.update(func() {
-		g.mem.Version, g.mem.Build, g.mem.Fault = mem.Version, mem.Build, cgc.Fault{}
+		g.mem.Version, g.mem.Build, g.mem.Manual, g.mem.Fault = mem.Version, mem.Build, mem.Manual, cgc.Fault{}
 		g.locked, g.answered = false, false
 		if err != nil {
 			g.mem.Fault = scrubbed(err)
@@ -123,10 +166,10 @@ func (g *graph) probe() (seen cgc.Sighting, err error) {
 			g.mem.Index = g.mem.Index.After(seen)
 		}
 		if g.mem.Fault.State != cgc.Busy {
-			g.mem.Index.Revision = revision
+			g.mem.Index.Revision = g.db.revision()
 		}
 	})
-	if use := g.db.Use(); use.Locked {
+	if use := g.db.use(); use.Locked {
 		_ = g.standBack(use) // Someone opened it while cgc was starting.
 	}
 	return seen, err

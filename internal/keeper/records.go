@@ -1,11 +1,13 @@
 package keeper
 
 import (
+	"cmp"
 	"os"
 	"path/filepath"
 	"time"
 
 	"agent-hud/cgc"
+	"agent-hud/internal/proc"
 	"agent-hud/internal/store"
 )
 
@@ -13,6 +15,8 @@ import (
 type record struct {
 	Gate cgc.Gate `json:"gate"`
 	Site site     `json:"site"`
+	// Keeper wrote the record for an agent, and keeps it true.
+	Keeper proc.ID `json:"keeper,omitzero"`
 }
 
 // RecordPath is the file that is replaced whenever the gate of root changes.
@@ -32,6 +36,9 @@ func since(gate, before cgc.Gate, now time.Time) cgc.Gate {
 	if gate.State == before.State && !before.Since.IsZero() {
 		gate.Since = before.Since
 	}
+	if gate.State != cgc.Clean {
+		gate.StaleSince = cmp.Or(before.StaleSince, now)
+	}
 	return gate
 }
 
@@ -42,20 +49,37 @@ type memory struct {
 	// Version is what the cgc of this Build said it was.
 	Version string `json:"version"`
 	Build   string `json:"build"`
+	// Manual marks a cgc that can refresh a graph only by emptying it, which is never done unasked.
+	Manual bool `json:"manual,omitempty"`
+	// Failure is why the last run that failed did.
+	Failure string `json:"failure,omitempty"`
+}
+
+// voided is the memory of an index that a run has begun to write.
+func (m memory) voided() memory {
+	m.Index, m.Failure = cgc.Index{Standing: cgc.Incomplete}, ""
+	return m
 }
 
 func (m memory) evidence() cgc.Evidence {
-	return cgc.Evidence{Index: m.Index, Fault: m.Fault, Version: m.Version}
+	return cgc.Evidence{Index: m.Index, Fault: m.Fault, Version: m.Version, Failure: m.Failure}
 }
 
 // stem names the files about a workspace in one database, so that a change of
 // backend neither borrows nor loses a manifest.
 func stem(setup cgc.Setup) string {
-	return filepath.Join(filepath.Dir(RecordPath(setup.Root)), store.Key(setup.Database.Backend+":"+setup.Database.Path))
+	return filepath.Join(filepath.Dir(RecordPath(setup.Root)), databaseKey(setup.Database))
 }
 
 func memoryPath(setup cgc.Setup) string   { return stem(setup) + ".json" }
 func manifestPath(setup cgc.Setup) string { return stem(setup) + ".manifest" }
+
+// ToolsDir holds the list of tools of each cgc whose server has run.
+func ToolsDir() string { return store.Path("graph", "tools") }
+
+func toolsPath(program string) string {
+	return filepath.Join(ToolsDir(), store.Key(cgc.Runner{Program: program}.Build())+".json")
+}
 
 // recall reads the memory, and the manifest if that vouches for the index.
 func recall(setup cgc.Setup) (memory, cgc.Manifest) {

@@ -10,7 +10,10 @@ import (
 	"syscall"
 	"time"
 
+	"golang.org/x/sync/singleflight"
+
 	"agent-hud/cgc"
+	"agent-hud/internal/proc"
 	"agent-hud/internal/store"
 	"agent-hud/session"
 )
@@ -18,8 +21,10 @@ import (
 // keeper is the running process. One mutex guards all of its state, that of
 // its graphs and databases too; scans and cgc run outside it.
 type keeper struct {
-	ctx   context.Context
-	tasks sync.WaitGroup
+	ctx     context.Context
+	self    proc.ID
+	tasks   sync.WaitGroup
+	flights singleflight.Group
 
 	mu        sync.Mutex
 	agents    map[string]*tenant // by the path of the lease
@@ -45,6 +50,7 @@ func Serve(ctx context.Context) error {
 	defer stop()
 	context.AfterFunc(serving, func() { _ = listener.Close() })
 	k := &keeper{ctx: ctx, agents: map[string]*tenant{}, graphs: map[string]*graph{}, databases: map[cgc.Database]*database{}}
+	k.self, _ = proc.Self()
 	k.idle = time.AfterFunc(linger, func() {
 		k.mu.Lock()
 		defer k.mu.Unlock()
@@ -66,6 +72,7 @@ func Serve(ctx context.Context) error {
 		k.admit(conn)
 	}
 	k.tasks.Wait()
+	k.sweep()
 	if path, err := socketPath(); err == nil {
 		_ = os.Remove(path)
 	}
@@ -78,6 +85,19 @@ func Serve(ctx context.Context) error {
 		return err
 	}
 	return nil
+}
+
+// sweep is the one teardown, whatever ended the keeper.
+func (k *keeper) sweep() {
+	var servers sync.WaitGroup
+	for _, db := range k.databases {
+		servers.Go(func() {
+			_ = db.door.lock(context.Background())
+			db.stop()
+		})
+	}
+	servers.Wait()
+	store.Log("keeper", os.RemoveAll(spillDir("")))
 }
 
 // admit takes up a connection, unless the keeper is already on its way out.
@@ -127,18 +147,33 @@ func (k *keeper) dispatch(req request, note func(string)) reply {
 	case opLook:
 		if g := k.borrowShown(req.Site.Root); g != nil {
 			defer k.giveBack(g)
-			return reply{Gate: new(g.rescan())}
+			return reply{Result: &Result{Gate: g.rescan()}}
 		}
 	default:
-		g := k.borrow(req)
-		defer k.giveBack(g)
-		text, err := g.command(req, note)
-		if err != nil {
-			return reply{Fault: new(scrubbed(err))}
-		}
-		return reply{Gate: new(g.rescan()), Text: session.Plain(text)}
+		return k.share(req, note)
 	}
 	return reply{}
+}
+
+// share carries out a command, or joins the very same one that is under way. A
+// query is never joined, as the disk may have changed since the other began.
+func (k *keeper) share(req request, note func(string)) reply {
+	do := func() (any, error) {
+		g := k.borrow(req)
+		defer k.giveBack(g)
+		return g.command(req, note)
+	}
+	var result any
+	var err error
+	if key, _ := json.Marshal(req); req.Op == opRebuild || req.Op == opErrand || req.Op == opTools { //nolint:errchkjson // It came as JSON.
+		result, err, _ = k.flights.Do(string(key), do)
+	} else {
+		result, err = do()
+	}
+	if err != nil {
+		return reply{Fault: new(scrubbed(err))}
+	}
+	return reply{Result: new(result.(Result))}
 }
 
 // scrubbed is the fault in err, fit to be stored and shown.

@@ -9,6 +9,7 @@ import (
 
 	"agent-hud/cgc"
 	"agent-hud/internal/config"
+	"agent-hud/internal/workspace"
 )
 
 // A site is a workspace with the cgc and the settings of whoever works there.
@@ -30,22 +31,31 @@ func locate(root string) (site, error) {
 	return site{root, program, env}, nil
 }
 
-func (s site) setup() cgc.Setup { return cgc.Resolve(s.Root, s.Env) }
+// settings leaves out the project's file, which has no say over the graph.
+func (s site) settings() config.Config { return config.LoadEnv("", s.Env.Get) }
+
+func (s site) setup() cgc.Setup {
+	setup := cgc.Resolve(s.Root, s.Env)
+	if setup.Main = workspace.Main(s.Root); s.settings().Worktree.Mode == "isolate" {
+		return setup.Isolated()
+	}
+	return setup
+}
 
 // runner runs cgc as the site's owner would, never with the settings of the
 // agent that happened to start the keeper.
-func (s site) runner(private cgc.Env) cgc.Runner {
-	settings := config.LoadEnv("", s.Env.Get).CGC
+func (s site) runner() cgc.Runner {
+	settings := s.settings().CGC
 	common := filterEnv(func(name string) bool { return !isSetting(name) && !isPrivate(name) })
 	return cgc.Runner{
-		Setup: s.setup(), Program: s.Program, Env: slices.Concat(common, s.Env, private),
+		Setup: s.setup(), Program: s.Program, Env: slices.Concat(common, s.Env),
 		Timeouts: cgc.Timeouts{Version: settings.VersionProbeTimeout, Query: settings.Timeout, Maintenance: settings.MaintenanceTimeout},
 	}
 }
 
 // privateEnv is the rest of what cgc reads from the environment. It may hold
 // passwords, so it only ever travels over the socket.
-func privateEnv() cgc.Env { return filterEnv(isPrivate) }
+func privateEnv() cgc.Env { return append(cgc.Env{}, filterEnv(isPrivate)...) }
 
 var settingNames = sync.OnceValue(func() []string {
 	return append(config.EnvNames(), "PATH", "DEFAULT_DATABASE", "CGC_RUNTIME_DB_TYPE", "CGC_RUNTIME_DB_PATH", "FALKORDB_PATH", "IGNORE_DIRS")
@@ -54,7 +64,7 @@ var settingNames = sync.OnceValue(func() []string {
 func isSetting(name string) bool { return slices.Contains(settingNames(), name) }
 
 func isPrivate(name string) bool {
-	families := []string{"CGC_", "NEO4J_", "NORNIC_", "FALKORDB_", "SCIP_", "INDEX_", "ENABLE_", "SKIP_EXTERNAL_", "REDACT_", "PYENV_"}
+	families := []string{"CGC_", "NEO4J_", "NORNIC_", "FALKORDB_", "SCIP_", "INDEX_", "ENABLE_", "SKIP_EXTERNAL_", "REDACT_", "ALLOW_DB_", "PYENV_"}
 	return !isSetting(name) && (strings.HasSuffix(strings.ToUpper(name), "_PROXY") ||
 		slices.ContainsFunc(families, func(family string) bool { return strings.HasPrefix(name, family) }))
 }

@@ -2,10 +2,12 @@ package keeper
 
 import (
 	"context"
+	"os"
 	"slices"
 	"time"
 
 	"agent-hud/cgc"
+	"agent-hud/internal/store"
 )
 
 // A tenant is an agent whose lease the keeper has taken up.
@@ -35,6 +37,10 @@ func (k *keeper) readLeases(from request) {
 			}
 		}
 	}
+	for _, db := range k.databases {
+		db.reconsider()
+	}
+	sweepSpills()
 }
 
 func (k *keeper) takeUp(path string, l lease, from request) {
@@ -43,12 +49,21 @@ func (k *keeper) takeUp(path string, l lease, from request) {
 	if t != nil && !isSender {
 		return
 	}
-	var private cgc.Env
+	var private *cgc.Env
 	if isSender {
 		private = from.Private
 	}
 	// Settings are read anew at each prompt, and may name another database.
 	g := k.hold(l.Site, private)
+	if t == nil || t.Session != l.Agent.Session {
+		g.doubt, g.starting = true, true
+		if l.Agent.Session != "" {
+			g.reconciles, g.stirred = 0, false
+		}
+	}
+	if t != nil && t.Session != l.Agent.Session {
+		store.Log("keeper", os.RemoveAll(spillDir(t.Process.String())))
+	}
 	if t == nil {
 		ctx, dismiss := context.WithCancel(k.ctx)
 		t = &tenant{arrived: time.Now(), dismiss: dismiss}
@@ -61,22 +76,24 @@ func (k *keeper) takeUp(path string, l lease, from request) {
 	} else {
 		k.drop(t.graph)
 	}
-	g.doubt = g.doubt || t.Session != l.Agent.Session
 	t.Agent, t.graph = l.Agent, g
 	g.lookAgain()
 }
 
 // hold is the site's graph, which is kept until each hold has had its drop.
-func (k *keeper) hold(s site, private cgc.Env) *graph {
-	runner := s.runner(private)
+// With no private environment it keeps the one that it has.
+func (k *keeper) hold(s site, private *cgc.Env) *graph {
+	runner := s.runner()
 	g := k.graphs[stem(runner.Setup)]
 	if g == nil {
 		g = k.open(runner)
 		k.graphs[stem(runner.Setup)] = g
 	}
-	// With other credentials a failed probe may succeed.
-	g.doubt = g.doubt || !slices.Equal(g.private, private)
-	g.site, g.private, g.runner = s, private, runner
+	if private != nil && !slices.Equal(g.private, *private) {
+		g.private, g.doubt = *private, true // With other credentials a failed probe may succeed.
+	}
+	runner.Env = append(runner.Env, g.private...)
+	g.site, g.runner, g.settings = s, runner, s.settings()
 	g.holds++
 	return g
 }
@@ -143,10 +160,11 @@ func (k *keeper) each(root string, do func(*graph)) {
 	}
 }
 
-// wake merges with any nudge that is still waiting.
-func wake(due chan<- struct{}) {
-	select {
-	case due <- struct{}{}:
-	default:
+func (k *keeper) hasTenant(match func(*tenant) bool) bool {
+	for _, t := range k.agents {
+		if match(t) {
+			return true
+		}
 	}
+	return false
 }

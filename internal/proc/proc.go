@@ -41,10 +41,24 @@ func Self() (ID, error) { return Of(os.Getpid()) }
 
 func (id ID) String() string { return fmt.Sprintf("%d-%d", id.PID, id.Start) }
 
+// Parse is the reverse of String. Other text gives an ID that is not Alive.
+func Parse(text string) (id ID) {
+	_, _ = fmt.Sscanf(text, "%d-%d", &id.PID, &id.Start)
+	return id
+}
+
 // Alive reports whether the process still runs. A zombie does not.
 func (id ID) Alive() bool {
 	in, err := inspect(id.PID)
 	return err == nil && in.start == id.Start
+}
+
+// Args is the process's command line, or nothing once it has gone.
+func (id ID) Args() []string {
+	if !id.Alive() {
+		return nil
+	}
+	return arguments(id.PID)
 }
 
 // Signal signals the process, unless its pid has passed to a stranger.

@@ -2,7 +2,9 @@ package proc
 
 import (
 	"context"
+	"encoding/binary"
 	"os"
+	"strings"
 
 	"golang.org/x/sys/unix"
 )
@@ -18,6 +20,17 @@ func inspect(pid int) (info, error) {
 		return info{}, os.ErrProcessDone
 	}
 	return info{int(p.Eproc.Ppid), uint64(p.Proc.P_starttime.Nano())}, nil
+}
+
+// arguments skips the count and the padded path of the program, which come first.
+func arguments(pid int) []string {
+	raw, err := unix.SysctlRaw("kern.procargs2", pid)
+	if err != nil || len(raw) < 4 {
+		return nil
+	}
+	_, rest, _ := strings.Cut(string(raw[4:]), "\x00")
+	words := strings.Split(strings.TrimLeft(rest, "\x00"), "\x00")
+	return words[:min(len(words), int(binary.NativeEndian.Uint32(raw)))]
 }
 
 // awaitExit returns at once, which leaves Wait to poll.

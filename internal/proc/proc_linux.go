@@ -6,6 +6,7 @@ import (
 	"errors"
 	"os"
 	"strconv"
+	"strings"
 
 	"golang.org/x/sys/unix"
 )
@@ -24,6 +25,11 @@ func inspect(pid int) (info, error) {
 	parent, parentErr := strconv.Atoi(string(fields[parentField]))
 	start, startErr := strconv.ParseUint(string(fields[startField]), 10, 64)
 	return info{parent, start}, errors.Join(parentErr, startErr)
+}
+
+func arguments(pid int) []string {
+	line, _ := os.ReadFile("/proc/" + strconv.Itoa(pid) + "/cmdline")
+	return strings.Split(strings.TrimSuffix(string(line), "\x00"), "\x00")
 }
 
 // awaitExit sleeps on a pidfd. It may return early; the caller checks.

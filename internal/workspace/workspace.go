@@ -60,3 +60,35 @@ func resolve(dir string) string {
 	}
 	return dir
 }
+
+// Main is the main checkout of the linked worktree at root, and else "". A
+// submodule's git directory has no commondir.
+func Main(root string) string {
+	gitDir, linked := strings.CutPrefix(firstLine(filepath.Join(root, ".git")), "gitdir: ")
+	if !linked {
+		return ""
+	}
+	gitDir = From(root, gitDir)
+	common := firstLine(filepath.Join(gitDir, "commondir"))
+	if common == "" {
+		return ""
+	}
+	return strings.TrimSuffix(resolve(From(gitDir, common)), "/.git")
+}
+
+func firstLine(path string) string {
+	const limit = 8 << 10
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() || info.Size() > limit {
+		return ""
+	}
+	text, _ := os.ReadFile(path)
+	return strings.TrimRight(string(text), "\r\n")
+}
+
+// From is path as someone in dir means it.
+func From(dir, path string) string {
+	if filepath.IsAbs(path) {
+		return path
+	}
+	return filepath.Join(dir, path)
+}

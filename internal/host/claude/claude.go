@@ -23,6 +23,7 @@ func (Host) Name() string { return "claude" }
 
 const (
 	configDirEnv = "CLAUDE_CONFIG_DIR"
+	pluginEnv    = "CLAUDE_PLUGIN_ROOT"
 	windowEnv    = "CLAUDE_CODE_AUTO_COMPACT_WINDOW"
 )
 
@@ -60,7 +61,7 @@ func agentProcess() (proc.ID, error) {
 // environment is what a reader in another process needs of the agent's.
 func environment() map[string]string {
 	env := map[string]string{}
-	for _, name := range []string{"HOME", configDirEnv, windowEnv} {
+	for _, name := range []string{"HOME", configDirEnv, windowEnv, pluginEnv} {
 		if value := os.Getenv(name); value != "" {
 			env[name] = value
 		}

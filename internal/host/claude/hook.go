@@ -25,6 +25,8 @@ var hookEvents = []string{
 	"SubagentStart", "SubagentStop", "PostModelSwitch",
 }
 
+const commandEvent = "UserPromptExpansion"
+
 // Serve implements host.Host. Claude Code starts a process for each payload.
 func (Host) Serve(in io.Reader, out io.Writer, now func() time.Time, handle func(host.Message)) error {
 	at := now()
@@ -47,16 +49,27 @@ func (Host) Serve(in io.Reader, out io.Writer, now func() time.Time, handle func
 	p.stamp = session.Event{At: at, Session: p.Session, Agent: p.Subagent}
 	p.Transcript, p.Identify = p.text("transcript_path"), p.identify
 	name := p.text("hook_event_name")
-	if name == "SessionStart" || name == "UserPromptSubmit" || name == "SubagentStart" {
-		p.Say = func(text string) error {
-			return json.NewEncoder(out).Encode(map[string]any{
-				"hookSpecificOutput": map[string]string{"hookEventName": name, "additionalContext": text},
-			})
-		}
-	}
 	p.decode(name)
+	if p.Moment == host.Command || name == "SessionStart" || name == "UserPromptSubmit" || name == "SubagentStart" {
+		p.Say = func(words host.Words) error { return json.NewEncoder(out).Encode(p.reply(name, words)) }
+	}
 	handle(p.Message)
 	return nil
+}
+
+func (p *payload) reply(event string, words host.Words) map[string]any {
+	if p.Moment == host.Command {
+		// Blocking the command shows the reason, and asks nothing of the model.
+		return map[string]any{"decision": "block", "reason": words.Person}
+	}
+	reply := map[string]any{}
+	if words.Model != "" {
+		reply["hookSpecificOutput"] = map[string]string{"hookEventName": event, "additionalContext": words.Model}
+	}
+	if words.Person != "" {
+		reply["systemMessage"] = words.Person
+	}
+	return reply
 }
 
 // fields holds an object's members after one pass over it: a payload or a
@@ -99,6 +112,10 @@ func (p *payload) decode(name string) {
 	case "UserPromptSubmit":
 		p.Moment = host.Prompt
 		p.emit(promptEvent("", p.text("prompt")))
+	case commandEvent:
+		if p.text("command_name") == pluginName+":cgc" {
+			p.Moment, p.Args = host.Command, p.text("command_args")
+		}
 	case "Stop":
 		p.endTurn(session.Event{Outcome: session.Done, Roster: roster(p.fields["background_tasks"])})
 	case "StopFailure":

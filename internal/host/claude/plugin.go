@@ -11,11 +11,13 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"agent-hud/guidance"
 	"agent-hud/internal/binary"
 	"agent-hud/internal/config"
 	"agent-hud/internal/host"
+	"agent-hud/internal/keeper"
 	"agent-hud/internal/store"
 	"agent-hud/session"
 )
@@ -24,25 +26,35 @@ const (
 	// pluginName is the same for `run` and `install`: a plugin given for one
 	// start replaces the installed one of its name, so nothing fires twice.
 	pluginName  = "agent-hud"
-	hookTimeout = 5 // seconds
+	hookTimeout = 5 * time.Second
+	serverName  = "cgc"
 )
 
 // plugin is the files of the plugin, by their paths inside it.
 type plugin map[string]string
 
 func newPlugin(cfg config.Config) plugin {
-	// With args there is no shell between, so a path is never parsed.
-	entry := []any{map[string]any{"hooks": []any{map[string]any{
-		"type": "command", "command": binary.Path(), "args": []string{"hook", Host{}.Name()}, "timeout": hookTimeout,
-	}}}}
-	hooks := map[string]any{}
+	entry := func(timeout time.Duration) []any {
+		// With args there is no shell between, so a path is never parsed.
+		return []any{map[string]any{"hooks": []any{map[string]any{
+			"type": "command", "command": binary.Path(), "args": []string{"hook", Host{}.Name()}, "timeout": timeout.Seconds(),
+		}}}}
+	}
+	hooks := map[string]any{commandEvent: entry(hookTimeout + host.CommandLimit)}
 	for _, event := range hookEvents {
-		hooks[event] = entry
+		hooks[event] = entry(hookTimeout)
 	}
 	p := plugin{
 		".claude-plugin/plugin.json": indented(map[string]any{"name": pluginName, "description": "A side pane for coding agents"}),
 		"hooks/hooks.json":           indented(map[string]any{"hooks": hooks}),
+		"skills/cgc/SKILL.md":        command,
 		skillPath:                    "",
+		serversPath:                  "",
+	}
+	if server := host.WiredServer(Host{}); keeper.Installed() {
+		p[serversPath] = indented(map[string]any{"mcpServers": map[string]any{
+			serverName: map[string]any{"command": server[0], "args": server[1:]},
+		}})
 	}
 	if cfg.Guidance.RoutingSkill {
 		p[skillPath] = guidance.Skill
@@ -50,7 +62,21 @@ func newPlugin(cfg config.Config) plugin {
 	return p
 }
 
-const skillPath = "skills/" + guidance.SkillName + "/SKILL.md"
+const (
+	skillPath   = "skills/" + guidance.SkillName + "/SKILL.md"
+	serversPath = ".mcp.json"
+)
+
+// command declares /cgc, as a skill: a plugin's command would need its prefix.
+// The hook answers it, so the model reads this only if that failed.
+const command = `---
+name: cgc
+description: Check or refresh the code graph
+argument-hint: status | index | sync | rebuild --yes | report --yes | doctor
+disable-model-invocation: true
+---
+Tell me that agent-hud did not answer, and that the same command works in a shell as "agent-hud cgc".
+`
 
 func indented(value any) string {
 	text, _ := json.MarshalIndent(value, "", "  ") //nolint:errchkjson // Only maps of strings and numbers.

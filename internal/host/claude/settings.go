@@ -4,20 +4,16 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/json"
-	"maps"
 	"os"
 	"path/filepath"
-	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/tidwall/gjson"
 
 	"agent-hud/fifo"
-	"agent-hud/internal/host"
 	"agent-hud/internal/price"
 	"agent-hud/internal/registry"
-	"agent-hud/session"
 )
 
 // readJSON gives nothing for a file that is missing, broken or not a plain file.
@@ -39,42 +35,6 @@ func settings(rec registry.Record) []gjson.Result {
 		readJSON(filepath.Join(rec.Dir, ".claude", "settings.json")),
 		readJSON(filepath.Join(rec.Dir, ".claude", "settings.local.json")),
 	}
-}
-
-// Servers implements host.Host. It reads files, as `claude mcp list` would
-// start every server.
-func (Host) Servers(rec registry.Record) []host.Server {
-	user := fieldsOf(readJSON(filepath.Join(cmp.Or(rec.Env[configDirEnv], rec.Env["HOME"]), ".claude.json")))
-	projects := fieldsOf(user["projects"])
-
-	configured := fields{}
-	maps.Copy(configured, fieldsOf(user["mcpServers"]))
-	for _, dir := range slices.Compact([]string{rec.Root, rec.Dir}) {
-		maps.Copy(configured, fieldsOf(readJSON(filepath.Join(dir, ".mcp.json")).Get("mcpServers")))
-		maps.Copy(configured, fieldsOf(projects[dir].Get("mcpServers")))
-		for _, name := range projects[dir].Get("disabledMcpServers").Array() {
-			delete(configured, name.Str)
-		}
-	}
-	var servers []host.Server
-	for _, name := range slices.Sorted(maps.Keys(configured)) {
-		command := []string{configured[name].Get("command").Str}
-		for _, arg := range configured[name].Get("args").Array() {
-			command = append(command, arg.Str)
-		}
-		servers = append(servers, host.Server{Name: session.Label(name), Command: command})
-	}
-	return servers
-}
-
-// inToolNames is a server's name as it appears in mcp__server__tool.
-func inToolNames(server string) string {
-	return strings.Map(func(r rune) rune {
-		if r == '-' || r >= '0' && r <= '9' || r >= 'a' && r <= 'z' || r >= 'A' && r <= 'Z' {
-			return r
-		}
-		return '_'
-	}, server)
 }
 
 const (

@@ -20,7 +20,7 @@ type call struct {
 }
 
 func (c call) started() session.Event {
-	return session.Event{Kind: session.ToolStarted, ID: c.id, Name: c.name, Text: c.subject()}
+	return session.Event{Kind: session.ToolStarted, ID: c.id, Name: c.name, Text: c.subject(), Lookup: host.LookupBy(c.name, c.input.Get("command").Str)}
 }
 
 func (c call) ended(outcome session.Outcome) session.Event {
@@ -147,17 +147,7 @@ func needsInput(name string) bool {
 	return name == "Agent" || name == "TodoWrite" || strings.HasPrefix(name, "Task")
 }
 
-// mcpName splits mcp__server__tool.
-func mcpName(name string) (server, tool string, ok bool) {
-	rest, ok := strings.CutPrefix(name, "mcp__")
-	if !ok {
-		return "", "", false
-	}
-	return strings.Cut(rest, "__")
-}
-
 // graphAnswered looks inside the result, because cgc reports its errors as answers.
 func (c call) graphAnswered(result gjson.Result) bool {
-	_, tool, _ := mcpName(c.name)
-	return host.IsGraphQuery(tool) && gjson.Get(cmp.Or(result.Get("0.text").Str, result.Str), "success").Bool()
+	return host.LookupBy(c.name, "") == session.GraphQuery && gjson.Get(cmp.Or(result.Get("0.text").Str, result.Str), "success").Bool()
 }

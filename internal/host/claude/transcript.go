@@ -7,6 +7,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"agent-hud/internal/host"
 	"agent-hud/internal/price"
 	"agent-hud/session"
 )
@@ -167,7 +168,7 @@ func (t *transcript) attachment(line fields) {
 	case "deferred_tools_delta":
 		connected := map[string]bool{}
 		for _, name := range a.Get("addedNames").Array() {
-			if server, _, ok := mcpName(name.Str); ok && !connected[server] {
+			if server, _, ok := host.SplitMCP(name.Str); ok && !connected[server] {
 				connected[server] = true
 				t.emit(session.Event{Kind: session.ServerSeen, Name: cmp.Or(t.servers[server], server), Outcome: session.Done})
 			}

@@ -1,0 +1,69 @@
+package cgc
+
+import (
+	"context"
+	"errors"
+	"regexp"
+	"strings"
+)
+
+// An Errand is a command of cgc's that its server has no fit tool for.
+type Errand struct {
+	Args  []string `json:"args"`
+	Input string   `json:"input,omitempty"`
+	// Reads means that it opens the database, and needs an index.
+	Reads bool `json:"reads,omitempty"`
+}
+
+// Doctor has cgc check its own installation.
+func Doctor() Errand { return Errand{Args: []string{"doctor"}} }
+
+// Report writes an account of the code at root to a Markdown file.
+func Report(root, file string) Errand {
+	return Errand{Args: []string{"report", "--repo=" + root, "--output=" + file}, Reads: true}
+}
+
+// Export writes the graph of root to a bundle.
+func Export(root, file string) Errand {
+	return Errand{Args: []string{"bundle", "export", "--repo=" + root, "--", file}, Reads: true}
+}
+
+// Context lists cgc's named contexts, or creates, deletes or chooses one.
+func Context(action, name string) (Errand, error) {
+	switch {
+	case action == "list":
+		return Errand{Args: []string{"context", action}}, nil
+	case action != "create" && action != "delete" && action != "default":
+		return Errand{}, errors.New("the action must be list, create, delete or default")
+	case !regexp.MustCompile(`^\w[\w.-]{0,63}$`).MatchString(name): // cgc makes a path of it
+		return Errand{}, errors.New("a context's name is up to 64 letters, digits, dots, dashes and underscores")
+	}
+	return Errand{Args: []string{"context", action, name}, Input: "y\n"}, nil
+}
+
+// Do runs an errand and returns what it printed.
+func (r Runner) Do(ctx context.Context, errand Errand) (Answer, error) {
+	in := invocation{errand.Args, errand.Input, r.Timeouts.Query, readerGrace}
+	if errand.Reads {
+		in.timeout = r.Timeouts.Maintenance
+	} else {
+		r.ownDir = "" // or cgc would create it
+	}
+	out, err := r.run(ctx, in)
+	if errors.Is(err, errFailed) || out.exit > 0 && !errand.Reads {
+		err = nil // Its own words say it best.
+	}
+	return Answer{strings.TrimSpace(withoutChatter(out.stderr) + withoutChatter(out.stdout)), out.exit != 0}, err
+}
+
+// Prepare registers the context of an Isolated workspace, if it has none yet.
+func (r Runner) Prepare(ctx context.Context) error {
+	if r.context == "" || !r.Untouched() {
+		return nil
+	}
+	answer, err := r.Do(ctx, Errand{Args: []string{"context", "create", r.context, "--database=" + r.Database.Backend}})
+	if err == nil && answer.Failed {
+		return errFailed.with(answer.Text)
+	}
+	return err
+}

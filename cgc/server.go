@@ -1,0 +1,263 @@
+package cgc
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"io"
+	"os"
+	"slices"
+	"strings"
+	"sync/atomic"
+	"time"
+
+	"github.com/sourcegraph/jsonrpc2"
+	"github.com/tidwall/gjson"
+)
+
+const (
+	// closing is how long a server may take over the end of its input before it is interrupted.
+	closing = 3 * time.Second
+	// drain is how long the last words of a dead server are waited for.
+	drain = 200 * time.Millisecond
+)
+
+// Tool is an MCP tool as its server lists it.
+type Tool struct {
+	Name        string          `json:"name"`
+	Description string          `json:"description"`
+	InputSchema json.RawMessage `json:"inputSchema"`
+	Annotations map[string]bool `json:"annotations,omitempty"`
+}
+
+// Call is one use of a tool.
+type Call struct {
+	Name      string         `json:"name"`
+	Arguments map[string]any `json:"arguments"`
+}
+
+// Answer is what a tool said, or with Failed why it refused.
+type Answer struct {
+	Text   string `json:"text"`
+	Failed bool   `json:"failed,omitempty"`
+}
+
+// Server is a running `cgc mcp start`. Any number of callers may share it.
+type Server struct {
+	Tools []Tool
+
+	runner         Runner
+	conn           *jsonrpc2.Conn
+	process        *os.Process
+	stdout, stderr capture
+	// turn keeps the time that a call waits behind others out of its timeout.
+	turn chan struct{}
+	// seen means that the database showed as open from outside.
+	seen    bool
+	writing atomic.Bool
+
+	gone chan struct{}
+	exit int
+}
+
+// Serve starts a server: the Driver, which has been written to driverDir, or
+// else cgc's plain one.
+func (r Runner) Serve(ctx context.Context, driverDir string) (*Server, error) {
+	if python := r.interpreter(); python != "" {
+		s, err := r.serve(ctx, python, "-E", "-X", "utf8", driverDir)
+		if !errors.Is(err, errFailed) && !errors.Is(err, errBroken) {
+			return s, err
+		}
+	}
+	return r.serve(ctx, r.Program, "mcp", "start")
+}
+
+func (r Runner) serve(ctx context.Context, program string, args ...string) (*Server, error) {
+	s := &Server{runner: r, turn: make(chan struct{}, 1), gone: make(chan struct{})}
+	if err := s.start(program, args); err != nil {
+		return nil, errBroken.with(err.Error())
+	}
+	if err := s.greet(ctx); err != nil {
+		s.Stop()
+		return nil, err
+	}
+	s.seen = r.Database.Use() != Use{}
+	return s, nil
+}
+
+func (s *Server) start(program string, args []string) error {
+	cmd := s.runner.command(context.Background(), program, args...)
+	requests, err := cmd.StdinPipe()
+	if err != nil {
+		return err
+	}
+	// Not StdoutPipe, which Wait closes with the last words unread.
+	replies, stdout, err := os.Pipe()
+	if err != nil {
+		return err
+	}
+	defer stdout.Close()
+	cmd.Stdout, cmd.Stderr, cmd.WaitDelay = stdout, &s.stderr, drain
+	if err := cmd.Start(); err != nil {
+		return errors.Join(err, replies.Close())
+	}
+	ignore := jsonrpc2.HandlerWithError(func(context.Context, *jsonrpc2.Conn, *jsonrpc2.Request) (any, error) { return nil, nil })
+	read := make(end)
+	s.process, s.conn = cmd.Process, Connect(context.Background(), io.MultiReader(replies, read), requests, &s.stdout, ignore)
+	go func() {
+		defer close(s.gone)
+		_ = cmd.Wait() // ProcessState says all that the error does.
+		s.exit = cmd.ProcessState.ExitCode()
+		select {
+		case <-read:
+		case <-time.After(drain):
+		}
+		_ = replies.Close()
+		sweep(s.process.Pid)
+	}()
+	return nil
+}
+
+// end is an empty reader that closes when it is reached.
+type end chan struct{}
+
+func (e end) Read([]byte) (int, error) {
+	close(e)
+	return 0, io.EOF
+}
+
+func (s *Server) greet(ctx context.Context) error {
+	hello := map[string]any{
+		"protocolVersion": "2025-03-26", "capabilities": struct{}{},
+		"clientInfo": map[string]string{"name": "agent-hud", "version": "1"},
+	}
+	var listed struct{ Tools []Tool }
+	err := s.request(ctx, "initialize", hello, nil)
+	if err == nil {
+		_ = s.conn.Notify(ctx, "notifications/initialized", struct{}{}) // The next request fails in the same way.
+		err = s.request(ctx, "tools/list", struct{}{}, &listed)
+	}
+	if refusal, ok := errors.AsType[*jsonrpc2.Error](err); ok {
+		return errGarbled.with(refusal.Message)
+	}
+	s.Tools = listed.Tools
+	return cmp.Or(err, diagnose(output{stderr: s.stderr.String()}, s.runner.Database))
+}
+
+// request stops a server that does not answer, since it takes one request at a time.
+func (s *Server) request(ctx context.Context, method string, params, result any) error {
+	select {
+	case s.turn <- struct{}{}:
+		defer func() { <-s.turn }()
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+	limit := s.runner.Timeouts.Query
+	watchdog := time.AfterFunc(limit, func() { _ = s.conn.Close() })
+	err := s.conn.Call(ctx, method, params, result)
+	var refusal *jsonrpc2.Error
+	switch {
+	case !watchdog.Stop():
+		go s.Stop()
+		return timedOut(limit)
+	case err == nil, ctx.Err() != nil, errors.As(err, &refusal):
+		return err
+	}
+	s.Stop()
+	out := output{s.stdout.String(), s.stderr.String(), s.exit}
+	return cmp.Or(diagnose(out, s.runner.Database), error(errGarbled.with(out.lastWords())))
+}
+
+// Call uses a tool. The error is a fault of the server's, not of the call's.
+func (s *Server) Call(ctx context.Context, call Call) (Answer, error) {
+	var result json.RawMessage
+	err := s.request(ctx, "tools/call", call, &result)
+	if refusal, ok := errors.AsType[*jsonrpc2.Error](err); ok {
+		text := refusal.Message
+		if refusal.Data != nil {
+			text = cmp.Or(gjson.GetBytes(*refusal.Data, "error").String(), text)
+		}
+		return Answer{text, true}, nil
+	} else if err != nil {
+		return Answer{}, err
+	}
+	text := gjson.GetBytes(result, "content.0.text")
+	if !text.Exists() {
+		return Answer{}, errGarbled
+	}
+	return Answer{text.Str, gjson.GetBytes(result, "isError").Bool()}, nil
+}
+
+// ask uses a tool that has to succeed, and decodes its answer.
+func (s *Server) ask(ctx context.Context, call Call, into any) error {
+	answer, err := s.Call(ctx, call)
+	switch {
+	case err != nil:
+		return err
+	case answer.Failed:
+		return diagnose(output{stdout: answer.Text, exit: 1}, s.runner.Database)
+	}
+	if err := json.Unmarshal([]byte(answer.Text), into); err != nil {
+		return errGarbled.with(err.Error())
+	}
+	return nil
+}
+
+// Incremental reports that the server can refresh a graph while it serves it.
+func (s *Server) Incremental() bool {
+	return slices.ContainsFunc(s.Tools, func(t Tool) bool { return t.Name == refreshTool })
+}
+
+// Alive reports that the server runs and still has its database, which may have
+// been deleted, or stopped by the cgc that started it.
+func (s *Server) Alive() bool {
+	select {
+	case <-s.conn.DisconnectNotify():
+		return false
+	default:
+		return !s.seen || s.runner.Database.Use() != Use{}
+	}
+}
+
+// Gone reports that its process has ended.
+func (s *Server) Gone() bool {
+	select {
+	case <-s.gone:
+		return true
+	default:
+		return false
+	}
+}
+
+// Suits reports that a server started by r would be no different from this one.
+func (s *Server) Suits(r Runner) bool { return s.runner.identity() == r.identity() }
+
+// identity is all that tells two servers of one Database apart.
+func (r Runner) identity() string {
+	parts := append([]string{r.Program}, r.ignoreDirs...)
+	if !r.Database.Embedded() {
+		for _, entry := range r.Env {
+			if strings.HasPrefix(entry, "NEO4J_") || strings.HasPrefix(entry, "NORNIC_") || strings.HasPrefix(entry, "FALKORDB_") {
+				parts = append(parts, entry)
+			}
+		}
+	}
+	return strings.Join(parts, "\x00")
+}
+
+// Stop ends the server and all that it started, and reports whether it closed
+// its database in good order.
+func (s *Server) Stop() (clean bool) {
+	grace := readerGrace
+	if s.writing.Load() {
+		grace = writerGrace
+	}
+	_ = s.conn.Close()
+	interrupt := time.AfterFunc(closing, func() { _ = s.process.Signal(os.Interrupt) })
+	defer interrupt.Stop()
+	kill := time.AfterFunc(closing+grace, func() { _ = s.process.Kill() })
+	defer kill.Stop()
+	<-s.gone
+	return s.exit == 0
+}

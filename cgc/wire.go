@@ -1,0 +1,41 @@
+package cgc
+
+import (
+	"bufio"
+	"context"
+	"encoding/json"
+	"io"
+	"log"
+
+	"github.com/sourcegraph/jsonrpc2"
+)
+
+// messageLimit holds the paths of 300,000 files.
+const messageLimit = 32 << 20
+
+// Connect speaks MCP's JSON-RPC over two streams, and closes out when in ends.
+// A line that is no message goes to stray: cgc prints its chatter among them.
+func Connect(ctx context.Context, in io.Reader, out io.WriteCloser, stray io.Writer, handler jsonrpc2.Handler) *jsonrpc2.Conn {
+	lines := bufio.NewScanner(in)
+	lines.Buffer(nil, messageLimit)
+	return jsonrpc2.NewConn(ctx, wire{lines, out, stray}, handler, jsonrpc2.SetLogger(log.New(io.Discard, "", 0)))
+}
+
+type wire struct {
+	lines *bufio.Scanner
+	io.WriteCloser
+	stray io.Writer
+}
+
+func (w wire) WriteObject(message any) error { return json.NewEncoder(w).Encode(message) }
+
+func (w wire) ReadObject(message any) error {
+	for w.lines.Scan() {
+		if line := w.lines.Text(); len(line) > 0 && line[0] == '{' && json.Unmarshal(w.lines.Bytes(), message) == nil {
+			return nil
+		} else if _, err := io.WriteString(w.stray, line+"\n"); err != nil {
+			return err
+		}
+	}
+	return io.EOF
+}

@@ -1,0 +1,71 @@
+package cmd
+
+import (
+	"errors"
+	"fmt"
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+
+	"agent-hud/cgc"
+	"agent-hud/guidance"
+	"agent-hud/session"
+)
+
+func newCgcAnalyzeCommand() *cobra.Command {
+	var (
+		question cgc.Question
+		asJSON   bool
+	)
+	cmd := &cobra.Command{
+		Use:   "analyze QUESTION [NAME…]",
+		Short: "Ask the graph for callers, call chains, dead code and more",
+		Example: `  agent-hud cgc analyze callers FUNCTION
+  agent-hud cgc analyze calls FUNCTION --file PATH
+  agent-hud cgc analyze impact FUNCTION --depth 5
+  agent-hud cgc analyze chain FROM TO
+  agent-hud cgc analyze deps MODULE
+  agent-hud cgc analyze tree CLASS
+  agent-hud cgc analyze overrides METHOD
+  agent-hud cgc analyze variable NAME
+  agent-hud cgc analyze complexity [FUNCTION]
+  agent-hud cgc analyze dead-code`,
+		Args: cobra.MinimumNArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			client, err := graphClient(cmd)
+			if err != nil {
+				return err
+			}
+			if question.Words = args; question.File != "" {
+				path, _ := filepath.Abs(question.File)
+				if question.File, err = filepath.EvalSymlinks(path); err != nil {
+					return err
+				}
+			}
+			call, err := question.Call(client.Root)
+			if err != nil {
+				return err
+			}
+			result, err := client.Call(cmd.Context(), call)
+			if err != nil {
+				return err
+			} else if result.Failed {
+				return errors.New(result.Text)
+			}
+			text := result.Text
+			if !asJSON {
+				text = cgc.Outline(text, client.Root)
+			}
+			_, err = fmt.Fprintln(cmd.OutOrStdout(), session.Plain(text))
+			if caveat := guidance.Caveat(result.Gate, text); caveat != "" {
+				cmd.PrintErrln(caveat)
+			}
+			return err
+		},
+	}
+	cmd.Flags().StringVarP(&question.File, "file", "f", "", "take the function or class in this `PATH`")
+	cmd.Flags().IntVarP(&question.Depth, "depth", "d", 0, "how many calls deep to follow impact and chains")
+	cmd.Flags().IntVarP(&question.Limit, "limit", "l", 0, "how many of the most complex functions to list")
+	cmd.Flags().BoolVar(&asJSON, "json", false, "print cgc's answer as it is")
+	return cmd
+}

@@ -1,0 +1,52 @@
+package cmd
+
+import (
+	"os"
+	"os/signal"
+	"slices"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"agent-hud/internal/host"
+	"agent-hud/internal/hosts"
+	"agent-hud/internal/keeper"
+	"agent-hud/internal/mcp"
+	"agent-hud/internal/proc"
+	"agent-hud/internal/store"
+	"agent-hud/internal/tools"
+)
+
+func newMCPCommand() *cobra.Command {
+	var wiredInto string
+	cmd := &cobra.Command{
+		Use:   "mcp",
+		Short: "Serve the code graph to an agent, in place of `cgc mcp start`",
+		Args:  cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			ctx, stop := signal.NotifyContext(cmd.Context(), syscall.SIGHUP, syscall.SIGINT, syscall.SIGTERM)
+			defer stop()
+			dir, err := os.Getwd()
+			if err != nil {
+				return err
+			}
+			self, err := proc.Self()
+			if err != nil {
+				return err
+			}
+			agent, _ := proc.Of(os.Getppid())
+			// Wired in by us, it steps aside for a graph server that the user configured.
+			if h, err := hosts.Named(wiredInto); err == nil && slices.ContainsFunc(h.Servers(host.Here(agent, dir)), host.Server.IsUsersGraph) {
+				mcp.Serve(ctx, os.Stdin, os.Stdout, nil)
+				return nil
+			}
+			box := tools.For(agent, dir)
+			store.Log("mcp", keeper.Enlist(box.Root(), keeper.Agent{Process: self}))
+			mcp.Serve(ctx, os.Stdin, os.Stdout, &box)
+			return nil
+		},
+	}
+	cmd.Flags().StringVar(&wiredInto, host.WiredFlag, "", "")
+	_ = cmd.Flags().MarkHidden(host.WiredFlag)
+	return cmd
+}

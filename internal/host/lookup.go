@@ -1,0 +1,42 @@
+package host
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"agent-hud/cgc"
+	"agent-hud/session"
+)
+
+// SplitMCP splits a tool's name of the form mcp__server__tool.
+func SplitMCP(name string) (server, tool string, ok bool) {
+	rest, ok := strings.CutPrefix(name, "mcp__")
+	if !ok {
+		return "", "", false
+	}
+	return strings.Cut(rest, "__")
+}
+
+// LookupBy says whether a call, with its shell command if it has one, looks
+// something up in the graph or in the text of the code.
+func LookupBy(tool, command string) session.Lookup {
+	if _, name, _ := SplitMCP(tool); cgc.IsQuery(name) {
+		return session.GraphQuery
+	} else if strings.EqualFold(tool, "grep") {
+		return session.TextSearch
+	}
+	// What follows a pipe only filters another command's output.
+	const examined = 1024
+	for step := range strings.FieldsFuncSeq(command[:min(len(command), examined)], func(r rune) bool { return strings.ContainsRune(";&\n", r) }) {
+		words := append(strings.Fields(step), "", "", "")
+		switch program := filepath.Base(words[0]); {
+		case program == "agent-hud" && words[1] == "cgc" && words[2] == "analyze",
+			program == "cgc" && slices.Contains([]string{"analyze", "find", "query"}, words[1]):
+			return session.GraphQuery
+		case slices.Contains([]string{"grep", "egrep", "rg", "ag", "ack"}, program), program == "git" && words[1] == "grep":
+			return session.TextSearch
+		}
+	}
+	return ""
+}

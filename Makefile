@@ -1,10 +1,18 @@
 CLAUDE_VERSION   := 2.1.358
 GOLANGCI_VERSION := 2.12.2
+PI_VERSIONS      := 1.11.0 0.85.1
+TS_PACKAGES      := typescript@5.9.3 eslint@9.39.1 typescript-eslint@8.48.0 @types/node@22.19.1
 
 # Each stamp is named after its version, so a new pin reinstalls the tool.
 CLAUDE   := .tools/stamps/claude-$(CLAUDE_VERSION)
 GOLANGCI := .tools/stamps/golangci-lint-$(GOLANGCI_VERSION)
 CGC      := .tools/stamps/cgc
+NODE     := .tools/stamps/node-22
+PI       := $(PI_VERSIONS:%=.tools/stamps/pi-%)
+TS       := .tools/stamps/typescript-1
+
+WITH_NODE := PATH='$(CURDIR)/.tools/node/bin':"$$PATH"
+NPM       := $(WITH_NODE) npm install --ignore-scripts --no-audit --no-fund --prefix
 
 E2E := E2E_BINARY='$(CURDIR)/bin/agent-hud' go test -tags e2e ./e2e
 
@@ -16,9 +24,12 @@ build:
 test:
 	go test ./...
 
-lint: $(GOLANGCI)
+lint: $(GOLANGCI) $(TS) $(firstword $(PI))
 	.tools/bin/golangci-lint run --allow-parallel-runners ./...
-	GOOS=darwin go build ./...
+	GOOS=darwin go vet ./...
+	$(WITH_NODE) .tools/typescript/node_modules/.bin/tsc --strict
+	$(WITH_NODE) .tools/typescript/node_modules/.bin/eslint .
+	.tools/node/bin/ruff check
 
 # One scenario: make e2e RUN=TestName
 e2e: build e2e-tools
@@ -27,23 +38,36 @@ e2e: build e2e-tools
 bench: build e2e-tools
 	$(E2E) -run '^$$' -bench Hook -benchtime 300x
 	$(E2E) -run '^$$' -bench Idle -benchtime 1x
+	$(E2E) -run '^$$' -bench Pi -benchtime 15x
 	$(E2E) -run '^$$' -bench Fresh -benchtime 5x -timeout 20m
 
 clean:
 	rm -rf bin .tools
 
-e2e-tools: tmux $(CLAUDE) $(CGC)
+e2e-tools: tmux $(CLAUDE) $(CGC) $(PI)
 
 tmux:
 	@tmux -V || { echo 'These tests need tmux: install it with your package manager.' >&2; exit 1; }
 
 # The program is in a per-platform package; the wrapper's install script would only copy it.
-$(CLAUDE):
-	npm install --prefix .tools/claude --ignore-scripts --no-audit --no-fund @anthropic-ai/claude-code@$(CLAUDE_VERSION)
+$(CLAUDE): $(NODE)
+	$(NPM) .tools/claude @anthropic-ai/claude-code@$(CLAUDE_VERSION)
 	mkdir -p .tools/bin $(@D)
 	cd .tools/bin && ln -sf ../claude/node_modules/@anthropic-ai/claude-code-linux-*/claude claude
 	.tools/bin/claude --version | grep -F $(CLAUDE_VERSION)
 	rm -f $(@D)/claude-* && touch $@
+
+$(NODE):
+	micromamba create -q -y -p '$(CURDIR)/.tools/node' -c conda-forge nodejs=22 ruff=0.14
+	mkdir -p $(@D) && touch $@
+
+.tools/stamps/pi-%: $(NODE)
+	$(NPM) .tools/pi-$* @earendil-works/pi-coding-agent@$*
+	touch $@
+
+$(TS): $(NODE)
+	$(NPM) .tools/typescript $(TS_PACKAGES)
+	touch $@
 
 $(CGC): e2e/install-cgc.sh
 	bash $<

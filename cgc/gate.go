@@ -77,3 +77,6 @@ func (s State) Running() bool { return s == Indexing || s == Rebuilding || s == 
 func (g Gate) Fault() Fault {
 	return Fault{g.State, cmp.Or(g.Cause, "The graph has not been checked yet"), cmp.Or(g.Next, SeeStatus), g.Detail}
 }
+
+// Moot reports that there is no cgc or no project, which is no news to anyone.
+func (g Gate) Moot() bool { return g.Cause == ErrNotInstalled.Cause || g.Cause == ErrTooBroad.Cause }

@@ -26,7 +26,7 @@ font-variant-ligatures: none }} {styles}</style>
 <g transform="translate({terminal_x}, 24)">{backgrounds}{matrix}</g></svg>"""
 
 
-def main(out, name="dark"):
+def main(out: str, name: str = "dark") -> None:
     theme = THEMES[name]
     text = Text.from_ansi(sys.stdin.read().removesuffix("\n"))
     width = max(line.cell_len for line in text.split()) + 1

@@ -60,12 +60,33 @@ func (t *Tail) Read(budget int64, emit func(line []byte)) (more bool, err error)
 		}
 		t.offset += size
 		if size > LineLimit {
-			err = fmt.Errorf("%s: skipped a line of %d bytes, over the limit of %d MiB", t.Path, size, LineLimit>>20)
+			err = fmt.Errorf("%s: %w", t.Path, tooLong(size))
 		} else if size > 1 {
 			emit(line[:size-1])
 		}
 	}
 	return true, err
+}
+
+// Lines passes each line of a stream to emit, on the terms of Tail.Read, until it ends.
+func Lines(stream io.Reader, emit func(line []byte)) (err error) {
+	for lines := bufio.NewReader(stream); ; {
+		line, size, readErr := readLine(lines)
+		switch {
+		case errors.Is(readErr, io.EOF):
+			return err
+		case readErr != nil:
+			return readErr
+		case size > LineLimit:
+			err = tooLong(size)
+		case size > 1:
+			emit(line[:size-1])
+		}
+	}
+}
+
+func tooLong(size int64) error {
+	return fmt.Errorf("skipped a line of %d bytes, over the limit of %d MiB", size, LineLimit>>20)
 }
 
 // readLine measures a line of any length, but keeps no more than LineLimit of it.

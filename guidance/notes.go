@@ -77,11 +77,11 @@ func (t *Told) Steer(gate cgc.Gate) string {
 }
 
 // Notice tells the person, once for each state, what the graph needs of them or
-// is doing to their project. Having no cgc, or no project, needs nothing.
+// is doing to their project.
 func (t *Told) Notice(gate cgc.Gate) string {
 	var text string
-	switch fault := gate.Fault(); {
-	case slices.Contains(t.Noticed, gate.State), fault.Is(cgc.ErrNotInstalled), fault.Is(cgc.ErrTooBroad):
+	switch {
+	case slices.Contains(t.Noticed, gate.State), gate.Moot():
 	case gate.State == cgc.Indexing:
 		text = "Indexing this project. cgc writes a .cgcignore into it."
 	case slices.Contains([]cgc.State{cgc.Unindexed, cgc.Busy, cgc.Corrupt, cgc.Unavailable}, gate.State):

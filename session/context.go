@@ -28,7 +28,7 @@ func (c *contextLog) apply(e Event) {
 		return
 	}
 	switch e.Kind {
-	case Compacted:
+	case Compacted, Rewound:
 		c.compacted = later(c.compacted, e.At)
 	case ModelChosen, ToolStarted, TurnEnded:
 		if e.Model == "" {

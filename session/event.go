@@ -26,9 +26,11 @@ const (
 	Planned     Kind = "planned"     // Todos; Whole if they replace the list
 	Replied     Kind = "replied"     // one model request: ID, Model, Usage, Cost, Purpose
 	Compacted   Kind = "compacted"   // ID
+	Rewound     Kind = "rewound"     // the conversation went back to an earlier point
 	ModelChosen Kind = "model"       // Model, and its Window as the host reports it; a call or a turn may tell too
 	ServerSeen  Kind = "server"      // MCP server Name connected (Done) or Failed
 	Guided      Kind = "guided"      // the routing card was delivered (Done) or Failed
+	Degraded    Kind = "degraded"    // the host refused the part of agent-hud called Name
 )
 
 // Event is one fact about a session. The same fact may arrive twice, from a
@@ -56,8 +58,9 @@ type Event struct {
 	Model      string    `json:"model,omitempty"`
 	Window     int       `json:"window,omitempty"`
 	Usage      Usage     `json:"usage,omitzero"`
-	Cost       *Money    `json:"cost,omitempty"`    // nil when the model has no known price
-	Purpose    string    `json:"purpose,omitempty"` // set on a request outside the conversation
+	Cost       *Money    `json:"cost,omitempty"`        // nil when the model has no known price
+	HostPriced bool      `json:"host_priced,omitempty"` // Cost is the host's figure
+	Purpose    string    `json:"purpose,omitempty"`     // set on a request outside the conversation
 }
 
 // ForCompaction is the Purpose of the request that summarises a conversation.

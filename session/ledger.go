@@ -34,6 +34,7 @@ func (l *ledger) add(e Event) {
 	entry := booking{usage: e.Usage}
 	if e.Cost != nil {
 		entry.cost = *e.Cost
+		account.Computed = account.Computed || !e.HostPriced
 	} else {
 		account.Unpriced = true
 	}
@@ -58,13 +59,19 @@ func (l *ledger) summary() []Account {
 func total(accounts []Account) (Usage, Cost) {
 	var usage Usage
 	var sum Money
-	priced := true
+	priced, cost := true, Cost{Source: HostReported}
 	for _, account := range accounts {
 		usage, sum = usage.Plus(account.Usage), sum+account.Cost
 		priced = priced && !account.Unpriced
+		if account.Computed || account.Unpriced {
+			cost.Source = Computed
+		}
 	}
-	if !priced {
-		return usage, Cost{Source: Computed}
+	if len(accounts) == 0 {
+		cost.Source = Computed
 	}
-	return usage, Cost{USD: new(sum.USD()), Source: Computed}
+	if priced {
+		cost.USD = new(sum.USD())
+	}
+	return usage, cost
 }

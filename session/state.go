@@ -21,11 +21,13 @@ type State struct {
 	agents      agentLog
 	todos       todoList
 	spending    ledger
+	inherited   ledger
 	context     contextLog
 	prompts     witnessCount
 	compactions witnessCount
 	prompt      latest[string]
 	card        latest[Outcome]
+	degraded    latest[string]
 	servers     map[string]latest[ServerState]
 }
 
@@ -35,6 +37,9 @@ func (s *State) Apply(e Event) {
 	s.context.apply(e)
 	s.todos.apply(e)
 	if e.Logged && e.At.Before(s.forked) {
+		if e.Kind == Replied {
+			s.inherited.add(e)
+		}
 		return
 	}
 	s.began = earlier(s.began, e.At)
@@ -56,6 +61,8 @@ func (s *State) Apply(e Event) {
 		s.spending.add(e)
 	case Guided:
 		s.card.set(e.At, e.Outcome)
+	case Degraded:
+		s.degraded.set(e.At, e.Name)
 	case ServerSeen:
 		state, seen := ServerConnected, s.servers[e.Name]
 		if e.Outcome == Failed {
@@ -82,7 +89,14 @@ func (s *State) Summary() Summary {
 		Agents:      s.agents.summary(&s.life),
 		Card:        s.card.value,
 	}
+	if s.degraded.at.After(s.life.started) {
+		sum.Degraded = s.degraded.value
+	}
 	sum.Usage, sum.Cost = total(sum.Accounts)
+	if accounts := s.inherited.summary(); accounts != nil {
+		usage, cost := total(accounts)
+		sum.Inherited = &Spending{usage, cost}
+	}
 
 	working := map[string]bool{}
 	for _, a := range sum.Agents {

@@ -2,6 +2,7 @@ package session
 
 import (
 	"encoding/json"
+	"strings"
 	"time"
 )
 
@@ -44,6 +45,8 @@ type Summary struct {
 	Agents      []Agent `json:"agents"` // oldest first
 	Todos       []Todo  `json:"todos"`
 	Files       []File  `json:"files"` // last changed first
+	// Inherited is what the history that a fork began with had cost. It is not in Usage or Cost.
+	Inherited *Spending `json:"inherited,omitempty"`
 
 	// Accounts splits Usage and Cost by thread and model.
 	Accounts []Account `json:"-"`
@@ -51,6 +54,8 @@ type Summary struct {
 	Servers []Server `json:"-"`
 	// Card is how the routing card's delivery ended: Done, Failed or not yet.
 	Card Outcome `json:"-"`
+	// Degraded names a part of agent-hud that the host has refused since its start.
+	Degraded string `json:"-"`
 }
 
 // MarshalJSON writes null for the names that are not known yet.
@@ -106,6 +111,12 @@ const (
 	HostReported = "reported"
 )
 
+// Spending is tokens with their price.
+type Spending struct {
+	Usage Usage `json:"usage"`
+	Cost  Cost  `json:"cost"`
+}
+
 // Account is the spending of one thread on one model.
 type Account struct {
 	Agent    string
@@ -114,7 +125,8 @@ type Account struct {
 	Requests int
 	Usage    Usage
 	Cost     Money
-	Unpriced bool
+	// Computed is set if we priced any of it, and Unpriced if no one did.
+	Computed, Unpriced bool
 }
 
 // Tools sums up tool calls, those of subagents included.
@@ -194,6 +206,15 @@ type File struct {
 	Path    string `json:"path"`
 	Added   int    `json:"added"`
 	Removed int    `json:"removed"`
+}
+
+// Count adds a line of a patch.
+func (f *File) Count(line string) {
+	if strings.HasPrefix(line, "+") {
+		f.Added++
+	} else if strings.HasPrefix(line, "-") {
+		f.Removed++
+	}
 }
 
 // ServerState is what is known of an MCP server.

@@ -170,11 +170,15 @@ func (r *Rig) Eventually(what string, cond func() bool) {
 	}
 }
 
-func poll(limit time.Duration, cond func() bool) bool {
+func patience(limit time.Duration) time.Duration {
 	if most, err := time.ParseDuration(os.Getenv(patienceEnv)); err == nil {
-		limit = min(limit, most)
+		return min(limit, most)
 	}
-	for deadline := time.Now().Add(limit); !cond(); time.Sleep(pollEvery) {
+	return limit
+}
+
+func poll(limit time.Duration, cond func() bool) bool {
+	for deadline := time.Now().Add(patience(limit)); !cond(); time.Sleep(pollEvery) {
 		if time.Now().After(deadline) {
 			return false
 		}

@@ -87,6 +87,9 @@ func (p *place) snapshot(s *shown) Snapshot {
 	for _, problem := range s.priceProblems {
 		snap.Warnings = append(snap.Warnings, Warning{problem, "the price is ignored"})
 	}
+	if part := snap.Session.Degraded; part != "" {
+		snap.Warnings = append(snap.Warnings, Warning{"The agent refused our " + part, "agent-hud doctor"})
+	}
 	if p.git.err != nil {
 		snap.Warnings = append(snap.Warnings, Warning{p.git.err.Error(), "try git status"})
 	}

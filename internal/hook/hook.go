@@ -36,9 +36,10 @@ func New(h host.Host) Hook { return Hook{h, time.Now, keeper.Recorded} }
 // Run serves one invocation. Whatever goes wrong is logged.
 func (h Hook) Run(in io.Reader, out io.Writer) {
 	defer logPanic()
+	briefers := map[string]*briefer{} // by session
 	logError(h.Host.Serve(in, out, h.Now, func(m host.Message) {
 		defer logPanic()
-		logError(h.handle(m, h.Now()))
+		logError(h.handle(m, briefers))
 	}))
 }
 
@@ -54,10 +55,11 @@ func logError(err error) {
 	}
 }
 
-func (h Hook) handle(m host.Message, now time.Time) error {
+func (h Hook) handle(m host.Message, briefers map[string]*briefer) error {
+	now := h.Now()
 	if _, err := os.Stat(registry.Path(m.Session)); err != nil && m.Moment == host.Exit {
 		return nil // Some of a host's own commands end a session that never began.
-	} else if err == nil && m.Moment == host.Passing && !m.GraphAnswered {
+	} else if err == nil && m.Moment == host.Passing && !m.GraphAnswered && m.Took == nil {
 		return journal(m.Session, m.Events...)
 	}
 	c := call{Hook: h, Message: m, now: now}
@@ -70,13 +72,7 @@ func (h Hook) handle(m host.Message, now time.Time) error {
 	if c.entered || m.Moment == host.Prompt {
 		errs = append(errs, attach.Show(c.rec, now), c.forward(), keeper.Enlist(c.rec.Root, c.agent()))
 	}
-	if m.Moment == host.Command {
-		errs = append(errs, c.command())
-	} else if m.Say != nil {
-		gate := c.Gate(c.rec.Root)
-		notes, err := c.notes(gate)
-		errs = append(errs, err, c.guide(gate, notes))
-	}
+	errs = append(errs, c.speak(briefers))
 	if m.GraphAnswered {
 		keeper.GraphAnswered(c.rec.Root)
 	}
@@ -103,6 +99,28 @@ type call struct {
 	// one named previous if any.
 	entered  bool
 	previous string
+}
+
+// speak says what is due, in whichever way the agent takes it.
+func (c *call) speak(briefers map[string]*briefer) error {
+	if c.Moment == host.Command {
+		return c.command()
+	} else if c.Say != nil {
+		gate := c.Gate(c.rec.Root)
+		notes, err := c.notes(gate)
+		return errors.Join(err, c.guide(gate, notes))
+	}
+	b := briefers[c.Session]
+	if b != nil && (c.Push != nil || c.Moment == host.Leave || c.Moment == host.Exit) {
+		b.stop()
+		delete(briefers, c.Session)
+	}
+	if c.Push != nil {
+		briefers[c.Session] = c.brief()
+	} else if b != nil && c.Took != nil {
+		return b.update(c.Took)
+	}
+	return nil
 }
 
 // locate finds the session's record, and makes one at a start, or when the

@@ -18,27 +18,46 @@ func (c *call) notes(gate cgc.Gate) (host.Words, error) {
 	if c.Moment != host.Prompt || c.Subagent != "" {
 		return host.Words{}, nil
 	}
-	path := filepath.Join(registry.Dir(c.Session), "told.json")
-	told, _ := store.Load[guidance.Told](path)
-	settings := config.Load(c.rec.Root).Proactive
-	var words host.Words
-	if settings.SessionNote {
-		words.Model = told.Coverage(gate)
-	}
-	if gate.Watched && settings.DriftSteers {
-		words.Model = paragraphs(words.Model, told.Steer(gate))
-	}
-	if gate.Watched && c.rec.Attended {
-		words.Person = told.Notice(gate)
-	}
+	told := c.told()
+	words := host.Words{Model: c.note(&told, gate), Person: c.notice(&told, gate)}
 	if words == (host.Words{}) {
 		return words, nil
 	}
 	// Unless it is on record, it would be said at every prompt.
-	if err := store.Save(path, told); err != nil {
+	if err := store.Save(c.toldPath(), told); err != nil {
 		return host.Words{}, err
 	}
 	return words, nil
+}
+
+func (c *call) toldPath() string { return filepath.Join(registry.Dir(c.Session), "told.json") }
+
+func (c *call) told() guidance.Told {
+	told, _ := store.Load[guidance.Told](c.toldPath())
+	return told
+}
+
+// note is for the model.
+func (c *call) note(told *guidance.Told, gate cgc.Gate) (text string) {
+	if !guidance.Ready(gate) {
+		return ""
+	}
+	settings := config.Load(c.rec.Root).Proactive
+	if settings.SessionNote {
+		text = told.Coverage(gate)
+	}
+	if gate.Watched && settings.DriftSteers {
+		text = paragraphs(text, told.Steer(gate))
+	}
+	return text
+}
+
+// notice is for the person.
+func (c *call) notice(told *guidance.Told, gate cgc.Gate) string {
+	if !gate.Watched || !c.rec.Attended {
+		return ""
+	}
+	return told.Notice(gate)
 }
 
 func paragraphs(first, second string) string {

@@ -6,6 +6,7 @@ package host
 import (
 	"context"
 	"io"
+	"os"
 	"time"
 
 	"agent-hud/internal/config"
@@ -50,6 +51,7 @@ const (
 	TurnEnd
 	Command // the person typed /cgc, with Args
 	Move    // to another directory for good, such as a worktree
+	Leave   // for another session
 	Exit    // the agent is ending, rather than moving to another session
 )
 
@@ -69,6 +71,27 @@ type Message struct {
 	Identify func() (registry.Record, error)
 	// Say may be called once. It is nil where the agent takes no words.
 	Say func(Words) error
+	// Push comes with the start of a session whose agent cannot wait for Say. It
+	// is called whenever what the agent should say changes.
+	Push func(Standing) error
+	// Took is what such an agent made of that at a prompt.
+	Took *Took
+}
+
+// Standing is what holds until the next push.
+type Standing struct {
+	// Card goes with every prompt, and Note with the next.
+	Card string `json:"card,omitempty"`
+	Note string `json:"note,omitempty"`
+	// Notice is shown to the person at once, and Status all the while.
+	Notice string `json:"notice,omitempty"`
+	Status string `json:"status,omitempty"`
+}
+
+// Took says which of a Standing went to the model, or that that failed.
+type Took struct {
+	Card, Failed bool
+	Note         string
 }
 
 // Words are added to what the model reads, and shown to the person.
@@ -111,4 +134,23 @@ type Launch struct {
 type Step struct {
 	Says string
 	Do   func(context.Context) error
+}
+
+// Removal is the step that removes a directory of ours, if it is there.
+func Removal(dir string) []Step {
+	if _, err := os.Stat(dir); err != nil {
+		return nil
+	}
+	return []Step{{Says: "remove " + dir, Do: func(context.Context) error { return os.RemoveAll(dir) }}}
+}
+
+// Env picks the variables that a reader in another process needs of the agent's.
+func Env(names ...string) map[string]string {
+	env := map[string]string{}
+	for _, name := range names {
+		if value := os.Getenv(name); value != "" {
+			env[name] = value
+		}
+	}
+	return env
 }

@@ -40,3 +40,13 @@ func LookupBy(tool, command string) session.Lookup {
 	}
 	return ""
 }
+
+// InToolNames is a server's name as it appears in mcp__server__tool.
+func InToolNames(server string) string {
+	return strings.Map(func(r rune) rune {
+		if r == '-' || r >= '0' && r <= '9' || r >= 'a' && r <= 'z' || r >= 'A' && r <= 'Z' {
+			return r
+		}
+		return '_'
+	}, server)
+}

@@ -6,10 +6,14 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/kballard/go-shellquote"
+	"github.com/tidwall/gjson"
+
 	"agent-hud/internal/binary"
 	"agent-hud/internal/proc"
 	"agent-hud/internal/registry"
 	"agent-hud/internal/workspace"
+	"agent-hud/session"
 )
 
 // WiredFlag names the host to `agent-hud mcp`, where it was we who configured it.
@@ -35,6 +39,19 @@ type Server struct {
 	// Remove is the step by which the person takes it out.
 	Remove string
 }
+
+// ServerOf reads an entry of a file's mcpServers. The command that removes it takes its name.
+func ServerOf(name string, entry gjson.Result, remove string) Server {
+	name = session.Label(name)
+	server := Server{Name: name, Command: []string{entry.Get("command").Str}, Remove: remove + " " + shellquote.Join(name)}
+	for _, arg := range entry.Get("args").Array() {
+		server.Command = append(server.Command, arg.Str)
+	}
+	return server
+}
+
+// Compare orders servers by name.
+func (s Server) Compare(other Server) int { return strings.Compare(s.Name, other.Name) }
 
 // IsCGC reports whether the server is cgc's own, however it is launched.
 func (s Server) IsCGC() bool { return s.runs("cgc", "codegraphcontext") }

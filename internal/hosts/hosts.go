@@ -8,12 +8,14 @@ import (
 
 	"agent-hud/internal/host"
 	"agent-hud/internal/host/claude"
+	"agent-hud/internal/host/pi"
 )
 
 // All lists the supported agents.
 func All() []host.Host {
 	return []host.Host{
 		claude.Host{},
+		pi.Host{},
 	}
 }
 

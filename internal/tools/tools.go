@@ -59,10 +59,15 @@ func (b Box) List(ctx context.Context) ([]cgc.Tool, error) {
 	if errors.Is(err, cgc.ErrNotInstalled) {
 		return list, err
 	}
+	return append(list, b.Own()...), err
+}
+
+// Own lists the tools that agent-hud carries out itself.
+func (b Box) Own() (list []cgc.Tool) {
 	for _, tool := range b.own() {
 		list = append(list, tool.Tool)
 	}
-	return list, err
+	return list
 }
 
 func readsOnly(name string) bool {

@@ -32,27 +32,27 @@ func (Host) FindCard(rec registry.Record) host.Card {
 		if !marked && len(below) == 0 || !bytes.HasPrefix(raw, []byte(`{"parentUuid":`)) {
 			return
 		}
-		line := fieldsOf(gjson.ParseBytes(raw))
-		state := max(host.CardDropped, below[line.text("parentUuid")])
+		line := host.FieldsOf(gjson.ParseBytes(raw))
+		state := max(host.CardDropped, below[line.Text("parentUuid")])
 		switch {
 		// Logs of requests and of tool results may quote the mark too.
 		case marked && line["attachment"].Get("type").Str == "hook_additional_context":
 			state = host.CardUnanswered
 		case len(below) == 0:
 			return
-		case line.text("subtype") == "compact_boundary":
+		case line.Text("subtype") == "compact_boundary":
 			state = preserved(line, below)
-		case state == host.CardUnanswered && (line.text("type") == "assistant" || bytes.Contains(raw, []byte(interruptMark))):
+		case state == host.CardUnanswered && (line.Text("type") == "assistant" || bytes.Contains(raw, []byte(interruptMark))):
 			state = host.CardHeld
 		}
 		leaf = state
-		below[strings.Clone(line.text("uuid"))] = state
+		below[strings.Clone(line.Text("uuid"))] = state
 	})
 	return leaf
 }
 
 // preserved looks for the card among the few messages that a compaction keeps.
-func preserved(boundary fields, below map[string]host.Card) host.Card {
+func preserved(boundary host.Fields, below map[string]host.Card) host.Card {
 	kept := boundary["compactMetadata"].Get("preservedMessages.uuids").Array()
 	if slices.ContainsFunc(kept, func(uuid gjson.Result) bool { return below[uuid.Str] == host.CardUnanswered }) {
 		return host.CardHeld

@@ -40,7 +40,7 @@ func (p *payload) identify() (registry.Record, error) {
 	}
 	// At any other moment cwd may only have followed the agent's cd.
 	if rec.Dir == "" || p.Moment == host.Move {
-		rec.Dir = p.text("cwd")
+		rec.Dir = p.Text("cwd")
 	}
 	if _, missing := os.Stat(rec.Transcript); missing != nil {
 		rec.Origin = p.origin()
@@ -58,16 +58,7 @@ func agentProcess() (proc.ID, error) {
 	return proc.Of(pid)
 }
 
-// environment is what a reader in another process needs of the agent's.
-func environment() map[string]string {
-	env := map[string]string{}
-	for _, name := range []string{"HOME", configDirEnv, windowEnv, pluginEnv} {
-		if value := os.Getenv(name); value != "" {
-			env[name] = value
-		}
-	}
-	return env
-}
+func environment() map[string]string { return host.Env("HOME", configDirEnv, windowEnv, pluginEnv) }
 
 func configDir(env map[string]string) string {
 	return cmp.Or(env[configDirEnv], filepath.Join("/", env["HOME"], ".claude"))

@@ -24,11 +24,11 @@ const (
 // prompt has gone, and no payload names the parent. The start hook does give
 // the age and the exact size of the last reply.
 func (p *payload) origin() (path string) {
-	if p.text("source") != "fork" {
+	if p.Text("source") != "fork" {
 		return ""
 	}
-	age := time.Duration(p.fields["seconds_since_last_response"].Int()) * time.Second
-	return transcriptEndingAt(filepath.Dir(p.text("transcript_path")), p.fields["context_tokens"].Int(), p.stamp.At.Add(-age-originSlack))
+	age := time.Duration(p.Fields["seconds_since_last_response"].Int()) * time.Second
+	return transcriptEndingAt(filepath.Dir(p.Text("transcript_path")), p.Fields["context_tokens"].Int(), p.stamp.At.Add(-age-originSlack))
 }
 
 // transcriptEndingAt is the only transcript in dir, of those written since a

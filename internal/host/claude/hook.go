@@ -1,7 +1,6 @@
 package claude
 
 import (
-	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -41,14 +40,14 @@ func (Host) Serve(in io.Reader, out io.Writer, now func() time.Time, handle func
 	case !json.Valid(raw):
 		return errors.New("the payload is not JSON")
 	}
-	p := payload{fields: fieldsOf(gjson.ParseBytes(raw))}
-	p.Session, p.Subagent = p.text("session_id"), p.text("agent_id")
+	p := payload{Fields: host.FieldsOf(gjson.ParseBytes(raw))}
+	p.Session, p.Subagent = p.Text("session_id"), p.Text("agent_id")
 	if p.Session == "" {
 		return errors.New("the payload names no session")
 	}
 	p.stamp = session.Event{At: at, Session: p.Session, Agent: p.Subagent}
-	p.Transcript, p.Identify = p.text("transcript_path"), p.identify
-	name := p.text("hook_event_name")
+	p.Transcript, p.Identify = p.Text("transcript_path"), p.identify
+	name := p.Text("hook_event_name")
 	p.decode(name)
 	if p.Moment == host.Command || name == "SessionStart" || name == "UserPromptSubmit" || name == "SubagentStart" {
 		p.Say = func(words host.Words) error { return json.NewEncoder(out).Encode(p.reply(name, words)) }
@@ -72,52 +71,33 @@ func (p *payload) reply(event string, words host.Words) map[string]any {
 	return reply
 }
 
-// fields holds an object's members after one pass over it: a payload or a
-// transcript line can carry whole files.
-type fields map[string]gjson.Result
-
-func fieldsOf(object gjson.Result) fields {
-	if !object.IsObject() {
-		return nil
-	}
-	return object.Map()
-}
-
-func (f fields) text(name string) string { return f[name].Str }
-
 // payload is one hook payload on its way to becoming a Message.
 type payload struct {
-	fields
+	host.Fields
 	host.Message
 	stamp session.Event
 }
 
-func (p *payload) emit(e session.Event) { p.Events = append(p.Events, stamped(e, p.stamp)) }
-
-// stamped says where and when an event happened, unless it knows a better time.
-func stamped(e, stamp session.Event) session.Event {
-	e.At, e.Session, e.Agent, e.Logged = cmp.Or(e.At, stamp.At), stamp.Session, stamp.Agent, stamp.Logged
-	return e.Safe()
-}
+func (p *payload) emit(e session.Event) { p.Events = append(p.Events, host.Stamped(e, p.stamp)) }
 
 func (p *payload) decode(name string) {
 	switch name {
 	case "SessionStart":
 		p.sessionStart()
 	case "SessionEnd":
-		if reason := p.text("reason"); reason != "clear" && reason != "resume" {
+		if reason := p.Text("reason"); reason != "clear" && reason != "resume" {
 			p.Moment = host.Exit
 		}
 		p.emit(session.Event{Kind: session.Closed})
 	case "UserPromptSubmit":
 		p.Moment = host.Prompt
-		p.emit(promptEvent("", p.text("prompt")))
+		p.emit(promptEvent("", p.Text("prompt")))
 	case commandEvent:
-		if p.text("command_name") == pluginName+":cgc" {
-			p.Moment, p.Args = host.Command, p.text("command_args")
+		if p.Text("command_name") == pluginName+":cgc" {
+			p.Moment, p.Args = host.Command, p.Text("command_args")
 		}
 	case "Stop":
-		p.endTurn(session.Event{Outcome: session.Done, Roster: roster(p.fields["background_tasks"])})
+		p.endTurn(session.Event{Outcome: session.Done, Roster: roster(p.Fields["background_tasks"])})
 	case "StopFailure":
 		p.endTurn(session.Event{Outcome: session.Failed, Text: "API error"})
 	case "Interrupt":
@@ -130,11 +110,11 @@ func (p *payload) decode(name string) {
 		if tool := p.call().name; p.Subagent == "" && (tool == "EnterWorktree" || tool == "ExitWorktree") {
 			p.Moment = host.Move
 		}
-		p.GraphAnswered = p.call().graphAnswered(p.fields["tool_response"])
-		p.call().succeeded(p.fields["tool_response"], p.emit)
+		p.GraphAnswered = p.call().graphAnswered(p.Fields["tool_response"])
+		p.call().succeeded(p.Fields["tool_response"], p.emit)
 	case "PostToolUseFailure":
 		outcome := session.Failed
-		if p.fields["is_interrupt"].Bool() {
+		if p.Fields["is_interrupt"].Bool() {
 			outcome = session.Interrupted
 		}
 		p.emit(p.call().ended(outcome))
@@ -142,19 +122,19 @@ func (p *payload) decode(name string) {
 		p.batch()
 	case "SubagentStart":
 		p.Moment = host.SubagentStart
-		p.emit(session.Event{Kind: session.AgentRan, ID: p.Subagent, Name: p.text("agent_type")})
+		p.emit(session.Event{Kind: session.AgentRan, ID: p.Subagent, Name: p.Text("agent_type")})
 	case "SubagentStop":
 		// One with no type is a compaction.
-		if p.text("agent_type") != "" {
+		if p.Text("agent_type") != "" {
 			p.emit(session.Event{Kind: session.AgentEnded, ID: p.Subagent, Outcome: session.Done})
 		}
 	case "PostModelSwitch":
-		p.emit(session.Event{Kind: session.ModelChosen, Model: modelID(p.text("to_model"))})
+		p.emit(session.Event{Kind: session.ModelChosen, Model: modelID(p.Text("to_model"))})
 	}
 }
 
 func (p *payload) sessionStart() {
-	switch source := p.text("source"); source {
+	switch source := p.Text("source"); source {
 	case "compact":
 		p.Moment = host.Compaction
 		p.emit(session.Event{Kind: session.Compacted})
@@ -168,7 +148,7 @@ func (p *payload) sessionStart() {
 		p.Moment = host.Start
 	}
 	p.emit(session.Event{Kind: session.Started})
-	if p.text("model") != "" {
+	if p.Text("model") != "" {
 		p.emit(p.withModel(session.Event{Kind: session.ModelChosen}))
 	}
 }
@@ -181,9 +161,9 @@ func (p *payload) endTurn(e session.Event) {
 // batch is the only hook for a call that was invalid, and the last for one
 // that a rule denied. For any other, its own result outranks Denied.
 func (p *payload) batch() {
-	for _, entry := range p.fields["tool_calls"].Array() {
-		f := fieldsOf(entry)
-		if c := callOf(f); strings.HasPrefix(f.text("tool_response"), "<tool_use_error>") {
+	for _, entry := range p.Fields["tool_calls"].Array() {
+		f := host.FieldsOf(entry)
+		if c := callOf(f); strings.HasPrefix(f.Text("tool_response"), "<tool_use_error>") {
 			p.emit(c.ended(session.Failed))
 		} else {
 			p.emit(session.Event{Kind: session.ToolEnded, ID: c.id, Outcome: session.Denied})
@@ -191,14 +171,14 @@ func (p *payload) batch() {
 	}
 }
 
-func (p *payload) call() call { return callOf(p.fields) }
+func (p *payload) call() call { return callOf(p.Fields) }
 
-func callOf(f fields) call {
-	return call{id: f.text("tool_use_id"), name: f.text("tool_name"), input: f["tool_input"]}
+func callOf(f host.Fields) call {
+	return call{id: f.Text("tool_use_id"), name: f.Text("tool_name"), input: f["tool_input"]}
 }
 
 func (p *payload) withModel(e session.Event) session.Event {
-	e.Model, e.Window = modelID(p.text("model")), int(p.fields["context_window"].Get("context_window_size").Int())
+	e.Model, e.Window = modelID(p.Text("model")), int(p.Fields["context_window"].Get("context_window_size").Int())
 	return e
 }
 

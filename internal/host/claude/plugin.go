@@ -146,16 +146,10 @@ func (Host) Install(cfg config.Config) []host.Step {
 // Uninstall implements host.Host. Removing a marketplace removes its plugins.
 func (Host) Uninstall() []host.Step {
 	var steps []host.Step
-	if readJSON(filepath.Join(configDir(environment()), "plugins", "known_marketplaces.json")).Get(pluginName).Exists() {
+	if host.ReadJSON(filepath.Join(configDir(environment()), "plugins", "known_marketplaces.json")).Get(pluginName).Exists() {
 		steps = append(steps, pluginCommand("marketplace", "remove", pluginName))
 	}
-	if _, err := os.Stat(marketplaceDir()); err == nil {
-		steps = append(steps, host.Step{
-			Says: "remove " + marketplaceDir(),
-			Do:   func(context.Context) error { return os.RemoveAll(marketplaceDir()) },
-		})
-	}
-	return steps
+	return append(steps, host.Removal(marketplaceDir())...)
 }
 
 func pluginCommand(args ...string) host.Step {

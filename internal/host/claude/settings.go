@@ -1,39 +1,24 @@
 package claude
 
 import (
-	"bytes"
 	"cmp"
-	"encoding/json"
-	"os"
 	"path/filepath"
 	"strconv"
 	"strings"
 
 	"github.com/tidwall/gjson"
 
-	"agent-hud/fifo"
+	"agent-hud/internal/host"
 	"agent-hud/internal/price"
 	"agent-hud/internal/registry"
 )
 
-// readJSON gives nothing for a file that is missing, broken or not a plain file.
-func readJSON(path string) gjson.Result {
-	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() || info.Size() > fifo.LineLimit {
-		return gjson.Result{}
-	}
-	raw, _ := os.ReadFile(path)
-	if raw = bytes.TrimPrefix(raw, []byte("\uFEFF")); !json.Valid(raw) {
-		return gjson.Result{}
-	}
-	return gjson.ParseBytes(raw)
-}
-
 // settings returns the session's settings files, the strongest last.
 func settings(rec registry.Record) []gjson.Result {
 	return []gjson.Result{
-		readJSON(filepath.Join(configDir(rec.Env), "settings.json")),
-		readJSON(filepath.Join(rec.Dir, ".claude", "settings.json")),
-		readJSON(filepath.Join(rec.Dir, ".claude", "settings.local.json")),
+		host.ReadJSON(filepath.Join(configDir(rec.Env), "settings.json")),
+		host.ReadJSON(filepath.Join(rec.Dir, ".claude", "settings.json")),
+		host.ReadJSON(filepath.Join(rec.Dir, ".claude", "settings.local.json")),
 	}
 }
 

@@ -15,9 +15,6 @@ import (
 	"agent-hud/session"
 )
 
-// readBudget is how much of one file a Read takes on.
-const readBudget = 4 << 20
-
 // source follows a session's transcript, those of its subagents, and the file
 // in which the process says what it is doing.
 type source struct {
@@ -38,7 +35,7 @@ type log struct {
 func (h Host) Follow(rec registry.Record, prices *price.Table) host.Source {
 	s := &source{rec: rec, prices: prices, windows: readWindowSettings(rec), servers: map[string]string{}, agents: map[string]bool{}}
 	for _, server := range h.Servers(rec) {
-		s.servers[inToolNames(server.Name)] = server.Name
+		s.servers[host.InToolNames(server.Name)] = server.Name
 	}
 	if filepath.IsAbs(rec.Transcript) {
 		s.add(rec.Transcript, "")
@@ -85,7 +82,7 @@ func (s *source) Read(emit func(session.Event)) (more bool, err error) {
 		if l.transcript.stamp.Agent == "" && l.tail.Path != s.rec.Transcript {
 			l.transcript.sink = onlySideRequests(emit)
 		}
-		unread, readErr := l.tail.Read(readBudget, l.transcript.decode)
+		unread, readErr := l.tail.Read(host.ReadBudget, l.transcript.decode)
 		if err = errors.Join(err, readErr); unread {
 			return true, err
 		}
@@ -118,12 +115,12 @@ func (s *source) findSubagents() {
 // presence is the only sign that a permission prompt was answered. The file is
 // rewritten in place, so a torn read is passed over: another change will follow.
 func (s *source) presence(emit func(session.Event)) {
-	file := fieldsOf(readJSON(s.presencePath()))
-	if file.text("sessionId") != s.rec.ID || !file["statusUpdatedAt"].Exists() {
+	file := host.FieldsOf(host.ReadJSON(s.presencePath()))
+	if file.Text("sessionId") != s.rec.ID || !file["statusUpdatedAt"].Exists() {
 		return
 	}
 	e := session.Event{Kind: session.Reported, At: time.UnixMilli(file["statusUpdatedAt"].Int())}
-	switch status, why := file.text("status"), file.text("waitingFor"); {
+	switch status, why := file.Text("status"), file.Text("waitingFor"); {
 	case status == "busy":
 		e.Phase = session.Active
 	case status == "idle" || status == "shell": // only a background command runs
@@ -133,5 +130,5 @@ func (s *source) presence(emit func(session.Event)) {
 	default:
 		return
 	}
-	emit(stamped(e, session.Event{Session: s.rec.ID, Logged: true}))
+	emit(host.Stamped(e, session.Event{Session: s.rec.ID, Logged: true}))
 }

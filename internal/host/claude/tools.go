@@ -31,11 +31,11 @@ func (c call) ended(outcome session.Outcome) session.Event {
 
 // subject is the one input that says what the call is about.
 func (c call) subject() string {
-	input := fieldsOf(c.input)
+	input := host.FieldsOf(c.input)
 	for _, name := range []string{
 		"command", "file_path", "notebook_path", "pattern", "url", "query", "target", "skill", "subject", "description", "path",
 	} {
-		if text := input.text(name); text != "" {
+		if text := input.Text(name); text != "" {
 			return text
 		}
 	}
@@ -60,9 +60,9 @@ func (c call) succeeded(result gjson.Result, emit func(session.Event)) {
 	end := c.ended(session.Done)
 	switch c.name {
 	case "Edit", "MultiEdit", "Write", "NotebookEdit":
-		end.Edit = edit(fieldsOf(result), end.Text)
+		end.Edit = edit(host.FieldsOf(result), end.Text)
 	case "Agent", "Task":
-		c.launched(fieldsOf(result), emit)
+		c.launched(host.FieldsOf(result), emit)
 	case "TodoWrite", "TaskCreate", "TaskUpdate", "TaskList":
 		if plan := c.plan(result); plan.Whole || plan.Todos != nil {
 			emit(plan)
@@ -71,24 +71,20 @@ func (c call) succeeded(result gjson.Result, emit func(session.Event)) {
 	emit(end)
 }
 
-func edit(result fields, path string) *session.File {
-	file := session.File{Path: cmp.Or(result.text("filePath"), path)}
+func edit(result host.Fields, path string) *session.File {
+	file := session.File{Path: cmp.Or(result.Text("filePath"), path)}
 	if file.Path == "" {
 		return nil
 	}
 	// A new file has no patch.
-	if result.text("type") == "create" {
-		for range strings.Lines(result.text("content")) {
+	if result.Text("type") == "create" {
+		for range strings.Lines(result.Text("content")) {
 			file.Added++
 		}
 	}
 	for _, hunk := range result["structuredPatch"].Array() {
 		for _, line := range hunk.Get("lines").Array() {
-			if strings.HasPrefix(line.Str, "+") {
-				file.Added++
-			} else if strings.HasPrefix(line.Str, "-") {
-				file.Removed++
-			}
+			file.Count(line.Str)
 		}
 	}
 	return &file
@@ -96,15 +92,15 @@ func edit(result fields, path string) *session.File {
 
 // launched tells of a subagent. The result of a background one comes at once,
 // and is not its end.
-func (c call) launched(result fields, emit func(session.Event)) {
-	status := result.text("status")
+func (c call) launched(result host.Fields, emit func(session.Event)) {
+	status := result.Text("status")
 	agent := session.Event{
 		Kind:       session.AgentSeen,
 		At:         c.at,
-		ID:         cmp.Or(result.text("agentId"), c.id),
-		Name:       cmp.Or(result.text("agentType"), c.input.Get("subagent_type").Str),
+		ID:         cmp.Or(result.Text("agentId"), c.id),
+		Name:       cmp.Or(result.Text("agentType"), c.input.Get("subagent_type").Str),
 		Text:       c.input.Get("description").Str,
-		Model:      modelID(result.text("resolvedModel")),
+		Model:      modelID(result.Text("resolvedModel")),
 		Background: status == "async_launched" || status != "completed" && c.input.Get("run_in_background").Bool(),
 	}
 	emit(agent)

@@ -23,16 +23,16 @@ type transcript struct {
 	sideModel string          // of the last request outside the conversation
 }
 
-func (t *transcript) emit(e session.Event) { t.sink(stamped(e, t.stamp)) }
+func (t *transcript) emit(e session.Event) { t.sink(host.Stamped(e, t.stamp)) }
 
 func (t *transcript) decode(raw []byte) {
-	line := fieldsOf(gjson.ParseBytes(raw))
-	at, err := time.Parse(time.RFC3339, line.text("timestamp"))
+	line := host.FieldsOf(gjson.ParseBytes(raw))
+	at, err := time.Parse(time.RFC3339, line.Text("timestamp"))
 	if err != nil {
 		return
 	}
 	t.stamp.At = at
-	switch line.text("type") {
+	switch line.Text("type") {
 	case "assistant":
 		t.reply(line)
 	case "user":
@@ -40,29 +40,29 @@ func (t *transcript) decode(raw []byte) {
 	case "attachment":
 		t.attachment(line)
 	case "queue-operation":
-		t.notification(line.text("content"))
+		t.notification(line.Text("content"))
 	case "system":
-		switch line.text("subtype") {
+		switch line.Text("subtype") {
 		case "compact_boundary":
-			t.emit(session.Event{Kind: session.Compacted, ID: line.text("uuid")})
+			t.emit(session.Event{Kind: session.Compacted, ID: line.Text("uuid")})
 		case "turn_duration":
 			t.emit(session.Event{Kind: session.TurnEnded, Outcome: session.Done})
 		}
 	}
 }
 
-func (t *transcript) reply(line fields) {
-	message := fieldsOf(line["message"])
+func (t *transcript) reply(line host.Fields) {
+	message := host.FieldsOf(line["message"])
 	// A synthetic message stands for an API error, and no model wrote it.
-	if model := message.text("model"); model != "<synthetic>" {
-		t.emit(t.request(cmp.Or(message.text("id"), line.text("uuid")), model, message["usage"]))
+	if model := message.Text("model"); model != "<synthetic>" {
+		t.emit(t.request(cmp.Or(message.Text("id"), line.Text("uuid")), model, message["usage"]))
 	}
 	for _, block := range message["content"].Array() {
-		f := fieldsOf(block)
-		if f.text("type") != "tool_use" {
+		f := host.FieldsOf(block)
+		if f.Text("type") != "tool_use" {
 			continue
 		}
-		c := call{id: f.text("id"), name: f.text("name"), input: f["input"], at: t.stamp.At}
+		c := call{id: f.Text("id"), name: f.Text("name"), input: f["input"], at: t.stamp.At}
 		t.emit(c.started())
 		if !needsInput(c.name) {
 			c.input = gjson.Result{}
@@ -72,7 +72,7 @@ func (t *transcript) reply(line fields) {
 }
 
 func (t *transcript) request(id, model string, raw gjson.Result) session.Event {
-	usage := fieldsOf(raw)
+	usage := host.FieldsOf(raw)
 	count := func(name string) int { return max(0, int(usage[name].Int())) }
 	request := price.Request{Model: model, Usage: session.Usage{
 		Input:      count("input_tokens"),
@@ -82,24 +82,24 @@ func (t *transcript) request(id, model string, raw gjson.Result) session.Event {
 	}}
 	request.HourWrites = min(request.Usage.CacheWrite, int(usage["cache_creation"].Get("ephemeral_1h_input_tokens").Int()))
 	request.Searches = max(0, int(usage["server_tool_use"].Get("web_search_requests").Int()))
-	request.Fast, request.USOnly = usage.text("speed") == "fast", usage.text("inference_geo") == "us"
+	request.Fast, request.USOnly = usage.Text("speed") == "fast", usage.Text("inference_geo") == "us"
 	e := session.Event{Kind: session.Replied, ID: id, Model: model, Usage: request.Usage}
 	// A speed that we have not met would have a price of its own.
-	if speed := usage.text("speed"); speed == "" || speed == "standard" || request.Fast {
+	if speed := usage.Text("speed"); speed == "" || speed == "standard" || request.Fast {
 		e.Cost = t.prices.Cost(request)
 	}
 	return e
 }
 
-func (t *transcript) user(line fields) {
+func (t *transcript) user(line host.Fields) {
 	content := line["message"].Get("content")
 	text, typed := content.Str, content.Type == gjson.String
 	if content.IsArray() {
 		for _, block := range content.Array() {
-			if f := fieldsOf(block); f.text("type") == "tool_result" {
+			if f := host.FieldsOf(block); f.Text("type") == "tool_result" {
 				t.result(f, line)
 			} else if !typed {
-				text, typed = f.text("text"), true
+				text, typed = f.Text("text"), true
 			}
 		}
 	}
@@ -111,14 +111,14 @@ func (t *transcript) user(line fields) {
 	case origin != "" && origin != "human":
 		t.emit(session.Event{Kind: session.Woken})
 	case origin == "human" || !strings.HasPrefix(text, "<"): // built-in commands are logged in tags
-		t.emit(promptEvent(line.text("uuid"), text))
+		t.emit(promptEvent(line.Text("uuid"), text))
 	}
 }
 
 const interruptMark = "[Request interrupted by user"
 
-func (t *transcript) result(block, line fields) {
-	id := block.text("tool_use_id")
+func (t *transcript) result(block, line host.Fields) {
+	id := block.Text("tool_use_id")
 	c := t.open[id]
 	c.id = id
 	delete(t.open, id)
@@ -127,11 +127,11 @@ func (t *transcript) result(block, line fields) {
 		c.succeeded(line["toolUseResult"], t.emit)
 		return
 	}
-	said := block.text("content")
+	said := block.Text("content")
 	switch {
-	case line.text("toolCallEnded") == "stopped_during_run" || strings.HasPrefix(said, interruptMark):
+	case line.Text("toolCallEnded") == "stopped_during_run" || strings.HasPrefix(said, interruptMark):
 		t.emit(c.ended(session.Interrupted))
-	case line.text("toolDenialKind") != "" || strings.HasPrefix(said, "The user doesn't want to"):
+	case line.Text("toolDenialKind") != "" || strings.HasPrefix(said, "The user doesn't want to"):
 		t.emit(c.ended(session.Denied))
 	default:
 		t.emit(c.ended(session.Failed))
@@ -161,10 +161,10 @@ func between(text, tag string) string {
 	return inner
 }
 
-func (t *transcript) attachment(line fields) {
+func (t *transcript) attachment(line host.Fields) {
 	switch a := line["attachment"]; a.Get("type").Str {
 	case "model_call":
-		t.sideRequest(fieldsOf(a), line.text("uuid"))
+		t.sideRequest(host.FieldsOf(a), line.Text("uuid"))
 	case "deferred_tools_delta":
 		connected := map[string]bool{}
 		for _, name := range a.Get("addedNames").Array() {
@@ -181,13 +181,13 @@ func (t *transcript) attachment(line fields) {
 
 // sideRequest books a request outside the conversation, such as a compaction's.
 // Its model is on one line and its usage on a later one.
-func (t *transcript) sideRequest(a fields, uuid string) {
+func (t *transcript) sideRequest(a host.Fields, uuid string) {
 	if model := a["sent"].Get("model").Str; model != "" {
 		t.sideModel = modelID(model)
 	}
 	if usage := a["came"].Get("usage"); usage.IsObject() {
 		e := t.request(cmp.Or(a["came"].Get("requestId").Str, uuid), t.sideModel, usage)
-		if e.Purpose = cmp.Or(a.text("source"), "other"); e.Purpose == "compact" {
+		if e.Purpose = cmp.Or(a.Text("source"), "other"); e.Purpose == "compact" {
 			e.Purpose = session.ForCompaction
 		}
 		t.emit(e)

@@ -1,0 +1,16 @@
+import { createRequire } from "node:module";
+
+// `make lint` installs the linter into .tools, like every other tool.
+const tool = createRequire(`${import.meta.dirname}/.tools/typescript/`);
+const typescript = tool("typescript-eslint");
+
+export default [
+	{ ignores: [".tools"] },
+	...typescript.configs.recommended,
+	...typescript.configs.recommendedTypeCheckedOnly.map((config) => ({ ...config, files: ["internal/**/*.ts"] })),
+	{
+		files: ["internal/**/*.ts"],
+		languageOptions: { parserOptions: { project: "./tsconfig.json" } },
+		rules: { "@typescript-eslint/explicit-function-return-type": "error" },
+	},
+];

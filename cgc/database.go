@@ -56,7 +56,7 @@ func (d Database) locking() bool { return d.Backend == kuzu || d.Backend == lady
 // default, is not installed, cgc quietly takes a locking one: beside it, or in
 // its place if the user chose the path.
 func (d Database) Actual() Database {
-	if d.Backend == falkorLite && startsWith(d.Path, "KUZU") {
+	if d.Backend == falkorLite && holds(d.Path, 0, "KUZU") {
 		return Database{kuzu, d.Path}
 	}
 	if d.Backend != falkorLite || exists(d.Path) || exists(d.socket()) {
@@ -114,18 +114,22 @@ func revision(path string) string {
 	return fmt.Sprintf("%d@%d;", info.Size(), info.ModTime().UnixNano())
 }
 
-// damagedSnapshot reports that FalkorDB Lite's file is no Redis snapshot.
-func (d Database) damagedSnapshot() bool { return exists(d.Path) && !startsWith(d.Path, "REDIS") }
+// damagedSnapshot reports that FalkorDB Lite's file does not begin and end as a Redis snapshot does.
+func (d Database) damagedSnapshot() bool {
+	const checksum = 8
+	info, err := os.Stat(d.Path)
+	return err == nil && (!holds(d.Path, 0, "REDIS") || !holds(d.Path, info.Size()-checksum-1, "\xff"))
+}
 
-func startsWith(path, magic string) bool {
+func holds(path string, offset int64, magic string) bool {
 	file, err := os.OpenFile(path, os.O_RDONLY|unix.O_NONBLOCK, 0)
 	if err != nil {
 		return false
 	}
 	defer file.Close()
-	head := make([]byte, len(magic))
-	n, _ := file.Read(head)
-	return string(head[:n]) == magic
+	found := make([]byte, len(magic))
+	n, _ := file.ReadAt(found, offset)
+	return string(found[:n]) == magic
 }
 
 func exists(path string) bool {

@@ -47,7 +47,8 @@ func (r Runner) Do(ctx context.Context, errand Errand) (Answer, error) {
 	if errand.Reads {
 		in.timeout = r.Timeouts.Maintenance
 	} else {
-		r.ownDir = "" // or cgc would create it
+		r.ownDir = ""                    // or cgc would create it
+		r.Database = r.Database.Actual() // or its doctor would fail a backend that is not in use
 	}
 	out, err := r.run(ctx, in)
 	if errors.Is(err, errFailed) || out.exit > 0 && !errand.Reads {

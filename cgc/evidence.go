@@ -20,7 +20,7 @@ const (
 type Index struct {
 	Standing  Standing  `json:"standing"`
 	IndexedAt time.Time `json:"indexed_at,omitzero"`
-	Files     int       `json:"files"`
+	Size
 	// OnlyMain marks an Absent index of a worktree whose main checkout has one.
 	OnlyMain bool `json:"only_main,omitempty"`
 	// Revision is that of the database when this was last confirmed.
@@ -34,14 +34,14 @@ func (ix Index) Exists() bool { return ix.Standing != "" && ix.Standing != Absen
 func (ix Index) After(seen Sighting) Index {
 	sameRun := seen.IndexedAt.Equal(ix.IndexedAt)
 	switch {
-	case ix.Standing == Verified && seen.Found && sameRun && (seen.Files > 0 || ix.Files == 0):
+	case ix.Standing == Verified && seen.Found && sameRun && seen.Size == ix.Size:
 		return ix
 	case seen.Files == 0:
 		return Index{Standing: Absent, OnlyMain: seen.OnlyMain}
 	case ix.Standing == Incomplete && (sameRun || ix.IndexedAt.IsZero()):
-		return Index{Standing: Incomplete, IndexedAt: seen.IndexedAt, Files: seen.Files}
+		return Index{Standing: Incomplete, IndexedAt: seen.IndexedAt, Size: seen.Size}
 	}
-	return Index{Standing: Unverified, IndexedAt: seen.IndexedAt, Files: seen.Files}
+	return Index{Standing: Unverified, IndexedAt: seen.IndexedAt, Size: seen.Size}
 }
 
 // Evidence is all that a verdict rests on.

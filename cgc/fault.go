@@ -2,6 +2,7 @@ package cgc
 
 import (
 	"errors"
+	"slices"
 	"strings"
 	"time"
 )
@@ -51,7 +52,9 @@ var (
 	ErrInService    = Fault{State: Busy, Cause: "An agent's cgc server has the graph", Next: "use its tools, or end that agent"}
 	ErrOtherRun     = Fault{State: Busy, Cause: "Another project is being indexed", Next: "wait for it"}
 	ErrWriting      = Fault{State: Busy, Cause: "The graph is being written", Next: "wait for it"}
-	ErrNoIndex      = Fault{State: Unindexed, Cause: "This project is not indexed", Next: runIndex}
+	// ErrServerLost means that another call had ended the server before this one was sent.
+	ErrServerLost = Fault{State: Unknown, Cause: "cgc's server stopped", Next: SeeStatus}
+	ErrNoIndex    = Fault{State: Unindexed, Cause: "This project is not indexed", Next: runIndex}
 )
 
 var (
@@ -67,7 +70,8 @@ var (
 	errUnreadable  = Fault{State: Unknown, Cause: "The project cannot be read", Next: SeeStatus}
 )
 
-func timedOut(limit time.Duration) Fault {
+// TimedOut is the fault of a cgc that said nothing for this long.
+func TimedOut(limit time.Duration) Fault {
 	return errTimedOut.with("It was stopped after " + limit.String() + ".")
 }
 
@@ -84,18 +88,19 @@ func diagnose(out output, db Database) error {
 	// cgc goes on in another, empty database and exits 0.
 	if strings.Contains(out.stderr, "FalkorDB Lite was requested but is not functional") {
 		if db.damagedSnapshot() {
-			return damaged(db, "It is not a FalkorDB snapshot.")
+			return damaged(db, "It is not a whole FalkorDB snapshot.")
 		}
 		return errFellBack.with("cgc turned to an empty Kuzu database instead.")
 	}
 	if out.exit == 0 {
 		return nil
 	}
-	switch {
+	signs := []string{"not a valid Kuzu database file", "not a valid Lbug database file", "Reading past the end of the file", "Corrupted wal file"}
+	switch damage := slices.IndexFunc(signs, func(sign string) bool { return out.mentions(sign) }); {
 	case out.mentions("Could not set lock on file"):
 		return ErrLocked
-	case out.mentions("is not a valid Kuzu database", "is not a valid Lbug database", "Reading past the end of the file", "Corrupted wal file"):
-		return damaged(db, out.lastWords())
+	case damage >= 0:
+		return damaged(db, "The database says: "+signs[damage]+".")
 	case out.mentions("Database Connection Error", "Database Configuration Error", "To continue without Neo4j"):
 		return errUnreachable.with(out.lastWords())
 	}

@@ -21,7 +21,22 @@ func parsed(name string) bool {
 		".dart", ".hs", ".pl", ".pm", ".lua", ".ex", ".exs", ".el", ".sol", ".html", ".css", ".svelte", ".vue":
 		return ext != name
 	}
-	return false
+	return describesBuild(name)
+}
+
+// describesBuild reports a file that feeds the graph, and is no node in it.
+func describesBuild(name string) bool {
+	switch name {
+	case "pom.xml", "build.gradle", "build.gradle.kts", "settings.gradle", "settings.gradle.kts":
+		return true
+	}
+	return strings.HasSuffix(name, "Mapper.xml")
+}
+
+// Ignores reports that cgc leaves out a path below Root.
+func (s Setup) Ignores(path string, isDir bool) bool {
+	inner, below := strings.CutPrefix(path, s.Root+"/")
+	return below && s.ignores().ignored(inner, isDir)
 }
 
 // ignores decides which paths cgc leaves out. The syntax is git's, the meaning

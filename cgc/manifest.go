@@ -14,6 +14,8 @@ import (
 type Manifest struct {
 	IndexedAt time.Time
 	Tree
+	// Seen is the graph right after the run. It is not stored.
+	Seen Sighting
 	// skipped holds the files that the run passed over. It is not stored.
 	skipped map[string]File
 }

@@ -1,7 +1,9 @@
 package cgc
 
 import (
+	"cmp"
 	"context"
+	"fmt"
 	"strings"
 	"time"
 )
@@ -11,10 +13,19 @@ type Sighting struct {
 	Found bool
 	// IndexedAt is the stamp of the run that last wrote the index.
 	IndexedAt time.Time
-	// Files counts the parsed files, which leaves out those known only by name.
-	Files int
+	Size
 	// OnlyMain means that a linked worktree has no index, and its main checkout has.
 	OnlyMain bool
+	// Overlaps means that another indexed project lies inside this one, or around it.
+	Overlaps bool
+}
+
+// Size shows a graph that has changed and kept its stamp: one that cgc is
+// writing, or that lost something to an overlapping project.
+type Size struct {
+	// Files counts the parsed files, which leaves out those known only by name.
+	Files int `json:"files"`
+	Calls int `json:"calls"`
 }
 
 // Probeable reports whether there is a database to ask. The error is why it
@@ -27,34 +38,52 @@ func (s Setup) Probeable() (bool, error) {
 }
 
 // Probe looks the workspace up in its database.
-func (s Setup) Probe(ctx context.Context, server *Server) (Sighting, error) {
-	seen, err := sight(ctx, server, s.Root)
-	if err != nil || seen.Found || s.Main == "" {
+func (s Setup) Probe(ctx context.Context, server *Server) (seen Sighting, err error) {
+	params := map[string]string{"inside": s.Root + "/", "main": s.Main}
+	projects, err := rows[struct {
+		Root string
+		At   time.Time
+	}](ctx, server, params, "MATCH (r:Repository) WHERE r.path STARTS WITH $inside OR $inside STARTS WITH r.path OR r.path = $main "+
+		"RETURN r.path AS root, r.indexed_at AS at")
+	delete(params, "main")
+	ours := "n.path STARTS WITH $inside"
+	for i, p := range projects {
+		inner, nested := strings.CutPrefix(p.Root, s.Root+"/")
+		switch {
+		case p.Root == "":
+			return Sighting{}, errGarbled
+		case p.Root == s.Root:
+			seen.Found, seen.IndexedAt = true, p.At
+		case nested && s.ignores().ignored(inner, true):
+			name := fmt.Sprint("other", i)
+			params[name], ours = p.Root+"/", ours+" AND NOT n.path STARTS WITH $"+name
+		case nested || strings.HasPrefix(s.Root, p.Root+"/"):
+			seen.Overlaps = true
+		}
+		seen.OnlyMain = seen.OnlyMain || p.Root == s.Main
+	}
+	if err != nil || !seen.Found {
 		return seen, err
 	}
-	main, err := sight(ctx, server, s.Main)
-	return Sighting{OnlyMain: main.Found}, err
-}
-
-func sight(ctx context.Context, server *Server, root string) (Sighting, error) {
-	rows, err := aboutFiles[struct {
-		At    time.Time `json:"at"`
-		Files *int      `json:"files"`
-	}](ctx, server, root, "r.indexed_at AS at, count(f.language) AS files")
-	switch {
-	case err != nil || len(rows) == 0:
-		return Sighting{}, err
-	case rows[0].Files == nil:
-		return Sighting{}, errGarbled
+	for count, cypher := range map[*int]string{
+		&seen.Files: "MATCH (n:File) WHERE " + ours + " RETURN count(n.language) AS count",
+		&seen.Calls: "MATCH (n)-[c:CALLS]->() WHERE " + ours + " RETURN count(c) AS count",
+	} {
+		counted, err := rows[struct{ Count int }](ctx, server, params, cypher)
+		if err != nil || len(counted) != 1 {
+			return Sighting{}, cmp.Or(err, error(errGarbled))
+		}
+		*count = counted[0].Count
 	}
-	return Sighting{Found: true, IndexedAt: rows[0].At, Files: *rows[0].Files}, nil
+	return seen, nil
 }
 
 // filesInGraph lists the workspace's File nodes by their relative paths.
 func (s Setup) filesInGraph(ctx context.Context, server *Server) (files []string, err error) {
 	// One row, as cgc caps their number.
-	rows, err := aboutFiles[struct{ Files []string }](ctx, server, s.Root, "collect(f.path) AS files")
-	for _, row := range rows {
+	found, err := rows[struct{ Files []string }](ctx, server, map[string]string{"inside": s.Root + "/"},
+		"MATCH (n:File) WHERE n.path STARTS WITH $inside RETURN collect(n.path) AS files")
+	for _, row := range found {
 		for _, path := range row.Files {
 			files = append(files, strings.TrimPrefix(path, s.Root+"/"))
 		}
@@ -62,13 +91,9 @@ func (s Setup) filesInGraph(ctx context.Context, server *Server) (files []string
 	return files, err
 }
 
-// aboutFiles asks for something of a repository r and its files f.
-func aboutFiles[Row any](ctx context.Context, server *Server, root, what string) ([]Row, error) {
+func rows[Row any](ctx context.Context, server *Server, params map[string]string, cypher string) ([]Row, error) {
 	var answer struct{ Results *[]Row }
-	err := server.ask(ctx, Call{"execute_cypher_query", map[string]any{
-		"cypher_query": "MATCH (r:Repository) WHERE r.path = $root OPTIONAL MATCH (f:File) WHERE f.path STARTS WITH $inside RETURN " + what,
-		"params":       map[string]string{"root": root, "inside": root + "/"},
-	}}, &answer)
+	err := server.ask(ctx, Call{"execute_cypher_query", map[string]any{"cypher_query": cypher, "params": params}}, &answer)
 	if err != nil {
 		return nil, err
 	} else if answer.Results == nil {

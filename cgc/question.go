@@ -78,66 +78,76 @@ func Outline(answer, root string) string {
 		return answer
 	}
 	var text strings.Builder
-	table := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
-	outline(table, results, "")
-	_ = table.Flush() // It writes to memory.
-	return cmp.Or(strings.TrimSpace(strings.ReplaceAll(text.String(), root+"/", "")), "Nothing found.")
+	o := outliner{tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0), root + "/"}
+	o.outline(results, "")
+	_ = o.Flush() // It writes to memory.
+	if gjson.Get(answer, "truncated").Bool() {
+		text.WriteString("cgc has cut this list short.")
+	}
+	return cmp.Or(strings.TrimSpace(text.String()), "Nothing found.")
 }
 
-func outline(w *tabwriter.Writer, value gjson.Result, indent string) {
+type outliner struct {
+	*tabwriter.Writer
+	root string
+}
+
+func (o outliner) outline(value gjson.Result, indent string) {
 	if value.IsArray() {
-		tabulate(w, value.Array(), indent)
+		o.tabulate(value.Array(), indent)
 		return
 	}
 	for key, member := range value.ForEach {
 		switch {
-		case cell(member) == "", slices.Contains([]string{"query_type", "target", "context", "result_limit"}, key.Str):
+		case o.cell(member) == "", slices.Contains([]string{"query_type", "target", "context", "result_limit", "truncated"}, key.Str):
 		case key.Str == "results":
-			outline(w, member, indent)
+			o.outline(member, indent)
 		case member.IsObject() || member.Get("0").IsObject():
-			fmt.Fprintf(w, "%s%s:\n", indent, key.Str)
-			outline(w, member, indent+"  ")
+			fmt.Fprintf(o, "%s%s:\n", indent, key.Str)
+			o.outline(member, indent+"  ")
 		default:
-			fmt.Fprintf(w, "%s%s: %s\n", indent, key.Str, cell(member))
+			fmt.Fprintf(o, "%s%s: %s\n", indent, key.Str, o.cell(member))
 		}
 	}
 }
 
-func tabulate(w *tabwriter.Writer, rows []gjson.Result, indent string) {
+func (o outliner) tabulate(rows []gjson.Result, indent string) {
 	var columns []string
 	for _, row := range rows {
 		for key, member := range row.ForEach {
-			if cell(member) != "" && !slices.Contains(columns, key.Str) {
+			if o.cell(member) != "" && key.Str != "call_details" && !slices.Contains(columns, key.Str) {
 				columns = append(columns, key.Str)
 			}
 		}
 	}
-	fmt.Fprintln(w, indent+strings.Join(columns, "\t"))
+	fmt.Fprintln(o, indent+strings.Join(columns, "\t"))
 	for _, row := range rows {
 		members, cells := row.Map(), make([]string, len(columns))
 		for i, column := range columns {
-			cells[i] = cell(members[column])
+			cells[i] = o.cell(members[column])
 		}
-		fmt.Fprintln(w, indent+strings.Join(cells, "\t"))
+		fmt.Fprintln(o, indent+strings.Join(cells, "\t"))
 	}
 }
 
 // cell is a value on one line, and empty if it says nothing.
-func cell(value gjson.Result) string {
-	switch value.Type {
-	case gjson.Null, gjson.False:
+func (o outliner) cell(value gjson.Result) string {
+	switch {
+	case value.Type == gjson.Null, value.Type == gjson.False:
 		return ""
-	case gjson.JSON:
-		var parts []string
-		for _, member := range value.ForEach {
-			if text := cell(member); text != "" {
-				parts = append(parts, text)
-			}
-		}
-		if value.IsArray() {
-			return strings.Join(parts, ", ")
-		}
-		return strings.Join(parts, " ")
+	case value.Type != gjson.JSON:
+		return strings.TrimPrefix(strings.Join(strings.Fields(value.String()), " "), o.root)
+	case value.Get("name").Exists() && value.Get("line_number").Exists():
+		return fmt.Sprintf("%s (%s:%s)", o.cell(value.Get("name")), o.cell(value.Get("path")), value.Get("line_number"))
 	}
-	return strings.Join(strings.Fields(value.String()), " ")
+	var parts []string
+	for _, member := range value.ForEach {
+		if text := o.cell(member); text != "" {
+			parts = append(parts, text)
+		}
+	}
+	if value.Get("0.line_number").Exists() {
+		return strings.Join(parts, " → ")
+	}
+	return strings.Join(parts, ", ")
 }

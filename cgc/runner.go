@@ -97,7 +97,7 @@ func (r Runner) run(ctx context.Context, in invocation) (output, error) {
 	case ctx.Err() != nil:
 		return out, ctx.Err()
 	case deadline.Err() != nil && out.exit != 0:
-		return out, timedOut(in.timeout)
+		return out, TimedOut(in.timeout)
 	}
 	return out, diagnose(out, r.Database)
 }

@@ -44,7 +44,8 @@ func TestProbeTellsFaultsApart(t *testing.T) {
 		"wrong magic":        {script: `echo 'Database Connection Error: The file is not a valid Kuzu database file!'; exit 1`, want: errDamaged},
 		"cut short":          {script: `echo 'Database Connection Error: Reading past the end of the file x'; exit 1`, want: errDamaged},
 		"server down":        {script: `echo 'Database Connection Error: refused'; exit 1`, want: errUnreachable},
-		"silent fallback":    {script: fallback, snapshot: "REDIS0011", want: errFellBack},
+		"silent fallback":    {script: fallback, snapshot: "REDIS0011\xffchecksum", want: errFellBack},
+		"half a snapshot":    {script: fallback, snapshot: "REDIS0011 and no end", want: errDamaged},
 		"damaged snapshot":   {script: fallback, snapshot: "junk", want: errDamaged},
 		"crash":              {script: `kill -KILL $$`, want: errFailed},
 		"the word corrupt":   {script: `echo 'no module named corrupt'; exit 1`, want: errFailed},
@@ -88,10 +89,10 @@ func TestCGCNeverRunsInTheProject(t *testing.T) {
 }
 
 func TestManifestVouchesOnlyForWhatTheGraphHolds(t *testing.T) {
-	p := newProject(t, "a.py", "edited.py", "no-grammar.el")
+	p := newProject(t, "a.py", "edited.py", "no-grammar.el", "pom.xml")
 	before := p.scan(Tree{})
 	p.write("edited.py", "longer edit")
-	m := p.manifestOf(before, p.scan(before), []string{"a.py", "edited.py", "passing.py"})
+	m := p.manifestOf(before, p.scan(before), []string{"a.py", "edited.py", "passing.py", "../linked.py"})
 	p.write("edited.py", "pass\n")
 	p.wantDrift(m, FileDrift{"edited.py", Modified}, FileDrift{"no-grammar.el", Added}, FileDrift{"passing.py", Deleted})
 }
@@ -103,7 +104,7 @@ func TestExitZeroProvesNoIndex(t *testing.T) {
 			t.Errorf("%s: got %v", said, err)
 		}
 	}
-	server, err := p.runner(answers(`{"results": [{"files": 0}]}`)).Serve(t.Context(), "")
+	server, err := p.runner(answers(`{"results": [{"root": "`+p.Root+`", "count": 0}]}`)).Serve(t.Context(), "")
 	p.must(err)
 	defer server.Stop()
 	if _, err := p.vouch(t.Context(), server, p.scan(Tree{}), nil); !errors.Is(err, errNoGrammars) {

@@ -52,7 +52,8 @@ type Server struct {
 	process        *os.Process
 	stdout, stderr capture
 	// turn keeps the time that a call waits behind others out of its timeout.
-	turn chan struct{}
+	turn    chan struct{}
+	greeted bool
 	// seen means that the database showed as open from outside.
 	seen    bool
 	writing atomic.Bool
@@ -82,7 +83,7 @@ func (r Runner) serve(ctx context.Context, program string, args ...string) (*Ser
 		s.Stop()
 		return nil, err
 	}
-	s.seen = r.Database.Use() != Use{}
+	s.greeted, s.seen = true, r.Database.Use() != Use{}
 	return s, nil
 }
 
@@ -153,6 +154,9 @@ func (s *Server) request(ctx context.Context, method string, params, result any)
 	case <-ctx.Done():
 		return ctx.Err()
 	}
+	if s.greeted && s.disconnected() {
+		return ErrServerLost
+	}
 	limit := s.runner.Timeouts.Query
 	watchdog := time.AfterFunc(limit, func() { _ = s.conn.Close() })
 	err := s.conn.Call(ctx, method, params, result)
@@ -160,7 +164,7 @@ func (s *Server) request(ctx context.Context, method string, params, result any)
 	switch {
 	case !watchdog.Stop():
 		go s.Stop()
-		return timedOut(limit)
+		return TimedOut(limit)
 	case err == nil, ctx.Err() != nil, errors.As(err, &refusal):
 		return err
 	}
@@ -176,7 +180,8 @@ func (s *Server) Call(ctx context.Context, call Call) (Answer, error) {
 	if refusal, ok := errors.AsType[*jsonrpc2.Error](err); ok {
 		text := refusal.Message
 		if refusal.Data != nil {
-			text = cmp.Or(gjson.GetBytes(*refusal.Data, "error").String(), text)
+			data := gjson.ParseBytes(*refusal.Data)
+			text = strings.TrimSpace(cmp.Or(data.Get("error").String(), text) + " " + data.Get("details").String())
 		}
 		return Answer{text, true}, nil
 	} else if err != nil {
@@ -185,6 +190,9 @@ func (s *Server) Call(ctx context.Context, call Call) (Answer, error) {
 	text := gjson.GetBytes(result, "content.0.text")
 	if !text.Exists() {
 		return Answer{}, errGarbled
+	}
+	if failure := gjson.Get(text.Str, "results.error"); failure.Type == gjson.String {
+		return Answer{failure.Str, true}, nil // cgc calls this a success.
 	}
 	return Answer{text.Str, gjson.GetBytes(result, "isError").Bool()}, nil
 }
@@ -212,11 +220,15 @@ func (s *Server) Incremental() bool {
 // Alive reports that the server runs and still has its database, which may have
 // been deleted, or stopped by the cgc that started it.
 func (s *Server) Alive() bool {
+	return !s.disconnected() && (!s.seen || s.runner.Database.Use() != Use{})
+}
+
+func (s *Server) disconnected() bool {
 	select {
 	case <-s.conn.DisconnectNotify():
-		return false
+		return true
 	default:
-		return !s.seen || s.runner.Database.Use() != Use{}
+		return false
 	}
 }
 
@@ -235,7 +247,7 @@ func (s *Server) Suits(r Runner) bool { return s.runner.identity() == r.identity
 
 // identity is all that tells two servers of one Database apart.
 func (r Runner) identity() string {
-	parts := append([]string{r.Program}, r.ignoreDirs...)
+	parts := slices.Clone(r.ignoreDirs)
 	if !r.Database.Embedded() {
 		for _, entry := range r.Env {
 			if strings.HasPrefix(entry, "NEO4J_") || strings.HasPrefix(entry, "NORNIC_") || strings.HasPrefix(entry, "FALKORDB_") {

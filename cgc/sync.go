@@ -50,7 +50,7 @@ func (r Runner) Refresh(ctx context.Context, server *Server, run Run, progress f
 			done, moved = job.Done, time.Now()
 			progress(min(99, 100*job.Done/max(job.Total, 1)))
 		case time.Since(moved) > r.Timeouts.Maintenance:
-			err = timedOut(r.Timeouts.Maintenance)
+			err = TimedOut(r.Timeouts.Maintenance)
 		}
 	}
 	server.Stop() // Nothing else ends its writing.
@@ -105,7 +105,7 @@ func (s Setup) vouch(ctx context.Context, server *Server, before Tree, files []s
 		return Manifest{}, errNoGrammars.with("cgc downloads a grammar for each language on first use, and skips the files if that fails.")
 	}
 	manifest := s.manifestOf(before, after, files)
-	manifest.IndexedAt = seen.IndexedAt
+	manifest.IndexedAt, manifest.Seen = seen.IndexedAt, seen
 	return manifest, nil
 }
 
@@ -115,7 +115,7 @@ func (s Setup) manifestOf(before, after Tree, files []string) Manifest {
 	inGraph, ignores := make(map[string]bool, len(files)), s.ignores()
 	for _, path := range files {
 		inGraph[path] = true
-		if _, known := before.Files[path]; !known && parsed(filepath.Base(path)) && !ignores.ignored(path, false) {
+		if _, known := before.Files[path]; !known && filepath.IsLocal(path) && parsed(filepath.Base(path)) && !ignores.ignored(path, false) {
 			m.Files[path] = File{} // Created during the run, and perhaps gone again.
 		}
 	}
@@ -123,7 +123,7 @@ func (s Setup) manifestOf(before, after Tree, files []string) Manifest {
 		switch {
 		case after.Files[path] != file:
 			m.Files[path] = File{} // Written during the run: cgc may have read any version.
-		case inGraph[path] || s.isLink(path):
+		case inGraph[path] || describesBuild(filepath.Base(path)) || s.isLink(path):
 			m.Files[path] = file
 		default:
 			m.skipped[path] = file

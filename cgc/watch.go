@@ -5,6 +5,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 
@@ -50,6 +51,11 @@ func (w *Watch) Scan() (Tree, error) {
 		w.tree = tree
 	}
 	return tree, err
+}
+
+// Follows reports that s means the same files as the Setup that is watched.
+func (w *Watch) Follows(s Setup) bool {
+	return slices.Equal(w.setup.ignoreDirs, s.ignoreDirs) && w.setup.ignoreFile == s.ignoreFile
 }
 
 // Close gives up the watches. Scan still works.

@@ -203,6 +203,9 @@ func TestSharingWidensNothing(t *testing.T) {
 		{agrees, "agent_hud_refresh", rig.Input{"root": blog}, "not offered"},
 		{agrees, "unwatch_directory", rig.Input{"repo_path": "."}, "no need"},
 		{agrees, "cgc_context", rig.Input{"action": "create", "name": "../x"}, "letters, digits"},
+		{agrees, "execute_cypher_query", rig.Input{"cypher_query": "BEGIN TRANSACTION"}, "one statement"},
+		{agrees, "execute_cypher_query", rig.Input{"cypher_query": "RETURN 1; EXPORT DATABASE '" + blog + "/x'"}, "one statement"},
+		{agrees, "find_dead_code", rig.Input{"repo_path": ".git"}, "not in the graph"},
 		{refuses, "delete_repository", rig.Input{"repo_path": "."}, "did not agree"},
 		{mute, "generate_report", nil, "agent-hud cgc report"},
 	} {
@@ -219,6 +222,62 @@ func TestSharingWidensNothing(t *testing.T) {
 	wantText(t, mute.callers("total"), "failed", "not indexed")
 	lackText(t, agrees.call("load_bundle", rig.Input{"bundle_name": "shop.cgc"}), "failed")
 	wantText(t, neighbour.callers("total"), "publish")
+}
+
+func TestEachQuestionIsAnsweredRightly(t *testing.T) {
+	onEachBackend(t, func(t *testing.T, r *rig.Rig) {
+		r.Write("main.py", "from cart import checkout\nRATE = 2\nclass Base:\n    def run(self): pass\n"+
+			"class Job(Base):\n    def run(self): pass\ndef start():\n    checkout([])\n    tax()\n")
+		r.Write("sub/taxes.py", "def tax(): pass\n")
+		r.Run("git", "init", "-q", "sub")
+		c := connect(t, r, "accept")
+		wantText(t, c.call("add_code_to_graph", nil), "clean")
+		for question, want := range map[string]string{
+			"callers total": "checkout", "calls checkout --file cart.py": "total", "impact total": "start",
+			"chain start total":    "start (main.py:7) → checkout (cart.py:3) → total (prices.py:1)",
+			"chain start checkout": "start (main.py:7) → checkout (cart.py:3)  1", "deps cart": "main.py", "tree Base": "Job",
+			"overrides run": "Job", "variable RATE": "main.py", "complexity": "checkout", "complexity total": "prices.py", "dead-code": "start",
+		} {
+			wantText(t, r.Run("agent-hud", append([]string{"cgc", "analyze"}, strings.Fields(question)...)...), want)
+		}
+
+		t.Log("An index of a repository inside this one takes away our calls into it, and that is noticed.")
+		r.Run("sh", "-c", "cd sub && agent-hud cgc index")
+		if got := c.callers("tax"); !strings.Contains(got, "Note:") {
+			wantText(t, got, "start")
+		}
+	})
+}
+
+func TestABrokenCGCCostsOnlyTheGraph(t *testing.T) {
+	t.Parallel()
+	const version = `[ "$1" = --version ] && exec echo CodeGraphContext 0.6.13; `
+	for script, want := range map[string][2]string{
+		"":                                   {"unavailable", "cgc is not installed"},
+		"exit 3":                             {"unavailable", "cgc does not start"},
+		version + "kill -SEGV $$":            {"unknown", "cgc failed"},
+		version + "exec cat 3>&1 >/dev/null": {"unknown", "did not answer in time"},
+		version + "seq 99999":                {"unknown", "not understood"},
+	} {
+		t.Run(want[1], func(t *testing.T) {
+			t.Parallel()
+			r := rig.New(t)
+			r.Setenv("CGC_TIMEOUT_MS", "1000")
+			if path := filepath.Join(r.Home, "cgc"); script != "" {
+				r.Write(path, "#!/bin/sh\n"+script+"\n")
+				r.Run("chmod", "+x", path)
+				r.Link("cgc", path)
+			}
+			c := connect(t, r)
+			if _, err := c.ListTools(t.Context(), nil); err != nil {
+				t.Error(err)
+			}
+			wantText(t, c.callers("total"), "failed", "use ordinary search", want[1])
+			wantText(t, r.Run("agent-hud", "cgc", "status"), want[:]...)
+			_ = c.Close()
+			awaitNoGraphProcess(r)
+		})
+	}
 }
 
 func TestWorktreeNeverBorrowsTheMainIndex(t *testing.T) {

@@ -8,6 +8,7 @@ from types import ModuleType
 from typing import Any
 
 import plan
+import walks
 from codegraphcontext import server
 from codegraphcontext.cli.config_manager import ensure_first_run_bootstrap, get_config_value
 from refresh import Priming, Run
@@ -42,6 +43,8 @@ class Server(server.MCPServer):
         ensure_first_run_bootstrap()  # As `cgc index` does, this writes the rules that hold for every project.
         super().__init__(*args, **kwargs)
         self.primings: dict[Path, Priming] = {}
+        if self.db_manager.get_backend_type() in ("kuzudb", "ladybugdb"):
+            self.code_finder = walks.Finder(self.db_manager)
         # cgc filters its answers by prefix, and so would take /a/shop2 for part of /a/shop.
         normalize = self.code_finder._normalize_repo_path_filter
         self.code_finder._normalize_repo_path_filter = lambda path: as_prefix(normalize(path))

@@ -104,7 +104,7 @@ class Run:
         if old:
             relink = links.outdated(old.rows, new.rows, replaced)
         else:
-            relink = set() if full or self.sources_stand(graph, new, replaced) else wanted
+            relink = set() if full or not listed and self.sources_stand(graph, new, replaced) else wanted
         if links.NO_OWNER in relink:
             relink = wanted
         relink = (relink & wanted) - dirty

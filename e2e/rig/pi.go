@@ -6,6 +6,7 @@ import (
 	"bufio"
 	"fmt"
 	"io"
+	"maps"
 	"os/exec"
 	"path/filepath"
 	"slices"
@@ -163,9 +164,7 @@ func (p *RPC) Do(command string, fields Input) gjson.Result {
 	p.r.t.Helper()
 	p.serial++
 	from, request := len(p.Lines()), object{"type": command, "id": fmt.Sprintf("<%d>", p.serial)}
-	for name, value := range fields {
-		request[name] = value
-	}
+	maps.Copy(request, fields)
 	_, err := fmt.Fprintln(p.input, encode(request))
 	p.r.must(err)
 	response := p.Await(from, "id", request["id"].(string))

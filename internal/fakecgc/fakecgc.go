@@ -73,7 +73,7 @@ func Main(args []string) int {
 		return 1
 	}
 	if args[0] == "doctor" {
-		for stalled() { //nolint:revive // It sleeps.
+		for stalled() {
 		}
 		fmt.Print(strings.Repeat("Checked, with password=hunter22\n", 1000))
 		return 0
@@ -141,7 +141,7 @@ type arguments struct {
 	Prime    bool
 	RepoPath string `json:"repo_path"`
 	Cypher   string `json:"cypher_query"`
-	Params   struct{ Root string }
+	Params   struct{ Inside string }
 }
 
 func (c *cgc) serve() {
@@ -190,7 +190,7 @@ func (c *cgc) call(tool string, args arguments) object {
 		return object{"files": slices.Collect(maps.Keys(c.indexes[c.running].Files))}
 	case "execute_cypher_query":
 		log("probe")
-		return object{"results": c.rows(args.Params.Root, strings.Contains(args.Cypher, "count("))}
+		return object{"results": c.rows(strings.TrimSuffix(args.Params.Inside, "/"), args.Cypher)}
 	}
 	switch trouble, _ := steered("trouble"); trouble {
 	case "hang":
@@ -204,13 +204,15 @@ func (c *cgc) call(tool string, args arguments) object {
 	return object{"success": true, "results": c.indexes[args.RepoPath].Files}
 }
 
-func (c *cgc) rows(root string, count bool) []object {
+func (c *cgc) rows(root, cypher string) []object {
 	ix, found := c.indexes[root]
 	switch {
 	case !found:
 		return []object{}
-	case count:
-		return []object{{"at": ix.At, "files": len(ix.Files)}}
+	case strings.Contains(cypher, "Repository"):
+		return []object{{"root": root, "at": ix.At}}
+	case strings.Contains(cypher, "count("):
+		return []object{{"count": len(ix.Files)}}
 	}
 	var paths []string
 	for name := range ix.Files {

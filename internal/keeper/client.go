@@ -57,7 +57,11 @@ func (c Client) Rebuild(ctx context.Context) (cgc.Gate, error) { return c.gateAf
 
 // Call uses one of cgc's tools. The caller has checked its paths and had any consent.
 func (c Client) Call(ctx context.Context, call cgc.Call) (Result, error) {
-	return c.send(ctx, request{Op: opCall, Call: call})
+	result, err := c.send(ctx, request{Op: opCall, Call: call})
+	if errors.Is(err, errCutShort) && cgc.IsQuery(call.Name) {
+		return c.send(ctx, request{Op: opCall, Call: call})
+	}
+	return result, err
 }
 
 // Do runs an errand, on the same terms as Call.

@@ -1,7 +1,6 @@
 package keeper
 
 import (
-	"crypto/rand"
 	"errors"
 	"fmt"
 	"os"
@@ -64,7 +63,7 @@ func (g *graph) maintain(what op, note func(string)) error {
 		return err
 	}
 	defer g.db.turn.unlock()
-	if _, err := g.probe(); err != nil {
+	if err := g.probe(); err != nil {
 		return err
 	}
 	runner, mem := g.snapshot()
@@ -96,7 +95,15 @@ func (g *graph) query(call cgc.Call) (result Result, err error) {
 	}
 	err = g.withDatabase(func(server *cgc.Server) (err error) {
 		g.k.change(func() { g.db.warm = true })
-		result.Answer, err = server.Call(g.ctx, call)
+		if result.Answer, err = server.Call(g.ctx, call); err != nil || g.db.Exclusive() || before.State != cgc.Clean {
+			return err
+		}
+		// Any other cgc may have been writing meanwhile.
+		runner, mem := g.snapshot()
+		seen, err := runner.Probe(g.ctx, server)
+		if mem.Index.After(seen).Standing != cgc.Verified {
+			before.State, before.Unverified = cgc.Drift, true
+		}
 		return err
 	})
 	if err != nil {
@@ -141,15 +148,7 @@ func (g *graph) administer(call cgc.Call) (answer cgc.Answer, err error) {
 	}
 	defer g.db.turn.unlock()
 	err = g.withDatabase(use)
-	g.k.change(func() {
-		if g.db.custody.Epoch != "" {
-			g.db.custody.Epoch = rand.Text()
-		}
-		for _, other := range g.k.graphs {
-			other.doubt = true
-			wake(other.checkDue)
-		}
-	})
+	g.k.change(g.db.turnOver)
 	return answer, errors.Join(err, g.confirm())
 }
 

@@ -1,6 +1,9 @@
 package keeper
 
 import (
+	"context"
+	"crypto/rand"
+
 	"agent-hud/cgc"
 	"agent-hud/internal/store"
 )
@@ -12,6 +15,8 @@ type custody struct {
 	Epoch string `json:"epoch"`
 	// Left is the revision at which the last of them closed it.
 	Left string `json:"left"`
+	// Open means that one of them has it, or had when its keeper died.
+	Open bool `json:"open"`
 }
 
 func custodyPath(db cgc.Database) string {
@@ -37,4 +42,31 @@ func (db *database) revision() string {
 		return db.custody.Epoch
 	}
 	return files
+}
+
+// turnOver starts a new epoch, after a write of ours that may have changed any
+// graph in the database. The caller has the keeper's mutex.
+func (db *database) turnOver() {
+	if db.custody.Epoch != "" {
+		db.custody.Epoch = rand.Text()
+	}
+	for _, g := range db.k.graphs {
+		if g.db == db {
+			g.doubt = true
+			wake(g.checkDue)
+		}
+	}
+}
+
+// outwaitOrphan keeps the turn while the server of a keeper that was killed
+// closes the database. The caller has taken it.
+func (db *database) outwaitOrphan() {
+	defer db.turn.unlock()
+	ctx, cancel := context.WithTimeout(db.k.ctx, lastWord)
+	defer cancel()
+	for db.Use() != (cgc.Use{}) {
+		if pause(ctx, redialEvery) != nil {
+			return
+		}
+	}
 }

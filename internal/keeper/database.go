@@ -40,6 +40,10 @@ func (k *keeper) database(id cgc.Database) *database {
 		db := &database{Database: id, k: k, turn: make(mutex, 1), door: make(mutex, 1), custody: readCustody(id)}
 		db.rest = time.AfterFunc(serverRest, db.retire)
 		k.databases[id] = db
+		if db.custody.Open {
+			db.turn <- struct{}{}
+			k.tasks.Go(db.outwaitOrphan)
+		}
 	}
 	return k.databases[id]
 }

@@ -37,6 +37,8 @@ type graph struct {
 	runs    int // how many have begun
 	// reconciles counts this session's full runs that nobody asked for.
 	reconciles int
+	// inARow counts such runs of any kind since the last edit, turn or query.
+	inARow int
 	// starting lasts from a session's start until what that calls for has begun.
 	starting bool
 	// stirred means that a file has changed or a query come since that start.
@@ -72,12 +74,13 @@ func (k *keeper) open(runner cgc.Runner) *graph {
 }
 
 func (g *graph) lookAgain() {
+	g.inARow = 0
 	wake(g.scanDue)
 	wake(g.checkDue)
 }
 
 func (g *graph) noteEdit() {
-	g.k.change(func() { g.edited, g.stirred = time.Now(), true })
+	g.k.change(func() { g.edited, g.stirred, g.inARow = time.Now(), true, 0 })
 	wake(g.scanDue)
 }
 
@@ -128,7 +131,8 @@ func (g *graph) rescan() cgc.Gate {
 		g.unwatch()
 		return g.update(func() { g.scanned, g.drift = false, nil })
 	}
-	if g.watch == nil {
+	if g.watch == nil || !g.watch.Follows(runner.Setup) {
+		g.unwatch()
 		g.watch = runner.Watch(g.manifest.Tree, g.noteEdit)
 	}
 	tree, err := g.watch.Scan()

@@ -146,7 +146,7 @@ func judgeAlone(setup cgc.Setup) cgc.Gate {
 	if use := setup.Database.Use(); use.Locked {
 		leases := slices.Collect(maps.Values(liveLeases()))
 		evidence.Locked = slices.ContainsFunc(leases, func(l lease) bool { return l.Agent.OwnServer })
-		if len(leases) == 0 && readCustody(setup.Database).Left != "" {
+		if len(leases) == 0 && !readCustody(setup.Database).Open {
 			evidence.Fault = cgc.ErrLocked // It is neither an agent's server nor ours.
 		}
 	}

@@ -57,7 +57,10 @@ const (
 	lockFD   = 4
 )
 
-var errHandover = errors.New("the graph's keeper is starting or stopping")
+var (
+	errHandover = errors.New("the graph's keeper is starting or stopping")
+	errCutShort = errors.New("the graph's keeper stopped before it had finished")
+)
 
 // socketPath is in the state directory, unless that makes it too long to bind.
 func socketPath() (string, error) {
@@ -163,7 +166,7 @@ func exchange(ctx context.Context, conn net.Conn, req request, note func(string)
 	for {
 		var r reply
 		if err := replies.Decode(&r); err != nil {
-			return reply{}, errors.New("the graph's keeper stopped before it had finished")
+			return reply{}, errCutShort
 		}
 		if r.Done {
 			return r, nil

@@ -7,12 +7,15 @@ import (
 	"agent-hud/cgc"
 )
 
+// mostInARow ends a loop over drift that no run mends.
+const mostInARow = 3
+
 // due is the run that should start unasked, if any. The caller has the keeper's mutex.
 func (g *graph) due() cgc.State {
 	atStart, afterEdits := g.settings.Lifecycle.SyncOnStart, g.settings.Freshness.AutoSync
 	wanted := !g.mem.Manual && (g.starting && atStart || afterEdits && (atStart || g.stirred))
 	switch standing := g.mem.Index.Standing; {
-	case g.mem.Fault.State != "" || g.locked || g.run != "" || standing == "":
+	case g.mem.Fault.State != "" || g.locked || g.run != "" || standing == "" || g.inARow >= mostInARow:
 	case standing == cgc.Absent:
 		if g.starting && g.settings.Lifecycle.AutoCreate && !g.runner.Intrusive() {
 			return cgc.Indexing
@@ -102,6 +105,7 @@ func (g *graph) mend() {
 		if kind == cgc.Syncing && g.mem.Index.Standing != cgc.Verified {
 			g.reconciles++
 		}
+		g.inARow++
 		g.holds++ // The run outlasts the agent that it began for.
 		g.starting, g.db.abandon = false, abandon
 	})
@@ -119,7 +123,7 @@ func (g *graph) mend() {
 func (g *graph) freshen() {
 	limit := patience
 	g.k.change(func() {
-		g.stirred = true
+		g.stirred, g.inARow = true, 0
 		if g.db.writing {
 			limit = 0
 		} else if g.mem.Index.Standing == "" {

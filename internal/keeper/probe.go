@@ -35,7 +35,7 @@ func (g *graph) checkWhenDue() {
 		if use.Locked || awaited {
 			_ = g.standBack(use)
 		} else if g.inDoubt() {
-			_, err = g.probe()
+			err = g.probe()
 			use = g.db.use()
 		}
 		g.db.turn.unlock()
@@ -118,7 +118,7 @@ func (g *graph) claim(ctx context.Context, lead time.Duration) error {
 func (g *graph) confirm() (err error) {
 	g.k.change(func() { g.doubt = true })
 	if g.inDoubt() {
-		_, err = g.probe()
+		err = g.probe()
 	}
 	return err
 }
@@ -136,7 +136,8 @@ func (g *graph) inDoubt() (doubt bool) {
 }
 
 // probe asks cgc about the index. The caller has the turn.
-func (g *graph) probe() (seen cgc.Sighting, err error) {
+func (g *graph) probe() (err error) {
+	var seen cgc.Sighting
 	runner, mem := g.snapshot()
 	if build := runner.Build(); mem.Build != build {
 		if mem.Version, err = runner.Version(g.ctx); err == nil {
@@ -155,7 +156,7 @@ func (g *graph) probe() (seen cgc.Sighting, err error) {
 		})
 	}
 	if g.ctx.Err() != nil {
-		return seen, g.ctx.Err() // Being cut short says nothing about the graph.
+		return g.ctx.Err() // Being cut short says nothing about the graph.
 	}
 	g.update(func() {
 		g.mem.Version, g.mem.Build, g.mem.Manual, g.mem.Fault = mem.Version, mem.Build, mem.Manual, cgc.Fault{}
@@ -172,5 +173,5 @@ func (g *graph) probe() (seen cgc.Sighting, err error) {
 	if use := g.db.use(); use.Locked {
 		_ = g.standBack(use) // Someone opened it while cgc was starting.
 	}
-	return seen, err
+	return err
 }

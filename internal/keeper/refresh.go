@@ -43,7 +43,10 @@ func (g *graph) refresh(ctx context.Context, kind cgc.State, note func(string)) 
 	case err == nil:
 		g.follow(manifest)
 		g.update(func() {
-			g.mem.Index = cgc.Index{Standing: cgc.Verified, IndexedAt: manifest.IndexedAt, Files: len(manifest.Files), Revision: g.db.revision()}
+			if manifest.Seen.Overlaps {
+				g.db.turnOver()
+			}
+			g.mem.Index = cgc.Index{Standing: cgc.Verified, IndexedAt: manifest.IndexedAt, Size: manifest.Seen.Size, Revision: g.db.revision()}
 		})
 	case errors.Is(err, errNotBegun):
 		g.update(func() { g.mem.Fault, g.doubt = scrubbed(err), true })
@@ -55,7 +58,7 @@ func (g *graph) refresh(ctx context.Context, kind cgc.State, note func(string)) 
 	default:
 		g.update(func() { g.mem = g.mem.voided(); g.mem.Failure = scrubbed(err).Error() })
 		if ctx.Err() == nil {
-			_, _ = g.probe() // to see what is left
+			_ = g.probe() // to see what is left
 		}
 	}
 	return err

@@ -1,6 +1,7 @@
 package keeper
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"errors"
@@ -11,8 +12,16 @@ import (
 	"agent-hud/internal/store"
 )
 
-// withServer calls use with the database's server, starting it if need be.
+// withServer calls use with the database's server, starting it if need be. If
+// someone else's call ends the server meanwhile, use gets a new one.
 func (db *database) withServer(ctx context.Context, runner cgc.Runner, use func(*cgc.Server) error) error {
+	if err := db.useOnce(ctx, runner, use); !errors.Is(err, cgc.ErrServerLost) {
+		return err
+	}
+	return db.useOnce(ctx, runner, use)
+}
+
+func (db *database) useOnce(ctx context.Context, runner cgc.Runner, use func(*cgc.Server) error) error {
 	server, err := db.enter(ctx, runner)
 	if err != nil {
 		return err
@@ -29,7 +38,10 @@ func (db *database) enter(ctx context.Context, runner cgc.Runner) (*cgc.Server, 
 	waiting, cancel := context.WithTimeout(ctx, runner.Timeouts.Query)
 	defer cancel()
 	if db.door.lock(waiting) != nil {
-		return nil, errors.Join(cgc.ErrWriting, ctx.Err())
+		if locked(db.k, func() bool { return db.writing }) {
+			return nil, cgc.ErrWriting
+		}
+		return nil, cmp.Or(ctx.Err(), error(cgc.TimedOut(runner.Timeouts.Query)))
 	}
 	defer db.door.unlock()
 	if db.server == nil || !db.server.Alive() || !db.server.Suits(runner) {
@@ -120,7 +132,7 @@ func (db *database) take() error {
 		if db.custody.Left == "" || db.custody.Left != db.Revision() {
 			db.custody.Epoch = ""
 		}
-		db.ours, db.custody.Left = true, ""
+		db.ours, db.custody.Open, db.custody.Left = true, true, ""
 		db.saveCustody() // so that no death of ours leaves the epoch standing
 	})
 	return nil
@@ -128,7 +140,7 @@ func (db *database) take() error {
 
 func (db *database) leave(clean bool) {
 	db.k.change(func() {
-		db.server, db.ours, db.warm = nil, false, false
+		db.server, db.ours, db.warm, db.custody.Open = nil, false, false, false
 		if db.custody.Left = db.Revision(); !clean {
 			db.custody.Epoch = ""
 		}

@@ -106,10 +106,14 @@ func (k *keeper) drop(g *graph) {
 	}
 }
 
-// borrow holds a graph for the length of a command.
+// borrow holds a graph for the length of a command, which does not change the
+// settings of the agents that work there.
 func (k *keeper) borrow(req request) *graph {
 	k.mu.Lock()
 	defer k.mu.Unlock()
+	if g := k.graphs[stem(req.Site.setup())]; g != nil && g.tenanted() {
+		req.Site = g.site
+	}
 	return k.hold(req.Site, req.Private)
 }
 

@@ -24,7 +24,7 @@ import (
 )
 
 // listWait is how long an agent's start may be held up by a cgc that is new to us.
-const listWait = 8 * time.Second
+const listWait = 4 * time.Second
 
 // versions are the protocol's revisions that we speak, the newest first.
 var versions = []string{"2025-11-25", "2025-06-18", "2025-03-26", "2024-11-05"}

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strconv"
 
@@ -24,11 +25,19 @@ func (a arguments) text(name string) string {
 	return text
 }
 
+// readingCypher leaves out what cgc's own check lets through, such as a
+// transaction that would block every sync, or an export to any path.
+const readingCypher = `(?i)^\s*(MATCH|OPTIONAL|WITH|UNWIND|RETURN|CALL\s+(db\.(labels|relationshipTypes|propertyKeys)|show_tables|table_info))\b[^;]*;?\s*$`
+
 // query passes a call on. The server runs elsewhere and holds every project, so
 // each path is made absolute, and an answer is about this project unless the
 // call names another.
 func (b Box) query(ctx context.Context, call cgc.Call) (Reply, error) {
 	args := arguments(call.Arguments)
+	delete(args, "graph_name")
+	if cypher, given := args["cypher_query"].(string); given && !regexp.MustCompile(readingCypher).MatchString(cypher) {
+		return Reply{}, errors.New("give one statement that starts with MATCH, OPTIONAL MATCH, WITH, UNWIND or RETURN; a value with a semicolon goes in params")
+	}
 	scope, file := args.text("repo_path"), ""
 	switch _, notNumber := strconv.Atoi(args.text("context")); {
 	case call.Name == "calculate_cyclomatic_complexity":
@@ -71,11 +80,16 @@ func (b Box) project(given string) (path, root string, err error) {
 		if path, err = b.readable().Resolve(given); err != nil {
 			return "", "", err
 		}
-		if _, err := os.Stat(path); err != nil {
+		info, err := os.Stat(path)
+		if err != nil {
 			return "", "", fmt.Errorf("there is no %q", given) // cgc would answer that it holds nothing.
 		}
-		if top := workspace.Root(path); !workspace.Contains(b.root, path) || workspace.TooBroad(b.root) || workspace.Main(top) != "" {
+		leftOut := func() bool { return cgc.Resolve(root, os.Environ()).Ignores(path, info.IsDir()) }
+		if top := workspace.Root(path); !workspace.Contains(b.root, path) || workspace.TooBroad(b.root) || workspace.Main(top) != "" || leftOut() {
 			root = top
+		}
+		if leftOut() {
+			return "", "", fmt.Errorf("%q is ignored, and so not in the graph", given)
 		}
 	}
 	if workspace.TooBroad(root) {

@@ -5,6 +5,7 @@ package tools
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
@@ -53,6 +54,7 @@ func (b Box) List(ctx context.Context) ([]cgc.Tool, error) {
 	for _, tool := range theirs {
 		if readsOnly(tool.Name) || cgc.Writes(tool.Name) {
 			tool.Annotations = map[string]bool{"readOnlyHint": readsOnly(tool.Name)}
+			tool.InputSchema = withoutGraphName(tool.InputSchema)
 			list = append(list, tool)
 		}
 	}
@@ -70,8 +72,20 @@ func (b Box) Own() (list []cgc.Tool) {
 	return list
 }
 
+// withoutGraphName hides an argument that would turn to a graph that the gate knows nothing of.
+func withoutGraphName(schema json.RawMessage) json.RawMessage {
+	var parsed map[string]any
+	if json.Unmarshal(schema, &parsed) != nil {
+		return schema
+	}
+	properties, _ := parsed["properties"].(map[string]any)
+	delete(properties, "graph_name")
+	schema, _ = json.Marshal(parsed) //nolint:errchkjson // It came as JSON.
+	return schema
+}
+
 func readsOnly(name string) bool {
-	return cgc.IsQuery(name) || name == "list_indexed_repositories" || name == "list_graphs"
+	return cgc.IsQuery(name) || name == "list_indexed_repositories"
 }
 
 // Call uses a tool. Whatever goes wrong is a failed answer.

@@ -9,12 +9,14 @@ GOLANGCI := .tools/stamps/golangci-lint-$(GOLANGCI_VERSION)
 CGC      := .tools/stamps/cgc
 NODE     := .tools/stamps/node-22
 PI       := $(PI_VERSIONS:%=.tools/stamps/pi-%)
+PEERS    := .tools/stamps/peers-1
 TS       := .tools/stamps/typescript-1
 
 WITH_NODE := PATH='$(CURDIR)/.tools/node/bin':"$$PATH"
 NPM       := $(WITH_NODE) npm install --ignore-scripts --no-audit --no-fund --prefix
 
 E2E := E2E_BINARY='$(CURDIR)/bin/agent-hud' go test -tags e2e ./e2e
+BENCH = $(E2E) -run '^$$' -bench '^Benchmark($(1))$$' -benchtime $(2) -timeout 20m
 
 .PHONY: build test lint e2e e2e-tools tmux bench clean
 
@@ -35,11 +37,12 @@ lint: $(GOLANGCI) $(TS) $(firstword $(PI))
 e2e: build e2e-tools
 	$(E2E) -count=1 -timeout 12m -run '$(RUN)'
 
-bench: build e2e-tools
-	$(E2E) -run '^$$' -bench Hook -benchtime 300x
-	$(E2E) -run '^$$' -bench Idle -benchtime 1x
-	$(E2E) -run '^$$' -bench Pi -benchtime 15x
-	$(E2E) -run '^$$' -bench Fresh -benchtime 5x -timeout 20m
+bench: build e2e-tools $(PEERS)
+	$(call BENCH,Hook|StatusLine|Latency,300x)
+	$(call BENCH,Peers|FirstRead|Pi,11x)
+	$(call BENCH,Idle|Memory|Crowd,1x)
+	$(call BENCH,Fresh,5x)
+	go test ./cgc -run '^$$' -bench Scan -benchtime 11x
 
 clean:
 	rm -rf bin .tools
@@ -63,6 +66,11 @@ $(NODE):
 
 .tools/stamps/pi-%: $(NODE)
 	$(NPM) .tools/pi-$* @earendil-works/pi-coding-agent@$*
+	touch $@
+
+$(PEERS): $(NODE)
+	$(NPM) .tools/peers ccusage@20.0.24 ccstatusline@2.2.30
+	chmod +x .tools/peers/node_modules/@ccusage/*/bin/*
 	touch $@
 
 $(TS): $(NODE)

@@ -15,16 +15,19 @@ import (
 )
 
 func newInstallCommand() *cobra.Command {
-	return newWiringCommand("install", "Open the pane at every later start of an agent", func(h host.Host) []host.Step {
-		return h.Install(config.Load(""))
+	var statusLine bool
+	cmd := newWiringCommand("install", "Open the pane at every later start of an agent", func(h host.Host) ([]host.Step, error) {
+		return h.Install(config.Load(""), statusLine)
 	})
+	cmd.Flags().BoolVar(&statusLine, "statusline", false, "also tap the agent's status line for its own figures; yours stays")
+	return cmd
 }
 
 func newUninstallCommand() *cobra.Command {
 	return newWiringCommand("uninstall", "Undo install", host.Host.Uninstall)
 }
 
-func newWiringCommand(verb, short string, plan func(host.Host) []host.Step) *cobra.Command {
+func newWiringCommand(verb, short string, plan func(host.Host) ([]host.Step, error)) *cobra.Command {
 	var dryRun bool
 	cmd := &cobra.Command{
 		Use:       verb + " [HOST]",
@@ -38,7 +41,11 @@ func newWiringCommand(verb, short string, plan func(host.Host) []host.Step) *cob
 				return err
 			}
 			for _, h := range chosen {
-				if err := takeSteps(cmd, h.Name(), plan(h), dryRun); err != nil {
+				steps, err := plan(h)
+				if err != nil {
+					return fmt.Errorf("changed nothing for %s: %w", h.Name(), err)
+				}
+				if err := takeSteps(cmd, h.Name(), steps, dryRun); err != nil {
 					return err
 				}
 			}

@@ -15,9 +15,11 @@ import (
 	"agent-hud/internal/attach"
 	"agent-hud/internal/config"
 	"agent-hud/internal/feed"
+	"agent-hud/internal/notify"
 	"agent-hud/internal/registry"
 	"agent-hud/internal/store"
 	"agent-hud/internal/workspace"
+	"agent-hud/session"
 )
 
 func newPaneCommand() *cobra.Command {
@@ -70,7 +72,13 @@ func doorbell() <-chan os.Signal {
 func showPane(ctx context.Context, picker feed.Picker, rung <-chan os.Signal) (quit bool, err error) {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	return hud.Run(ctx, feed.Follow(ctx, picker, rung), hud.Options{Display: config.Load(picker.Root).Display, Control: control{}})
+	settings := config.Load(picker.Root)
+	var seen func([]session.Summary)
+	if settings.Notify {
+		seen = new(notify.Watcher).See
+	}
+	keys := control{settings.Display.Layout}
+	return hud.Run(ctx, feed.Follow(ctx, picker, rung, seen), hud.Options{Display: keys.display(settings.Display), Control: keys})
 }
 
 // runSeatedPane is the pane that a hook opened. It ends with the agent's terminal.

@@ -15,6 +15,10 @@ func Main(args []string) int {
 		runHook(args[1:])
 		return 0
 	}
+	if len(args) > 0 && args[0] == statusLineCommand && (len(args) == 1 || args[1] == "--") {
+		runStatusLine(args[min(2, len(args)):])
+		return 0
+	}
 	root := newPaneCommand()
 	root.SilenceUsage, root.SilenceErrors = true, true
 	root.AddCommand(
@@ -23,6 +27,9 @@ func Main(args []string) int {
 		newInstallCommand(),
 		newUninstallCommand(),
 		newStatusCommand(),
+		newSessionsCommand(),
+		newReportCommand(),
+		newStatusLineCommand(),
 		newCgcCommand(),
 		newMCPCommand(),
 		newKeeperCommand(),

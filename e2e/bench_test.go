@@ -25,13 +25,7 @@ const (
 // BenchmarkHook times whole hook processes that feed a live session and its pane, each paired with an empty Go program.
 func BenchmarkHook(b *testing.B) {
 	r := rig.New(b)
-	// Agents run the copy in the state directory. A copy starts a tenth sooner than the linker's own file, so the
-	// yardstick is one too.
-	kept, empty := filepath.Join(r.State, "bin/agent-hud"), filepath.Join(r.Temp, "empty")
-	if err := rig.Build(rig.Source("e2e/testdata/empty"), empty+".built"); err != nil {
-		b.Fatal(err)
-	}
-	r.Run("cp", empty+".built", empty)
+	kept, empty := filepath.Join(r.State, "bin/agent-hud"), emptyProgram(b, r)
 	claude, _ := busySession(r)
 	session, env := claude.SessionID(), claude.HookEnv()
 	transcripts, _ := filepath.Glob(filepath.Join(r.Home, ".claude/projects/*", session+".jsonl"))
@@ -97,6 +91,17 @@ func BenchmarkIdle(b *testing.B) {
 	}
 }
 
+// emptyProgram is the yardstick. Agents run a copy of agent-hud, and a copy starts a tenth sooner than the
+// linker's own file, so this is one too.
+func emptyProgram(b *testing.B, r *rig.Rig) string {
+	empty := filepath.Join(r.Temp, "empty")
+	if err := rig.Build(rig.Source("e2e/testdata/empty"), empty+".built"); err != nil {
+		b.Fatal(err)
+	}
+	r.Run("cp", empty+".built", empty)
+	return empty
+}
+
 func busySession(r *rig.Rig) (*rig.Claude, *rig.Pane) {
 	addCGC(r)
 	r.Run("agent-hud", "cgc", "index")
@@ -122,7 +127,9 @@ func wallMS(b *testing.B, cmd *exec.Cmd, env []string, stdin []byte) float64 {
 	return time.Since(start).Seconds() * 1000
 }
 
-func median(values []float64) float64 {
+func median(values []float64) float64 { return percentile(values, 50) }
+
+func percentile(values []float64, p int) float64 {
 	slices.Sort(values)
-	return values[len(values)/2]
+	return values[len(values)*p/100]
 }

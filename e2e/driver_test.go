@@ -251,7 +251,7 @@ func driveThroughEdits(t *testing.T, kind string) {
 		r.Write(fmt.Sprintf("many/m%d.py", i), "def f(a):\n    return f(a)\n")
 	}
 	driver.call("agent_hud_refresh", toolArgs{"root": r.Workspace})
-	wantText(t, driver.ask("tools/call", toolArgs{"name": "agent_hud_refresh", "arguments": toolArgs{}}).Raw, "already running")
+	wantText(t, driver.ask("tools/call", toolArgs{"name": "agent_hud_refresh", "arguments": toolArgs{"root": r.Workspace}}).Raw, "already running")
 	r.Eventually("the run to write", func() bool {
 		return driver.write("MATCH (d:Directory {name: 'many'}) RETURN d.name").Get("#").Int() > 0
 	})

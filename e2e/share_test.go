@@ -263,10 +263,8 @@ func TestABrokenCGCCostsOnlyTheGraph(t *testing.T) {
 			t.Parallel()
 			r := rig.New(t)
 			r.Setenv("CGC_TIMEOUT_MS", "1000")
-			if path := filepath.Join(r.Home, "cgc"); script != "" {
-				r.Write(path, "#!/bin/sh\n"+script+"\n")
-				r.Run("chmod", "+x", path)
-				r.Link("cgc", path)
+			if script != "" {
+				r.Script("cgc", script)
 			}
 			c := connect(t, r)
 			if _, err := c.ListTools(t.Context(), nil); err != nil {

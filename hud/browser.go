@@ -63,7 +63,7 @@ func (c cursor) follow(sec section) cursor {
 // browser draws one section in full, scrolled so that the cursor shows.
 func (s scene) browser(sec section, c cursor) (frame, cursor) {
 	width := s.inner()
-	lines := []line{s.status(), nil, s.rule(say(theme.Accent, sec.title), sec.summary, width)}
+	lines := []line{s.status(), nil, s.rule(say(theme.Accent, sec.title), sec.summary, width).pointing(sec.title, heading)}
 	if s.height < 10 {
 		lines = slices.Delete(lines, 1, 2)
 	}
@@ -83,7 +83,7 @@ func (s scene) browser(sec section, c cursor) (frame, cursor) {
 	count := min(max(room-len(details), 1), sec.size)
 	c.top = max(min(c.top, c.index, sec.size-count), c.index-count+1, 0)
 	for i, l := range s.table(sec.rows(c.top, count), width) {
-		if c.top+i != c.index {
+		if l = l.pointing(sec.title, c.top+i); c.top+i != c.index {
 			lines = append(lines, indent(1, l)...)
 			continue
 		}

@@ -1,6 +1,7 @@
 package hud
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -14,6 +15,10 @@ const (
 	contextTitle = "Context"
 	// The meter turns amber, then red, at these percentages.
 	filling, nearlyFull = 75, 90
+	// notable is the fewest tokens that earn a contributor a row in the overview.
+	notable = 2000
+	// distant is more turns than are worth counting.
+	distant = 99
 )
 
 func (s scene) context(width int) section {
@@ -21,28 +26,25 @@ func (s scene) context(width int) section {
 	if s.Session.ID == "" {
 		return section{}
 	}
-	used, window := s.th.Unknown, s.th.Unknown
+	used, of := s.th.Unknown, " / "
 	if c.Tokens != nil {
 		used = tokens(*c.Tokens)
 	}
-	if c.Window != nil {
-		window = tokens(*c.Window)
-		if overflows(c) {
-			window += "?"
-		} else if c.Inferred {
-			window = "~" + window
-		}
-	}
-	of := " / "
 	if width < len(contextTitle+" -- 999k / ~999k") {
 		of = "/"
 	}
+	limit := of + s.window(c)
+	if width >= len(contextTitle+" --- 999k / ~999k auto-compact") {
+		limit += map[session.WindowKind]string{session.CompactionLimit: " auto-compact", session.ModelSize: " model max"}[c.Kind]
+	}
 	sec := section{
 		title:   contextTitle,
-		summary: concat(say(s.figure(theme.Text), used), say(theme.Muted, of+window)),
+		summary: concat(say(s.figure(theme.Text), used), say(theme.Muted, limit)),
 		lead:    []line{s.meter(c, width)},
-		size:    len(c.History),
-		row:     s.reply,
+		about:   s.contextFacts(c, width),
+		size:    len(c.Largest),
+		row:     func(i int) row { return s.contributor(c.Largest[i], width) },
+		endless: true,
 	}
 	if c.Tokens == nil && c.Window == nil {
 		sec.summary = say(theme.Muted, s.th.Unknown)
@@ -50,12 +52,65 @@ func (s scene) context(width int) section {
 	if trend := s.trend(width); trend.width() > 0 {
 		sec.lead = append(sec.lead, trend)
 	}
-	if overflows(c) {
-		sec.about = s.wrap(theme.Muted, "More is in use than this window holds, so the real one must be larger.", width, 4)
-	} else if c.Inferred {
-		sec.about = s.wrap(theme.Muted, "The window is inferred: the agent has not stated it.", width, 4)
+	for sec.limit < min(len(c.Largest), 2) && c.Largest[sec.limit].Tokens >= notable {
+		sec.limit++
 	}
 	return sec
+}
+
+func (s scene) window(c session.Context) string {
+	switch {
+	case c.Window == nil:
+		return s.th.Unknown
+	case overflows(c):
+		return tokens(*c.Window) + "?"
+	case c.Inferred:
+		return "~" + tokens(*c.Window)
+	}
+	return tokens(*c.Window)
+}
+
+func (s scene) percent(c session.Context) string {
+	if c.Percent == nil {
+		return s.th.Unknown
+	} else if c.Inferred {
+		return fmt.Sprintf("~%.0f%%", *c.Percent)
+	}
+	return fmt.Sprintf("%.0f%%", *c.Percent)
+}
+
+// fullness gives the roles of the meter and its figure.
+func (s scene) fullness(c session.Context) (meter, figure theme.Role) {
+	switch {
+	case c.Percent != nil && *c.Percent >= nearlyFull:
+		return theme.Bad, theme.Bad
+	case c.Percent != nil && *c.Percent >= filling:
+		return theme.Warn, theme.Warn
+	}
+	return s.figure(theme.Accent), s.figure(theme.Strong)
+}
+
+func (s scene) contextFacts(c session.Context, width int) []line {
+	text := map[session.WindowKind]string{
+		session.CompactionLimit: "The window is the agent's limit for compaction, which is less than the model holds.",
+		session.ModelSize:       "The window is all that the model holds.",
+	}[c.Kind]
+	if overflows(c) {
+		text = "More is in use than this window holds, so the real one must be larger."
+	} else if c.Inferred {
+		text += " It is inferred."
+	}
+	var facts []string
+	if c.CompactsAt != nil && !overflows(c) {
+		facts = append(facts, "compacts at ~"+tokens(*c.CompactsAt))
+	}
+	if c.PerTurn != nil {
+		facts = append(facts, "grows ~"+tokens(*c.PerTurn)+" a turn")
+	}
+	if n := s.Session.Compactions; n > 0 {
+		facts = append(facts, plural(n, "compaction"))
+	}
+	return append(s.flow(facts, width), s.wrap(theme.Muted, text, width, 5)...)
 }
 
 func overflows(c session.Context) bool {
@@ -68,31 +123,29 @@ func (s scene) meter(c session.Context, width int) line {
 		return s.spread(repeat(theme.Faint, s.th.Track, bar), say(theme.Muted, s.th.Unknown), width)
 	}
 	percent := min(max(*c.Percent, 0), 100)
-	role, figure := s.figure(theme.Accent), s.figure(theme.Strong)
-	if percent >= nearlyFull {
-		role, figure = theme.Bad, theme.Bad
-	} else if percent >= filling {
-		role, figure = theme.Warn, theme.Warn
-	}
-	text := fmt.Sprintf("%.0f%%", percent)
-	if c.Inferred {
-		text = "~" + text
-	}
+	role, figure := s.fullness(c)
 	filled := int(math.Round(percent / 100 * float64(bar)))
 	if percent > 0 {
 		filled = min(max(filled, 1), bar)
 	}
-	return s.spread(concat(repeat(role, s.th.Filled, filled), repeat(theme.Faint, s.th.Track, bar-filled)), say(figure, text), width)
+	return s.spread(concat(repeat(role, s.th.Filled, filled), repeat(theme.Faint, s.th.Track, bar-filled)), say(figure, s.percent(c)), width)
 }
 
 // trend draws the context's size at each recent reply, against the largest.
 func (s scene) trend(width int) line {
-	var compactions line
-	if n := s.Session.Compactions; n > 0 {
-		compactions = say(theme.Muted, plural(n, "compaction"))
+	var pace []line
+	if c := s.Session.Context; c.TurnsLeft != nil && *c.TurnsLeft <= distant {
+		pace = append(pace, say(s.figure(theme.Text), "~"+plural(*c.TurnsLeft, "turn")+" left"))
 	}
+	if c := s.Session.Context; c.PerTurn != nil {
+		pace = append(pace, say(theme.Muted, "~"+tokens(*c.PerTurn)+"/turn"))
+	}
+	if n := s.Session.Compactions; n > 0 {
+		pace = append(pace, say(theme.Muted, plural(n, "compaction")))
+	}
+	figures := s.dotted(width*2/3, pace...)
 	history := s.Session.Context.History
-	room := max(width-max(compactions.width()+2, len(" ~100%")), 0) / cells(s.th.Levels[0])
+	room := max(width-max(figures.width()+2, len(" ~100%")), 0) / cells(s.th.Levels[0])
 	history = history[max(len(history)-room, 0):]
 	var spark strings.Builder
 	if len(history) > 1 {
@@ -104,24 +157,17 @@ func (s scene) trend(width int) line {
 			spark.WriteString(s.th.Levels[(max(n, 0)*top+peak/2)/peak])
 		}
 	}
-	return s.spread(say(theme.Muted, spark.String()), compactions, width)
+	return s.spread(say(theme.Muted, spark.String()), figures, width)
 }
 
-// reply is the context's size at the ith reply, counting back from the latest.
-func (s scene) reply(i int) row {
-	history := s.Session.Context.History
-	at := len(history) - 1 - i
-	r := row{mark: say(theme.Muted, s.th.Dot), label: say(theme.Text, tokens(history[at])), text: say(theme.Muted, "latest reply")}
-	if i > 0 {
-		r.text = say(theme.Muted, fmt.Sprintf("%d back", i))
+func (s scene) contributor(c session.Contributor, width int) row {
+	tool, _ := toolName(c.Tool)
+	r := row{
+		mark: say(theme.Muted, "+"), text: say(theme.Muted, cmp.Or(c.Text, tool)), isPath: looksLikePath(c.Text),
+		figure: say(s.figure(theme.Text), "~"+tokens(c.Tokens)), full: c.Text, facts: []string{"estimated from the context's growth"},
 	}
-	if at > 0 {
-		if growth := history[at] - history[at-1]; growth < 0 {
-			r.figure = say(theme.Good, s.th.Minus+tokens(-growth))
-		} else {
-			r.figure = say(theme.Muted, "+"+tokens(growth))
-		}
+	if width >= narrow && c.Text != "" {
+		r.label = say(theme.Muted, cmp.Or(tool, "prompt"))
 	}
-	r.facts = []string{plural(history[at], "token")}
 	return r
 }

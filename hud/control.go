@@ -18,6 +18,16 @@ func (m *model) rebuild() tea.Cmd {
 	return m.ask("Rebuild the graph?", "answers are partial meanwhile", m.onGraph(Control.Rebuild))
 }
 
+// jump goes to the terminal of the ith other session.
+func (m *model) jump(i int) tea.Cmd {
+	if i >= len(m.Others) {
+		return nil
+	}
+	control, id := m.control, m.Others[i].ID
+	m.cursor = cursor{}
+	return m.act(func() error { return control.Jump(id) })
+}
+
 // ask shows a question on the overview. Any key but y is a no.
 func (m *model) ask(question, effect string, confirmed tea.Cmd) tea.Cmd {
 	if confirmed != nil {

@@ -3,6 +3,7 @@ package hud
 import (
 	"cmp"
 	"fmt"
+	"time"
 
 	"agent-hud/session"
 	"agent-hud/theme"
@@ -10,14 +11,14 @@ import (
 
 func (s scene) cost(width int) section {
 	usage, cost := s.Session.Usage, s.Session.Cost
-	if usage.Total() == 0 && (cost.USD == nil || *cost.USD == 0) {
+	if usage.Total() == 0 && (cost.USD == nil || *cost.USD == 0) && len(s.limits()) == 0 {
 		return section{}
 	}
 	total, about := say(theme.Muted, s.th.Unknown), "A model has no known price."
 	if cost.USD != nil && cost.Source == session.HostReported {
-		total, about = say(s.figure(theme.Strong), dollars(*cost.USD)), "The total is the agent's own figure."
+		total, about = say(s.figure(theme.Strong), s.price(cost)), "The total is the agent's own figure."
 	} else if cost.USD != nil {
-		total, about = say(s.figure(theme.Strong), "~"+dollars(*cost.USD)), "Worked out from tokens at list prices."
+		total, about = say(s.figure(theme.Strong), s.price(cost)), "Worked out from tokens at list prices."
 	}
 	count := func(figure, what string) line {
 		return concat(say(s.figure(theme.Text), figure), say(theme.Muted, " "+what))
@@ -26,13 +27,51 @@ func (s scene) cost(width int) section {
 	if usage.CacheRead > 0 {
 		counts = append(counts, count(fmt.Sprintf("%d%%", 100*usage.CacheRead/usage.InputSide()), "cached"))
 	}
+	lead := []line{s.dotted(width, counts...)}
+	if figures := s.dotted(width, append(s.limits(), s.cache())...); figures != nil {
+		lead = append(lead, figures)
+	}
 	return section{
 		title:   "Cost",
 		summary: total,
-		lead:    []line{s.dotted(width, counts...)},
+		lead:    lead,
 		about:   s.wrap(theme.Muted, about, width, 3),
 		size:    len(s.Session.Accounts),
 		row:     func(i int) row { return s.account(s.Session.Accounts[i]) },
+	}
+}
+
+func (s scene) price(cost session.Cost) string {
+	if cost.USD == nil {
+		return s.th.Unknown
+	} else if cost.Source == session.HostReported {
+		return dollars(*cost.USD)
+	}
+	return "~" + dollars(*cost.USD)
+}
+
+// limits shows each of the account's allowances until it resets.
+func (s scene) limits() (lines []line) {
+	for _, limit := range s.Session.Limits {
+		if limit.Resets.IsZero() || s.now.Before(limit.Resets) {
+			_, role := s.fullness(session.Context{Percent: &limit.Percent})
+			lines = append(lines, concat(say(theme.Muted, limit.Name+" "), say(role, fmt.Sprintf("%.0f%%", limit.Percent))).expiring(limit.Resets))
+		}
+	}
+	return lines
+}
+
+// cache says how long a pause may last before the next request pays for the whole context again.
+func (s scene) cache() line {
+	until := s.Session.CacheUntil
+	switch left := until.Sub(s.now); {
+	case until.IsZero(), s.Session.Phase == session.Ended:
+		return nil
+	case left <= 0:
+		return say(theme.Muted, "cache cold")
+	default:
+		minutes := (left - 1) / time.Minute
+		return say(theme.Muted, fmt.Sprintf("cache %dm", minutes+1)).expiring(until.Add(-minutes * time.Minute))
 	}
 }
 

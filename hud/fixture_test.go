@@ -22,13 +22,44 @@ func sceneOf(snap feed.Snapshot, th *theme.Theme, width, height int) scene {
 	return scene{Snapshot: snap, th: th, now: noon, width: width, height: height, live: height > 0}
 }
 
+func window(tokens int, inferred bool) session.Window {
+	return session.Window{Tokens: tokens, Kind: session.CompactionLimit, Inferred: inferred, Reserve: 33_000}
+}
+
+// company is busy, with the host's own figures and other sessions.
+func company() feed.Snapshot {
+	snap := busy()
+	s := &snap.Session
+	s.Cost.Source, s.CacheUntil, s.Context.PerTurn = session.HostReported, ago(-250), new(37_000)
+	s.Limits = []session.Limit{{Name: "5h", Percent: 81, Resets: ago(-3600)}, {Name: "7d", Percent: 12}, {Name: "over", Resets: ago(1)}}
+	s.Context.Largest = []session.Contributor{
+		{Tool: "Bash", Text: "npm test", Tokens: 38_000}, {Tool: "Read", Text: "internal/transport/backoff/exponential.go", Tokens: 9100}, {Text: "Fix it", Tokens: 40},
+	}
+	s.Context = s.Context.Against(window(400_000, false))
+	other := func(dir, model string, phase session.Phase, seconds float64, used int, usd float64) session.Summary {
+		return session.Summary{
+			ID: dir, Host: "agent", Cwd: "/home/dev/" + dir, Model: model, Phase: phase, Since: ago(seconds), Prompt: "Tidy the " + dir,
+			Context: session.Context{Tokens: &used}.Against(window(200_000, false)), Cost: session.Cost{USD: &usd, Source: session.HostReported},
+		}
+	}
+	snap.Others = []session.Summary{
+		other("web", "claude-opus-5-6", session.Waiting, 250, 142_000, 8.4),
+		other("billing-service", "gpt-5.1-codex", session.Active, 20, 60_000, 12.75),
+		other("docs", "claude-haiku-5-5", session.Idle, 9000, 24_000, 0.31),
+	}
+	snap.Others[0].Reason = "permission: Bash npm publish"
+	snap.Graph = gate(cgc.Clean)
+	snap.Warnings = []feed.Warning{{Cause: "Another session also changed README.md", Next: "see agent in docs", Until: ago(-60)}, {Cause: "Lapsed", Until: ago(1)}}
+	return snap
+}
+
 // young is a session a few replies old.
 func young() feed.Snapshot {
 	return feed.Snapshot{
 		Session: session.Summary{
 			ID: "s1", Cwd: "/home/dev/api", Model: "claude-opus-5-6",
 			Phase: session.Active, Since: ago(754), Prompt: "Fix the reconnect loop and cover it with a test",
-			Context: session.Context{Tokens: new(142_000), History: []int{18e3, 31e3, 64e3, 97e3, 142e3}}.Against(400_000, false),
+			Context: session.Context{Tokens: new(142_000), History: []int{18e3, 31e3, 64e3, 97e3, 142e3}}.Against(window(400_000, false)),
 			Usage:   session.Usage{Input: 2100, Output: 33_470, CacheRead: 1_107_224, CacheWrite: 82_420},
 			Cost:    session.Cost{USD: new(3.12), Source: session.Computed},
 		},

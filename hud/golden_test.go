@@ -10,6 +10,7 @@ import (
 
 	"agent-hud/cgc"
 	"agent-hud/guidance"
+	"agent-hud/internal/config"
 	"agent-hud/internal/feed"
 	"agent-hud/session"
 	"agent-hud/theme"
@@ -90,11 +91,11 @@ func TestDoubt(t *testing.T) {
 	}
 	using := func(n int) session.Context { return session.Context{Tokens: &n} }
 	reported := session.Cost{USD: new(12.5), Source: session.HostReported}
-	add("inferred window, no price", using(150_000).Against(1e6, true), session.Cost{})
-	add("more than the window holds", using(360_000).Against(200_000, false), reported)
-	add("just compacted", session.Context{}.Against(200_000, false), reported)
-	add("filling", using(160_000).Against(200_000, false), reported)
-	add("nearly full", using(190_000).Against(200_000, false), reported)
+	add("inferred window, no price", using(150_000).Against(window(1e6, true)), session.Cost{})
+	add("more than the window holds", using(360_000).Against(window(200_000, false)), reported)
+	add("just compacted", session.Context{}.Against(window(200_000, false)), reported)
+	add("filling", using(160_000).Against(window(200_000, false)), reported)
+	add("nearly full", using(190_000).Against(window(200_000, false)), reported)
 	golden.RequireEqual(t, sh.String())
 }
 
@@ -133,15 +134,38 @@ func TestFolding(t *testing.T) {
 
 func TestBrowser(t *testing.T) {
 	var sh sheet
-	for _, sec := range sceneOf(busy(), dark(), 44, 16).sections() {
+	for _, sec := range sceneOf(company(), dark(), 44, 16).sections() {
 		sh.draw(sec.title, func(width int) frame {
-			s := sceneOf(busy(), dark(), width, 16)
+			s := sceneOf(company(), dark(), width, 16)
 			c := cursor{title: sec.title}
 			sec, _ := c.find(s.sections())
 			f, _ := s.browser(sec, c.moveTo(sec, sec.focus))
 			return f
 		})
 	}
-	sh.draw("help", func(width int) frame { return sceneOf(busy(), dark(), width, 24).helpScreen() })
+	sh.draw("help", func(width int) frame { return sceneOf(busy(), dark(), width, 26).helpScreen() })
+	golden.RequireEqual(t, sh.String())
+}
+
+func TestCompany(t *testing.T) {
+	var sh sheet
+	add := func(name string, draw func(scene) frame, height int, layout config.Layout) {
+		frames := map[int]frame{}
+		for _, width := range []int{28, 44, 120} {
+			s := sceneOf(company(), dark(), width, height)
+			s.layout = layout
+			frames[width] = draw(s)
+		}
+		sh.add(name, frames, 28, 44, 120)
+	}
+	arranged := config.Layout{Order: []string{"sessions", "tools"}, Folded: []string{"tools", "todos"}, Hidden: []string{"mcp", "graph"}}
+	add("all", scene.overview, 60, config.Layout{})
+	add("short", scene.overview, 14, config.Layout{})
+	add("arranged", scene.overview, 36, arranged)
+	add("layout", func(s scene) frame {
+		f, _ := s.browser(s.arrangement(), cursor{index: 1})
+		return f
+	}, 16, arranged)
+	add("status line", scene.statusLine, 0, config.Layout{})
 	golden.RequireEqual(t, sh.String())
 }

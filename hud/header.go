@@ -11,7 +11,13 @@ import (
 
 // header is what stands above the sections.
 func (s scene) header() []block {
-	blocks := []block{{[]line{s.status()}, rankStatus}}
+	status := s.status()
+	for _, w := range s.Warnings {
+		if s.now.Before(w.Until) {
+			status = append(status, span{until: w.Until})
+		}
+	}
+	blocks := []block{{[]line{status}, rankStatus}}
 	if s.Session.Reason != "" {
 		blocks = append(blocks, block{s.reason(), rankReason})
 	} else if s.Session.Prompt != "" {
@@ -71,12 +77,17 @@ func (s scene) state() line {
 	}
 }
 
-// model drops the first of three or more words, the brand, before it is cut.
-func (s scene) model(room int) line {
-	name := modelName(s.Session.Model)
+// shortModel drops the first of three or more words, the brand, where room is short.
+func (scene) shortModel(id string, room int) string {
+	name := modelName(id)
 	if _, short, _ := strings.Cut(name, " "); cells(name) > room && strings.Contains(short, " ") {
-		name = short
+		return short
 	}
+	return name
+}
+
+func (s scene) model(room int) line {
+	name := s.shortModel(s.Session.Model, room)
 	if room < min(cells(name), 6) {
 		return nil
 	}
@@ -134,7 +145,9 @@ func (s scene) warnings() []warning {
 	}
 	warnings = append(warnings, s.graphWarnings()...)
 	for _, w := range s.Warnings {
-		warnings = append(warnings, warning{theme.Warn, w.Cause, w.Next})
+		if w.Until.IsZero() || s.now.Before(w.Until) {
+			warnings = append(warnings, warning{theme.Warn, w.Cause, w.Next})
+		}
 	}
 	return warnings
 }

@@ -20,11 +20,9 @@ import (
 
 	"agent-hud/internal/config"
 	"agent-hud/internal/feed"
+	"agent-hud/session"
 	"agent-hud/theme"
 )
-
-// framesPerSecond halves the renderer's default, and with it the cost of a busy pane.
-const framesPerSecond = 30
 
 // Options says how to draw.
 type Options struct {
@@ -40,13 +38,16 @@ type Control interface {
 	Index(root string) error
 	Sync(root string) error
 	Rebuild(root string) error
+	Jump(session string) error
+	// Keep stores the layout for later panes, and is quick.
+	Keep(config.Layout) error
 }
 
 // Run shows the pane until ctx ends or the person quits, and reports which. It
 // leaves signals to the caller.
 func Run(ctx context.Context, snapshots <-chan feed.Snapshot, opts Options) (quit bool, err error) {
 	m := newModel(snapshots, opts, os.Getenv, time.Now)
-	_, err = tea.NewProgram(m, tea.WithContext(ctx), tea.WithoutSignalHandler(), tea.WithFPS(framesPerSecond)).Run()
+	_, err = tea.NewProgram(m, tea.WithContext(ctx), tea.WithoutSignalHandler()).Run()
 	if ctx.Err() != nil && errors.Is(err, ctx.Err()) {
 		err = nil
 	}
@@ -56,9 +57,35 @@ func Run(ctx context.Context, snapshots <-chan feed.Snapshot, opts Options) (qui
 // Print writes one frame with the colours that w supports, and never queries
 // the terminal. A height of 0 means as tall as needed.
 func Print(w io.Writer, snap feed.Snapshot, opts Options, width, height int, now time.Time) error {
-	out := colorprofile.NewWriter(w, os.Environ())
-	th := theme.Choose(opts.Display.Theme, opts.Display.Glyphs, theme.Terminal{Getenv: os.Getenv, Profile: out.Profile})
-	s := scene{Snapshot: snap, th: th, now: now, width: width, height: height, demo: opts.Demo}
+	out, s := still(w, os.Environ(), opts, now)
+	s.Snapshot, s.width, s.height = snap, width, height
 	_, err := fmt.Fprintln(out, s.overview().content)
 	return err
+}
+
+// PrintSessions writes the pane's list of sessions, whole.
+func PrintSessions(w io.Writer, sessions []session.Summary, opts Options, width int, now time.Time) error {
+	out, s := still(w, os.Environ(), opts, now)
+	s.Others, s.width = sessions, width
+	lines := []line{say(theme.Muted, "No agent is running.")}
+	if sec := s.sessions(s.inner()); sec.size > 0 {
+		lines = s.draw(&placed{section: sec, width: s.inner(), head: 1, shown: sec.size, unders: sec.detailed})
+	}
+	_, err := fmt.Fprintln(out, s.paint(indent(1, lines...)).content)
+	return err
+}
+
+// PrintLine writes the status line. Its reader is a pipe that shows colours.
+func PrintLine(w io.Writer, snap feed.Snapshot, opts Options, now time.Time) error {
+	const widest = 200
+	out, s := still(w, []string{"CLICOLOR_FORCE=1", "TERM=xterm-256color", "NO_COLOR=" + os.Getenv("NO_COLOR")}, opts, now)
+	s.Snapshot, s.width = snap, widest
+	_, err := fmt.Fprintln(out, s.statusLine().content)
+	return err
+}
+
+func still(w io.Writer, env []string, opts Options, now time.Time) (io.Writer, scene) {
+	out := colorprofile.NewWriter(w, env)
+	th := theme.Choose(opts.Display.Theme, opts.Display.Glyphs, theme.Terminal{Getenv: os.Getenv, Profile: out.Profile})
+	return out, scene{th: th, layout: opts.Display.Layout, now: now, demo: opts.Demo}
 }

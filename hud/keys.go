@@ -2,6 +2,7 @@ package hud
 
 import (
 	"math"
+	"strings"
 
 	"charm.land/bubbles/v2/key"
 	tea "charm.land/bubbletea/v2"
@@ -21,7 +22,8 @@ func actions() []action {
 	}
 	const far = math.MaxInt32
 	return []action{
-		bind("tab", "next section", turn(1), "tab", "enter", "right", "l"),
+		bind("tab", "next section", turn(1), "tab", "right", "l"),
+		bind("", "", (*model).enter, "enter"),
 		bind("shift+tab", "previous one", turn(-1), "shift+tab", "left", "h"),
 		bind("j k", "down, up", move(1, 0), "j", "down"),
 		bind("", "", move(-1, 0), "k", "up"),
@@ -30,6 +32,13 @@ func actions() []action {
 		bind("g G", "first, last", move(-far, 0), "g", "home"),
 		bind("", "", move(far, 0), "G", "end"),
 		bind("esc", "back", (*model).back, "esc"),
+		bind("1-9", "go to a session", nil),
+		bind("o", "arrange sections", (*model).openLayout, "o"),
+		bind("", "", arranging(shift(1)), "J"),
+		bind("", "", arranging(shift(-1)), "K"),
+		bind("", "", arranging(fold), "f"),
+		bind("", "", arranging(hide), "x"),
+		bind("", "", arranging(reset), "0"),
 		bind("i", "index the code", (*model).index, "i"),
 		bind("s", "sync the graph", (*model).sync, "s"),
 		bind("r", "rebuild it", (*model).rebuild, "r"),
@@ -43,6 +52,9 @@ func (m *model) onKey(msg tea.KeyPressMsg) tea.Cmd {
 	m.question, m.confirmed, m.trouble = warning{}, nil, ""
 	if confirmed != nil && msg.String() == "y" {
 		return confirmed
+	}
+	if digit := strings.Index("123456789", msg.String()); digit >= 0 && len(msg.String()) == 1 {
+		return m.jump(digit)
 	}
 	for _, a := range actions() {
 		if key.Matches(msg, a.Binding) {
@@ -61,11 +73,18 @@ func turn(step int) func(*model) tea.Cmd {
 
 func move(rows, pages int) func(*model) tea.Cmd {
 	return func(m *model) tea.Cmd {
-		if sec, open := m.cursor.find(m.sections()); open && !m.help {
+		if sec, open := m.open(); open && !m.help {
 			m.cursor = m.cursor.moveTo(sec, m.cursor.index+rows+pages*max(m.height/2, 1))
 		}
 		return nil
 	}
+}
+
+func (m *model) enter() tea.Cmd {
+	if m.cursor.title == sessionsTitle && !m.help {
+		return m.jump(m.cursor.index)
+	}
+	return turn(1)(m)
 }
 
 func (m *model) back() tea.Cmd {

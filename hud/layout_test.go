@@ -30,7 +30,7 @@ func screens(s scene) []frame {
 	frames := []frame{s.overview()}
 	if s.live {
 		frames = append(frames, s.helpScreen())
-		for _, sec := range s.sections() {
+		for _, sec := range append(s.sections(), s.arrangement()) {
 			f, _ := s.browser(sec, cursor{}.moveTo(sec, sec.size/2))
 			frames = append(frames, f)
 		}
@@ -49,11 +49,11 @@ func anyText() *rapid.Generator[string] {
 func anySnapshot(t *rapid.T) feed.Snapshot {
 	text := func() string { return anyText().Draw(t, "text") }
 	number := func() int { return rapid.IntRange(0, 1<<40).Draw(t, "number") }
-	snap := busy()
+	snap := company()
 	s := &snap.Session
 	s.Cwd, s.Model, s.Prompt, s.Reason, snap.Git.Branch = text(), text(), text(), text(), text()
 	snap.Git.Changed, snap.Git.Behind, s.Compactions, s.Usage.Output = number(), number(), number(), number()
-	s.Context = session.Context{Tokens: new(number()), History: []int{number(), 0, number()}}.Against(number(), true)
+	s.Context = session.Context{Tokens: new(number()), History: []int{number(), 0, number()}}.Against(window(number(), true))
 	snap.Graph = gate(rapid.SampledFrom(gateStates).Draw(t, "gate"))
 	snap.Graph.Root, snap.Graph.Cause, snap.Graph.Next = text(), text(), text()
 	for range rapid.IntRange(0, 4).Draw(t, "rows") {
@@ -65,6 +65,8 @@ func anySnapshot(t *rapid.T) feed.Snapshot {
 		s.Todos = slices.Insert(s.Todos, 2, session.Todo{Text: text(), Status: session.TodoInProgress})
 		snap.MCP = slices.Insert(snap.MCP, 0, session.Server{Name: text(), State: session.ServerFailed})
 		snap.Graph.Drift = slices.Insert(snap.Graph.Drift, 0, cgc.FileDrift{Path: text()})
+		snap.Others = append(snap.Others, *s)
+		s.Context.Largest = slices.Insert(s.Context.Largest, 0, session.Contributor{Tool: text(), Text: text(), Tokens: number()})
 		snap.Warnings = append(snap.Warnings, feed.Warning{Cause: text(), Next: text()})
 	}
 	rapid.SampledFrom(phases).Draw(t, "phase").set(&snap)

@@ -19,12 +19,13 @@ func (s scene) agents(width int) section {
 	slices.Reverse(agents)
 	agents, running := urgentFirst(agents, func(a session.Agent) bool { return a.Status == session.AgentRunning })
 	return section{
-		title:   "Agents",
-		summary: s.fraction(len(agents)-running, len(agents)),
-		size:    len(agents),
-		row:     func(i int) row { return s.agent(agents[i], width) },
-		urgent:  running,
-		limit:   5,
+		title:    "Agents",
+		summary:  s.fraction(len(agents)-running, len(agents)),
+		size:     len(agents),
+		row:      func(i int) row { return s.agent(agents[i], width) },
+		urgent:   running,
+		limit:    5,
+		detailed: len(agents),
 	}
 }
 
@@ -44,10 +45,12 @@ func (s scene) agent(a session.Agent, width int) row {
 		}
 	}
 	tool, _ := toolName(a.Tool)
-	r.facts = []string{string(a.Status), labelled("took ", took(a.Started, a.Ended)), labelled("in ", tool), modelName(a.Model)}
+	var used string
 	if a.Tokens > 0 {
-		r.facts = append(r.facts, tokens(a.Tokens)+" tokens")
+		used = tokens(a.Tokens) + " tokens"
 	}
+	r.under = s.dotted(width-2, say(theme.Text, tool), say(theme.Muted, s.shortModel(a.Model, 0)), say(theme.Muted, used))
+	r.facts = []string{string(a.Status), labelled("took ", took(a.Started, a.Ended)), labelled("in ", tool), modelName(a.Model), used}
 	return r
 }
 

@@ -37,7 +37,7 @@ type model struct {
 
 func newModel(snapshots <-chan feed.Snapshot, opts Options, getenv func(string) string, clock func() time.Time) *model {
 	m := &model{
-		scene:     scene{demo: opts.Demo, live: true},
+		scene:     scene{demo: opts.Demo, live: true, layout: opts.Display.Layout},
 		snapshots: snapshots,
 		clock:     clock,
 		display:   opts.Display,
@@ -67,6 +67,10 @@ func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 		m.trouble = string(msg)
 	case tea.KeyPressMsg:
 		cmd = m.onKey(msg)
+	case tea.MouseClickMsg:
+		cmd = m.onClick(msg.Mouse())
+	case tea.MouseWheelMsg:
+		cmd = m.onWheel(msg.Mouse())
 	case tea.WindowSizeMsg:
 		m.width, m.height = msg.Width, msg.Height
 	case tea.ColorProfileMsg:
@@ -87,7 +91,7 @@ func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 
 func (m *model) View() tea.View {
 	view := tea.NewView(m.frame.content)
-	view.AltScreen = true
+	view.AltScreen, view.MouseMode = true, tea.MouseModeCellMotion
 	return view
 }
 
@@ -107,13 +111,19 @@ func (m *model) redraw() {
 		m.frame = m.helpScreen()
 		return
 	}
-	if m.cursor.title != "" {
-		if sec, ok := m.cursor.find(m.sections()); ok {
-			m.frame, m.cursor = m.browser(sec, m.cursor.follow(sec))
-			return
-		}
+	if sec, ok := m.open(); ok {
+		m.frame, m.cursor = m.browser(sec, m.cursor.follow(sec))
+		return
 	}
 	m.frame, m.cursor = m.overview(), cursor{}
+}
+
+// open is the section that the cursor is in.
+func (m *model) open() (section, bool) {
+	if m.cursor.title == "" {
+		return section{}, false
+	}
+	return m.cursor.find(append(m.sections(), m.arrangement()))
 }
 
 // setAlarm is the pane's only timer. It rings when something on screen goes out of date.

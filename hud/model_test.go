@@ -14,6 +14,7 @@ import (
 	"github.com/charmbracelet/x/ansi"
 	"github.com/charmbracelet/x/exp/teatest/v2"
 
+	"agent-hud/internal/config"
 	"agent-hud/internal/feed"
 	"agent-hud/session"
 	"agent-hud/theme"
@@ -175,6 +176,35 @@ func (r recorder) did(what string) error {
 func (r recorder) Index(root string) error { return r.did("index " + root) }
 func (r recorder) Sync(string) error       { return r.did("sync") }
 func (r recorder) Rebuild(string) error    { return r.did("rebuild") }
+
+func (r recorder) Jump(id string) error   { return r.did("jump " + id) }
+func (recorder) Keep(config.Layout) error { return nil }
+
+func TestADigitAndAClickGoToASessionAndTheWheelScrolls(t *testing.T) {
+	p := openPane(t, atNoon)
+	p.shows("connecting")
+	p.program.Send(tea.WindowSizeMsg{Width: 44, Height: 70})
+	p.snapshots <- company()
+	p.shows("3 ○ docs")
+	p.press('9', '1')
+	if got := <-p.done; got != "jump web" {
+		t.Errorf("did %s", got)
+	}
+	p.shows("no jump web")
+	over := func(text string, button tea.MouseButton) tea.Mouse {
+		before, _, _ := strings.Cut(ansi.Strip(p.view.Load().(string)), text)
+		return tea.Mouse{X: 5, Y: strings.Count(before, "\n"), Button: button}
+	}
+	p.program.Send(tea.MouseClickMsg(over("3 ○ docs", tea.MouseLeft)))
+	if got := <-p.done; got != "jump docs" {
+		t.Errorf("did %s", got)
+	}
+	p.shows("no jump docs")
+	wheel := tea.MouseWheelMsg(over("Reproduce the hang", tea.MouseWheelDown))
+	p.program.Send(wheel)
+	p.program.Send(wheel)
+	p.shows("▌✓ Find who closes")
+}
 
 func TestOnlyAYesRebuilds(t *testing.T) {
 	p := openPane(t, atNoon)

@@ -23,16 +23,13 @@ type block struct {
 // placed is a section with the lines that it was granted.
 type placed struct {
 	section
-	column                         int
-	gap, head, leads, shown, tails int
+	column                                 int
+	width                                  int
+	gap, head, leads, shown, unders, tails int
 }
 
 // overview draws every section, folded to fit the height.
 func (s scene) overview() frame {
-	columns, width := 1, s.inner()
-	if s.width >= wide {
-		columns, width = 2, (s.inner()-columnGap)/2
-	}
 	header := s.header()
 	inHeader := make([]int, len(header))
 	var claims []claim
@@ -41,12 +38,9 @@ func (s scene) overview() frame {
 			claims, b.rank = append(claims, claim{b.rank, across, &inHeader[i]}), rankDetail
 		}
 	}
-	var sections []*placed
-	for _, p := range panels() {
-		if sec := p.build(s, width); sec.title != "" {
-			sections = append(sections, &placed{section: sec, column: p.column % columns})
-			claims = append(claims, sections[len(sections)-1].claims()...)
-		}
+	sections := s.placed()
+	for _, p := range sections {
+		claims = append(claims, p.claims()...)
 	}
 	var footers int
 	if s.live || s.demo || s.height > 0 {
@@ -61,15 +55,13 @@ func (s scene) overview() frame {
 	for i, b := range header {
 		lines = append(lines, s.firstLines(b.lines, inHeader[i], s.inner())...)
 	}
-	var body [2][]line
 	var folded []section
 	for _, p := range sections {
 		if p.head == 0 {
 			folded = append(folded, p.section)
 		}
-		body[p.column] = append(body[p.column], s.draw(p, width)...)
 	}
-	lines = append(lines, sideBySide(body[0], body[1], width+columnGap)...)
+	lines = append(lines, s.body(sections)...)
 	lines = indent(1, lines...)
 	if footers > 0 {
 		lines = s.withFooter(lines, s.overviewHints(folded, len(sections) > 0))
@@ -77,17 +69,58 @@ func (s scene) overview() frame {
 	return s.paint(lines)
 }
 
+// placed builds each section that has something to show, for its column.
+func (s scene) placed() (sections []*placed) {
+	for _, panel := range s.panels() {
+		p := &placed{column: across, width: s.inner()}
+		if s.width >= wide && panel.column != across {
+			p.column, p.width = panel.column, s.columnWidth()
+		}
+		if p.section = panel.build(s, p.width); slices.Contains(s.layout.Folded, name(p.title)) {
+			p.section = section{title: p.title, summary: p.summary}
+		}
+		if p.title != "" {
+			sections = append(sections, p)
+		}
+	}
+	return sections
+}
+
+func (s scene) columnWidth() int { return (s.inner() - columnGap) / 2 }
+
+// body sets the columns side by side. A section that goes across comes before
+// them if it is ordered so, and else after.
+func (s scene) body(sections []*placed) []line {
+	var before, after []line
+	var columns [2][]line
+	for _, p := range sections {
+		switch {
+		case p.column != across:
+			columns[p.column] = append(columns[p.column], s.draw(p)...)
+		case len(columns[0])+len(columns[1]) == 0:
+			before = append(before, s.draw(p)...)
+		default:
+			after = append(after, s.draw(p)...)
+		}
+	}
+	return slices.Concat(before, sideBySide(columns[0], columns[1], s.columnWidth()+columnGap), after)
+}
+
 func (p *placed) claims() []claim {
 	title, lead := rankTitle, rankLead
 	if p.title == contextTitle {
 		title, lead = rankContext, rankMeter
+	} else if p.title == sessionsTitle && p.urgent > 0 {
+		title = rankMoreWarnings
 	}
 	claims := []claim{{title, p.column, &p.head}, {rankGap, p.column, &p.gap}}
 	for range p.lead {
 		claims, lead = append(claims, claim{lead, p.column, &p.leads}), rankLead
 	}
 	for i := range min(p.size, max(p.limit, p.urgent)) {
-		claims = append(claims, claim{p.rowRank(i), p.column, &p.shown})
+		if claims = append(claims, claim{p.rowRank(i), p.column, &p.shown}); i < p.detailed {
+			claims = append(claims, claim{max(p.rowRank(i), rankMoreUrgent), p.column, &p.unders})
+		}
 	}
 	for range p.tail {
 		claims = append(claims, claim{rankHistory + 1, p.column, &p.tails})
@@ -97,6 +130,8 @@ func (p *placed) claims() []claim {
 
 func (sec section) rowRank(i int) rank {
 	switch {
+	case i == 0 && sec.urgent > 0 && sec.title == sessionsTitle:
+		return rankMoreWarnings // It needs the person.
 	case i == 0 && sec.urgent > 0:
 		return rankUrgent
 	case i < min(sec.urgent, 3):
@@ -108,11 +143,12 @@ func (sec section) rowRank(i int) rank {
 	}
 }
 
-func (s scene) draw(p *placed, width int) []line {
+func (s scene) draw(p *placed) []line {
+	width := p.width
 	if p.head == 0 {
 		return nil
 	}
-	lines := append(make([]line, p.gap), s.rule(say(theme.Strong, p.title), p.summary, width))
+	lines := append(make([]line, p.gap), s.rule(say(theme.Strong, p.title), p.summary, width).pointing(p.title, heading))
 	if p.title == contextTitle {
 		lines = append(lines, p.lead[:p.leads]...)
 	} else {
@@ -123,9 +159,17 @@ func (s scene) draw(p *placed, width int) []line {
 	count := p.shown
 	if count < p.size && count > 2 && !p.endless {
 		count--
-		more = indent(2, say(theme.Muted, fmt.Sprintf("+%d more", p.size-count)).cut(width-2, ""))
+		more = indent(2, say(theme.Muted, fmt.Sprintf("+%d more", p.size-count)).cut(width-2, "").pointing(p.title, count))
 	}
-	return slices.Concat(lines, s.table(p.rows(min(p.focus, p.size-count), count), width), more, p.tail[:p.tails])
+	first := min(p.focus, p.size-count)
+	rows := p.rows(first, count)
+	for i, l := range s.table(rows, width) {
+		if lines = append(lines, l.pointing(p.title, first+i)); i < p.unders && rows[i].under != nil {
+			left := space(rows[i].mark.width() + 1)
+			lines = append(lines, concat(left, rows[i].under).cut(width, s.th.Ellipsis).pointing(p.title, first+i))
+		}
+	}
+	return slices.Concat(lines, more, p.tail[:p.tails])
 }
 
 // firstLines keeps count lines of a text, and marks the cut: half a command

@@ -4,6 +4,7 @@ import (
 	"strings"
 	"time"
 
+	"agent-hud/internal/config"
 	"agent-hud/internal/feed"
 	"agent-hud/session"
 	"agent-hud/theme"
@@ -18,6 +19,7 @@ const (
 type scene struct {
 	feed.Snapshot
 	th            *theme.Theme
+	layout        config.Layout
 	now           time.Time
 	width, height int     // a height of 0 is unlimited
 	demo          bool    // the session is a recording
@@ -33,7 +35,8 @@ func (s scene) canAct() bool { return s.live && !s.demo }
 type frame struct {
 	content string
 	// until is when time alone will change it, and zero for never.
-	until time.Time
+	until   time.Time
+	regions []region
 }
 
 // inner is the width between the gutters.
@@ -47,7 +50,12 @@ func (s scene) paint(lines []line) (f frame) {
 	painted := make([]string, len(lines))
 	for i, l := range lines {
 		var out strings.Builder
+		x := 0
 		for _, part := range l.cut(s.width, "") {
+			left := x
+			if x += cells(part.text); part.target.title != "" {
+				f.regions = append(f.regions, region{part.target, i, left, x})
+			}
 			if part.text != "" {
 				out.WriteString(s.th.Paint(part.role, part.text))
 			}
@@ -104,7 +112,15 @@ func (s scene) figure(role theme.Role) theme.Role {
 // age is the time since then. Seconds are counted only while the agent works,
 // so that a pane at rest wakes once a minute at most.
 func (s scene) age(role theme.Role, then time.Time) line {
-	if s.now.Sub(then) < time.Minute && s.Session.Phase != session.Active {
+	if s.Session.Phase == session.Active {
+		return s.stopwatch(role, then)
+	}
+	return s.minutes(role, then)
+}
+
+// minutes is the time since then, with no seconds.
+func (s scene) minutes(role theme.Role, then time.Time) line {
+	if s.now.Sub(then) < time.Minute {
 		return say(role, "<1m").expiring(then.Add(time.Minute))
 	}
 	return s.stopwatch(role, then)

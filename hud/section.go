@@ -23,6 +23,8 @@ type section struct {
 	// urgent rows, from focus on, outrank other sections' history. The overview
 	// shows no more than limit, unless they are urgent.
 	urgent, limit int
+	// detailed rows, from the first on, have their line under them in the overview.
+	detailed int
 	// minor rows wait for the room that other sections leave.
 	minor bool
 	// endless marks a log, of which there is always more.
@@ -37,6 +39,7 @@ type row struct {
 	text   line
 	isPath bool
 	figure line
+	under  line
 	// full and facts are shown under the row when the cursor is on it.
 	full  string
 	facts []string
@@ -48,23 +51,24 @@ type panel struct {
 	column int // in a wide pane
 }
 
-// panels lists the sections in the order of the glance.
-func panels() []panel {
-	return []panel{
-		{scene.context, 0},
-		{scene.cost, 0},
-		{scene.graph, 0},
-		{scene.tools, 1},
-		{scene.agents, 1},
-		{scene.todos, 0},
-		{scene.files, 1},
-		{scene.servers, 1},
+// panels lists the sections in the layout's order.
+func (s scene) panels() (ordered []panel) {
+	all := map[string]panel{
+		"context": {scene.context, 0}, "cost": {scene.cost, 0}, "graph": {scene.graph, 0}, "todos": {scene.todos, 0},
+		"tools": {scene.tools, 1}, "agents": {scene.agents, 1}, "files": {scene.files, 1}, "mcp": {scene.servers, 1},
+		"sessions": {scene.sessions, across},
 	}
+	for _, name := range s.layout.All() {
+		if !slices.Contains(s.layout.Hidden, name) {
+			ordered = append(ordered, all[name])
+		}
+	}
+	return ordered
 }
 
 // sections returns those that are not empty, at the pane's full width.
 func (s scene) sections() (all []section) {
-	for _, p := range panels() {
+	for _, p := range s.panels() {
 		if sec := p.build(s, s.inner()); sec.title != "" {
 			all = append(all, sec)
 		}

@@ -16,6 +16,8 @@ type span struct {
 	role theme.Role
 	// until is when the text goes out of date, if time alone can do that.
 	until time.Time
+	// target is what a click on it means, if anything.
+	target target
 }
 
 // line is one line of the screen, or a part of one.
@@ -124,6 +126,9 @@ func (l line) pad(width int) line {
 	}
 	return append(l, space(width-l.width())...)
 }
+
+// padLeft widens a figure to width.
+func (l line) padLeft(width int) line { return concat(space(max(width-l.width(), 1)), l) }
 
 // wrap breaks text into at most limit lines, at spaces where it can.
 func wrap(role theme.Role, text string, width, limit int, ellipsis string) (lines []line) {

@@ -52,7 +52,7 @@ func (s scene) call(c session.Call, width int) row {
 		key:    c.ID,
 		label:  say(theme.Text, name),
 		text:   say(theme.Muted, c.Text),
-		isPath: c.Edit != nil || strings.Contains(c.Text, "/") && !strings.Contains(c.Text, " ") && !strings.Contains(c.Text, "://"),
+		isPath: c.Edit != nil || looksLikePath(c.Text),
 		full:   c.Text,
 	}
 	lasted := took(c.Started, c.Ended)
@@ -77,6 +77,10 @@ func (s scene) call(c session.Call, width int) row {
 		labelled("server ", server), labelled("by ", s.agentName(c.Agent)),
 	}
 	return r
+}
+
+func looksLikePath(text string) bool {
+	return strings.Contains(text, "/") && !strings.Contains(text, " ") && !strings.Contains(text, "://")
 }
 
 // labelled is empty when there is no value.

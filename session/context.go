@@ -13,6 +13,7 @@ const historyLength = 120
 type contextLog struct {
 	samples   []sample // oldest first
 	compacted time.Time
+	growth    growthLog
 	model     latest[string]
 	windows   map[string]latest[int] // as the host reports them, by model
 }
@@ -30,7 +31,7 @@ func (c *contextLog) apply(e Event) {
 	switch e.Kind {
 	case Compacted, Rewound:
 		c.compacted = later(c.compacted, e.At)
-	case ModelChosen, ToolStarted, TurnEnded:
+	case ModelChosen, ToolStarted, TurnEnded, Quoted:
 		if e.Model == "" {
 			return
 		}
@@ -45,6 +46,7 @@ func (c *contextLog) apply(e Event) {
 			c.record(sample{e.At, digest(e.ID), tokens})
 		}
 	}
+	c.growth.apply(e, c.compacted)
 }
 
 func (c *contextLog) record(s sample) {
@@ -59,14 +61,77 @@ func (c *contextLog) record(s sample) {
 	c.samples = c.samples[max(0, len(c.samples)-historyLength):]
 }
 
-func (c *contextLog) summary() Context {
-	var sum Context
+func (c *contextLog) summary(quote Quote) Context {
+	sum := Context{Largest: append([]Contributor{}, c.growth.largest...), quote: quote, size: c.windows[c.model.value].value}
+	last := sample{at: quote.TokensAt, tokens: quote.Tokens}
 	for _, s := range c.samples {
-		sum.History = append(sum.History, s.tokens)
+		if sum.History = append(sum.History, s.tokens); s.at.After(last.at) {
+			last = s
+		}
 	}
 	// What a compaction leaves is unknown until the next reply has read it.
-	if n := len(c.samples); n > 0 && c.samples[n-1].at.After(c.compacted) {
-		sum.Tokens = new(c.samples[n-1].tokens)
+	if last.tokens > 0 && last.at.After(c.compacted) {
+		sum.Tokens, sum.PerTurn = &last.tokens, known(c.growth.perTurn(last.tokens))
 	}
-	return sum.Against(c.windows[c.model.value].value, false)
+	return sum.Against(Window{Tokens: sum.size, Kind: ModelSize})
+}
+
+// Context is how full the main thread's context is. Nil means unknown.
+type Context struct {
+	Tokens *int `json:"tokens"`
+	Window *int `json:"window"`
+	// Percent is nil too when Tokens exceed Window, which puts Window in doubt.
+	Percent *float64   `json:"percent"`
+	Kind    WindowKind `json:"window_kind,omitempty"`
+	// Inferred marks a Window that the host did not state.
+	Inferred bool `json:"window_inferred"`
+
+	// These are estimates. Largest goes back to the last compaction.
+	CompactsAt *int          `json:"compacts_at"`
+	PerTurn    *int          `json:"per_turn"`
+	TurnsLeft  *int          `json:"turns_left"`
+	Largest    []Contributor `json:"largest"`
+
+	// History holds Tokens at each recent reply, oldest first.
+	History []int `json:"-"`
+
+	quote Quote
+	size  int
+}
+
+// Window is a limit that a context is measured against. Zero Tokens is unknown.
+type Window struct {
+	Tokens   int
+	Kind     WindowKind
+	Inferred bool
+	// Reserve is how far short of it the host compacts.
+	Reserve int
+}
+
+// WindowKind says which limit a Window is.
+type WindowKind string
+
+// A host may compact well below what its model holds.
+const (
+	CompactionLimit WindowKind = "compaction"
+	ModelSize       WindowKind = "model"
+)
+
+// Size is that of the model's context as the host reports it, or 0.
+func (c Context) Size() int { return c.size }
+
+// Against measures the context against a window, unless the host's own percentage tells of another.
+func (c Context) Against(w Window) Context {
+	w = c.quote.calibrate(w, c.size)
+	c.Window, c.Kind, c.Inferred = known(w.Tokens), w.Kind, w.Inferred
+	c.Percent, c.CompactsAt, c.TurnsLeft = nil, known(max(0, w.Tokens-w.Reserve)), nil
+	if w.Tokens == 0 {
+		c.Kind = ""
+	} else if c.Tokens != nil && *c.Tokens <= w.Tokens {
+		c.Percent = new(100 * float64(*c.Tokens) / float64(w.Tokens))
+		if c.PerTurn != nil {
+			c.TurnsLeft = new(max(0, w.Tokens-w.Reserve-*c.Tokens) / *c.PerTurn)
+		}
+	}
+	return c
 }

@@ -13,7 +13,7 @@ const (
 	Started     Kind = "started"     // a process took up the session
 	Forked      Kind = "forked"      // what is older was copied from another session
 	Closed      Kind = "closed"      // the session was left, or its process died
-	Prompted    Kind = "prompted"    // the person typed Text; ID
+	Prompted    Kind = "prompted"    // the person typed Text; ID; Tokens were in the context
 	Woken       Kind = "woken"       // a turn began that no one typed
 	TurnEnded   Kind = "turn-ended"  // Outcome; Text says why it failed; Roster
 	Asked       Kind = "asked"       // the agent waits for the person: Text says why; Name is the tool that asks
@@ -25,6 +25,8 @@ const (
 	AgentEnded  Kind = "agent-ended" // ID, Outcome
 	Planned     Kind = "planned"     // Todos; Whole if they replace the list
 	Replied     Kind = "replied"     // one model request: ID, Model, Usage, Cost, Purpose
+	Grew        Kind = "grew"        // the context grew by about Tokens, for the call Name and Text or a prompt
+	Quoted      Kind = "quoted"      // the host's own figures: Quote, Model, Window
 	Compacted   Kind = "compacted"   // ID
 	Rewound     Kind = "rewound"     // the conversation went back to an earlier point
 	ModelChosen Kind = "model"       // Model, and its Window as the host reports it; a call or a turn may tell too
@@ -57,6 +59,8 @@ type Event struct {
 	Roster     *[]string `json:"roster,omitempty"` // the subagents still at work, if the host says
 	Model      string    `json:"model,omitempty"`
 	Window     int       `json:"window,omitempty"`
+	Tokens     int       `json:"tokens,omitempty"`
+	Quote      *Quote    `json:"quote,omitempty"`
 	Usage      Usage     `json:"usage,omitzero"`
 	Cost       *Money    `json:"cost,omitempty"`        // nil when the model has no known price
 	HostPriced bool      `json:"host_priced,omitempty"` // Cost is the host's figure
@@ -115,7 +119,8 @@ func (u Usage) Plus(v Usage) Usage {
 	return Usage{u.Input + v.Input, u.Output + v.Output, u.CacheRead + v.CacheRead, u.CacheWrite + v.CacheWrite}
 }
 
-func (u Usage) minus(v Usage) Usage {
+// Minus is the difference of two counts.
+func (u Usage) Minus(v Usage) Usage {
 	return Usage{u.Input - v.Input, u.Output - v.Output, u.CacheRead - v.CacheRead, u.CacheWrite - v.CacheWrite}
 }
 

@@ -3,6 +3,7 @@ package session
 import (
 	"cmp"
 	"slices"
+	"time"
 )
 
 // ledger books each model request once. A transcript repeats a request's usage
@@ -10,6 +11,7 @@ import (
 type ledger struct {
 	booked   map[uint64]booking
 	accounts map[accountKey]Account
+	first    time.Time
 }
 
 type booking struct {
@@ -20,6 +22,7 @@ type booking struct {
 type accountKey struct{ agent, purpose, model string }
 
 func (l *ledger) add(e Event) {
+	l.first = earlier(l.first, e.At)
 	request := digest(e.ID)
 	old, seen := l.booked[request]
 	if seen && e.Usage.Total() <= old.usage.Total() {
@@ -38,10 +41,18 @@ func (l *ledger) add(e Event) {
 	} else {
 		account.Unpriced = true
 	}
-	account.Usage = account.Usage.minus(old.usage).Plus(entry.usage)
+	account.Usage = account.Usage.Minus(old.usage).Plus(entry.usage)
 	account.Cost += entry.cost - old.cost
 	put(&l.accounts, key, account)
 	put(&l.booked, request, entry)
+}
+
+// cost leaves out what has no price.
+func (l *ledger) cost() (sum Money) {
+	for _, account := range l.accounts {
+		sum += account.Cost
+	}
+	return sum
 }
 
 func (l *ledger) summary() []Account {

@@ -23,6 +23,7 @@ type State struct {
 	spending    ledger
 	inherited   ledger
 	context     contextLog
+	quotes      quoteLog
 	prompts     witnessCount
 	compactions witnessCount
 	prompt      latest[string]
@@ -30,6 +31,9 @@ type State struct {
 	degraded    latest[string]
 	servers     map[string]latest[ServerState]
 }
+
+// Brief is a State that keeps the details of only the last few calls.
+func Brief() State { return State{tools: toolLog{brief: true}} }
 
 // Apply folds one event into the state.
 func (s *State) Apply(e Event) {
@@ -46,6 +50,7 @@ func (s *State) Apply(e Event) {
 	s.life.apply(e)
 	s.tools.apply(e)
 	s.agents.apply(e)
+	s.quotes.apply(e)
 
 	switch e.Kind {
 	case Forked:
@@ -82,7 +87,10 @@ func (s *State) Summary() Summary {
 		Prompt:      s.prompt.value,
 		Prompts:     s.prompts.count(),
 		Compactions: s.compactions.count(),
-		Context:     s.context.summary(),
+		Context:     s.context.summary(s.quotes.live.Quote),
+		Bill:        s.quotes.bill(&s.spending, &s.inherited),
+		Limits:      slices.Clone(s.quotes.live.Limits),
+		CacheUntil:  s.quotes.live.CacheUntil,
 		Todos:       s.todos.summary(),
 		Files:       s.tools.changedFiles(),
 		Accounts:    s.spending.summary(),
@@ -93,6 +101,10 @@ func (s *State) Summary() Summary {
 		sum.Degraded = s.degraded.value
 	}
 	sum.Usage, sum.Cost = total(sum.Accounts)
+	// A total that is behind our own sum has missed something, or was reset.
+	if bill := sum.Bill; s.quotes.live.Cost != nil && covers(bill.Total-bill.Inherited, s.spending.cost()) {
+		sum.Cost = Cost{new((bill.Total - bill.Inherited).USD()), HostReported}
+	}
 	if accounts := s.inherited.summary(); accounts != nil {
 		usage, cost := total(accounts)
 		sum.Inherited = &Spending{usage, cost}
@@ -111,6 +123,7 @@ func (s *State) Summary() Summary {
 	for i := range sum.Agents {
 		sum.Agents[i].describe(sum.Accounts, sum.Tools.Recent)
 	}
+	sum.Failing = failing(sum.Tools.Recent, s.prompt.at)
 	sum.Phase, sum.Reason, sum.Since = s.life.phase(sum.Agents, &s.tools)
 
 	for _, name := range slices.Sorted(maps.Keys(s.servers)) {

@@ -48,6 +48,14 @@ type Summary struct {
 	// Inherited is what the history that a fork began with had cost. It is not in Usage or Cost.
 	Inherited *Spending `json:"inherited,omitempty"`
 
+	// Limits and CacheUntil are known only from the host's status line.
+	Limits     []Limit   `json:"limits,omitempty"`
+	CacheUntil time.Time `json:"cache_until,omitzero"`
+
+	// Bill is the host's own total, if it has given one.
+	Bill *Bill `json:"-"`
+	// Failing is set while one call keeps failing.
+	Failing *Failing `json:"-"`
 	// Accounts splits Usage and Cost by thread and model.
 	Accounts []Account `json:"-"`
 	// Servers holds what this session saw of MCP servers.
@@ -76,27 +84,6 @@ func known[T comparable](value T) *T {
 		return nil
 	}
 	return &value
-}
-
-// Context is how full the main thread's context is. Nil means unknown.
-type Context struct {
-	Tokens *int `json:"tokens"`
-	Window *int `json:"window"`
-	// Percent is nil too when Tokens exceed Window, which puts Window in doubt.
-	Percent *float64 `json:"percent"`
-	// Inferred marks a Window that the host did not state.
-	Inferred bool `json:"window_inferred"`
-	// History holds Tokens at each recent reply, oldest first.
-	History []int `json:"-"`
-}
-
-// Against measures the context against another window; 0 is unknown.
-func (c Context) Against(window int, inferred bool) Context {
-	c.Window, c.Inferred, c.Percent = known(window), inferred, nil
-	if c.Tokens != nil && window > 0 && *c.Tokens <= window {
-		c.Percent = new(100 * float64(*c.Tokens) / float64(window))
-	}
-	return c
 }
 
 // Cost is what the session has cost. USD is nil if any model has no price.
@@ -160,6 +147,12 @@ type Call struct {
 	Edit    *File
 }
 
+// Failing is a call that has failed several times in a row.
+type Failing struct {
+	Text  string
+	Times int
+}
+
 // AgentStatus is where a subagent stands.
 type AgentStatus string
 
@@ -206,6 +199,8 @@ type File struct {
 	Path    string `json:"path"`
 	Added   int    `json:"added"`
 	Removed int    `json:"removed"`
+	// At is when it was last changed.
+	At time.Time `json:"-"`
 }
 
 // Count adds a line of a patch.

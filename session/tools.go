@@ -8,27 +8,23 @@ import (
 )
 
 // recentCalls is how many calls keep their details. All of them are counted.
-const recentCalls = 200
+const recentCalls, briefCalls = 200, 8
 
 // toolLog counts each call once, by its id.
 type toolLog struct {
+	brief   bool
 	tallies map[uint64]tally
 	calls   map[string]int
 	failed  int
 	lookups map[Lookup]int
 	recent  map[string]Call
-	files   map[string]changedFile
+	files   map[string]File
 }
 
 // tally is the little that is kept of every call.
 type tally struct {
 	rank                  int8
 	named, edited, looked bool
-}
-
-type changedFile struct {
-	File
-	at time.Time
 }
 
 // byRank settles two accounts of one call. Denied is the weakest, because a hook
@@ -66,7 +62,7 @@ func (t *toolLog) count(e Event) {
 	}
 	if e.Edit != nil && (!seen.edited || t.files[e.Edit.Path].Path != "") {
 		file := t.files[e.Edit.Path]
-		file.Path, file.at = e.Edit.Path, later(file.at, e.At)
+		file.Path, file.At = e.Edit.Path, later(file.At, e.At)
 		if !seen.edited {
 			seen.edited = true
 			file.Added += e.Edit.Added
@@ -90,12 +86,16 @@ func (t *toolLog) remember(e Event) {
 	call.Outcome = byRank[t.tallies[digest(e.ID)].rank]
 	put(&t.recent, e.ID, call)
 
-	if len(t.recent) > 3*recentCalls {
+	limit := recentCalls
+	if t.brief {
+		limit = briefCalls
+	}
+	if len(t.recent) > 3*limit {
 		// A slow call may outlast any number of quick ones, so open calls get a share of their own.
 		kept := map[bool]int{}
 		for _, old := range t.newestFirst() {
 			open := old.Outcome == Running
-			if kept[open]++; kept[open] > recentCalls {
+			if kept[open]++; kept[open] > limit {
 				delete(t.recent, old.ID)
 			}
 		}
@@ -140,11 +140,25 @@ func (t *toolLog) endedSince(thread, tool string, at time.Time) bool {
 }
 
 func (t *toolLog) changedFiles() []File {
-	files := []File{}
-	for _, f := range slices.SortedFunc(maps.Values(t.files), func(a, b changedFile) int {
-		return cmp.Or(b.at.Compare(a.at), cmp.Compare(a.Path, b.Path))
-	}) {
-		files = append(files, f.File)
-	}
+	files := slices.AppendSeq([]File{}, maps.Values(t.files))
+	slices.SortFunc(files, func(a, b File) int { return cmp.Or(b.At.Compare(a.At), cmp.Compare(a.Path, b.Path)) })
 	return files
+}
+
+// failing finds a call that has failed again and again since the person last spoke.
+func failing(newestFirst []Call, prompted time.Time) (worst *Failing) {
+	const often = 3
+	times := map[[2]string]int{}
+	for _, c := range newestFirst {
+		switch key := [2]string{c.Name, c.Text}; {
+		case c.Started.Before(prompted), c.Text == "", times[key] < 0:
+		case c.Outcome == Done:
+			times[key] = -1
+		case c.Outcome == Failed:
+			if times[key]++; times[key] >= often && (worst == nil || times[key] > worst.Times) {
+				worst = &Failing{c.Text, times[key]}
+			}
+		}
+	}
+	return worst
 }

@@ -94,6 +94,12 @@ func (r *Rig) Link(name, target string) {
 	r.must(os.Symlink(target, filepath.Join(r.dir, "bin", name)))
 }
 
+// Script puts a shell script on the PATH.
+func (r *Rig) Script(name, body string) {
+	r.t.Helper()
+	r.must(os.WriteFile(filepath.Join(r.dir, "bin", name), []byte("#!/bin/sh\n"+body+"\n"), 0o700))
+}
+
 // Unlink takes a program off the PATH.
 func (r *Rig) Unlink(name string) {
 	r.t.Helper()

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 )
 
 const shell = "PS1='$ ' exec bash --noprofile --norc"
@@ -140,4 +141,23 @@ func (p *Pane) Run(line string) {
 	p.r.t.Helper()
 	p.Type(line)
 	p.Press("Enter")
+}
+
+// Click presses the left button on a text.
+func (p *Pane) Click(text string) {
+	p.r.t.Helper()
+	p.Shows(text)
+	before, _, _ := strings.Cut(p.Screen(), text)
+	x, y := utf8.RuneCountInString(before[strings.LastIndexByte(before, '\n')+1:])+1, strings.Count(before, "\n")+1
+	p.Type(fmt.Sprintf("\x1b[<0;%[1]d;%[2]dM\x1b[<0;%[1]d;%[2]dm", x, y))
+}
+
+// Client attaches to the rig's session as a person would, and returns what their terminal shows.
+func (r *Rig) Client() *Pane {
+	r.t.Helper()
+	session := r.Tmux("display-message", "-p", "#{session_id}")
+	p := r.openShell("new-session", "-d", "-x", "170", "-y", "70")
+	p.Run("TMUX= tmux -S " + filepath.Join(r.dir, "tmux") + " attach -t '" + session + "'")
+	r.Eventually("the client to attach", func() bool { return r.Tmux("list-clients") != "" })
+	return p
 }

@@ -6,8 +6,10 @@ import "time"
 
 // Config holds every setting.
 type Config struct {
-	Display   Display
-	Pane      Pane
+	Display Display
+	Pane    Pane
+	// Notify tells of an agent that is out of sight.
+	Notify    bool
 	Guidance  Guidance
 	CGC       CGC
 	Lifecycle Lifecycle
@@ -25,6 +27,7 @@ type Config struct {
 type Display struct {
 	Theme  string // auto, dark, light, ansi or none
 	Glyphs string // auto, unicode or ascii
+	Layout Layout
 }
 
 // Pane is where the pane opens.
@@ -73,6 +76,7 @@ func Default() Config {
 	return Config{
 		Display:  Display{Theme: "auto", Glyphs: "auto"},
 		Pane:     Pane{Side: "right", Width: 44},
+		Notify:   true,
 		Guidance: Guidance{RoutingSkill: true},
 		CGC: CGC{
 			Executable:          "cgc",

@@ -28,6 +28,10 @@ func (c *Config) keys() []key {
 	return []key{
 		{"display.theme", "AGENT_HUD_THEME", anyFile, choice(&c.Display.Theme, "auto", "dark", "light", "ansi", "none")},
 		{"display.glyphs", "AGENT_HUD_GLYPHS", anyFile, choice(&c.Display.Glyphs, "auto", "unicode", "ascii")},
+		{"display.order", "AGENT_HUD_ORDER", anyFile, sections(&c.Display.Layout.Order)},
+		{"display.folded", "AGENT_HUD_FOLDED", anyFile, sections(&c.Display.Layout.Folded)},
+		{"display.hidden", "AGENT_HUD_HIDDEN", anyFile, sections(&c.Display.Layout.Hidden)},
+		{"display.notify", "AGENT_HUD_NOTIFY", anyFile, boolean(&c.Notify)},
 		{"pane.side", "AGENT_HUD_PANE_SIDE", anyFile, choice(&c.Pane.Side, "right", "left")},
 		{"pane.width", "AGENT_HUD_PANE_WIDTH", anyFile, number(&c.Pane.Width, 20, 200)},
 		{"guidance.routingSkill", "CGC_GUIDANCE_ROUTING_SKILL", anyFile, boolean(&c.Guidance.RoutingSkill)},

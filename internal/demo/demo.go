@@ -31,6 +31,8 @@ var recording string
 // $TRANSCRIPT and $NOW are filled in as it is played.
 type step struct {
 	Hook       json.RawMessage `json:"hook"`
+	Agent      string          `json:"agent"` // whose hook it is, if a neighbour's
+	StatusLine json.RawMessage `json:"statusline"`
 	Transcript json.RawMessage `json:"transcript"`
 	Edit       string          `json:"edit"` // a file to change
 	Graph      *cgc.Gate       `json:"graph"`
@@ -40,6 +42,8 @@ type step struct {
 type stage struct {
 	dir, root string
 	gates     chan cgc.Gate
+	// neighbours holds a process to stand for each other agent.
+	neighbours map[string]int
 }
 
 // Play repeats the recording for as long as show runs.
@@ -64,7 +68,7 @@ func Play(ctx context.Context, show func(context.Context, <-chan feed.Snapshot) 
 		cancel()
 		played <- err
 	}()
-	err = show(ctx, s.withGraph(ctx, feed.Follow(ctx, feed.Newest(s.root), nil)))
+	err = show(ctx, s.withGraph(ctx, feed.Follow(ctx, feed.Newest(s.root), nil, nil)))
 	cancel()
 	return errors.Join(err, <-played)
 }
@@ -74,7 +78,7 @@ func newStage(ctx context.Context, dir string) (*stage, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &stage{dir: dir, root: filepath.Join(dir, "shop"), gates: make(chan cgc.Gate)}
+	s := &stage{dir: dir, root: filepath.Join(dir, "shop"), gates: make(chan cgc.Gate), neighbours: map[string]int{"": os.Getpid()}}
 	if err := os.Mkdir(s.root, store.DirMode); err != nil {
 		return nil, err
 	}
@@ -113,7 +117,9 @@ func inJSON(text string) string {
 func (s *stage) take(ctx context.Context, next step, transcript string) error {
 	switch {
 	case next.Hook != nil:
-		return s.callHook(ctx, next.Hook)
+		return s.call(ctx, next.Agent, next.Hook, "hook", "claude")
+	case next.StatusLine != nil:
+		return s.call(ctx, "", next.StatusLine, "statusline")
 	case next.Transcript != nil:
 		return appendLine(transcript, next.Transcript)
 	case next.Edit != "":
@@ -132,16 +138,27 @@ func (s *stage) take(ctx context.Context, next step, transcript string) error {
 	return ctx.Err()
 }
 
-// callHook plays the agent. The hook's environment has no multiplexer in it, so
-// it opens no pane of its own.
-func (s *stage) callHook(ctx context.Context, payload []byte) error {
+// call plays an agent. The hook's environment has no multiplexer in it, so it
+// opens no pane of its own.
+func (s *stage) call(ctx context.Context, agent string, payload []byte, args ...string) error {
 	self, err := os.Executable()
 	if err != nil {
 		return err
 	}
-	hook := exec.CommandContext(ctx, self, "hook", "claude")
+	if s.neighbours[agent] == 0 {
+		idle := exec.CommandContext(ctx, "cat") // until its input ends, with us at the latest
+		if _, err := idle.StdinPipe(); err != nil {
+			return err
+		}
+		if err := idle.Start(); err != nil {
+			return err
+		}
+		go idle.Wait() //nolint:errcheck // It only ever ends by being ended.
+		s.neighbours[agent] = idle.Process.Pid
+	}
+	hook := exec.CommandContext(ctx, self, args...)
 	hook.Stdin = bytes.NewReader(payload)
-	hook.Env = []string{"HOME=" + s.dir, store.HomeEnv + "=" + store.Path()}
+	hook.Env = []string{"HOME=" + s.dir, store.HomeEnv + "=" + store.Path(), "CLAUDE_PID=" + strconv.Itoa(s.neighbours[agent])}
 	return hook.Run()
 }
 

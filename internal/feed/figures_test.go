@@ -147,7 +147,7 @@ func TestFileReachedThroughALinkIsOneFile(t *testing.T) {
 		a.hook("PostToolUse", object{"tool_name": "Write", "tool_use_id": dir,
 			"tool_response": object{"type": "create", "filePath": dir + "/a b.go", "content": "x\r\ny"}})
 	}
-	equal(t, "files", a.snapshot().Session.Files, []session.File{{Path: "a b.go", Added: 4}})
+	equal(t, "files", a.snapshot().Session.Files, []session.File{{Path: "a b.go", At: a.clock.UTC(), Added: 4}})
 }
 
 func TestTranscriptTextIsScrubbed(t *testing.T) {

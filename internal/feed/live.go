@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"context"
 	"os"
+	"slices"
+	"sync"
 	"time"
 
 	"agent-hud/fifo"
@@ -22,13 +24,15 @@ const (
 	sourceChanged
 	treeChanged
 	gateChanged
+	othersChanged
 )
 
 // Follow sends a Snapshot whenever something changes, until ctx ends. A slow
 // receiver gets only the latest. Anything on doorbell makes it ask the picker
-// again.
-func Follow(ctx context.Context, picker Picker, doorbell <-chan os.Signal) <-chan Snapshot {
+// again. If seen is set, it gets every live session of each Snapshot.
+func Follow(ctx context.Context, picker Picker, doorbell <-chan os.Signal, seen func([]session.Summary)) <-chan Snapshot {
 	f := &feed{
+		seen:    seen,
 		picker:  picker,
 		out:     make(chan Snapshot, 1),
 		work:    make(chan func()),
@@ -58,6 +62,14 @@ type feed struct {
 	places                map[string]*place
 	rereadGit, rereadGate chan struct{}
 	leavePlace            scope
+
+	others       []session.Summary
+	seen         func([]session.Summary)
+	rereadOthers chan struct{}
+	leaveOthers  scope
+	// rest belongs to whichever reader holds reading.
+	reading sync.Mutex
+	rest    others
 }
 
 // scope ends the readers of what was shown before.
@@ -86,10 +98,13 @@ func (f *feed) post(ctx context.Context, apply func()) {
 
 func (f *feed) run(ctx context.Context, doorbell <-chan os.Signal) {
 	f.prices = price.Load()
+	f.rest.prices = f.prices
 	f.watches = watch.New()
 	defer f.watches.Close()
 	f.watches.Want(choiceChanged, f.picker.paths...)
-	f.choose(ctx)
+	if f.choose(ctx); f.session.id == "" {
+		f.followOthers(ctx)
+	}
 	f.enter(ctx, cmp.Or(f.session.rec.Root, f.picker.Root))
 
 	always := make(chan struct{})
@@ -117,7 +132,10 @@ func (f *feed) run(ctx context.Context, doorbell <-chan os.Signal) {
 }
 
 func (f *feed) publish() {
-	snap := f.place.snapshot(f.session)
+	snap := f.place.snapshot(f.session, f.others)
+	if f.seen != nil && !snap.Loading {
+		f.seen(append(slices.Clip(snap.Others), snap.Session))
+	}
 	select {
 	case <-f.out:
 	default:
@@ -134,6 +152,9 @@ func (f *feed) changed(ctx context.Context, topics watch.Topics) {
 	}
 	if topics&sourceChanged != 0 {
 		f.session.readSource()
+	}
+	if topics&othersChanged != 0 {
+		nudge(f.rereadOthers)
 	}
 	if topics&treeChanged != 0 {
 		nudge(f.rereadGit)
@@ -161,6 +182,7 @@ func (f *feed) choose(ctx context.Context) {
 		next.earlierModel = last.summary().Model
 	}
 	f.watches.Want(channelChanged, registry.Dir(id))
+	f.followOthers(ctx)
 
 	reading := f.leaveSession.renew(ctx)
 	go registry.Channel(id).Follow(reading, f.look, func(update fifo.Update) {

@@ -1,10 +1,12 @@
 package feed
 
 import (
+	"math"
 	"path/filepath"
 	"strings"
 	"time"
 
+	"agent-hud/fifo"
 	"agent-hud/internal/host"
 	"agent-hud/internal/hosts"
 	"agent-hud/internal/price"
@@ -20,6 +22,7 @@ type shown struct {
 	rec    registry.Record
 	state  session.State
 	source host.Source
+	window host.WindowRule
 	// configured holds the MCP servers that the host's settings name.
 	configured    []host.Server
 	priceProblems []string
@@ -42,7 +45,7 @@ func (s *shown) identify(prices *price.Table) (changed bool) {
 	}
 	s.rec, s.priceProblems = rec, prices.Problems
 	if h, err := hosts.Named(rec.Host); err == nil {
-		s.source, s.configured = h.Follow(rec, prices), h.Servers(rec)
+		s.source, s.window, s.configured = h.Follow(rec, prices), h.Window(rec), h.Servers(rec)
 	}
 	return true
 }
@@ -67,7 +70,7 @@ func (s *shown) journaled(record []byte) session.Event {
 func (s *shown) foreign(e session.Event) bool { return e.Session != session.Label(s.id) }
 
 func (s *shown) apply(e session.Event) {
-	if e.Kind == session.ToolStarted || e.Kind == session.ToolEnded {
+	if e.Kind == session.ToolStarted || e.Kind == session.ToolEnded || e.Kind == session.Grew {
 		if len(s.rec.Root) > 1 {
 			e.Text = strings.ReplaceAll(" "+e.Text, " "+s.rec.Root+"/", " ")[1:]
 		}
@@ -104,6 +107,15 @@ func (s *shown) readSource() {
 	store.Log("feed", err)
 }
 
+// catchUp reads the journal and then the host's records, both to their ends.
+func (s *shown) catchUp(journal *fifo.Tail) error {
+	_, err := journal.Read(math.MaxInt64, func(record []byte) { s.journaled(record) })
+	for s.readSource(); s.loading; {
+		s.readSource()
+	}
+	return err
+}
+
 // died ends the session of an agent that could not say so itself.
 func (s *shown) died(at time.Time) {
 	if s.state.Summary().Phase != session.Ended {
@@ -117,12 +129,8 @@ func (s *shown) summary() session.Summary {
 	if sum.Model == "" {
 		sum.Model = s.earlierModel
 	}
-	if s.source != nil {
-		var reported int
-		if sum.Context.Window != nil {
-			reported = *sum.Context.Window
-		}
-		sum.Context = sum.Context.Against(s.source.Window(sum.Model, reported))
+	if s.window != nil {
+		sum.Context = sum.Context.Against(s.window(sum.Model, sum.Context.Size()))
 	}
 	if s.id == "" {
 		sum.Cost.USD = nil

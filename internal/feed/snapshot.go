@@ -21,6 +21,8 @@ type Snapshot struct {
 	Graph    cgc.Gate          `json:"graph"`
 	Access   Access            `json:"graph_server"`
 	Guidance Guidance          `json:"guidance"`
+	// Others holds the other live sessions, those that wait first.
+	Others []session.Summary `json:"-"`
 	// Warnings holds what is wrong apart from the graph, whose Gate says its own.
 	Warnings []Warning `json:"warnings"`
 
@@ -60,4 +62,6 @@ const (
 type Warning struct {
 	Cause string `json:"cause"`
 	Next  string `json:"next,omitempty"`
+	// Until is when it lapses, if it does.
+	Until time.Time `json:"-"`
 }

@@ -51,13 +51,13 @@ func (p *place) readGate() cgc.Gate {
 }
 
 // snapshot joins a session with its workspace.
-func (p *place) snapshot(s *shown) Snapshot {
+func (p *place) snapshot(s *shown, others []session.Summary) Snapshot {
 	snap := Snapshot{
 		Session:    s.summary(),
 		Git:        p.git.status,
 		MCP:        []session.Server{},
 		Graph:      p.gate,
-		Warnings:   []Warning{},
+		Others:     others,
 		Loading:    s.id != "" && !s.caughtUp || s.loading,
 		SwitchedAt: s.switchedAt,
 	}
@@ -81,17 +81,15 @@ func (p *place) snapshot(s *shown) Snapshot {
 		snap.Access = p.access(s.configured)
 	}
 
+	snap.Warnings = append([]Warning{}, trouble(snap.Session, others, time.Now())...)
 	for _, problem := range p.problems {
-		snap.Warnings = append(snap.Warnings, Warning{problem, "the setting is ignored"})
+		snap.Warnings = append(snap.Warnings, Warning{Cause: problem, Next: "the setting is ignored"})
 	}
 	for _, problem := range s.priceProblems {
-		snap.Warnings = append(snap.Warnings, Warning{problem, "the price is ignored"})
-	}
-	if part := snap.Session.Degraded; part != "" {
-		snap.Warnings = append(snap.Warnings, Warning{"The agent refused our " + part, "agent-hud doctor"})
+		snap.Warnings = append(snap.Warnings, Warning{Cause: problem, Next: "the price is ignored"})
 	}
 	if p.git.err != nil {
-		snap.Warnings = append(snap.Warnings, Warning{p.git.err.Error(), "try git status"})
+		snap.Warnings = append(snap.Warnings, Warning{Cause: p.git.err.Error(), Next: "try git status"})
 	}
 	return snap
 }

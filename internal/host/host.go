@@ -27,15 +27,27 @@ type Host interface {
 
 	// Follow opens the agent's own records of a session.
 	Follow(registry.Record, *price.Table) Source
+	// Window reads what the session's context is measured against.
+	Window(registry.Record) WindowRule
 	// Servers lists the MCP servers that are configured for a session.
 	Servers(registry.Record) []Server
 
 	// Launch prepares one start of the agent with agent-hud wired in.
 	Launch(args []string, cfg config.Config) (Launch, error)
 	// Install and Uninstall list the steps that wire, or unwire, every later start.
-	Install(config.Config) []Step
-	Uninstall() []Step
+	// The error is why none should be taken.
+	Install(cfg config.Config, statusLine bool) ([]Step, error)
+	Uninstall() ([]Step, error)
 }
+
+// Tapper is a Host with a status line.
+type Tapper interface {
+	// Tap turns what it sends that into a Quoted event.
+	Tap(input []byte, at time.Time) (session.Event, error)
+}
+
+// WindowRule gives the window for a model whose size the agent has reported, or with 0 has not.
+type WindowRule func(model string, size int) session.Window
 
 // Moment is the point in a session's life that a Message marks, if any.
 type Moment int
@@ -118,9 +130,6 @@ type Source interface {
 	Read(emit func(session.Event)) (more bool, err error)
 	// Paths lists the files and directories that Read looks at.
 	Paths() []string
-	// Window is the limit that the agent compacts at, given the size that it
-	// reported for the model. Zero is unknown, in both.
-	Window(model string, reported int) (tokens int, inferred bool)
 }
 
 // Launch is how to start an agent.

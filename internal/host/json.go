@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/json"
+	"math"
 	"os"
 
 	"github.com/tidwall/gjson"
@@ -29,6 +30,20 @@ func FieldsOf(object gjson.Result) Fields {
 
 // Text is a member that is a string, else "".
 func (f Fields) Text(name string) string { return f[name].Str }
+
+// Usage reads four counts of tokens by their names.
+func (f Fields) Usage(input, output, cacheRead, cacheWrite string) session.Usage {
+	count := func(name string) int { return int(min(max(0, f[name].Int()), math.MaxInt32)) }
+	return session.Usage{Input: count(input), Output: count(output), CacheRead: count(cacheRead), CacheWrite: count(cacheWrite)}
+}
+
+// Dollars is an amount, or nil if that is no number of dollars.
+func Dollars(usd gjson.Result) *session.Money {
+	if usd.Type != gjson.Number || usd.Num < 0 || usd.Num > 1e6 {
+		return nil
+	}
+	return new(session.Money(math.Round(usd.Num * float64(session.Dollar))))
+}
 
 // ReadJSON gives nothing for a file that is missing, broken or not a plain file.
 func ReadJSON(path string) gjson.Result {

@@ -37,3 +37,6 @@ func Named(name string) (host.Host, error) {
 	}
 	return nil, fmt.Errorf("unknown host %q: use %s", name, strings.Join(Names(), " or "))
 }
+
+// Tapper is the agent that has a status line.
+func Tapper() host.Tapper { return claude.Host{} }

@@ -3,8 +3,12 @@
 package terminal
 
 import (
+	"bytes"
 	"context"
 	"errors"
+	"fmt"
+	"os"
+	"os/exec"
 	"time"
 
 	"agent-hud/internal/store"
@@ -33,6 +37,11 @@ type multiplexer interface {
 	locate(getenv func(string) string) (Spot, bool)
 	open(Spot, Split) error
 	waitGone(context.Context, Spot) error
+	// focus brings the pane before the person, who is at from.
+	focus(ctx context.Context, spot, from Spot) error
+	// hidden is false where the multiplexer cannot tell.
+	hidden(context.Context, Spot) bool
+	announce(ctx context.Context, spot Spot, text string) error
 }
 
 var multiplexers = []multiplexer{tmux{}}
@@ -77,6 +86,41 @@ func (s Spot) WaitGone(ctx context.Context) error {
 		}
 	}
 	return nil
+}
+
+// Focus takes the person to the spot.
+func (s Spot) Focus(ctx context.Context) error {
+	m, err := s.multiplexer()
+	if err != nil {
+		return errors.New("that agent is in no terminal that agent-hud can reach")
+	}
+	return m.focus(ctx, s, Here(os.Getenv))
+}
+
+// Hidden reports that no one is looking at the spot.
+func (s Spot) Hidden(ctx context.Context) bool {
+	m, err := s.multiplexer()
+	return err == nil && m.hidden(ctx, s)
+}
+
+// Announce draws the attention of whoever is at the spot's multiplexer.
+func (s Spot) Announce(ctx context.Context, text string) error {
+	m, err := s.multiplexer()
+	if err != nil {
+		return err
+	}
+	return m.announce(ctx, s, text)
+}
+
+// ask runs a terminal's own command, and returns what it prints.
+func ask(ctx context.Context, program string, args ...string) (string, error) {
+	ctx, cancel := context.WithTimeout(ctx, askDeadline)
+	defer cancel()
+	out, err := exec.CommandContext(ctx, program, args...).Output()
+	if failure, ok := errors.AsType[*exec.ExitError](err); ok {
+		err = fmt.Errorf("%s: %w: %s", program, err, bytes.TrimSpace(failure.Stderr))
+	}
+	return string(out), err
 }
 
 func (s Spot) multiplexer() (multiplexer, error) {

@@ -2,10 +2,12 @@ package terminal
 
 import (
 	"context"
-	"fmt"
+	"errors"
+	"os"
 	"os/exec"
 	"strconv"
 	"strings"
+	"syscall"
 	"time"
 
 	"agent-hud/internal/proc"
@@ -42,17 +44,14 @@ func (tmux) open(spot Spot, split Split) error {
 
 // waitGone sleeps on the pane's own process, and then asks again: the pane may
 // have been given a new one.
-func (tmux) waitGone(ctx context.Context, spot Spot) error {
+func (t tmux) waitGone(ctx context.Context, spot Spot) error {
 	for {
-		askCtx, cancel := context.WithTimeout(ctx, askDeadline)
-		out, err := exec.CommandContext(askCtx, "tmux", "-S", spot.Server,
-			"list-panes", "-a", "-F", "#{pane_id} #{pane_pid}").Output()
-		cancel()
+		out, err := t.ask(ctx, spot, "list-panes", "-a", "-F", "#{pane_id} #{pane_pid}")
 		if err != nil {
-			return fmt.Errorf("tmux list-panes: %w", err)
+			return err
 		}
 		var pid int
-		for line := range strings.Lines(string(out)) {
+		for line := range strings.Lines(out) {
 			if rest, ok := strings.CutPrefix(line, spot.Pane+" "); ok {
 				pid, _ = strconv.Atoi(strings.TrimSpace(rest))
 			}
@@ -65,6 +64,50 @@ func (tmux) waitGone(ctx context.Context, spot Spot) error {
 			return err
 		}
 	}
+}
+
+func (t tmux) focus(ctx context.Context, spot, from Spot) error {
+	for _, command := range []string{"select-window", "select-pane"} {
+		if _, err := t.ask(ctx, spot, command, "-t", spot.Pane); err != nil {
+			return err
+		}
+	}
+	if from.Server != spot.Server {
+		return errors.New("that agent is in another terminal window")
+	}
+	_, _ = t.ask(ctx, spot, "switch-client", "-t", spot.Pane) // With no client there is no one to take there.
+	return nil
+}
+
+func (t tmux) hidden(ctx context.Context, spot Spot) bool {
+	window, err := t.ask(ctx, spot, "display-message", "-p", "-t", spot.Pane, "#{window_id}")
+	clients, _ := t.ask(ctx, spot, "list-clients", "-F", "#{window_id} #{client_flags}")
+	for client := range strings.Lines(clients) {
+		if shown, flags, _ := strings.Cut(client, " "); shown+"\n" == window && strings.Contains(flags, "focused") {
+			return false
+		}
+	}
+	return err == nil
+}
+
+// announce rings each client's terminal too, which may be behind another window.
+func (t tmux) announce(ctx context.Context, spot Spot, text string) error {
+	clients, err := t.ask(ctx, spot, "list-clients", "-F", "#{client_tty}")
+	// A message is a format, and goes through strftime.
+	text = strings.NewReplacer("#", "##", "%", "%%").Replace(text)
+	for tty := range strings.FieldsSeq(clients) {
+		_, shown := t.ask(ctx, spot, "display-message", "-c", tty, "-d", "8000", "--", text)
+		if file, err := os.OpenFile(tty, os.O_WRONLY|syscall.O_NOCTTY|syscall.O_NONBLOCK, 0); err == nil {
+			_, _ = file.WriteString("\a")
+			_ = file.Close()
+		}
+		err = errors.Join(err, shown)
+	}
+	return err
+}
+
+func (tmux) ask(ctx context.Context, spot Spot, args ...string) (string, error) {
+	return ask(ctx, "tmux", append([]string{"-S", spot.Server}, literal(args)...)...)
 }
 
 // literal escapes the final semicolon that tmux would take for a separator.

@@ -1,16 +1,12 @@
 package claude
 
 import (
-	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
-	"strings"
 	"time"
 
 	"agent-hud/guidance"
@@ -19,7 +15,6 @@ import (
 	"agent-hud/internal/host"
 	"agent-hud/internal/keeper"
 	"agent-hud/internal/store"
-	"agent-hud/session"
 )
 
 const (
@@ -112,52 +107,12 @@ func (h Host) Launch(args []string, cfg config.Config) (host.Launch, error) {
 	headless := slices.ContainsFunc(args, func(arg string) bool {
 		return slices.Contains([]string{"-p", "--print", "-h", "--help", "-v", "--version"}, arg)
 	})
-	return host.Launch{
-		Command:     append([]string{h.Name(), "--plugin-dir=" + dir}, args...),
-		Interactive: !headless && (len(args) == 0 || !slices.Contains(subcommands, args[0])),
-	}, p.write(dir)
-}
-
-// marketplaceDir differs for each account, so that each can be uninstalled alone.
-func marketplaceDir() string {
-	return store.Path(Host{}.Name(), "installed", store.Key(configDir(environment())))
-}
-
-// Install implements host.Host. Claude Code makes every change to its own settings.
-func (Host) Install(cfg config.Config) []host.Step {
-	dir := marketplaceDir()
-	write := func(context.Context) error {
-		listing := indented(map[string]any{
-			"name":    pluginName,
-			"owner":   map[string]string{"name": pluginName},
-			"plugins": []any{map[string]string{"name": pluginName, "source": "./plugin"}},
-		})
-		return errors.Join(
-			store.WriteFile(filepath.Join(dir, ".claude-plugin", "marketplace.json"), []byte(listing)),
-			newPlugin(cfg).write(filepath.Join(dir, "plugin")))
+	launch := host.Launch{Interactive: !headless && (len(args) == 0 || !slices.Contains(subcommands, args[0]))}
+	var tap []string
+	var err error
+	if launch.Interactive {
+		tap, err = tapFlag(".", args)
 	}
-	return []host.Step{
-		{Says: "write the plugin to " + dir, Do: write},
-		pluginCommand("marketplace", "add", dir),
-		pluginCommand("install", pluginName+"@"+pluginName),
-	}
-}
-
-// Uninstall implements host.Host. Removing a marketplace removes its plugins.
-func (Host) Uninstall() []host.Step {
-	var steps []host.Step
-	if host.ReadJSON(filepath.Join(configDir(environment()), "plugins", "known_marketplaces.json")).Get(pluginName).Exists() {
-		steps = append(steps, pluginCommand("marketplace", "remove", pluginName))
-	}
-	return append(steps, host.Removal(marketplaceDir())...)
-}
-
-func pluginCommand(args ...string) host.Step {
-	args = append([]string{"plugin"}, args...)
-	return host.Step{Says: "run claude " + strings.Join(args, " "), Do: func(ctx context.Context) error {
-		if out, err := exec.CommandContext(ctx, "claude", args...).CombinedOutput(); err != nil {
-			return fmt.Errorf("%w\n%s", err, session.Scrub(string(out)))
-		}
-		return nil
-	}}
+	launch.Command = slices.Concat([]string{h.Name(), "--plugin-dir=" + dir}, tap, args)
+	return launch, errors.Join(err, p.write(dir))
 }

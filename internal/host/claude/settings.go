@@ -11,6 +11,7 @@ import (
 	"agent-hud/internal/host"
 	"agent-hud/internal/price"
 	"agent-hud/internal/registry"
+	"agent-hud/session"
 )
 
 // settings returns the session's settings files, the strongest last.
@@ -25,6 +26,8 @@ func settings(rec registry.Record) []gjson.Result {
 const (
 	longContextMark = "[1m]"
 	longContext     = 1_000_000
+	// compactionReserve is the buffer that /context shows.
+	compactionReserve = 33_000
 )
 
 // windowSettings is what the person has said about the context's size.
@@ -33,7 +36,9 @@ type windowSettings struct {
 	longContext bool
 }
 
-func readWindowSettings(rec registry.Record) (w windowSettings) {
+// Window implements host.Host.
+func (Host) Window(rec registry.Record) host.WindowRule {
+	var w windowSettings
 	for _, file := range settings(rec) {
 		w.compactAt = cmp.Or(int(file.Get("autoCompactWindow").Int()), w.compactAt)
 		if model := file.Get("model"); model.Exists() {
@@ -43,23 +48,21 @@ func readWindowSettings(rec registry.Record) (w windowSettings) {
 	if tokens, err := strconv.Atoi(strings.Replace(strings.ToLower(rec.Env[windowEnv]), "k", "000", 1)); err == nil {
 		w.compactAt = tokens
 	}
-	return w
+	return w.window
 }
 
-// limit is what Claude Code measures its context against, which on newer models
+// window is what Claude Code measures its context against, which on newer models
 // is well below the size that it reports.
-func (w windowSettings) limit(model string, reported int) (tokens int, inferred bool) {
-	size := reported
+func (w windowSettings) window(model string, size int) session.Window {
+	window := session.Window{Tokens: size, Kind: session.ModelSize, Reserve: compactionReserve}
 	if size == 0 && w.longContext {
-		size, inferred = longContext, true
+		window.Tokens, window.Inferred = longContext, true
 	}
-	if w.compactAt > 0 {
-		return min(w.compactAt, cmp.Or(size, w.compactAt)), false
+	limit := cmp.Or(max(0, w.compactAt), tunedWindow(price.Canonical(model)))
+	if limit > 0 && (window.Tokens == 0 || limit < window.Tokens) {
+		window.Tokens, window.Kind, window.Inferred = limit, session.CompactionLimit, w.compactAt <= 0
 	}
-	if tuned := tunedWindow(price.Canonical(model)); tuned > 0 && (size == 0 || tuned < size) {
-		return tuned, true
-	}
-	return size, inferred
+	return window
 }
 
 // tunedWindow holds the defaults that differ from a model's size, as /context

@@ -21,7 +21,6 @@ type source struct {
 	rec     registry.Record
 	prices  *price.Table
 	servers map[string]string
-	windows windowSettings
 	logs    []*log
 	agents  map[string]bool // those that have a log
 }
@@ -33,7 +32,7 @@ type log struct {
 
 // Follow implements host.Host.
 func (h Host) Follow(rec registry.Record, prices *price.Table) host.Source {
-	s := &source{rec: rec, prices: prices, windows: readWindowSettings(rec), servers: map[string]string{}, agents: map[string]bool{}}
+	s := &source{rec: rec, prices: prices, servers: map[string]string{}, agents: map[string]bool{}}
 	for _, server := range h.Servers(rec) {
 		s.servers[host.InToolNames(server.Name)] = server.Name
 	}
@@ -68,10 +67,6 @@ func (s *source) Paths() []string {
 		return []string{s.presencePath()}
 	}
 	return []string{s.presencePath(), s.rec.Transcript, s.subagentDir(), s.sideRequestsPath()}
-}
-
-func (s *source) Window(model string, reported int) (int, bool) {
-	return s.windows.limit(model, reported)
 }
 
 func (s *source) Read(emit func(session.Event)) (more bool, err error) {

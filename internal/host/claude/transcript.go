@@ -20,7 +20,8 @@ type transcript struct {
 	sink    func(session.Event)
 
 	open      map[string]call // calls that await their result
-	sideModel string          // of the last request outside the conversation
+	intake    session.Intake
+	sideModel string // of the last request outside the conversation
 }
 
 func (t *transcript) emit(e session.Event) { t.sink(host.Stamped(e, t.stamp)) }
@@ -28,6 +29,9 @@ func (t *transcript) emit(e session.Event) { t.sink(host.Stamped(e, t.stamp)) }
 func (t *transcript) decode(raw []byte) {
 	line := host.FieldsOf(gjson.ParseBytes(raw))
 	at, err := time.Parse(time.RFC3339, line.Text("timestamp"))
+	if line.Text("type") == "cost-state" && !t.stamp.At.IsZero() {
+		t.bill(line) // It has no time of its own.
+	}
 	if err != nil {
 		return
 	}
@@ -44,6 +48,7 @@ func (t *transcript) decode(raw []byte) {
 	case "system":
 		switch line.Text("subtype") {
 		case "compact_boundary":
+			t.intake = session.Intake{}
 			t.emit(session.Event{Kind: session.Compacted, ID: line.Text("uuid")})
 		case "turn_duration":
 			t.emit(session.Event{Kind: session.TurnEnded, Outcome: session.Done})
@@ -55,7 +60,9 @@ func (t *transcript) reply(line host.Fields) {
 	message := host.FieldsOf(line["message"])
 	// A synthetic message stands for an API error, and no model wrote it.
 	if model := message.Text("model"); model != "<synthetic>" {
-		t.emit(t.request(cmp.Or(message.Text("id"), line.Text("uuid")), model, message["usage"]))
+		e := t.request(cmp.Or(message.Text("id"), line.Text("uuid")), model, message["usage"])
+		t.emit(e)
+		t.intake.Reply(e.ID, e.Usage.InputSide(), t.emit)
 	}
 	for _, block := range message["content"].Array() {
 		f := host.FieldsOf(block)
@@ -63,7 +70,9 @@ func (t *transcript) reply(line host.Fields) {
 			continue
 		}
 		c := call{id: f.Text("id"), name: f.Text("name"), input: f["input"], at: t.stamp.At}
-		t.emit(c.started())
+		e := c.started()
+		t.emit(e)
+		t.intake.Add(c.id, c.name, e.Text, len(c.input.Raw))
 		if !needsInput(c.name) {
 			c.input = gjson.Result{}
 		}
@@ -73,13 +82,7 @@ func (t *transcript) reply(line host.Fields) {
 
 func (t *transcript) request(id, model string, raw gjson.Result) session.Event {
 	usage := host.FieldsOf(raw)
-	count := func(name string) int { return max(0, int(usage[name].Int())) }
-	request := price.Request{Model: model, Usage: session.Usage{
-		Input:      count("input_tokens"),
-		Output:     count("output_tokens"),
-		CacheRead:  count("cache_read_input_tokens"),
-		CacheWrite: count("cache_creation_input_tokens"),
-	}}
+	request := price.Request{Model: model, Usage: usageOf(usage)}
 	request.HourWrites = min(request.Usage.CacheWrite, int(usage["cache_creation"].Get("ephemeral_1h_input_tokens").Int()))
 	request.Searches = max(0, int(usage["server_tool_use"].Get("web_search_requests").Int()))
 	request.Fast, request.USOnly = usage.Text("speed") == "fast", usage.Text("inference_geo") == "us"
@@ -89,6 +92,23 @@ func (t *transcript) request(id, model string, raw gjson.Result) session.Event {
 		e.Cost = t.prices.Cost(request)
 	}
 	return e
+}
+
+func usageOf(usage host.Fields) session.Usage {
+	return usage.Usage("input_tokens", "output_tokens", "cache_read_input_tokens", "cache_creation_input_tokens")
+}
+
+// bill is Claude Code's own total, which it writes on leaving a session.
+func (t *transcript) bill(line host.Fields) {
+	quote := &session.Quote{Cost: host.Dollars(line["totalCostUSD"]), Models: map[string]session.Spent{}}
+	for model, raw := range host.FieldsOf(line["modelUsage"]) {
+		if spent := host.FieldsOf(raw); host.Dollars(spent["costUSD"]) != nil {
+			usage := spent.Usage("inputTokens", "outputTokens", "cacheReadInputTokens", "cacheCreationInputTokens")
+			name := session.Label(modelID(model))
+			quote.Models[name] = session.Spent{Usage: usage.Plus(quote.Models[name].Usage), Cost: *host.Dollars(spent["costUSD"]) + quote.Models[name].Cost}
+		}
+	}
+	t.emit(session.Event{Kind: session.Quoted, Quote: quote})
 }
 
 func (t *transcript) user(line host.Fields) {
@@ -111,7 +131,10 @@ func (t *transcript) user(line host.Fields) {
 	case origin != "" && origin != "human":
 		t.emit(session.Event{Kind: session.Woken})
 	case origin == "human" || !strings.HasPrefix(text, "<"): // built-in commands are logged in tags
-		t.emit(promptEvent(line.Text("uuid"), text))
+		e := promptEvent(line.Text("uuid"), text)
+		e.Tokens = t.intake.Tokens()
+		t.emit(e)
+		t.intake.Add(e.ID, "", e.Text, len(text))
 	}
 }
 
@@ -122,6 +145,7 @@ func (t *transcript) result(block, line host.Fields) {
 	c := t.open[id]
 	c.id = id
 	delete(t.open, id)
+	t.intake.Add(id, c.name, "", len(block["content"].Raw))
 
 	if !block["is_error"].Bool() {
 		c.succeeded(line["toolUseResult"], t.emit)

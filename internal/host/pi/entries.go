@@ -2,7 +2,6 @@ package pi
 
 import (
 	"cmp"
-	"math"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -18,6 +17,8 @@ type reader struct {
 	stamp session.Event
 	sink  func(session.Event)
 	open  map[string]call
+	// intake is kept for the session file, which has whole results.
+	intake session.Intake
 }
 
 // call is what the end of a tool's use needs of its start.
@@ -39,7 +40,14 @@ func (r *reader) prompt(id string, message host.Fields) {
 		_, args, _ := strings.Cut(rest, "</skill>")
 		typed = strings.TrimSpace("/skill:" + name + " " + strings.TrimSpace(args))
 	}
-	r.emit(session.Event{Kind: session.Prompted, ID: id, Text: typed})
+	r.emit(session.Event{Kind: session.Prompted, ID: id, Text: typed, Tokens: r.intake.Tokens()})
+	r.took(id, "", typed, message["content"])
+}
+
+func (r *reader) took(id, tool, subject string, content gjson.Result) {
+	if r.stamp.Logged {
+		r.intake.Add(id, tool, subject, len(content.Raw))
+	}
 }
 
 // spend books a request at pi's own price.
@@ -48,14 +56,13 @@ func (r *reader) spend(id, model, purpose string, raw gjson.Result) {
 	if usage == nil {
 		return
 	}
-	count := func(name string) int { return max(0, int(usage[name].Int())) }
-	e := session.Event{Kind: session.Replied, ID: id, Model: model, Purpose: purpose, Usage: session.Usage{
-		Input: count("input"), Output: count("output"), CacheRead: count("cacheRead"), CacheWrite: count("cacheWrite"),
-	}}
-	if usd := usage["cost"].Get("total"); usd.Type == gjson.Number {
-		e.Cost, e.HostPriced = new(session.Money(math.Round(usd.Num*float64(session.Dollar)))), true
+	e := session.Event{
+		Kind: session.Replied, ID: id, Model: model, Purpose: purpose, Usage: usage.Usage("input", "output", "cacheRead", "cacheWrite"),
+		Cost: host.Dollars(usage["cost"].Get("total")), HostPriced: true,
 	}
-	r.emit(e)
+	if r.emit(e); purpose == "" && r.stamp.Logged {
+		r.intake.Reply(id, e.Usage.InputSide(), r.emit)
+	}
 }
 
 func (r *reader) started(use host.Fields) {
@@ -65,16 +72,16 @@ func (r *reader) started(use host.Fields) {
 		c.written++
 	}
 	r.open[strings.Clone(id)] = c
-	r.emit(session.Event{
-		Kind: session.ToolStarted, ID: id, Name: name, Lookup: host.LookupBy(name, args.Text("command")),
-		Text: cmp.Or(args.Text("command"), args.Text("pattern"), args.Text("query"), args.Text("target"), c.path),
-	})
+	subject := cmp.Or(args.Text("command"), args.Text("pattern"), args.Text("query"), args.Text("target"), c.path)
+	r.emit(session.Event{Kind: session.ToolStarted, ID: id, Name: name, Text: subject, Lookup: host.LookupBy(name, args.Text("command"))})
+	r.took(id, name, subject, use["arguments"])
 }
 
 func (r *reader) ended(result host.Fields) {
 	e := session.Event{Kind: session.ToolEnded, ID: result.Text("toolCallId"), Name: result.Text("toolName"), Outcome: session.Done}
 	c := r.open[e.ID]
 	delete(r.open, e.ID)
+	r.took(e.ID, e.Name, "", result["content"])
 	switch {
 	case result["isError"].Bool() && strings.HasSuffix(text(result["content"]), " aborted"):
 		e.Outcome = session.Interrupted

@@ -76,11 +76,11 @@ func (h Host) Launch(args []string, _ config.Config) (host.Launch, error) {
 }
 
 // Install implements host.Host. pi loads what is in that directory, so no setting changes.
-func (Host) Install(config.Config) []host.Step {
+func (Host) Install(config.Config, bool) ([]host.Step, error) {
 	return []host.Step{{Says: "write the extension to " + installedDir(), Do: func(context.Context) error {
 		return errors.Join(binary.Keep(), writeExtension(installedDir()))
-	}}}
+	}}}, nil
 }
 
 // Uninstall implements host.Host.
-func (Host) Uninstall() []host.Step { return host.Removal(installedDir()) }
+func (Host) Uninstall() ([]host.Step, error) { return host.Removal(installedDir()), nil }

@@ -13,6 +13,7 @@ import (
 	"agent-hud/internal/host"
 	"agent-hud/internal/registry"
 	"agent-hud/internal/workspace"
+	"agent-hud/session"
 )
 
 // Host is pi.
@@ -44,6 +45,18 @@ func home(env map[string]string, path string) string {
 
 // FindCard implements host.Host. pi keeps no card from one prompt to the next.
 func (Host) FindCard(registry.Record) host.Card { return host.CardNever }
+
+// Window implements host.Host. pi measures against the model's size.
+func (Host) Window(rec registry.Record) host.WindowRule {
+	reserve := 16384
+	for _, dir := range []string{agentDir(rec.Env), ".pi"} {
+		settings := host.ReadJSON(filepath.Join(workspace.From(rec.Dir, dir), "settings.json"))
+		reserve = cmp.Or(int(max(0, settings.Get("compaction.reserveTokens").Int())), reserve)
+	}
+	return func(_ string, size int) session.Window {
+		return session.Window{Tokens: size, Kind: session.ModelSize, Reserve: reserve}
+	}
+}
 
 // Servers implements host.Host.
 func (h Host) Servers(rec registry.Record) []host.Server {

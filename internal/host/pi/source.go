@@ -38,8 +38,6 @@ func (s *source) Paths() []string {
 	return []string{s.tail.Path}
 }
 
-func (*source) Window(_ string, reported int) (tokens int, inferred bool) { return reported, false }
-
 func (s *source) Read(emit func(session.Event)) (more bool, err error) {
 	s.sink = emit
 	return s.tail.Read(host.ReadBudget, s.decode)
@@ -60,6 +58,7 @@ func (s *source) decode(raw []byte) {
 	case "message":
 		s.message(id, host.FieldsOf(entry["message"]))
 	case "compaction":
+		s.intake = session.Intake{}
 		s.emit(session.Event{Kind: session.Compacted, ID: id})
 		s.spend(id, s.model, session.ForCompaction, entry["usage"])
 	case "branch_summary":

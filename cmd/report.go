@@ -1,0 +1,41 @@
+package cmd
+
+import (
+	"errors"
+
+	"github.com/spf13/cobra"
+
+	"agent-hud/internal/feed"
+	"agent-hud/internal/report"
+)
+
+func newReportCommand() *cobra.Command {
+	var asJSON, asMarkdown bool
+	cmd := &cobra.Command{
+		Use:   "report [ID]",
+		Short: "Account for a session's cost, tools and files",
+		Long:  "Account for a session's cost, tools and files. With no ID, it is the latest in this directory.",
+		Args:  cobra.MaximumNArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			picker, err := pick(append(args, "")[0], feed.Latest)
+			if err != nil {
+				return err
+			}
+			summary, err := feed.Summary(picker)
+			if err != nil {
+				return err
+			} else if summary.ID == "" {
+				return errors.New("no agent has run in this directory; `agent-hud sessions --json` has the ids of live ones")
+			}
+			account := report.Of(summary)
+			if asJSON {
+				return writeJSON(cmd.OutOrStdout(), account)
+			}
+			return account.Write(cmd.OutOrStdout(), asMarkdown)
+		},
+	}
+	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON")
+	cmd.Flags().BoolVar(&asMarkdown, "markdown", false, "print Markdown")
+	cmd.MarkFlagsMutuallyExclusive("json", "markdown")
+	return cmd
+}

@@ -1,0 +1,112 @@
+//go:build e2e
+
+package e2e
+
+import (
+	"fmt"
+	"io"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"agent-hud/e2e/rig"
+)
+
+// livePane is a pane, and the input of a long-lived hook that feeds its session.
+func livePane(b *testing.B, r *rig.Rig) (*rig.Screen, func(fields string)) {
+	hook := r.Command("agent-hud", "hook", "pi")
+	input, err := hook.StdinPipe()
+	if err == nil {
+		err = hook.Start()
+	}
+	if err != nil {
+		b.Fatal(err)
+	}
+	send := func(fields string) { _, _ = io.WriteString(input, `{"session":"s",`+fields+"}\n") }
+	send(fmt.Sprintf(`"type":"session_start","cwd":%q`, r.Workspace))
+	pane := r.Screen("agent-hud")
+	pane.Prints("idle")
+	return pane, send
+}
+
+func typed(text string) string {
+	return fmt.Sprintf(`"type":"message_end","message":{"role":"user","content":%q}`, text)
+}
+
+// BenchmarkLatency times an event from the hook's input to the pane's output, against a frame at 60 Hz.
+func BenchmarkLatency(b *testing.B) {
+	const frame = time.Second / 60
+	pane, send := livePane(b, rig.New(b))
+	var frames []float64
+	for b.Loop() {
+		// Events come at any phase of a frame, and some find the renderer asleep.
+		time.Sleep(time.Duration(20+len(frames)*7%23+len(frames)%20/19*700) * time.Millisecond)
+		text, began := string(rune('一'+len(frames))), time.Now()
+		send(typed(text))
+		pane.Prints(text)
+		frames = append(frames, float64(time.Since(began))/float64(frame))
+	}
+	b.ReportMetric(0, "ns/op")
+	b.ReportMetric(median(frames), "median-frames")
+	b.ReportMetric(percentile(frames, 95), "p95-frames")
+}
+
+// BenchmarkMemory weighs a pane that has followed 100,000 events: calls, their results and replies.
+func BenchmarkMemory(b *testing.B) {
+	r := rig.New(b)
+	pane, send := livePane(b, r)
+	for b.Loop() {
+		for i := range 100_000/3 + 1 {
+			send(`"type":"message_end","message":{"role":"assistant","model":"m","usage":{"input":900,"cost":{"total":0.01}}}`)
+			send(fmt.Sprintf(`"type":"tool_execution_start","call":{"id":"toolu_%[1]d","name":"bash","arguments":{"command":"go test ./part%[1]d"}}`, i))
+			send(fmt.Sprintf(`"type":"tool_execution_end","message":{"toolCallId":"toolu_%d","toolName":"bash"}`, i))
+		}
+		send(typed("終"))
+		pane.Prints("終")
+	}
+	time.Sleep(settleTime)
+	b.ReportMetric(0, "ns/op")
+	b.ReportMetric(r.MemoryMiB(pane.PID, "VmRSS"), "MiB")
+	b.ReportMetric(r.MemoryMiB(pane.PID, "VmHWM"), "peak-MiB")
+}
+
+// BenchmarkCrowd compares a pane among 20 live sessions of 2 MB and 2,000 ended ones with a pane that is alone.
+func BenchmarkCrowd(b *testing.B) {
+	alone, crowded := rig.New(b), rig.New(b)
+	for i := range 2000 {
+		dir := filepath.Join(crowded.State, "sessions", fmt.Sprint("ended-", i))
+		crowded.Write(dir+"/session.json", fmt.Sprintf(`{"v":1,"data":{"id":"ended-%d","host":"claude"}}`, i))
+		crowded.Write(dir+"/journal", strings.Repeat(`{"v":1,"kind":"closed"}`+"\n", 100))
+	}
+	for i := range 20 {
+		makeUp(b, crowded, fmt.Sprint("live-", i), 2*megabyte)
+	}
+	makeUp(b, alone, "live", 2*megabyte)
+	rigs := []*rig.Rig{alone, crowded}
+
+	var starts []float64
+	var panes [2]*rig.Screen
+	for round := range 15 {
+		var took [2]time.Duration
+		for i, r := range rigs {
+			began := time.Now()
+			panes[i] = r.Screen("agent-hud")
+			panes[i].Prints("shop")
+			if took[i] = time.Since(began); round < 14 {
+				r.Kill(panes[i].PID)
+			}
+		}
+		starts = append(starts, float64(took[1])/float64(took[0]))
+	}
+	panes[1].Prints("Sessions")
+	time.Sleep(settleTime)
+	before := [2]time.Duration{alone.CPUTime(panes[0].PID), crowded.CPUTime(panes[1].PID)}
+	for b.Loop() {
+		time.Sleep(idleWindow)
+	}
+	b.ReportMetric(0, "ns/op")
+	b.ReportMetric(median(starts), "start-ratio")
+	b.ReportMetric(float64(crowded.CPUTime(panes[1].PID)-before[1])/float64(alone.CPUTime(panes[0].PID)-before[0]), "idle-cpu-ratio")
+	b.ReportMetric(crowded.MemoryMiB(panes[1].PID, "VmRSS")/alone.MemoryMiB(panes[0].PID, "VmRSS"), "memory-ratio")
+}

@@ -1,0 +1,68 @@
+//go:build e2e
+
+package rig
+
+import (
+	"bytes"
+	"fmt"
+	"os"
+	"syscall"
+	"time"
+
+	"golang.org/x/sys/unix"
+)
+
+// Screen is a program on a bare pseudo-terminal of 44 by 50, with nothing between it and a stopwatch.
+type Screen struct {
+	PID int
+
+	r      *Rig
+	output chan []byte
+}
+
+// Screen starts a program.
+func (r *Rig) Screen(name string, args ...string) *Screen {
+	r.t.Helper()
+	master, err := os.OpenFile("/dev/ptmx", os.O_RDWR, 0)
+	r.must(err)
+	fd := int(master.Fd())
+	r.must(unix.IoctlSetPointerInt(fd, unix.TIOCSPTLCK, 0))
+	r.must(unix.IoctlSetWinsize(fd, unix.TIOCSWINSZ, &unix.Winsize{Row: 50, Col: 44}))
+	number, err := unix.IoctlGetInt(fd, unix.TIOCGPTN)
+	r.must(err)
+	tty, err := os.OpenFile(fmt.Sprint("/dev/pts/", number), os.O_RDWR|unix.O_NOCTTY, 0)
+	r.must(err)
+	defer tty.Close()
+
+	cmd := r.Command(name, args...)
+	cmd.Stdin, cmd.Stdout, cmd.Stderr = tty, tty, tty
+	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true, Setctty: true}
+	r.must(cmd.Start())
+	s := &Screen{PID: cmd.Process.Pid, r: r, output: make(chan []byte, 1<<16)}
+	go func() {
+		defer master.Close()
+		defer cmd.Wait() //nolint:errcheck // It is killed.
+		for chunk := make([]byte, 1<<14); ; {
+			n, err := master.Read(chunk)
+			if err != nil {
+				return
+			}
+			s.output <- bytes.Clone(chunk[:n])
+		}
+	}()
+	return s
+}
+
+// Prints waits until the program writes a text. It redraws only cells that change.
+func (s *Screen) Prints(text string) {
+	s.r.t.Helper()
+	var seen []byte
+	for deadline := time.After(patience(s.r.Patience)); !bytes.Contains(seen, []byte(text)); {
+		select {
+		case chunk := <-s.output:
+			seen = append(seen[max(0, len(seen)-len(text)):], chunk...)
+		case <-deadline:
+			s.r.t.Fatalf("never printed %q", text)
+		}
+	}
+}

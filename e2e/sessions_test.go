@@ -1,0 +1,174 @@
+//go:build e2e
+
+package e2e
+
+import (
+	"math"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/tidwall/gjson"
+
+	"agent-hud/e2e/rig"
+)
+
+func TestThreeAgentsSeeEachOther(t *testing.T) {
+	t.Parallel()
+	r := rig.New(t)
+	r.AddPi(rig.PiVersions[0])
+	notifications := filepath.Join(r.Home, "notified")
+	r.Write(notifications, "")
+	r.Script("notify-send", `echo "$3" >> `+notifications)
+	r.Setenv("DISPLAY", ":none")
+	first, second, pi := r.Claude(), r.Claude(), r.Terminal().Pi("agent-hud run pi")
+	huds := []*rig.Pane{first.Beside(), second.Beside(), pi.Beside()}
+	for _, hud := range huds {
+		hud.Shows("Sessions", "1 ○ shop", "2 ○ shop")
+	}
+
+	t.Log("A permission prompt shows in the others, and is told of once.")
+	second.Begin("clean up", rig.Bash("make clean"))
+	huds[0].Shows("1 ! shop  needs you", "make clean", "$0.0")
+	huds[2].Shows("1 ! shop  needs you")
+	wantText(t, r.Run("agent-hud", "sessions"), "needs you", "Mock 1")
+	if got := gjson.Get(r.Run("agent-hud", "sessions", "--json"), "#.phase").Raw; got != `["waiting","idle","idle"]` {
+		t.Errorf("phases = %s", got)
+	}
+	r.Eventually("a notification", func() bool { return r.Read(notifications) != "" })
+	huds[2].Press("1")
+	r.Eventually("the jump", func() bool { return second.Format("#{window_active}#{pane_active}") == "11" })
+	second.Answer("Escape")
+	huds[0].Lacks("needs you")
+
+	t.Log("Two of them edit one file.")
+	first.Ask("write", rig.Call("Write", rig.Input{"file_path": r.Path("notes.md"), "content": "one\n"}))
+	pi.Ask("write too", rig.Call("write", rig.Input{"path": "notes.md", "content": "two\n"}))
+	huds[0].Shows("also changed notes.md", "see pi")
+	huds[2].Shows("also changed notes.md", "see claude")
+	huds[1].Lacks("also changed")
+
+	r.Kill(pi.PID())
+	huds[0].Lacks("2 ○ shop", "also changed")
+	if got := r.Read(notifications); got != "shop needs you: permission: Bash make clean\n" {
+		t.Errorf("notifications: %q", got)
+	}
+}
+
+func TestAnAgentInSightIsNotToldOfAndOneBehindItIsInTmux(t *testing.T) {
+	t.Parallel()
+	r := rig.New(t)
+	behind, shown := r.Claude(), r.Claude()
+	shown.Beside().Shows("1 ○ shop")
+	screen := r.Client()
+	shown.Begin("in sight", rig.Bash("make first"))
+	shown.Beside().Shows("needs you")
+	behind.Begin("behind", rig.Bash("make '#{pid}%d'"))
+	screen.Shows("shop needs you: permission: Bash make '#{pid}%d'")
+	if _, err := os.Stat(filepath.Join(r.State, "sessions", shown.SessionID(), "notified.json")); err == nil {
+		t.Error("the agent in sight was told of")
+	}
+}
+
+func TestTapGivesTheHostsOwnFiguresAndKeepsTheStatusLine(t *testing.T) {
+	t.Parallel()
+	r := rig.New(t)
+	sample := filepath.Join(r.Home, "sample")
+	r.Write(filepath.Join(r.Home, ".claude/settings.json"), `{"statusLine":{"type":"command","command":"cat > ~/sample; echo 'it'\"'\"'s mine'"}}`)
+	claude := r.Claude()
+	claude.Begin("say hello to the shop", rig.Say("Hello.").Using(rig.Usage{Input: 88_000, Output: 10}))
+	claude.Shows("Hello.", "it's mine")
+	claude.Beside().Shows("88k / 400k auto-compact", " 22%")
+	r.Eventually("our figures to be Claude Code's", func() bool {
+		theirs, ours := gjson.Parse(r.Read(sample)), r.Status().Get("session")
+		return ours.Get("cost.source").Str == "reported" && math.Abs(ours.Get("cost.usd").Num-theirs.Get("cost.total_cost_usd").Num) < 1e-8 &&
+			theirs.Get("context_window.used_percentage").Num == ours.Get("context.percent").Num
+	})
+	claude.Exit()
+	wantText(t, r.Run("agent-hud", "report"), "main", "88000", "such as the session's title")
+	wantText(t, r.Run("agent-hud", "report", "--markdown"), "## Cost", "| main |")
+
+	t.Log("With no status line of the person's, it is ours.")
+	r.Write(filepath.Join(r.Home, ".claude/settings.json"), "{}")
+	claude = r.Claude()
+	claude.Ask("again")
+	claude.Shows("Opus 5.6 · 3% 13k/400k · $0.0")
+}
+
+func TestInstallingTheTapKeepsEveryOtherByte(t *testing.T) {
+	t.Parallel()
+	r := rig.New(t)
+	const mine = "{\"statusLine\":{\"type\":\"command\",\"command\":\"echo mine\"},\r\n\t\"hooks\":{\"Stop\":[{\"hooks\":[{\"type\":\"command\",\"command\":\"true\"}]}]},\"x\":1}"
+	link, target := filepath.Join(r.Home, ".claude/settings.json"), filepath.Join(r.Home, "dot files/settings.json")
+	r.Write(target, mine)
+	r.Run("chmod", "640", target)
+	r.Run("sh", "-c", `mkdir -p ~/.claude && ln -s "$0" "$1"`, target, link)
+	for range 2 {
+		r.Run("agent-hud", "install", "claude", "--statusline")
+	}
+	if got := r.Read(link); !strings.HasSuffix(got, mine[strings.Index(mine, ",\r\n"):]) || strings.Count(got, " statusline ") != 1 {
+		t.Errorf("settings: %s", got)
+	}
+	claude := r.Terminal().Claude("claude")
+	claude.Ask("hello")
+	claude.Shows("  mine")
+	r.Reports(rig.Fields{"session.cost.source": "reported"})
+	claude.Exit()
+
+	r.Run("agent-hud", "uninstall", "claude")
+	if got, stat := r.Read(target), r.Run("stat", "-c", "%F %a", link, target); got != mine || stat != "symbolic link 777\nregular file 640\n" {
+		t.Errorf("settings: %s\n%s", got, stat)
+	}
+
+	r.Write(target, mine+",")
+	if _, err := r.Try("agent-hud", "install", "claude", "--statusline"); err == nil || !strings.Contains(err.Error(), "line 2") || r.Read(link) != mine+"," {
+		t.Errorf("broken settings gave %v", err)
+	}
+}
+
+func TestCancelledStatusLinesLeaveNothing(t *testing.T) {
+	t.Parallel()
+	r := rig.New(t)
+	claude := r.Claude()
+	hud, session := claude.Beside(), claude.SessionID()
+	hud.Shows("idle")
+	r.Unlink("git")
+	r.Script("git", "exec sleep 600")
+	r.Script("cgc", "exec sleep 600")
+	for range 100 {
+		cmd := r.Command("timeout", "-s", "KILL", "--foreground", "0.01", "agent-hud", "statusline")
+		cmd.Stdin = strings.NewReader(`{"session_id":"` + session + `"}`)
+		_ = cmd.Run()
+	}
+	hud.Press("q")
+	r.Eventually("all of ours to end", func() bool {
+		return !slices.ContainsFunc(r.Processes(), func(p rig.Process) bool { return p.Args[0] == "sleep" || strings.HasSuffix(p.Args[0], "agent-hud") })
+	})
+}
+
+func TestTheLayoutOutlastsThePaneAndTheMouseWorks(t *testing.T) {
+	t.Parallel()
+	r := rig.New(t)
+	r.Write(".agent-hud.toml", "[display]\nhidden = [\"Graph\"]\n")
+	claude := r.Claude()
+	claude.Ask("read it", read(r, "README.md"))
+	hud := claude.Beside()
+	hud.Shows("Cost", "cached", "README.md")
+	hud.Lacks("Graph")
+	hud.Click("Cost")
+	hud.Lacks("cached")
+	hud.Click("README.md")
+	hud.Shows("esc back", "Read 1")
+	hud.Press("K", "K", "K", "Escape")
+	hud.Shows("? help")
+
+	r.Kill(hud.PID())
+	claude.Ask("once more")
+	hud = claude.Beside()
+	hud.Shows("Cost", "README.md")
+	if screen := hud.Screen(); strings.Contains(screen, "cached") || strings.Index(screen, "Tools") > strings.Index(screen, "Context") {
+		t.Errorf("the layout was lost:\n%s", screen)
+	}
+}

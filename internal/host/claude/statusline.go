@@ -1,0 +1,89 @@
+package claude
+
+import (
+	"cmp"
+	"errors"
+	"math"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/kballard/go-shellquote"
+	"github.com/tidwall/gjson"
+
+	"agent-hud/internal/binary"
+	"agent-hud/internal/host"
+	"agent-hud/internal/registry"
+	"agent-hud/internal/store"
+	"agent-hud/session"
+)
+
+// Tap implements host.Tapper.
+func (Host) Tap(input []byte, at time.Time) (session.Event, error) {
+	line := host.FieldsOf(gjson.ParseBytes(input))
+	if line.Text("session_id") == "" {
+		return session.Event{}, errors.New("the status line's input names no session")
+	}
+	context := host.FieldsOf(line["context_window"])
+	quote := &session.Quote{
+		Cost:   host.Dollars(line["cost"].Get("total_cost_usd")),
+		Tokens: usageOf(host.FieldsOf(context["current_usage"])).InputSide(), TokensAt: at, Percent: context["used_percentage"].Float(),
+		CacheUntil: moment(line["prompt_cache"].Get("expires_at")),
+	}
+	for _, names := range [][2]string{{"5h", "five_hour"}, {"7d", "seven_day"}} {
+		if limit := line["rate_limits"].Get(names[1]); limit.Get("used_percentage").Type == gjson.Number {
+			quote.Limits = append(quote.Limits, session.Limit{Name: names[0], Percent: limit.Get("used_percentage").Num, Resets: moment(limit.Get("resets_at"))})
+		}
+	}
+	return session.Event{
+		Kind: session.Quoted, At: at, Session: line.Text("session_id"), Quote: quote,
+		Model: modelID(line["model"].Get("id").Str), Window: int(context["context_window_size"].Int()),
+	}.Safe(), nil
+}
+
+// moment reads seconds since the epoch.
+func moment(seconds gjson.Result) time.Time {
+	if seconds.Int() <= 0 || seconds.Int() > math.MaxUint32 {
+		return time.Time{}
+	}
+	return time.Unix(seconds.Int(), 0).UTC()
+}
+
+// tapping is the command line of the tap, which goes on to run the person's own.
+func tapping(theirs string) string {
+	command := []string{binary.Path(), "statusline"}
+	if theirs != "" {
+		command = append(command, "--", theirs)
+	}
+	return shellquote.Join(command...)
+}
+
+// tapped is the reverse of tapping, for any command line.
+func tapped(command string) (theirs string, isOurs bool) {
+	words, _ := shellquote.Split(command)
+	if len(words) < 2 || !strings.HasSuffix(words[0], "agent-hud") || words[1] != "statusline" {
+		return command, false
+	}
+	return strings.Join(words[min(3, len(words)):], " "), true
+}
+
+// tapFlag has the tap stand in for the person's status line, for one start.
+func tapFlag(dir string, args []string) ([]string, error) {
+	// With these we cannot tell which status line is theirs.
+	if slices.ContainsFunc(args, func(arg string) bool { return strings.HasPrefix(arg, "--setting") }) {
+		return nil, nil
+	}
+	line := map[string]any{}
+	for _, file := range settings(registry.Record{Dir: dir, Env: environment()}) {
+		for name, value := range host.FieldsOf(file.Get("statusLine")) {
+			line[name] = value.Value()
+		}
+	}
+	command, _ := line["command"].(string)
+	theirs, _ := tapped(command)
+	line["type"], line["command"] = cmp.Or(line["type"], any("command")), tapping(theirs)
+	// In a file, as other users can see a command line.
+	text := indented(map[string]any{"statusLine": line})
+	path := store.Path(Host{}.Name(), "run", store.Key(text)+".json")
+	return []string{"--settings=" + path}, store.WriteFile(path, []byte(text))
+}

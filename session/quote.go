@@ -1,0 +1,133 @@
+package session
+
+import (
+	"math"
+	"time"
+)
+
+// Quote is the host's own figures at one moment. What is zero was not given.
+type Quote struct {
+	// Cost is the host's running total, and Models its parts.
+	Cost   *Money           `json:"cost,omitempty"`
+	Models map[string]Spent `json:"models,omitempty"`
+
+	// Tokens is the context in use, which has stood since TokensAt, and Percent
+	// what the host makes of it, to the nearest point.
+	Tokens   int       `json:"tokens,omitempty"`
+	TokensAt time.Time `json:"tokens_at,omitzero"`
+	Percent  float64   `json:"percent,omitempty"`
+
+	Limits []Limit `json:"limits,omitempty"`
+	// CacheUntil is when the prompt cache expires.
+	CacheUntil time.Time `json:"cache_until,omitzero"`
+}
+
+// Spent is the host's account of one model.
+type Spent struct {
+	Usage Usage `json:"usage"`
+	Cost  Money `json:"cost"`
+}
+
+// Limit is how much of an allowance the account has used.
+type Limit struct {
+	Name    string    `json:"name"` // such as 5h
+	Percent float64   `json:"percent"`
+	Resets  time.Time `json:"resets_at,omitzero"`
+}
+
+// After completes a quote from the one before: a host that is streaming a reply
+// reports an empty context.
+func (q Quote) After(last Quote) Quote {
+	if q.Tokens == 0 {
+		q.Tokens, q.Percent = last.Tokens, last.Percent
+	}
+	if q.Tokens == last.Tokens {
+		q.TokensAt = last.TokensAt
+	}
+	return q
+}
+
+// quoteLog keeps what the host has said, live and in its record.
+type quoteLog struct {
+	first, live, logged stampedQuote
+}
+
+type stampedQuote struct {
+	Quote
+	at time.Time
+}
+
+func (q stampedQuote) cost() Money {
+	if q.Cost == nil {
+		return 0
+	}
+	return *q.Cost
+}
+
+func (q stampedQuote) outranks(other stampedQuote) bool {
+	return q.at.After(other.at) || q.at.Equal(other.at) && q.cost() > other.cost()
+}
+
+func (l *quoteLog) apply(e Event) {
+	if e.Kind != Quoted || e.Quote == nil {
+		return
+	}
+	q, kept := stampedQuote{*e.Quote, e.At}, &l.live
+	if e.Logged {
+		kept = &l.logged
+	} else if l.first.at.IsZero() || l.first.outranks(q) {
+		l.first = q
+	}
+	if q.outranks(*kept) {
+		*kept = q
+	}
+}
+
+// Bill is the host's own total for a session.
+type Bill struct {
+	Total Money
+	// Inherited is the part of Total that a fork began with.
+	Inherited Money
+	// Models is set if the host's record has this same total.
+	Models map[string]Spent
+}
+
+// covers allows for a request that the host and its record count a little differently.
+func covers(total, part Money) bool { return total >= part-part/100 }
+
+// bill is the latest total that the host has given, if any.
+func (l *quoteLog) bill(own, inherited *ledger) *Bill {
+	q := l.live
+	if q.Cost == nil || l.logged.cost() >= q.cost() && l.logged.Cost != nil {
+		q = l.logged
+	}
+	if q.Cost == nil {
+		return nil
+	}
+	bill := &Bill{Total: *q.Cost, Models: q.Models}
+	switch before := inherited.cost(); {
+	case before == 0:
+	case l.first.Cost != nil && (own.first.IsZero() || l.first.at.Before(own.first)):
+		bill.Inherited = min(bill.Total, l.first.cost())
+	case covers(bill.Total, own.cost()+before):
+		bill.Inherited = before
+	}
+	return bill
+}
+
+// calibrate puts the window where the host's own percentage says that it is.
+func (q Quote) calibrate(w Window, size int) Window {
+	fits := func(tokens int) bool {
+		return tokens > 0 && math.Abs(100*float64(q.Tokens)/float64(tokens)-q.Percent) < 1
+	}
+	switch {
+	case q.Percent <= 0 || q.Percent >= 100: // The host pins it there.
+	case fits(w.Tokens):
+		w.Inferred = w.Inferred && w.Tokens != size && fits(size)
+	case fits(size):
+		w.Tokens, w.Kind, w.Inferred = size, ModelSize, false
+	default:
+		w.Tokens, w.Kind, w.Inferred = int(100*float64(q.Tokens)/q.Percent), CompactionLimit, true
+	}
+	return w
+}

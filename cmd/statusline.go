@@ -40,7 +40,7 @@ func runStatusLine(theirs []string) {
 	if len(theirs) > 0 {
 		store.Log(statusLineCommand, becomeShell(strings.Join(theirs, " "), input))
 	} else if snap := feed.Glance(quote); snap.Session.ID != "" {
-		store.Log(statusLineCommand, hud.PrintLine(stdout{}, snap, hud.Options{Display: config.Load(snap.Session.Cwd).Display}, now))
+		store.Log(statusLineCommand, hud.PrintLine(os.Stdout, snap, hud.Options{Display: config.Load(snap.Session.Cwd).Display}, now))
 	}
 }
 

@@ -4,12 +4,14 @@
 package fifo
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"syscall"
 )
 
@@ -42,22 +44,26 @@ func (c Channel) Append(record []byte) error {
 func (c Channel) Send(record []byte) error { return c.send(unjournaled, record) }
 
 func (c Channel) journal(record []byte) (offset int64, err error) {
-	if err := os.MkdirAll(string(c), dirMode); err != nil {
-		return unjournaled, err
+	// System calls, as an os.File would first set up a poller that a hook never uses.
+	open := func() (int, error) {
+		return syscall.Open(c.Journal(), syscall.O_WRONLY|syscall.O_APPEND|syscall.O_CREAT|syscall.O_CLOEXEC, fileMode)
 	}
-	file, err := os.OpenFile(c.Journal(), os.O_WRONLY|os.O_APPEND|os.O_CREATE, fileMode)
+	fd, err := open()
+	if errors.Is(err, fs.ErrNotExist) && os.MkdirAll(string(c), dirMode) == nil {
+		fd, err = open()
+	}
 	if err != nil {
-		return unjournaled, err
+		return unjournaled, fmt.Errorf("journal: %w", err)
 	}
-	defer file.Close()
+	defer syscall.Close(fd)
 	// One write keeps writers apart with no lock. The first line feed ends
 	// whatever a full disk left of an earlier record.
-	written, err := fmt.Fprintf(file, "\n%s\n", record)
-	if err != nil {
-		return unjournaled, err
+	line := slices.Concat([]byte("\n"), record, []byte("\n"))
+	if written, err := syscall.Write(fd, line); written < len(line) {
+		return unjournaled, fmt.Errorf("journal: %w", cmp.Or(err, io.ErrShortWrite))
 	}
-	end, err := file.Seek(0, io.SeekCurrent)
-	return end - int64(written), err
+	end, err := syscall.Seek(fd, 0, io.SeekCurrent)
+	return end - int64(len(line)), err
 }
 
 // journaledSize is how many bytes of the journal a record takes.

@@ -37,11 +37,13 @@ func (p *pane) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	return p, cmd
 }
 
-func openPane(t *testing.T, clock func() time.Time) *pane {
+func openPane(t *testing.T, clock func() time.Time) *pane { return openTall(t, clock, 14) }
+
+func openTall(t *testing.T, clock func() time.Time, height int) *pane {
 	p := &pane{t: t, snapshots: make(chan feed.Snapshot), done: make(recorder)}
 	p.model = newModel(p.snapshots, Options{Control: p.done}, func(string) string { return "" }, clock)
 	p.view.Store("")
-	p.program = teatest.NewTestModel(t, p, teatest.WithInitialTermSize(44, 14),
+	p.program = teatest.NewTestModel(t, p, teatest.WithInitialTermSize(44, height),
 		teatest.WithProgramOptions(tea.WithColorProfile(colorprofile.ANSI256)))
 	t.Cleanup(func() {
 		p.program.Send(tea.Quit())
@@ -181,9 +183,7 @@ func (r recorder) Jump(id string) error   { return r.did("jump " + id) }
 func (recorder) Keep(config.Layout) error { return nil }
 
 func TestADigitAndAClickGoToASessionAndTheWheelScrolls(t *testing.T) {
-	p := openPane(t, atNoon)
-	p.shows("connecting")
-	p.program.Send(tea.WindowSizeMsg{Width: 44, Height: 70})
+	p := openTall(t, atNoon, 70)
 	p.snapshots <- company()
 	p.shows("3 ○ docs")
 	p.press('9', '1')

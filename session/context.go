@@ -58,7 +58,7 @@ func (c *contextLog) record(s sample) {
 		return cmp.Or(a.at.Compare(b.at), a.tokens-b.tokens, cmp.Compare(a.request, b.request))
 	})
 	c.samples = slices.Insert(c.samples, i, s)
-	c.samples = c.samples[max(0, len(c.samples)-historyLength):]
+	c.samples = slices.Delete(c.samples, 0, max(0, len(c.samples)-historyLength))
 }
 
 func (c *contextLog) summary(quote Quote) Context {

@@ -2,6 +2,7 @@ package session
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"time"
 )
@@ -26,6 +27,7 @@ type Contributor struct {
 type Intake struct {
 	tokens  int
 	request string
+	largest [largestKept]int // what is smaller would not be kept
 	lengths map[string]int
 	sources map[string]Contributor
 }
@@ -51,9 +53,13 @@ func (in *Intake) Reply(request string, tokens int, emit func(Event)) {
 	for _, length := range in.lengths {
 		all += length
 	}
-	for id, length := range in.lengths {
-		if source, growth := in.sources[id], tokens-in.tokens; in.tokens > 0 && growth*length >= all && length > 0 {
-			emit(Event{Kind: Grew, Name: source.Tool, Text: source.Text, Tokens: growth * length / all})
+	for _, id := range slices.Sorted(maps.Keys(in.lengths)) {
+		length := in.lengths[id]
+		share := (tokens - in.tokens) * length / max(all, 1)
+		if in.tokens > 0 && share > in.largest[0] {
+			emit(Event{Kind: Grew, Name: in.sources[id].Tool, Text: in.sources[id].Text, Tokens: share})
+			in.largest[0] = share
+			slices.Sort(in.largest[:])
 		}
 	}
 	in.request, in.tokens = request, tokens

@@ -14,9 +14,14 @@ type ledger struct {
 	first    time.Time
 }
 
+// booking is small, as a long session has tens of thousands.
 type booking struct {
-	usage Usage
-	cost  Money
+	input, output, cacheRead, cacheWrite int32
+	cost                                 Money
+}
+
+func (b booking) usage() Usage {
+	return Usage{int(b.input), int(b.output), int(b.cacheRead), int(b.cacheWrite)}
 }
 
 type accountKey struct{ agent, purpose, model string }
@@ -25,7 +30,7 @@ func (l *ledger) add(e Event) {
 	l.first = earlier(l.first, e.At)
 	request := digest(e.ID)
 	old, seen := l.booked[request]
-	if seen && e.Usage.Total() <= old.usage.Total() {
+	if seen && e.Usage.Total() <= old.usage().Total() {
 		return
 	}
 	key := accountKey{e.Agent, e.Purpose, e.Model}
@@ -34,14 +39,14 @@ func (l *ledger) add(e Event) {
 	if !seen {
 		account.Requests++
 	}
-	entry := booking{usage: e.Usage}
+	entry := booking{int32(e.Usage.Input), int32(e.Usage.Output), int32(e.Usage.CacheRead), int32(e.Usage.CacheWrite), 0}
 	if e.Cost != nil {
 		entry.cost = *e.Cost
 		account.Computed = account.Computed || !e.HostPriced
 	} else {
 		account.Unpriced = true
 	}
-	account.Usage = account.Usage.Minus(old.usage).Plus(entry.usage)
+	account.Usage = account.Usage.Minus(old.usage()).Plus(entry.usage())
 	account.Cost += entry.cost - old.cost
 	put(&l.accounts, key, account)
 	put(&l.booked, request, entry)

@@ -35,6 +35,9 @@ func Scrub(text string) string {
 
 // Preview is the start of Scrub's result, on one line.
 func Preview(text string) string {
+	if text == "" {
+		return ""
+	}
 	if len(text) > scanLimit {
 		// Half a secret would match no rule, so end between words.
 		text = text[:max(0, strings.LastIndexAny(text[:scanLimit], " \t\n"))] + "…"
@@ -43,11 +46,29 @@ func Preview(text string) string {
 }
 
 // Label makes a name or an id fit to show. It masks nothing.
-func Label(text string) string { return cut(oneLine(Plain(text)), labelLimit) }
+func Label(text string) string {
+	if len(text) <= labelLimit && printable(text) {
+		return text
+	}
+	return cut(oneLine(Plain(text)), labelLimit)
+}
+
+// printable is true of nearly all text, and quick to tell.
+func printable(text string) bool {
+	for i := range len(text) {
+		if text[i] < ' ' || text[i] > '~' {
+			return false
+		}
+	}
+	return true
+}
 
 // Plain strips all that a terminal would obey rather than show, except line
 // feeds and tabs.
 func Plain(text string) string {
+	if printable(text) {
+		return text
+	}
 	text = strings.ToValidUTF8(text, "\uFFFD")
 	if !strings.ContainsFunc(text, isControl) {
 		return text

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"os"
+	"runtime/debug"
 	"slices"
 	"sync"
 	"time"
@@ -26,6 +27,8 @@ const (
 	gateChanged
 	othersChanged
 )
+
+const tidyAfter = 3 * time.Second
 
 // Follow sends a Snapshot whenever something changes, until ctx ends. A slow
 // receiver gets only the latest. Anything on doorbell makes it ask the picker
@@ -109,8 +112,12 @@ func (f *feed) run(ctx context.Context, doorbell <-chan os.Signal) {
 
 	always := make(chan struct{})
 	close(always)
+	// A pane is open all day, and mostly at rest, so the memory that a burst took goes back.
+	tidy := time.AfterFunc(tidyAfter, debug.FreeOSMemory)
+	defer tidy.Stop()
 	for {
 		f.publish()
+		tidy.Reset(tidyAfter)
 		var unread <-chan struct{}
 		if f.session.loading {
 			unread = always

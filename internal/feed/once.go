@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"sync"
 
 	"agent-hud/fifo"
 	"agent-hud/internal/hosts"
@@ -17,22 +18,29 @@ import (
 // leaves the FIFO alone and starts no cgc.
 func Once(ctx context.Context, picker Picker) (Snapshot, error) {
 	prices := price.Load()
-	s, err := replay(picker, prices)
+	s, err := picked(picker, prices)
 	if err != nil {
 		return Snapshot{}, err
 	}
 	p := newPlace(cmp.Or(s.rec.Root, picker.Root))
-	p.git, p.gate = readGit(ctx, p.root), p.readGate()
-	return p.snapshot(s, (&others{prices: prices}).read(ctx, s.id, nil)), nil
+	var readers sync.WaitGroup
+	var rest []session.Summary
+	readers.Go(func() { p.git = readGit(ctx, p.root) })
+	readers.Go(func() { p.gate = p.readGate() })
+	readers.Go(func() { rest = (&others{prices: prices}).read(ctx, s.id, nil) })
+	err = s.replay()
+	readers.Wait()
+	return p.snapshot(s, rest), err
 }
 
 // Summary is the Session of Once, without the work of the rest.
 func Summary(picker Picker) (session.Summary, error) {
-	s, err := replay(picker, price.Load())
+	s, err := picked(picker, price.Load())
 	if err != nil {
 		return session.Summary{}, err
 	}
-	return s.summary(), nil
+	err = s.replay()
+	return s.summary(), err
 }
 
 // Glance is the little that a status line shows, from the host's latest quote.
@@ -53,19 +61,21 @@ func Glance(quote session.Event) Snapshot {
 	return snap
 }
 
-func replay(picker Picker, prices *price.Table) (*shown, error) {
+func picked(picker Picker, prices *price.Table) (*shown, error) {
 	s := &shown{id: picker.pick(registry.Record{}), caughtUp: true}
-	if s.id == "" {
-		return s, nil
-	}
-	if !s.identify(prices) {
+	if s.id != "" && !s.identify(prices) {
 		return nil, fmt.Errorf("no session %q is on record", s.id)
 	}
-	if err := s.catchUp(&fifo.Tail{Path: registry.Channel(s.id).Journal()}); err != nil {
-		return nil, err
+	return s, nil
+}
+
+func (s *shown) replay() error {
+	if s.id == "" {
+		return nil
 	}
+	err := s.catchUp(&fifo.Tail{Path: registry.Channel(s.id).Journal()})
 	if !s.rec.Process.Alive() {
 		s.died(s.lastSign())
 	}
-	return s, nil
+	return err
 }

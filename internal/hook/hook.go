@@ -31,7 +31,10 @@ type Hook struct {
 }
 
 // New is the host's hook on the real clock and the keeper's records.
-func New(h host.Host) Hook { return Hook{h, time.Now, keeper.Recorded} }
+func New(h host.Host) Hook {
+	// UTC spares each hook the reading of the time zone.
+	return Hook{h, func() time.Time { return time.Now().UTC() }, keeper.Recorded}
+}
 
 // Run serves one invocation. Whatever goes wrong is logged.
 func (h Hook) Run(in io.Reader, out io.Writer) {

@@ -27,7 +27,7 @@ func Tap(h host.Tapper, input []byte, now time.Time) (e session.Event) {
 		e.Quote = new(e.Quote.After(*last.Quote))
 	}
 	if last.At = e.At; !reflect.DeepEqual(e, last) {
-		logError(errors.Join(store.Save(path, e), journal(e.Session, e)))
+		logError(errors.Join(journal(e.Session, e), store.Jot(path, e)))
 	}
 	return e
 }

@@ -43,17 +43,13 @@ func (w *Watcher) See(sessions []session.Summary) {
 	now := make(map[string]seen, len(sessions))
 	for _, s := range sessions {
 		before, known := w.last[s.ID]
-		now[s.ID] = seen{s.Phase, s.Since, before.withdraw}
-		if !known || before.phase == s.Phase {
-			continue
+		next := seen{s.Phase, s.Since, before.withdraw}
+		// Within the grace, a later word on why it waits takes the place of the first.
+		pending := before.withdraw != nil && (before.phase != s.Phase || !before.since.Equal(s.Since)) && before.withdraw()
+		if text := news(before, s); known && text != "" && (before.phase != s.Phase || pending) {
+			next.withdraw = time.AfterFunc(grace, func() { store.Log("notify", tell(s, text)) }).Stop
 		}
-		if before.withdraw != nil {
-			before.withdraw()
-		}
-		if text := news(before, s); text != "" {
-			timer := time.AfterFunc(grace, func() { store.Log("notify", tell(s, text)) })
-			now[s.ID] = seen{s.Phase, s.Since, timer.Stop}
-		}
+		now[s.ID] = next
 	}
 	w.last = now
 }

@@ -66,13 +66,14 @@ func (t *Table) Cost(r Request) *session.Money {
 
 // find prefers the exact name, so that a person can price one region or revision apart.
 func (t *Table) find(name string) entry {
-	model, seen := t.found[name]
-	if !seen {
-		if model = t.models[strings.ToLower(name)]; model == nil {
-			model = t.models[Canonical(name)]
-		}
-		t.found[name] = model
+	if model, seen := t.found.Load(name); seen {
+		return model.(entry)
 	}
+	model := t.models[strings.ToLower(name)]
+	if model == nil {
+		model = t.models[Canonical(name)]
+	}
+	t.found.Store(name, model)
 	return model
 }
 

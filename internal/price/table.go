@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/pelletier/go-toml/v2"
 
@@ -50,12 +51,13 @@ type Table struct {
 	// Problems describes each entry or file that was refused.
 	Problems []string
 
-	models, found map[string]entry
+	models map[string]entry
+	found  sync.Map // by the name that was asked for
 }
 
 // Load returns the prices that ship with agent-hud, overlaid with the person's own.
 func Load() *Table {
-	t := &Table{models: map[string]entry{}, found: map[string]entry{}}
+	t := &Table{models: map[string]entry{}}
 	t.add(func(into any) error { return toml.Unmarshal(builtIn, into) })
 	t.add(func(into any) error { return config.ReadTOML(filepath.Join(config.Dir(os.Getenv), fileName), into) })
 	return t

@@ -8,6 +8,7 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -79,6 +80,21 @@ func Save[T any](path string, value T) error {
 		return err
 	}
 	return WriteFile(path, raw)
+}
+
+// Jot is Save for a note that is cheap to lose. It writes in place, since a
+// rename over a file costs a tenth of a short process's life.
+func Jot[T any](path string, value T) error {
+	raw, err := json.Marshal(record[T]{recordVersion, value})
+	if err != nil {
+		return err
+	}
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE, FileMode)
+	if err != nil {
+		return err
+	}
+	_, err = file.Write(raw)
+	return errors.Join(err, file.Truncate(int64(len(raw))), file.Close())
 }
 
 // WriteFile replaces a private file atomically, creating its directory. It

@@ -5,7 +5,6 @@ import (
 	"math"
 	"os"
 	"slices"
-	"strings"
 
 	"github.com/tidwall/gjson"
 
@@ -32,11 +31,11 @@ func (Host) FindCard(rec registry.Record) host.Card {
 		if !marked && len(below) == 0 || !bytes.HasPrefix(raw, []byte(`{"parentUuid":`)) {
 			return
 		}
-		line := host.FieldsOf(gjson.ParseBytes(raw))
+		line := host.FieldsOf(raw)
 		state := max(host.CardDropped, below[line.Text("parentUuid")])
 		switch {
 		// Logs of requests and of tool results may quote the mark too.
-		case marked && line["attachment"].Get("type").Str == "hook_additional_context":
+		case marked && line.Get("attachment").Get("type").Str == "hook_additional_context":
 			state = host.CardUnanswered
 		case len(below) == 0:
 			return
@@ -46,14 +45,14 @@ func (Host) FindCard(rec registry.Record) host.Card {
 			state = host.CardHeld
 		}
 		leaf = state
-		below[strings.Clone(line.Text("uuid"))] = state
+		below[line.Text("uuid")] = state
 	})
 	return leaf
 }
 
 // preserved looks for the card among the few messages that a compaction keeps.
 func preserved(boundary host.Fields, below map[string]host.Card) host.Card {
-	kept := boundary["compactMetadata"].Get("preservedMessages.uuids").Array()
+	kept := boundary.Get("compactMetadata").Get("preservedMessages.uuids").Array()
 	if slices.ContainsFunc(kept, func(uuid gjson.Result) bool { return below[uuid.Str] == host.CardUnanswered }) {
 		return host.CardHeld
 	}

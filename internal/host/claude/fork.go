@@ -27,8 +27,8 @@ func (p *payload) origin() (path string) {
 	if p.Text("source") != "fork" {
 		return ""
 	}
-	age := time.Duration(p.Fields["seconds_since_last_response"].Int()) * time.Second
-	return transcriptEndingAt(filepath.Dir(p.Text("transcript_path")), p.Fields["context_tokens"].Int(), p.stamp.At.Add(-age-originSlack))
+	age := time.Duration(p.Fields.Get("seconds_since_last_response").Int()) * time.Second
+	return transcriptEndingAt(filepath.Dir(p.Text("transcript_path")), p.Fields.Get("context_tokens").Int(), p.stamp.At.Add(-age-originSlack))
 }
 
 // transcriptEndingAt is the only transcript in dir, of those written since a

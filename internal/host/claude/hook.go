@@ -40,7 +40,7 @@ func (Host) Serve(in io.Reader, out io.Writer, now func() time.Time, handle func
 	case !json.Valid(raw):
 		return errors.New("the payload is not JSON")
 	}
-	p := payload{Fields: host.FieldsOf(gjson.ParseBytes(raw))}
+	p := payload{Fields: host.FieldsOf(raw)}
 	p.Session, p.Subagent = p.Text("session_id"), p.Text("agent_id")
 	if p.Session == "" {
 		return errors.New("the payload names no session")
@@ -97,7 +97,7 @@ func (p *payload) decode(name string) {
 			p.Moment, p.Args = host.Command, p.Text("command_args")
 		}
 	case "Stop":
-		p.endTurn(session.Event{Outcome: session.Done, Roster: roster(p.Fields["background_tasks"])})
+		p.endTurn(session.Event{Outcome: session.Done, Roster: roster(p.Get("background_tasks"))})
 	case "StopFailure":
 		p.endTurn(session.Event{Outcome: session.Failed, Text: "API error"})
 	case "Interrupt":
@@ -110,11 +110,11 @@ func (p *payload) decode(name string) {
 		if tool := p.call().name; p.Subagent == "" && (tool == "EnterWorktree" || tool == "ExitWorktree") {
 			p.Moment = host.Move
 		}
-		p.GraphAnswered = p.call().graphAnswered(p.Fields["tool_response"])
-		p.call().succeeded(p.Fields["tool_response"], p.emit)
+		p.GraphAnswered = p.call().graphAnswered(p.Raw("tool_response"))
+		p.call().succeeded(p.Raw("tool_response"), p.emit)
 	case "PostToolUseFailure":
 		outcome := session.Failed
-		if p.Fields["is_interrupt"].Bool() {
+		if p.Get("is_interrupt").Bool() {
 			outcome = session.Interrupted
 		}
 		p.emit(p.call().ended(outcome))
@@ -161,8 +161,7 @@ func (p *payload) endTurn(e session.Event) {
 // batch is the only hook for a call that was invalid, and the last for one
 // that a rule denied. For any other, its own result outranks Denied.
 func (p *payload) batch() {
-	for _, entry := range p.Fields["tool_calls"].Array() {
-		f := host.FieldsOf(entry)
+	for _, f := range p.Objects("tool_calls") {
 		if c := callOf(f); strings.HasPrefix(f.Text("tool_response"), "<tool_use_error>") {
 			p.emit(c.ended(session.Failed))
 		} else {
@@ -174,11 +173,11 @@ func (p *payload) batch() {
 func (p *payload) call() call { return callOf(p.Fields) }
 
 func callOf(f host.Fields) call {
-	return call{id: f.Text("tool_use_id"), name: f.Text("tool_name"), input: f["tool_input"]}
+	return call{id: f.Text("tool_use_id"), name: f.Text("tool_name"), input: f.Object("tool_input")}
 }
 
 func (p *payload) withModel(e session.Event) session.Event {
-	e.Model, e.Window = modelID(p.Text("model")), int(p.Fields["context_window"].Get("context_window_size").Int())
+	e.Model, e.Window = modelID(p.Text("model")), int(p.Get("context_window").Get("context_window_size").Int())
 	return e
 }
 

@@ -19,7 +19,7 @@ import (
 func (Host) Servers(rec registry.Record) []host.Server {
 	servers := map[string]host.Server{}
 	add := func(file gjson.Result, prefix, remove string) {
-		for name, entry := range host.FieldsOf(file.Get("mcpServers")) {
+		for name, entry := range file.Get("mcpServers").Map() {
 			server := host.ServerOf(prefix+name, entry, "claude mcp remove")
 			server.Remove = cmp.Or(remove, server.Remove)
 			servers[prefix+name] = server
@@ -30,7 +30,7 @@ func (Host) Servers(rec registry.Record) []host.Server {
 	}
 	user := host.ReadJSON(filepath.Join(cmp.Or(rec.Env[configDirEnv], rec.Env["HOME"]), ".claude.json"))
 	add(user, "", "")
-	projects := host.FieldsOf(user.Get("projects"))
+	projects := user.Get("projects").Map()
 	for _, dir := range slices.Compact([]string{rec.Root, rec.Dir}) {
 		add(host.ReadJSON(filepath.Join(dir, ".mcp.json")), "", "")
 		add(projects[dir], "", "")

@@ -110,11 +110,11 @@ func (s *source) findSubagents() {
 // presence is the only sign that a permission prompt was answered. The file is
 // rewritten in place, so a torn read is passed over: another change will follow.
 func (s *source) presence(emit func(session.Event)) {
-	file := host.FieldsOf(host.ReadJSON(s.presencePath()))
-	if file.Text("sessionId") != s.rec.ID || !file["statusUpdatedAt"].Exists() {
+	file := host.FieldsOf([]byte(host.ReadJSON(s.presencePath()).Raw))
+	if file.Text("sessionId") != s.rec.ID || !file.Get("statusUpdatedAt").Exists() {
 		return
 	}
-	e := session.Event{Kind: session.Reported, At: time.UnixMilli(file["statusUpdatedAt"].Int())}
+	e := session.Event{Kind: session.Reported, At: time.UnixMilli(file.Get("statusUpdatedAt").Int())}
 	switch status, why := file.Text("status"), file.Text("waitingFor"); {
 	case status == "busy":
 		e.Phase = session.Active

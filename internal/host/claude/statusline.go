@@ -20,24 +20,24 @@ import (
 
 // Tap implements host.Tapper.
 func (Host) Tap(input []byte, at time.Time) (session.Event, error) {
-	line := host.FieldsOf(gjson.ParseBytes(input))
+	line := host.FieldsOf(input)
 	if line.Text("session_id") == "" {
 		return session.Event{}, errors.New("the status line's input names no session")
 	}
-	context := host.FieldsOf(line["context_window"])
+	context := line.Object("context_window")
 	quote := &session.Quote{
-		Cost:   host.Dollars(line["cost"].Get("total_cost_usd")),
-		Tokens: usageOf(host.FieldsOf(context["current_usage"])).InputSide(), TokensAt: at, Percent: context["used_percentage"].Float(),
-		CacheUntil: moment(line["prompt_cache"].Get("expires_at")),
+		Cost:   line.Object("cost").Dollars("total_cost_usd"),
+		Tokens: usageOf(context.Object("current_usage")).InputSide(), TokensAt: at, Percent: context.Get("used_percentage").Float(),
+		CacheUntil: moment(line.Get("prompt_cache").Get("expires_at")),
 	}
 	for _, names := range [][2]string{{"5h", "five_hour"}, {"7d", "seven_day"}} {
-		if limit := line["rate_limits"].Get(names[1]); limit.Get("used_percentage").Type == gjson.Number {
+		if limit := line.Get("rate_limits").Get(names[1]); limit.Get("used_percentage").Type == gjson.Number {
 			quote.Limits = append(quote.Limits, session.Limit{Name: names[0], Percent: limit.Get("used_percentage").Num, Resets: moment(limit.Get("resets_at"))})
 		}
 	}
 	return session.Event{
 		Kind: session.Quoted, At: at, Session: line.Text("session_id"), Quote: quote,
-		Model: modelID(line["model"].Get("id").Str), Window: int(context["context_window_size"].Int()),
+		Model: modelID(line.Get("model").Get("id").Str), Window: int(context.Get("context_window_size").Int()),
 	}.Safe(), nil
 }
 
@@ -75,7 +75,7 @@ func tapFlag(dir string, args []string) ([]string, error) {
 	}
 	line := map[string]any{}
 	for _, file := range settings(registry.Record{Dir: dir, Env: environment()}) {
-		for name, value := range host.FieldsOf(file.Get("statusLine")) {
+		for name, value := range file.Get("statusLine").Map() {
 			line[name] = value.Value()
 		}
 	}

@@ -15,7 +15,7 @@ import (
 // call is one use of a tool, as a hook or the transcript tells it.
 type call struct {
 	id, name string
-	input    gjson.Result
+	input    host.Fields
 	at       time.Time // known only in a transcript
 }
 
@@ -31,15 +31,14 @@ func (c call) ended(outcome session.Outcome) session.Event {
 
 // subject is the one input that says what the call is about.
 func (c call) subject() string {
-	input := host.FieldsOf(c.input)
 	for _, name := range []string{
 		"command", "file_path", "notebook_path", "pattern", "url", "query", "target", "skill", "subject", "description", "path",
 	} {
-		if text := input.Text(name); text != "" {
+		if text := c.input.Text(name); text != "" {
 			return text
 		}
 	}
-	return input["questions"].Get("0.question").Str
+	return c.input.Get("questions").Get("0.question").Str
 }
 
 func (c call) asks() session.Event {
@@ -56,7 +55,7 @@ func (c call) asks() session.Event {
 }
 
 // succeeded emits the call's end, and what its result changed.
-func (c call) succeeded(result gjson.Result, emit func(session.Event)) {
+func (c call) succeeded(result []byte, emit func(session.Event)) {
 	end := c.ended(session.Done)
 	switch c.name {
 	case "Edit", "MultiEdit", "Write", "NotebookEdit":
@@ -64,7 +63,7 @@ func (c call) succeeded(result gjson.Result, emit func(session.Event)) {
 	case "Agent", "Task":
 		c.launched(host.FieldsOf(result), emit)
 	case "TodoWrite", "TaskCreate", "TaskUpdate", "TaskList":
-		if plan := c.plan(result); plan.Whole || plan.Todos != nil {
+		if plan := c.plan(gjson.ParseBytes(result)); plan.Whole || plan.Todos != nil {
 			emit(plan)
 		}
 	}
@@ -82,7 +81,7 @@ func edit(result host.Fields, path string) *session.File {
 			file.Added++
 		}
 	}
-	for _, hunk := range result["structuredPatch"].Array() {
+	for _, hunk := range result.Get("structuredPatch").Array() {
 		for _, line := range hunk.Get("lines").Array() {
 			file.Count(line.Str)
 		}
@@ -144,6 +143,10 @@ func needsInput(name string) bool {
 }
 
 // graphAnswered looks inside the result, because cgc reports its errors as answers.
-func (c call) graphAnswered(result gjson.Result) bool {
-	return host.LookupBy(c.name, "") == session.GraphQuery && gjson.Get(cmp.Or(result.Get("0.text").Str, result.Str), "success").Bool()
+func (c call) graphAnswered(raw []byte) bool {
+	if host.LookupBy(c.name, "") != session.GraphQuery {
+		return false
+	}
+	result := gjson.ParseBytes(raw)
+	return gjson.Get(cmp.Or(result.Get("0.text").Str, result.Str), "success").Bool()
 }

@@ -1,11 +1,10 @@
 package claude
 
 import (
+	"bytes"
 	"cmp"
 	"strings"
 	"time"
-
-	"github.com/tidwall/gjson"
 
 	"agent-hud/internal/host"
 	"agent-hud/internal/price"
@@ -21,22 +20,25 @@ type transcript struct {
 
 	open      map[string]call // calls that await their result
 	intake    session.Intake
+	lastReply string
+	lastUsage []byte
 	sideModel string // of the last request outside the conversation
 }
 
 func (t *transcript) emit(e session.Event) { t.sink(host.Stamped(e, t.stamp)) }
 
 func (t *transcript) decode(raw []byte) {
-	line := host.FieldsOf(gjson.ParseBytes(raw))
+	line := host.FieldsOf(raw)
 	at, err := time.Parse(time.RFC3339, line.Text("timestamp"))
-	if line.Text("type") == "cost-state" && !t.stamp.At.IsZero() {
+	kind := line.Text("type")
+	if kind == "cost-state" && !t.stamp.At.IsZero() {
 		t.bill(line) // It has no time of its own.
 	}
 	if err != nil {
 		return
 	}
 	t.stamp.At = at
-	switch line.Text("type") {
+	switch kind {
 	case "assistant":
 		t.reply(line)
 	case "user":
@@ -57,38 +59,41 @@ func (t *transcript) decode(raw []byte) {
 }
 
 func (t *transcript) reply(line host.Fields) {
-	message := host.FieldsOf(line["message"])
+	message := line.Object("message")
 	// A synthetic message stands for an API error, and no model wrote it.
-	if model := message.Text("model"); model != "<synthetic>" {
-		e := t.request(cmp.Or(message.Text("id"), line.Text("uuid")), model, message["usage"])
+	// Each block of a reply has a line of its own, which as a rule repeats its usage.
+	id, usage := cmp.Or(message.Text("id"), line.Text("uuid")), message.Raw("usage")
+	if model := message.Text("model"); model != "<synthetic>" && (id != t.lastReply || !bytes.Equal(usage, t.lastUsage)) {
+		t.lastReply, t.lastUsage = id, append(t.lastUsage[:0], usage...)
+		e := t.request(id, model, message.Object("usage"))
 		t.emit(e)
 		t.intake.Reply(e.ID, e.Usage.InputSide(), t.emit)
 	}
-	for _, block := range message["content"].Array() {
-		f := host.FieldsOf(block)
-		if f.Text("type") != "tool_use" {
+	for _, block := range message.Objects("content") {
+		if block.Text("type") != "tool_use" {
 			continue
 		}
-		c := call{id: f.Text("id"), name: f.Text("name"), input: f["input"], at: t.stamp.At}
+		c := call{id: block.Text("id"), name: block.Text("name"), input: block.Object("input"), at: t.stamp.At}
 		e := c.started()
 		t.emit(e)
-		t.intake.Add(c.id, c.name, e.Text, len(c.input.Raw))
-		if !needsInput(c.name) {
-			c.input = gjson.Result{}
+		t.intake.Add(c.id, c.name, e.Text, len(block.Raw("input")))
+		if c.input = (host.Fields{}); needsInput(c.name) {
+			c.input = host.FieldsOf(bytes.Clone(block.Raw("input")))
 		}
 		t.open[c.id] = c
 	}
 }
 
-func (t *transcript) request(id, model string, raw gjson.Result) session.Event {
-	usage := host.FieldsOf(raw)
-	request := price.Request{Model: model, Usage: usageOf(usage)}
-	request.HourWrites = min(request.Usage.CacheWrite, int(usage["cache_creation"].Get("ephemeral_1h_input_tokens").Int()))
-	request.Searches = max(0, int(usage["server_tool_use"].Get("web_search_requests").Int()))
-	request.Fast, request.USOnly = usage.Text("speed") == "fast", usage.Text("inference_geo") == "us"
+func (t *transcript) request(id, model string, usage host.Fields) session.Event {
+	speed := usage.Text("speed")
+	request := price.Request{
+		Model: model, Usage: usageOf(usage), Searches: usage.Object("server_tool_use").Count("web_search_requests"),
+		Fast: speed == "fast", USOnly: usage.Text("inference_geo") == "us",
+	}
+	request.HourWrites = min(request.Usage.CacheWrite, usage.Object("cache_creation").Count("ephemeral_1h_input_tokens"))
 	e := session.Event{Kind: session.Replied, ID: id, Model: model, Usage: request.Usage}
 	// A speed that we have not met would have a price of its own.
-	if speed := usage.Text("speed"); speed == "" || speed == "standard" || request.Fast {
+	if speed == "" || speed == "standard" || request.Fast {
 		e.Cost = t.prices.Cost(request)
 	}
 	return e
@@ -100,32 +105,33 @@ func usageOf(usage host.Fields) session.Usage {
 
 // bill is Claude Code's own total, which it writes on leaving a session.
 func (t *transcript) bill(line host.Fields) {
-	quote := &session.Quote{Cost: host.Dollars(line["totalCostUSD"]), Models: map[string]session.Spent{}}
-	for model, raw := range host.FieldsOf(line["modelUsage"]) {
-		if spent := host.FieldsOf(raw); host.Dollars(spent["costUSD"]) != nil {
+	quote := &session.Quote{Cost: line.Dollars("totalCostUSD"), Models: map[string]session.Spent{}}
+	for model, raw := range line.Get("modelUsage").Map() {
+		if spent := host.FieldsOf([]byte(raw.Raw)); spent.Dollars("costUSD") != nil {
 			usage := spent.Usage("inputTokens", "outputTokens", "cacheReadInputTokens", "cacheCreationInputTokens")
 			name := session.Label(modelID(model))
-			quote.Models[name] = session.Spent{Usage: usage.Plus(quote.Models[name].Usage), Cost: *host.Dollars(spent["costUSD"]) + quote.Models[name].Cost}
+			quote.Models[name] = session.Spent{Usage: usage.Plus(quote.Models[name].Usage), Cost: *spent.Dollars("costUSD") + quote.Models[name].Cost}
 		}
 	}
 	t.emit(session.Event{Kind: session.Quoted, Quote: quote})
 }
 
 func (t *transcript) user(line host.Fields) {
-	content := line["message"].Get("content")
-	text, typed := content.Str, content.Type == gjson.String
-	if content.IsArray() {
-		for _, block := range content.Array() {
-			if f := host.FieldsOf(block); f.Text("type") == "tool_result" {
-				t.result(f, line)
-			} else if !typed {
-				text, typed = f.Text("text"), true
-			}
+	message := line.Object("message")
+	text := message.Text("content")
+	typed := text != ""
+	for _, block := range message.Objects("content") {
+		if block.Text("type") == "tool_result" {
+			t.result(block, line)
+		} else if !typed {
+			text, typed = block.Text("text"), true
 		}
 	}
-	origin := line["origin"].Get("kind").Str
-	switch {
-	case !typed || t.stamp.Agent != "" || line["isMeta"].Bool() || line["isCompactSummary"].Bool() || line["isSidechain"].Bool():
+	if !typed {
+		return
+	}
+	switch origin := line.Object("origin").Text("kind"); {
+	case t.stamp.Agent != "" || line.Get("isMeta").Bool() || line.Get("isCompactSummary").Bool() || line.Get("isSidechain").Bool():
 	case strings.HasPrefix(text, interruptMark):
 		t.emit(session.Event{Kind: session.TurnEnded, Outcome: session.Interrupted})
 	case origin != "" && origin != "human":
@@ -145,10 +151,10 @@ func (t *transcript) result(block, line host.Fields) {
 	c := t.open[id]
 	c.id = id
 	delete(t.open, id)
-	t.intake.Add(id, c.name, "", len(block["content"].Raw))
+	t.intake.Add(id, c.name, "", len(block.Raw("content")))
 
-	if !block["is_error"].Bool() {
-		c.succeeded(line["toolUseResult"], t.emit)
+	if !block.Get("is_error").Bool() {
+		c.succeeded(line.Raw("toolUseResult"), t.emit)
 		return
 	}
 	said := block.Text("content")
@@ -186,9 +192,9 @@ func between(text, tag string) string {
 }
 
 func (t *transcript) attachment(line host.Fields) {
-	switch a := line["attachment"]; a.Get("type").Str {
+	switch a := line.Object("attachment"); a.Text("type") {
 	case "model_call":
-		t.sideRequest(host.FieldsOf(a), line.Text("uuid"))
+		t.sideRequest(a, line.Text("uuid"))
 	case "deferred_tools_delta":
 		connected := map[string]bool{}
 		for _, name := range a.Get("addedNames").Array() {
@@ -206,11 +212,11 @@ func (t *transcript) attachment(line host.Fields) {
 // sideRequest books a request outside the conversation, such as a compaction's.
 // Its model is on one line and its usage on a later one.
 func (t *transcript) sideRequest(a host.Fields, uuid string) {
-	if model := a["sent"].Get("model").Str; model != "" {
+	if model := a.Object("sent").Text("model"); model != "" {
 		t.sideModel = modelID(model)
 	}
-	if usage := a["came"].Get("usage"); usage.IsObject() {
-		e := t.request(cmp.Or(a["came"].Get("requestId").Str, uuid), t.sideModel, usage)
+	if usage := a.Object("came").Object("usage"); !usage.Empty() {
+		e := t.request(cmp.Or(a.Get("came").Get("requestId").Str, uuid), t.sideModel, usage)
 		if e.Purpose = cmp.Or(a.Text("source"), "other"); e.Purpose == "compact" {
 			e.Purpose = session.ForCompaction
 		}

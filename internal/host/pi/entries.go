@@ -34,31 +34,30 @@ func text(content gjson.Result) string {
 }
 
 func (r *reader) prompt(id string, message host.Fields) {
-	typed := text(message["content"])
+	typed := text(message.Get("content"))
 	if rest, isSkill := strings.CutPrefix(typed, `<skill name="`); isSkill {
 		name, _, _ := strings.Cut(rest, `"`)
 		_, args, _ := strings.Cut(rest, "</skill>")
 		typed = strings.TrimSpace("/skill:" + name + " " + strings.TrimSpace(args))
 	}
 	r.emit(session.Event{Kind: session.Prompted, ID: id, Text: typed, Tokens: r.intake.Tokens()})
-	r.took(id, "", typed, message["content"])
+	r.took(id, "", typed, message.Raw("content"))
 }
 
-func (r *reader) took(id, tool, subject string, content gjson.Result) {
+func (r *reader) took(id, tool, subject string, content []byte) {
 	if r.stamp.Logged {
-		r.intake.Add(id, tool, subject, len(content.Raw))
+		r.intake.Add(id, tool, subject, len(content))
 	}
 }
 
 // spend books a request at pi's own price.
-func (r *reader) spend(id, model, purpose string, raw gjson.Result) {
-	usage := host.FieldsOf(raw)
-	if usage == nil {
+func (r *reader) spend(id, model, purpose string, usage host.Fields) {
+	if usage.Empty() {
 		return
 	}
 	e := session.Event{
 		Kind: session.Replied, ID: id, Model: model, Purpose: purpose, Usage: usage.Usage("input", "output", "cacheRead", "cacheWrite"),
-		Cost: host.Dollars(usage["cost"].Get("total")), HostPriced: true,
+		Cost: usage.Object("cost").Dollars("total"), HostPriced: true,
 	}
 	if r.emit(e); purpose == "" && r.stamp.Logged {
 		r.intake.Reply(id, e.Usage.InputSide(), r.emit)
@@ -66,33 +65,33 @@ func (r *reader) spend(id, model, purpose string, raw gjson.Result) {
 }
 
 func (r *reader) started(use host.Fields) {
-	id, name, args := use.Text("id"), use.Text("name"), host.FieldsOf(use["arguments"])
-	c := call{path: strings.Clone(home(r.env, strings.TrimPrefix(args.Text("path"), "@")))}
+	id, name, args := use.Text("id"), use.Text("name"), use.Object("arguments")
+	c := call{path: home(r.env, strings.TrimPrefix(args.Text("path"), "@"))}
 	for range strings.Lines(args.Text("content")) {
 		c.written++
 	}
-	r.open[strings.Clone(id)] = c
+	r.open[id] = c
 	subject := cmp.Or(args.Text("command"), args.Text("pattern"), args.Text("query"), args.Text("target"), c.path)
 	r.emit(session.Event{Kind: session.ToolStarted, ID: id, Name: name, Text: subject, Lookup: host.LookupBy(name, args.Text("command"))})
-	r.took(id, name, subject, use["arguments"])
+	r.took(id, name, subject, use.Raw("arguments"))
 }
 
 func (r *reader) ended(result host.Fields) {
 	e := session.Event{Kind: session.ToolEnded, ID: result.Text("toolCallId"), Name: result.Text("toolName"), Outcome: session.Done}
 	c := r.open[e.ID]
 	delete(r.open, e.ID)
-	r.took(e.ID, e.Name, "", result["content"])
+	r.took(e.ID, e.Name, "", result.Raw("content"))
 	switch {
-	case result["isError"].Bool() && strings.HasSuffix(text(result["content"]), " aborted"):
+	case result.Get("isError").Bool() && strings.HasSuffix(text(result.Get("content")), " aborted"):
 		e.Outcome = session.Interrupted
-	case result["isError"].Bool():
+	case result.Get("isError").Bool():
 		e.Outcome = session.Failed
 	case c.path == "":
 	case e.Name == "write":
 		e.Edit = &session.File{Path: c.path, Added: c.written}
 	case e.Name == "edit":
 		e.Edit = &session.File{Path: c.path}
-		_, hunks, _ := strings.Cut(result["details"].Get("patch").Str, "\n@@")
+		_, hunks, _ := strings.Cut(result.Get("details").Get("patch").Str, "\n@@")
 		for line := range strings.Lines(hunks) {
 			e.Edit.Count(line)
 		}

@@ -1,6 +1,7 @@
 package pi
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"encoding/json"
@@ -56,7 +57,7 @@ func (Host) Serve(in io.Reader, out io.Writer, now func() time.Time, handle func
 		return err
 	}
 	l := &link{ctx: ctx, handle: handle, agent: agent, out: out, sessions: map[string]*bound{}}
-	return fifo.Lines(in, func(raw []byte) { l.receive(host.FieldsOf(gjson.ParseBytes(raw)), now()) })
+	return fifo.Lines(in, func(raw []byte) { l.receive(host.FieldsOf(bytes.Clone(raw)), now()) })
 }
 
 func (l *link) send(line any) error {
@@ -84,7 +85,7 @@ func (l *link) receive(line host.Fields, at time.Time) {
 		go l.call(s.rec, line)
 	case "command":
 		m.Moment, m.Args = host.Command, line.Text("args")
-		m.Say = func(words host.Words) error { return l.send(answer{ID: line["id"].Int(), Text: words.Person}) }
+		m.Say = func(words host.Words) error { return l.send(answer{ID: line.Get("id").Int(), Text: words.Person}) }
 		go l.handle(m)
 	case "session_start":
 		m.Push = func(standing host.Standing) error {
@@ -96,7 +97,7 @@ func (l *link) receive(line host.Fields, at time.Time) {
 		}
 		s.decode(kind, line, &m)
 		l.handle(m)
-		store.Log("pi", l.send(answer{ID: line["id"].Int()}))
+		store.Log("pi", l.send(answer{ID: line.Get("id").Int()}))
 	case "session_shutdown":
 		delete(l.sessions, id)
 		fallthrough
@@ -114,7 +115,7 @@ func (l *link) bind(start host.Fields) *bound {
 	if file := start.Text("file"); file != "" {
 		rec.Transcript = workspace.From(rec.Dir, file)
 	}
-	if start["wired"].Bool() {
+	if start.Get("wired").Bool() {
 		rec.Env[wiredMark] = "1"
 	}
 	skills, err := skillsDir(workspace.Root(rec.Dir))
@@ -135,7 +136,7 @@ func (s *bound) decode(kind string, line host.Fields, m *host.Message) {
 		fallthrough
 	case "model_select":
 		s.model = line.Text("model")
-		s.emit(session.Event{Kind: session.ModelChosen, Model: s.model, Window: int(line["window"].Int())})
+		s.emit(session.Event{Kind: session.ModelChosen, Model: s.model, Window: int(line.Get("window").Int())})
 	case "session_shutdown":
 		if m.Moment = host.Leave; line.Text("reason") == "quit" {
 			m.Moment = host.Exit
@@ -144,10 +145,10 @@ func (s *bound) decode(kind string, line host.Fields, m *host.Message) {
 			s.emit(session.Event{Kind: session.Closed})
 		}
 	case "before_agent_start":
-		m.Moment, m.Took = host.Prompt, &host.Took{Card: line["card"].Bool(), Note: line.Text("note")}
+		m.Moment, m.Took = host.Prompt, &host.Took{Card: line.Get("card").Bool(), Note: line.Text("note")}
 	case "agent_start":
 		s.emit(session.Event{Kind: session.Woken})
-		s.connected(line["tools"].Array())
+		s.connected(line.Get("tools").Array())
 	case "agent_settled":
 		m.Moment = host.TurnEnd
 		e := session.Event{Kind: session.TurnEnded, Outcome: cmp.Or(s.outcome, session.Done)}
@@ -156,20 +157,20 @@ func (s *bound) decode(kind string, line host.Fields, m *host.Message) {
 		}
 		s.emit(e)
 	case "message_end":
-		s.message(host.FieldsOf(line["message"]))
+		s.message(line.Object("message"))
 	case "tool_execution_start":
-		s.started(host.FieldsOf(line["call"]))
+		s.started(line.Object("call"))
 	case "tool_execution_end":
-		result := host.FieldsOf(line["message"])
-		m.GraphAnswered = !result["isError"].Bool() && host.LookupBy(result.Text("toolName"), "") == session.GraphQuery
+		result := line.Object("message")
+		m.GraphAnswered = !result.Get("isError").Bool() && host.LookupBy(result.Text("toolName"), "") == session.GraphQuery
 		s.ended(result)
 	case "ui_prompt_start":
 		s.emit(session.Event{Kind: session.Reported, Phase: session.Waiting, Text: cmp.Or(line.Text("title"), "input needed")})
 	case "ui_prompt_end":
-		s.emit(session.Event{Kind: session.Reported, Phase: map[bool]session.Phase{true: session.Idle, false: session.Active}[line["idle"].Bool()]})
+		s.emit(session.Event{Kind: session.Reported, Phase: map[bool]session.Phase{true: session.Idle, false: session.Active}[line.Get("idle").Bool()]})
 	case "session_compact":
 		s.emit(session.Event{Kind: session.Compacted})
-		s.unlogged(session.ForCompaction, line["usage"])
+		s.unlogged(session.ForCompaction, line.Object("usage"))
 	case "session_tree":
 		s.emit(session.Event{Kind: session.Rewound})
 	case "failure":
@@ -189,11 +190,11 @@ func (s *bound) message(message host.Fields) {
 	}
 	s.model = message.Text("model")
 	s.outcome = map[string]session.Outcome{"aborted": session.Interrupted, "error": session.Failed}[message.Text("stopReason")]
-	s.unlogged("", message["usage"])
+	s.unlogged("", message.Object("usage"))
 }
 
 // unlogged books a request of a session that has no file to read it from.
-func (s *bound) unlogged(purpose string, usage gjson.Result) {
+func (s *bound) unlogged(purpose string, usage host.Fields) {
 	if s.rec.Transcript == "" {
 		s.spend(strconv.FormatInt(s.stamp.At.UnixNano(), 36), s.model, purpose, usage)
 	}

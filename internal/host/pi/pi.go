@@ -65,7 +65,7 @@ func (h Host) Servers(rec registry.Record) []host.Server {
 		servers[serverName] = host.Server{Name: serverName, Command: host.WiredServer(h)}
 	}
 	for _, scope := range [][2]string{{workspace.From(rec.Dir, agentDir(rec.Env)), ""}, {filepath.Join(rec.Dir, ".pi"), " -l"}} {
-		for name, entry := range host.FieldsOf(host.ReadJSON(filepath.Join(scope[0], "mcp.json")).Get("mcpServers")) {
+		for name, entry := range host.ReadJSON(filepath.Join(scope[0], "mcp.json")).Get("mcpServers").Map() {
 			if enabled := entry.Get("enabled"); enabled.Exists() && !enabled.Bool() {
 				delete(servers, name)
 			} else if entry.Get("command").Exists() || entry.Get("url").Exists() { // else it only amends the user's

@@ -6,8 +6,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/tidwall/gjson"
-
 	"agent-hud/fifo"
 	"agent-hud/internal/host"
 	"agent-hud/internal/price"
@@ -44,7 +42,7 @@ func (s *source) Read(emit func(session.Event)) (more bool, err error) {
 }
 
 func (s *source) decode(raw []byte) {
-	entry := host.FieldsOf(gjson.ParseBytes(raw))
+	entry := host.FieldsOf(raw)
 	at, err := time.Parse(time.RFC3339, entry.Text("timestamp"))
 	if err != nil {
 		return
@@ -56,15 +54,15 @@ func (s *source) decode(raw []byte) {
 			s.emit(session.Event{Kind: session.Forked})
 		}
 	case "message":
-		s.message(id, host.FieldsOf(entry["message"]))
+		s.message(id, entry.Object("message"))
 	case "compaction":
 		s.intake = session.Intake{}
 		s.emit(session.Event{Kind: session.Compacted, ID: id})
-		s.spend(id, s.model, session.ForCompaction, entry["usage"])
+		s.spend(id, s.model, session.ForCompaction, entry.Object("usage"))
 	case "branch_summary":
-		s.spend(id, s.model, "branch summary", entry["usage"])
+		s.spend(id, s.model, "branch summary", entry.Object("usage"))
 	case "usage":
-		s.spend(id, entry.Text("model"), cmp.Or(strings.ReplaceAll(entry.Text("kind"), "_", " "), "other"), entry["usage"])
+		s.spend(id, entry.Text("model"), cmp.Or(strings.ReplaceAll(entry.Text("kind"), "_", " "), "other"), entry.Object("usage"))
 	}
 }
 
@@ -73,15 +71,15 @@ func (s *source) message(id string, message host.Fields) {
 	case "user":
 		s.prompt(id, message)
 	case "assistant":
-		s.model = strings.Clone(message.Text("model"))
-		s.spend(id, s.model, "", message["usage"])
-		for _, block := range message["content"].Array() {
-			if use := host.FieldsOf(block); use.Text("type") == "toolCall" {
+		s.model = message.Text("model")
+		s.spend(id, s.model, "", message.Object("usage"))
+		for _, use := range message.Objects("content") {
+			if use.Text("type") == "toolCall" {
 				s.started(use)
 			}
 		}
 	case "toolResult":
 		s.ended(message)
-		s.spend(id, "", message.Text("toolName"), message["usage"])
+		s.spend(id, "", message.Text("toolName"), message.Object("usage"))
 	}
 }

@@ -25,7 +25,7 @@ type answer struct {
 // greet says what to register. pi's MCP client cannot ask the person, so the
 // tools that may need to are the extension's own, and the server has the queries.
 func (l *link) greet(hello host.Fields) {
-	setup := map[string]any{"id": hello["id"].Int()}
+	setup := map[string]any{"id": hello.Get("id").Int()}
 	if dir := hello.Text("cwd"); keeper.Installed() {
 		own := tools.For(l.agent, dir).Own()
 		hidden := map[string]string{"delete_repository": "hidden", "load_bundle": "hidden"}
@@ -45,9 +45,9 @@ func (l *link) greet(hello host.Fields) {
 }
 
 func (l *link) call(rec registry.Record, line host.Fields) {
-	result := answer{ID: line["id"].Int()}
+	result := answer{ID: line.Get("id").Int()}
 	box := tools.For(rec.Process, rec.Dir)
-	if line["canAsk"].Bool() {
+	if line.Get("canAsk").Bool() {
 		box.Confirm = func(_ context.Context, question string) bool {
 			if question != line.Text("agreed") {
 				result.Question = question
@@ -56,7 +56,7 @@ func (l *link) call(rec registry.Record, line host.Fields) {
 		}
 	}
 	var call cgc.Call
-	_ = json.Unmarshal([]byte(line["call"].Raw), &call) // What is left of it is refused by name.
+	_ = json.Unmarshal(line.Raw("call"), &call) // What is left of it is refused by name.
 	reply := box.Call(l.ctx, call)
 	result.Text, result.Failed = reply.Text, reply.Failed
 	store.Log("pi", l.send(result))

@@ -18,13 +18,21 @@ NPM       := $(WITH_NODE) npm install --ignore-scripts --no-audit --no-fund --pr
 E2E := E2E_BINARY='$(CURDIR)/bin/agent-hud' go test -tags e2e ./e2e
 BENCH = $(E2E) -run '^$$' -bench '^Benchmark($(1))$$' -benchtime $(2) -timeout 20m
 
-.PHONY: build test lint e2e e2e-tools tmux bench clean
+.PHONY: build test race fuzz lint e2e e2e-tools tmux bench clean
 
 build:
 	CGO_ENABLED=0 go build -trimpath -ldflags='-s -w' -o bin/agent-hud .
 
 test:
 	go test ./...
+
+race:
+	go test -race ./...
+
+# make test runs each fuzzer on its seeds, and on all that it has ever found.
+fuzz:
+	grep -ro '^func Fuzz[A-Za-z]*' --include='*_test.go' . | while IFS=': ' read -r file _ name; do \
+		go test "$$(dirname "$$file")" -run '^$$' -fuzz "^$$name$$" -fuzztime $(or $(FOR),30s) || exit; done
 
 lint: $(GOLANGCI) $(TS) $(firstword $(PI))
 	.tools/bin/golangci-lint run --allow-parallel-runners ./...
@@ -35,6 +43,8 @@ lint: $(GOLANGCI) $(TS) $(firstword $(PI))
 
 # One scenario: make e2e RUN=TestName
 e2e: build e2e-tools
+	go build -race -o bin/agent-hud-race .
+	go build -o bin/fakecgc ./e2e/testdata/fakecgc
 	$(E2E) -count=1 -timeout 12m -run '$(RUN)'
 
 bench: build e2e-tools $(PEERS)

@@ -3,6 +3,8 @@ package cgc
 import (
 	"context"
 	"errors"
+	"os"
+	"path/filepath"
 	"regexp"
 	"strings"
 )
@@ -57,8 +59,12 @@ func (r Runner) Do(ctx context.Context, errand Errand) (Answer, error) {
 	return Answer{strings.TrimSpace(withoutChatter(out.stderr) + withoutChatter(out.stdout)), out.exit != 0}, err
 }
 
-// Prepare registers the context of an Isolated workspace, if it has none yet.
+// Prepare comes before a run. It registers the context of an Isolated workspace
+// that has none yet.
 func (r Runner) Prepare(ctx context.Context) error {
+	if _, err := os.Readlink(filepath.Join(r.Root, ".cgcignore")); err == nil && !exists(filepath.Join(r.Root, ".cgcignore")) {
+		return errDangling
+	}
 	if r.context == "" || !r.Untouched() {
 		return nil
 	}

@@ -64,6 +64,8 @@ var (
 	errDamaged     = Fault{State: Corrupt, Cause: "cgc's database is damaged", Next: SeeStatus}
 	errFellBack    = Fault{State: Unknown, Cause: "FalkorDB Lite did not start", Next: runDoctor}
 	errOverruled   = Fault{State: Unknown, Cause: "Project picks another cgc backend", Next: "set DEFAULT_DATABASE to match"}
+	errMisled      = Fault{State: Unavailable, Cause: ".codegraphcontext holds a link", Next: "remove it, so nothing is written outside"}
+	errDangling    = Fault{State: Unindexed, Cause: ".cgcignore is a link to nothing", Next: "remove it, so nothing is written outside"}
 	errTimedOut    = Fault{State: Unknown, Cause: "cgc did not answer in time", Next: SeeStatus}
 	errFailed      = Fault{State: Unknown, Cause: "cgc failed", Next: SeeStatus}
 	errGarbled     = Fault{State: Unknown, Cause: "cgc's answer was not understood", Next: SeeStatus}

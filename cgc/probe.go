@@ -33,6 +33,8 @@ type Size struct {
 func (s Setup) Probeable() (bool, error) {
 	if s.overruled() {
 		return false, errOverruled
+	} else if s.misled() {
+		return false, errMisled
 	}
 	return !s.Untouched(), nil
 }

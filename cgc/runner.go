@@ -48,6 +48,9 @@ func (r Runner) command(ctx context.Context, program string, args ...string) *ex
 		"COLUMNS=10000",           // or messages are broken across lines
 		"TTY_COMPATIBLE=0", "NO_COLOR=1", "TERM=dumb", "PYTHONUTF8=1",
 	})
+	if r.Database.Backend == falkorLite && !r.litePort {
+		cmd.Env = append(cmd.Env, "FALKORDB_PORT=0") // or its Redis would let in every user of the machine
+	}
 	if r.ownDir != "" && r.Database.Path != "" {
 		cmd.Env = append(cmd.Env, "CGC_RUNTIME_DB_PATH="+r.Database.Path)
 	}

@@ -156,7 +156,7 @@ func TestWarningsFitThePane(t *testing.T) {
 	gates := []Gate{Setup{}.Judge(Evidence{Index: Index{Standing: Absent}, Locked: true}), Setup{}.Judge(Evidence{Index: Index{Standing: Incomplete}, Locked: true})}
 	for _, f := range []Fault{
 		ErrNotInstalled, ErrTooBroad, ErrLocked, ErrInService, ErrOtherRun, ErrWriting, ErrNoIndex, errBroken, errUnreachable,
-		errNoGrammars, errDamaged, errFellBack, errOverruled, errTimedOut, errFailed, errGarbled, errUnreadable,
+		errNoGrammars, errDamaged, errFellBack, errOverruled, errMisled, errDangling, errTimedOut, errFailed, errGarbled, errUnreadable,
 	} {
 		gates = append(gates, f.Gate(""))
 	}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -41,6 +42,7 @@ type Setup struct {
 
 	home       string
 	perRepo    bool
+	litePort   bool   // the user has chosen one
 	context    string // the name of an Isolated workspace's own
 	ownDir     string // holds a database that is this workspace's alone
 	ignoreDirs []string
@@ -86,6 +88,7 @@ func Resolve(root string, env Env) Setup {
 		dir = filepath.Join(dir, "global")
 	}
 	s.ignoreFile = cmp.Or(s.ignoreFile, filepath.Join(dir, ".cgcignore"))
+	s.litePort = settings.Get("FALKORDB_PORT") != ""
 	s.AllowedRoots = filepath.SplitList(settings.Get("CGC_ALLOWED_ROOTS"))
 	s.Database = Database{Backend: backend}
 	if s.Database.Embedded() {
@@ -113,7 +116,23 @@ func (s Setup) Isolated() Setup {
 
 // Untouched reports that the workspace is to have a database of its own, which
 // any run of cgc would create.
-func (s Setup) Untouched() bool { return s.ownDir != "" && !exists(s.ownDir) }
+func (s Setup) Untouched() bool {
+	if s.perRepo && s.Database.Embedded() {
+		return s.Database.Missing() // A repository can bring the directory with it.
+	}
+	return s.ownDir != "" && !exists(s.ownDir)
+}
+
+// misled reports a link by which a repository would have its database written elsewhere.
+func (s Setup) misled() (found bool) {
+	if s.perRepo {
+		_ = filepath.WalkDir(s.ownDir, func(_ string, entry fs.DirEntry, err error) error {
+			found = found || err == nil && entry.Type() == fs.ModeSymlink
+			return err
+		})
+	}
+	return found
+}
 
 // Intrusive reports that a first index would put cgc's directory into the project.
 func (s Setup) Intrusive() bool { return s.perRepo && s.Untouched() }

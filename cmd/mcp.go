@@ -10,10 +10,8 @@ import (
 
 	"agent-hud/internal/host"
 	"agent-hud/internal/hosts"
-	"agent-hud/internal/keeper"
 	"agent-hud/internal/mcp"
 	"agent-hud/internal/proc"
-	"agent-hud/internal/store"
 	"agent-hud/internal/tools"
 )
 
@@ -30,19 +28,13 @@ func newMCPCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			self, err := proc.Self()
-			if err != nil {
-				return err
-			}
 			agent, _ := proc.Of(os.Getppid())
 			// Wired in by us, it steps aside for a graph server that the user configured.
 			if h, err := hosts.Named(wiredInto); err == nil && slices.ContainsFunc(h.Servers(host.Here(agent, dir)), host.Server.IsUsersGraph) {
 				mcp.Serve(ctx, os.Stdin, os.Stdout, nil)
 				return nil
 			}
-			box := tools.For(agent, dir)
-			store.Log("mcp", keeper.Enlist(box.Root(), keeper.Agent{Process: self}))
-			mcp.Serve(ctx, os.Stdin, os.Stdout, &box)
+			mcp.Serve(ctx, os.Stdin, os.Stdout, new(tools.For(agent, dir)))
 			return nil
 		},
 	}

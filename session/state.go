@@ -35,6 +35,9 @@ type State struct {
 // Brief is a State that keeps the details of only the last few calls.
 func Brief() State { return State{tools: toolLog{brief: true}} }
 
+// Blank is a State like this one that has had no event.
+func (s *State) Blank() State { return State{tools: toolLog{brief: s.tools.brief}} }
+
 // Apply folds one event into the state.
 func (s *State) Apply(e Event) {
 	// A fork starts with its parent's context and plan, and none of its work.

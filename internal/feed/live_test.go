@@ -5,6 +5,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"testing"
+	"time"
 
 	"agent-hud/internal/feed"
 	"agent-hud/internal/registry"
@@ -146,4 +147,25 @@ func TestPaneFollowsTheAgentIntoAWorktree(t *testing.T) {
 	a.hook("PostToolUse", object{"tool_name": "EnterWorktree", "tool_use_id": "t1", "cwd": worktree})
 	a.reply("m2", sonnet, usage(20, 0, 0, 0))
 	p.await("both replies", func(s feed.Snapshot) bool { return s.Session.Usage.Input == 30 && s.Session.Cwd == worktree })
+}
+
+func TestAClockThatIsSetBackFreezesNothing(t *testing.T) {
+	a := newAgent(t)
+	a.clock = time.Now().Add(time.Hour)
+	p := follow(t, feed.Newest(a.start().root))
+	a.hook("UserPromptSubmit")
+	a.use("t1", "Bash", nil)
+	a.reply("m1", sonnet, usage(100, 0, 0, 1))
+	a.report("s1", "busy", "")
+	a.hook("PreToolUse", runMake("t1"))
+	p.await("the work", func(s feed.Snapshot) bool { return s.Session.Usage.Input == 100 })
+
+	a.clock = time.Now().Add(-time.Minute)
+	a.hook("PostToolUse", runMake("t1"))
+	a.reply("m2", sonnet, usage(200, 0, 0, 1))
+	a.hook("Stop")
+	for _, snap := range []feed.Snapshot{p.await("its end", func(s feed.Snapshot) bool { return s.Session.Phase == session.Idle && s.Session.Usage.Input == 300 }), a.snapshot()} {
+		got := snap.Session
+		equal(t, "state", []any{got.Phase, got.Prompts, *got.Context.Tokens, got.Tools.Total()}, []any{session.Idle, 1, 200, 1})
+	}
 }

@@ -22,15 +22,17 @@ type shown struct {
 	rec    registry.Record
 	state  session.State
 	source host.Source
+	reopen func() host.Source
 	window host.WindowRule
 	// configured holds the MCP servers that the host's settings name.
 	configured    []host.Server
 	priceProblems []string
 
 	lastHook   time.Time
-	caughtUp   bool // the journal has been read to its end
-	loading    bool // the host's records have more
-	missing    bool // the FIFO
+	ahead      time.Duration // how far the clock has been set back
+	caughtUp   bool          // the journal has been read to its end
+	loading    bool          // the host's records have more
+	missing    bool          // the FIFO
 	switchedAt time.Time
 	// earlierModel is the one that the agent had when it left its last session.
 	earlierModel string
@@ -45,7 +47,8 @@ func (s *shown) identify(prices *price.Table) (changed bool) {
 	}
 	s.rec, s.priceProblems = rec, prices.Problems
 	if h, err := hosts.Named(rec.Host); err == nil {
-		s.source, s.window, s.configured = h.Follow(rec, prices), h.Window(rec), h.Servers(rec)
+		s.reopen = func() host.Source { return h.Follow(rec, prices) }
+		s.source, s.window, s.configured = s.reopen(), h.Window(rec), h.Servers(rec)
 	}
 	return true
 }
@@ -57,13 +60,21 @@ func (s *shown) journaled(record []byte) session.Event {
 		store.Log("feed", err)
 		return e
 	}
-	if !s.foreign(e) {
-		if e.At.After(s.lastHook) {
-			s.lastHook = e.At
-		}
-		s.apply(e)
+	if s.foreign(e) {
+		return e
 	}
+	if s.setBack(e) {
+		s.redate(record)
+	}
+	s.hooked(e)
 	return e
+}
+
+func (s *shown) hooked(e session.Event) {
+	if e.At.After(s.lastHook) {
+		s.lastHook = e.At
+	}
+	s.apply(e)
 }
 
 // foreign reports whether an event is the news of the session that follows this one.
@@ -103,7 +114,7 @@ func (s *shown) readSource() {
 		return
 	}
 	var err error
-	s.loading, err = s.source.Read(s.apply)
+	s.loading, err = s.source.Read(s.logged)
 	store.Log("feed", err)
 }
 

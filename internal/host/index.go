@@ -13,9 +13,9 @@ type node struct {
 	inside        int32
 }
 
-// index finds the values in one pass, the whole text first. A scanner that is
-// called for each level would pass over a tool's output five times, which took
-// a third of a transcript's reading. It checks nothing, and stops at a break.
+// index finds the values in one pass, the whole text first. A library's scanner,
+// called for each level, would pass over a tool's output five times. This one
+// checks nothing, and stops at a break.
 func index(text []byte) []node {
 	nodes := make([]node, 0, min(len(text)/8+1, 48))
 	var open [indexDepth + 1]int

@@ -53,3 +53,20 @@ func TestABrokenFileIsRefusedWithItsLine(t *testing.T) {
 		}
 	}
 }
+
+func FuzzEdit(f *testing.F) {
+	f.Add(` {"a":{"b":1,"b":2} ,"s" :null}`)
+	f.Fuzz(func(t *testing.T, text string) {
+		file := &File{text: text}
+		if !json.Valid([]byte(text)) || !file.Get().IsObject() {
+			return
+		}
+		file.Set(`"v"`, "s", "k")
+		if !json.Valid([]byte(file.text)) || file.Get("s", "k").Str != "v" {
+			t.Fatalf("set gave %q", file.text)
+		}
+		if file.Delete("a"); !json.Valid([]byte(file.text)) {
+			t.Fatalf("delete gave %q", file.text)
+		}
+	})
+}

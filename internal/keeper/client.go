@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"agent-hud/cgc"
+	"agent-hud/internal/config"
 	"agent-hud/internal/store"
 	"agent-hud/internal/workspace"
 )
@@ -57,6 +58,10 @@ func (c Client) Rebuild(ctx context.Context) (cgc.Gate, error) { return c.gateAf
 
 // Call uses one of cgc's tools. The caller has checked its paths and had any consent.
 func (c Client) Call(ctx context.Context, call cgc.Call) (Result, error) {
+	// cgc has its own limits. This one is for a keeper that has stopped in its tracks.
+	limits := config.Load("").CGC
+	ctx, cancel := context.WithTimeout(ctx, limits.VersionProbeTimeout+4*limits.Timeout+2*patience)
+	defer cancel()
 	result, err := c.send(ctx, request{Op: opCall, Call: call})
 	if errors.Is(err, errCutShort) && cgc.IsQuery(call.Name) {
 		return c.send(ctx, request{Op: opCall, Call: call})

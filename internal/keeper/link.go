@@ -58,7 +58,7 @@ const (
 )
 
 var (
-	errHandover = errors.New("the graph's keeper is starting or stopping")
+	errHandover = errors.New("the graph's keeper does not answer")
 	errCutShort = errors.New("the graph's keeper stopped before it had finished")
 )
 
@@ -160,9 +160,11 @@ func exchange(ctx context.Context, conn net.Conn, req request, note func(string)
 	defer conn.Close()
 	defer context.AfterFunc(ctx, func() { _ = conn.Close() })()
 	replies := json.NewDecoder(conn)
+	_ = conn.SetDeadline(time.Now().Add(redialFor)) // It may be frozen.
 	if json.NewEncoder(conn).Encode(req) != nil || replies.Decode(new(reply)) != nil {
 		return reply{}, errHandover
 	}
+	_ = conn.SetDeadline(time.Time{})
 	for {
 		var r reply
 		if err := replies.Decode(&r); err != nil {

@@ -15,6 +15,7 @@ import (
 	"agent-hud/cgc"
 	"agent-hud/internal/proc"
 	"agent-hud/internal/store"
+	"agent-hud/internal/watch"
 	"agent-hud/session"
 )
 
@@ -46,10 +47,20 @@ func Serve(ctx context.Context) error {
 	}
 	_ = socket.Close()
 
-	serving, stop := context.WithCancel(ctx)
+	path, _ := socketPath()
+	bound, _ := os.Stat(path)
+	reachable := func() bool {
+		now, _ := os.Stat(path)
+		return os.SameFile(bound, now)
+	}
+	working, giveUp := context.WithCancel(ctx)
+	defer giveUp()
+	go whenLost(working, path, reachable, giveUp)
+
+	serving, stop := context.WithCancel(working)
 	defer stop()
 	context.AfterFunc(serving, func() { _ = listener.Close() })
-	k := &keeper{ctx: ctx, agents: map[string]*tenant{}, graphs: map[string]*graph{}, databases: map[cgc.Database]*database{}}
+	k := &keeper{ctx: working, agents: map[string]*tenant{}, graphs: map[string]*graph{}, databases: map[cgc.Database]*database{}}
 	k.self, _ = proc.Self()
 	k.idle = time.AfterFunc(linger, func() {
 		k.mu.Lock()
@@ -73,18 +84,33 @@ func Serve(ctx context.Context) error {
 	}
 	k.tasks.Wait()
 	k.sweep()
-	if path, err := socketPath(); err == nil {
+	if reachable() {
 		_ = os.Remove(path)
 	}
 	_ = syscall.Close(lockFD)
 	if ctx.Err() != nil || len(liveLeases()) == 0 {
 		return nil
 	}
-	// An agent enlisted as we were leaving.
+	// An agent enlisted as we were leaving, or still needs a keeper that it can reach.
 	if err := start(); !errors.Is(err, errHandover) {
 		return err
 	}
 	return nil
+}
+
+// whenLost calls giveUp once the socket has been deleted: no one could reach
+// this keeper, and its lock would keep out another.
+func whenLost(ctx context.Context, path string, reachable func() bool, giveUp func()) {
+	watches := watch.New()
+	defer watches.Close()
+	for watches.Want(1, path); reachable(); watches.Take() {
+		select {
+		case <-ctx.Done():
+			return
+		case <-watches.C:
+		}
+	}
+	giveUp()
 }
 
 // sweep is the one teardown, whatever ended the keeper.

@@ -6,6 +6,7 @@
 package mcp
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"io"
@@ -19,6 +20,8 @@ import (
 
 	"agent-hud/cgc"
 	"agent-hud/internal/keeper"
+	"agent-hud/internal/proc"
+	"agent-hud/internal/store"
 	"agent-hud/internal/tools"
 	"agent-hud/internal/watch"
 )
@@ -38,7 +41,16 @@ type server struct {
 // Serve answers until in ends. With no box it offers no tools.
 func Serve(ctx context.Context, in io.Reader, out io.WriteCloser, box *tools.Box) {
 	s := &server{box: box}
+	if box != nil {
+		s.enlist()
+	}
 	<-cgc.Connect(ctx, in, out, io.Discard, jsonrpc2.AsyncHandler(jsonrpc2.HandlerWithError(s.handle))).DisconnectNotify()
+}
+
+// enlist has the graph kept for as long as this process lives.
+func (s *server) enlist() {
+	self, err := proc.Self()
+	store.Log("mcp", cmp.Or(err, keeper.Enlist(s.box.Root(), keeper.Agent{Process: self})))
 }
 
 func (s *server) handle(ctx context.Context, conn *jsonrpc2.Conn, req *jsonrpc2.Request) (any, error) {
@@ -102,6 +114,7 @@ func (s *server) announceTools(ctx context.Context, conn *jsonrpc2.Conn) {
 }
 
 func (s *server) call(ctx context.Context, conn *jsonrpc2.Conn, call cgc.Call) any {
+	s.enlist() // The keeper may have lost its files.
 	box := *s.box
 	if s.canAsk.Load() {
 		box.Confirm = func(ctx context.Context, question string) bool {

@@ -31,7 +31,7 @@ type Set struct {
 	wanted  map[Topics][]string
 	byPath  map[string]Topics // wanted paths, and the missing directories on the way to them
 	byDir   map[string]Topics
-	watched map[string]bool
+	watched map[string]Topics
 	poll    *time.Timer
 	dirty   Topics
 	closed  bool
@@ -40,7 +40,7 @@ type Set struct {
 // New starts a Set. Close it when done.
 func New() *Set {
 	ring := make(chan struct{}, 1)
-	s := &Set{C: ring, ring: ring, wanted: map[Topics][]string{}, watched: map[string]bool{}}
+	s := &Set{C: ring, ring: ring, wanted: map[Topics][]string{}, watched: map[string]Topics{}}
 	if watcher, err := fsnotify.NewWatcher(); err == nil {
 		s.watcher = watcher
 		go s.listen()
@@ -91,7 +91,7 @@ func (s *Set) arm() {
 			}
 		}
 	}
-	maps.DeleteFunc(s.watched, func(dir string, _ bool) bool {
+	maps.DeleteFunc(s.watched, func(dir string, _ Topics) bool {
 		if needed[dir] == 0 {
 			_ = s.watcher.Remove(dir)
 		}
@@ -100,15 +100,13 @@ func (s *Set) arm() {
 	var unwatched Topics
 	grew := false
 	for dir, topics := range needed {
-		if s.watched[dir] {
+		had := s.watched[dir]
+		if had == 0 && (s.watcher == nil || s.watcher.Add(dir) != nil) {
+			unwatched |= topics
 			continue
 		}
-		if s.watcher != nil && s.watcher.Add(dir) == nil {
-			s.watched[dir], grew = true, true
-			s.mark(topics) // for what happened there before the watch began
-		} else {
-			unwatched |= topics
-		}
+		s.watched[dir], grew = topics, grew || had == 0
+		s.mark(topics &^ had) // for what happened there before the topic was watched for
 	}
 	s.pollFor(unwatched)
 	if grew {
@@ -154,7 +152,7 @@ func (s *Set) notice(event fsnotify.Event) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	topics := s.byPath[event.Name] | s.byDir[filepath.Dir(event.Name)]
-	gone := s.watched[event.Name] && event.Has(fsnotify.Remove|fsnotify.Rename)
+	gone := s.watched[event.Name] != 0 && event.Has(fsnotify.Remove|fsnotify.Rename)
 	if gone {
 		delete(s.watched, event.Name)
 	}

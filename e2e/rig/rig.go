@@ -146,6 +146,9 @@ func (r *Rig) Command(name string, args ...string) *exec.Cmd {
 	}
 	cmd := exec.CommandContext(ctx, name, args...)
 	cmd.Dir, cmd.Env, cmd.WaitDelay = r.Workspace, r.env, time.Second
+	if _, gone := os.Stat(cmd.Dir); gone != nil {
+		cmd.Dir = r.Home
+	}
 	return cmd
 }
 

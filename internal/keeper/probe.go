@@ -128,7 +128,7 @@ func (g *graph) inDoubt() (doubt bool) {
 	g.update(func() {
 		revision := g.db.revision()
 		filesTell := revision != "" && g.db.Exclusive()
-		settled := g.mem.Index.Standing != "" && g.mem.Fault.State == "" && g.mem.Build == g.runner.Build()
+		settled := g.mem.Index.Standing != "" && g.mem.Fault.State == "" && g.mem.Build == g.runner.Build() && !g.mem.Manual
 		doubt = revision != g.mem.Index.Revision || g.mem.Fault.State == cgc.Busy || g.doubt && (!filesTell || !settled)
 		g.doubt, g.locked = false, g.locked && doubt
 	})

@@ -6,6 +6,7 @@ import (
 	"crypto/rand"
 	"errors"
 	"io/fs"
+	"os"
 	"path/filepath"
 
 	"agent-hud/cgc"
@@ -158,6 +159,7 @@ func driverDir() string {
 		all = append(all, files[filepath.Base(name)]...)
 	}
 	dir := store.Path("graph", "driver", store.Key(string(all)))
+	store.Log("keeper", os.RemoveAll(filepath.Join(dir, "__pycache__"))) // Python trusts a damaged one.
 	for name, source := range files {
 		store.Log("keeper", store.WriteFile(filepath.Join(dir, name), source))
 	}

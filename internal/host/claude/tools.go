@@ -16,7 +16,9 @@ import (
 type call struct {
 	id, name string
 	input    host.Fields
-	at       time.Time // known only in a transcript
+	// These are known only in a transcript, where about outlasts the input.
+	at    time.Time
+	about string
 }
 
 func (c call) started() session.Event {
@@ -59,7 +61,7 @@ func (c call) succeeded(result []byte, emit func(session.Event)) {
 	end := c.ended(session.Done)
 	switch c.name {
 	case "Edit", "MultiEdit", "Write", "NotebookEdit":
-		end.Edit = edit(host.FieldsOf(result), end.Text)
+		end.Edit = edit(host.FieldsOf(result), cmp.Or(end.Text, c.about))
 	case "Agent", "Task":
 		c.launched(host.FieldsOf(result), emit)
 	case "TodoWrite", "TaskCreate", "TaskUpdate", "TaskList":

@@ -76,6 +76,7 @@ func (t *transcript) reply(line host.Fields) {
 		c := call{id: block.Text("id"), name: block.Text("name"), input: block.Object("input"), at: t.stamp.At}
 		e := c.started()
 		t.emit(e)
+		c.about = e.Text
 		t.intake.Add(c.id, c.name, e.Text, len(block.Raw("input")))
 		if c.input = (host.Fields{}); needsInput(c.name) {
 			c.input = host.FieldsOf(bytes.Clone(block.Raw("input")))

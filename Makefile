@@ -1,3 +1,5 @@
+PREFIX ?= $(HOME)/.local
+
 CLAUDE_VERSION   := 2.1.358
 GOLANGCI_VERSION := 2.12.2
 PI_VERSIONS      := 1.11.0 0.85.1
@@ -11,6 +13,8 @@ NODE     := .tools/stamps/node-22
 PI       := $(PI_VERSIONS:%=.tools/stamps/pi-%)
 PEERS    := .tools/stamps/peers-1
 TS       := .tools/stamps/typescript-1
+RELEASER := .tools/stamps/goreleaser-2.11.2
+ZELLIJ   := .tools/stamps/zellij-0.43.1
 
 WITH_NODE := PATH='$(CURDIR)/.tools/node/bin':"$$PATH"
 NPM       := $(WITH_NODE) npm install --ignore-scripts --no-audit --no-fund --prefix
@@ -18,10 +22,26 @@ NPM       := $(WITH_NODE) npm install --ignore-scripts --no-audit --no-fund --pr
 E2E := E2E_BINARY='$(CURDIR)/bin/agent-hud' go test -tags e2e ./e2e
 BENCH = $(E2E) -run '^$$' -bench '^Benchmark($(1))$$' -benchtime $(2) -timeout 20m
 
-.PHONY: build test race fuzz lint e2e e2e-tools tmux bench clean
+.PHONY: build share install dist picture test race fuzz lint e2e e2e-tools terminals bench clean
 
 build:
 	CGO_ENABLED=0 go build -trimpath -ldflags='-s -w' -o bin/agent-hud .
+
+share:
+	rm -rf bin/share
+	CGO_ENABLED=0 go run -trimpath ./docs/man bin/share
+
+install: build share
+	mkdir -p "$(PREFIX)/bin" "$(PREFIX)/share"
+	install bin/agent-hud "$(PREFIX)/bin/agent-hud"
+	cp -R bin/share/. "$(PREFIX)/share"
+
+dist: build share $(RELEASER)
+	VERSION="$$(bin/agent-hud --version | cut -d' ' -f3)" .tools/goreleaser/bin/goreleaser release --snapshot --clean
+
+# Needs rsvg-convert. cgc's Python has the one library that the script uses.
+picture: build $(CGC)
+	.tools/cgc-locking/bin/python docs/picture.py bin/agent-hud docs/pane.png
 
 test:
 	go test ./...
@@ -42,7 +62,7 @@ lint: $(GOLANGCI) $(TS) $(firstword $(PI))
 	.tools/node/bin/ruff check
 
 # One scenario: make e2e RUN=TestName
-e2e: build e2e-tools
+e2e: dist e2e-tools
 	go build -race -o bin/agent-hud-race .
 	go build -o bin/fakecgc ./e2e/testdata/fakecgc
 	$(E2E) -count=1 -timeout 12m -run '$(RUN)'
@@ -57,10 +77,15 @@ bench: build e2e-tools $(PEERS)
 clean:
 	rm -rf bin .tools
 
-e2e-tools: tmux $(CLAUDE) $(CGC) $(PI)
+e2e-tools: terminals $(CLAUDE) $(CGC) $(PI) $(ZELLIJ)
 
-tmux:
-	@tmux -V || { echo 'These tests need tmux: install it with your package manager.' >&2; exit 1; }
+terminals:
+	@for program in tmux kitty Xvfb; do command -v $$program >/dev/null || \
+		{ echo "These tests need $$program: install it with your package manager." >&2; exit 1; }; done
+
+$(RELEASER) $(ZELLIJ): .tools/stamps/%:
+	micromamba create -q -y -p '$(CURDIR)/.tools/$(firstword $(subst -, ,$*))' -c conda-forge $(subst -,=,$*)
+	mkdir -p $(@D) && touch $@
 
 # The program is in a per-platform package; the wrapper's install script would only copy it.
 $(CLAUDE): $(NODE)

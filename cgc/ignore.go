@@ -64,7 +64,7 @@ func (s Setup) ignores() ignores {
 	}
 	ig := ignores{dirs: s.ignoreDirs}
 	for _, layer := range []string{builtinIgnores, readText(filepath.Join(s.Root, ".gitignore")), project, readText(s.ignoreFile)} {
-		for line := range strings.Lines(layer) {
+		for line := range strings.Lines(strings.ReplaceAll(layer, "\r", "\n")) { // as Python splits them
 			if line = strings.TrimSpace(line); line != "" && line[0] != '#' {
 				ig.rules = append(ig.rules, parseRule(line))
 			}

@@ -2,12 +2,12 @@ package cmd
 
 import (
 	"fmt"
-	"os/exec"
 	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
+	"agent-hud/internal/attach"
 	"agent-hud/internal/config"
 	"agent-hud/internal/host"
 	"agent-hud/internal/hosts"
@@ -24,7 +24,16 @@ func newInstallCommand() *cobra.Command {
 }
 
 func newUninstallCommand() *cobra.Command {
-	return newWiringCommand("uninstall", "Undo install", host.Host.Uninstall)
+	cmd := newWiringCommand("uninstall", "Undo install", host.Host.Uninstall)
+	cmd.PostRun = func(cmd *cobra.Command, args []string) {
+		if dryRun, _ := cmd.Flags().GetBool("dry-run"); !dryRun {
+			chosen, _ := chosenHosts(args)
+			for _, h := range chosen {
+				attach.Dismiss(h.Name())
+			}
+		}
+	}
+	return cmd
 }
 
 func newWiringCommand(verb, short string, plan func(host.Host) ([]host.Step, error)) *cobra.Command {
@@ -57,18 +66,13 @@ func newWiringCommand(verb, short string, plan func(host.Host) ([]host.Step, err
 }
 
 func chosenHosts(args []string) ([]host.Host, error) {
-	candidates, names := hosts.All(), hosts.Names()
+	present, names := hosts.OnPath(), hosts.Names()
 	if len(args) > 0 {
-		h, err := hosts.Named(args[0])
-		if err != nil {
+		if _, err := hosts.Named(args[0]); err != nil {
 			return nil, err
 		}
-		candidates, names = []host.Host{h}, args
+		present, names = slices.DeleteFunc(present, func(h host.Host) bool { return h.Name() != args[0] }), args
 	}
-	present := slices.DeleteFunc(candidates, func(h host.Host) bool {
-		_, err := exec.LookPath(h.Name())
-		return err != nil
-	})
 	if len(present) == 0 {
 		return nil, fmt.Errorf("found no %s on PATH", strings.Join(names, " or "))
 	}

@@ -50,6 +50,15 @@ func newPaneCommand() *cobra.Command {
 	return cmd
 }
 
+func newOpenCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:    attach.OpenCommand + " TERMINAL",
+		Hidden: true,
+		Args:   cobra.ExactArgs(1),
+		Run:    func(cmd *cobra.Command, args []string) { store.Log("open", attach.Seat(args[0]).Open(cmd.Context())) },
+	}
+}
+
 // pick is the session with this id, or with none the workspace's own.
 func pick(id string, inWorkspace func(root string) feed.Picker) (feed.Picker, error) {
 	if id == "" {
@@ -99,7 +108,7 @@ func runSeatedPane(ctx context.Context, seat attach.Seat) error {
 		return err
 	}
 	go func() {
-		if err := rec.Terminal.WaitGone(ctx); err == nil {
+		if err := attach.Accompany(ctx, rec); err == nil {
 			end()
 		} else if ctx.Err() == nil {
 			store.Log("pane", err)

@@ -6,6 +6,9 @@ import (
 	"fmt"
 	"os"
 
+	"github.com/spf13/cobra"
+
+	"agent-hud/internal/binary"
 	"agent-hud/session"
 )
 
@@ -19,26 +22,34 @@ func Main(args []string) int {
 		runStatusLine(args[min(2, len(args)):])
 		return 0
 	}
-	root := newPaneCommand()
-	root.SilenceUsage, root.SilenceErrors = true, true
-	root.AddCommand(
-		newRunCommand(),
-		newDemoCommand(),
-		newInstallCommand(),
-		newUninstallCommand(),
-		newStatusCommand(),
-		newSessionsCommand(),
-		newReportCommand(),
-		newStatusLineCommand(),
-		newCgcCommand(),
-		newMCPCommand(),
-		newKeeperCommand(),
-		newHookCommand(),
-	)
+	root := Root()
 	root.SetArgs(args)
 	if err := root.Execute(); err != nil {
 		fmt.Fprintln(os.Stderr, "agent-hud:", session.Plain(err.Error()))
 		return 1
 	}
 	return 0
+}
+
+// Root is the tree of commands.
+func Root() *cobra.Command {
+	root := newPaneCommand()
+	root.Version, root.SilenceUsage, root.SilenceErrors = binary.Version(), true, true
+	root.AddCommand(
+		newRunCommand(),
+		newDemoCommand(),
+		newInstallCommand(),
+		newUninstallCommand(),
+		newDoctorCommand(),
+		newStatusCommand(),
+		newSessionsCommand(),
+		newReportCommand(),
+		newStatusLineCommand(),
+		newCgcCommand(),
+		newMCPCommand(),
+		newHookCommand(),
+		newKeeperCommand(),
+		newOpenCommand(),
+	)
+	return root
 }

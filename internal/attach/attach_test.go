@@ -5,6 +5,7 @@ import (
 	"os"
 	"os/exec"
 	"os/signal"
+	"strings"
 	"syscall"
 	"testing"
 	"time"
@@ -31,7 +32,6 @@ func sleeper(t *testing.T) proc.ID {
 	return id
 }
 
-// An agent in a terminal that cannot be split: an attempt to open a pane shows as an error.
 func newAgent(t *testing.T) (registry.Record, Seat) {
 	t.Setenv(store.HomeEnv, t.TempDir())
 	rec := registry.Record{ID: "s1", Attended: true, Process: sleeper(t), Terminal: terminal.Spot{Kind: "teletype"}}
@@ -39,7 +39,8 @@ func newAgent(t *testing.T) (registry.Record, Seat) {
 }
 
 func opens(rec registry.Record, at time.Duration) bool {
-	return Show(rec, time.Unix(1e9, 0).Add(at)) != nil
+	missing, _ := ring(rec, time.Unix(1e9, 0).Add(at))
+	return missing
 }
 
 func TestSeatedPaneIsRungAndNoSecondOneOpens(t *testing.T) {
@@ -101,5 +102,22 @@ func TestHeadlessAndNestedAgentsLeaveThePaneAlone(t *testing.T) {
 	}
 	if shown, _ := seat.Handoff(); shown.ID != "parent" {
 		t.Errorf("the pane shows %q", shown.ID)
+	}
+}
+
+func TestThePersonIsToldOnceWhyNoPaneOpens(t *testing.T) {
+	rec, seat := newAgent(t)
+	opens(rec, 0)
+	if hint := Hint(rec); hint != "" {
+		t.Errorf("before any refusal: %s", hint)
+	}
+	if seat.Open(t.Context()) == nil || !strings.Contains(Hint(rec), "teletype refused") || Hint(rec) != "" {
+		t.Error("a refusal should be told once")
+	}
+	if rec.Terminal, rec.Attended = (terminal.Spot{}), false; Hint(rec) != "" {
+		t.Error("told no one")
+	}
+	if rec.Attended = true; !strings.Contains(Hint(rec), "cannot be split") || Hint(rec) != "" {
+		t.Error("a plain terminal should be told once")
 	}
 }

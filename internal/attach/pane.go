@@ -1,12 +1,14 @@
 package attach
 
 import (
+	"context"
 	"errors"
 	"os"
 
 	"github.com/gofrs/flock"
 
 	"agent-hud/internal/proc"
+	"agent-hud/internal/registry"
 	"agent-hud/internal/store"
 )
 
@@ -35,7 +37,18 @@ func (s Seat) Take() (leave func(), err error) {
 		return nil, err
 	}
 	_ = os.Remove(s.openingPath())
+	_ = os.Remove(s.refusalPath())
 	return leave, nil
+}
+
+// Accompany settles the pane beside the agent, and returns nil once the agent's terminal is gone.
+func Accompany(ctx context.Context, rec registry.Record) error {
+	go func() {
+		if err := rec.Terminal.Settle(ctx, split(rec)); ctx.Err() == nil {
+			store.Log("pane", err)
+		}
+	}()
+	return rec.Terminal.WaitGone(ctx, rec.Process)
 }
 
 // StayClosed notes that the person closed the pane, so that it does not come

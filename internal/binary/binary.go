@@ -9,6 +9,8 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"runtime/debug"
+	"strings"
 
 	"github.com/google/renameio/v2"
 
@@ -17,6 +19,12 @@ import (
 
 // Path is where the copy lives.
 func Path() string { return store.Path("bin", "agent-hud") }
+
+// Version is the tag or the commit that the running program was built from.
+func Version() string {
+	info, _ := debug.ReadBuildInfo()
+	return strings.TrimPrefix(info.Main.Version, "v")
+}
 
 func originPath() string { return store.Path("bin", "origin.json") }
 

@@ -41,7 +41,7 @@ func isolate(t testing.TB) (home string) {
 	home = must(filepath.EvalSymlinks(t.TempDir()))
 	for name, value := range map[string]string{
 		"HOME": home, "AGENT_HUD_HOME": filepath.Join(home, "state"), "CGC_EXECUTABLE": "/no/cgc",
-		"XDG_CONFIG_HOME": "", "TMUX": "", "CLAUDE_CONFIG_DIR": "", "CLAUDE_CODE_AUTO_COMPACT_WINDOW": "",
+		"XDG_CONFIG_HOME": "", "TMUX": "", "ZELLIJ_PANE_ID": "", "TERM": "", "TERM_PROGRAM": "", "CLAUDE_CONFIG_DIR": "", "CLAUDE_CODE_AUTO_COMPACT_WINDOW": "",
 		"CLAUDE_CODE_SESSION_ATTENDED": "1", "CLAUDE_PID": strconv.Itoa(os.Getpid()),
 	} {
 		t.Setenv(name, value)

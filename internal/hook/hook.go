@@ -80,8 +80,8 @@ func (h Hook) handle(m host.Message, briefers map[string]*briefer) error {
 		keeper.GraphAnswered(c.rec.Root)
 	}
 	switch m.Moment {
-	case host.Start:
-		errs = append(errs, registry.Sweep(now), binary.Refresh())
+	case host.Start, host.Resume:
+		errs = append(errs, registry.Sweep(now), binary.Refresh(), c.Host.Renew())
 	case host.TurnEnd:
 		keeper.TurnEnded(c.rec.Root)
 	case host.Exit:

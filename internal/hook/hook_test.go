@@ -33,7 +33,7 @@ type conversation struct {
 func newConversation(t *testing.T, gate cgc.State) *conversation {
 	root, _ := filepath.EvalSymlinks(t.TempDir())
 	for name, value := range map[string]string{
-		"HOME": t.TempDir(), "AGENT_HUD_HOME": t.TempDir(), "XDG_CONFIG_HOME": "", "TMUX": "", "CGC_EXECUTABLE": "/no/cgc",
+		"HOME": t.TempDir(), "AGENT_HUD_HOME": t.TempDir(), "XDG_CONFIG_HOME": "", "TMUX": "", "ZELLIJ_PANE_ID": "", "TERM": "", "TERM_PROGRAM": "", "CGC_EXECUTABLE": "/no/cgc",
 		"CGC_PROACTIVE_SESSION_NOTE": "0",
 		"CLAUDE_CONFIG_DIR":          "", "CLAUDE_PROJECT_DIR": root, "CLAUDE_PID": strconv.Itoa(os.Getpid()),
 	} {

@@ -6,17 +6,20 @@ import (
 
 	"agent-hud/cgc"
 	"agent-hud/guidance"
+	"agent-hud/internal/attach"
 	"agent-hud/internal/config"
 	"agent-hud/internal/host"
 	"agent-hud/internal/registry"
 	"agent-hud/internal/store"
 )
 
-// notes gives what is due to be said of the graph beside the card. They go with
+// notes gives what is due to be said beside the card. Those on the graph go with
 // a prompt, by when the keeper has had its look.
 func (c *call) notes(gate cgc.Gate) (host.Words, error) {
-	if c.Moment != host.Prompt || c.Subagent != "" {
+	if c.Subagent != "" {
 		return host.Words{}, nil
+	} else if c.Moment != host.Prompt {
+		return host.Words{Person: attach.Hint(c.rec)}, nil
 	}
 	told := c.told()
 	words := host.Words{Model: c.note(&told, gate), Person: c.notice(&told, gate)}
@@ -54,10 +57,11 @@ func (c *call) note(told *guidance.Told, gate cgc.Gate) (text string) {
 
 // notice is for the person.
 func (c *call) notice(told *guidance.Told, gate cgc.Gate) string {
+	hint := attach.Hint(c.rec)
 	if !gate.Watched || !c.rec.Attended {
-		return ""
+		return hint
 	}
-	return told.Notice(gate)
+	return paragraphs(hint, told.Notice(gate))
 }
 
 func paragraphs(first, second string) string {

@@ -11,6 +11,7 @@ import (
 
 	"agent-hud/internal/config"
 	"agent-hud/internal/price"
+	"agent-hud/internal/proc"
 	"agent-hud/internal/registry"
 	"agent-hud/session"
 )
@@ -38,6 +39,10 @@ type Host interface {
 	// The error is why none should be taken.
 	Install(cfg config.Config, statusLine bool) ([]Step, error)
 	Uninstall() ([]Step, error)
+	// Renew brings an installation in step with this program and its settings, at a session's start.
+	Renew() error
+	// Examine looks at the installation for `doctor`.
+	Examine() Installation
 }
 
 // Tapper is a Host with a status line.
@@ -144,6 +149,19 @@ type Step struct {
 	Says string
 	Do   func(context.Context) error
 }
+
+// Installation is how far an agent is wired.
+type Installation struct {
+	// Part is what `install` adds to this agent, such as "plugin".
+	Part              string
+	Installed, Tapped bool
+	// Running lists the agents at work, where the host tells of them.
+	Running []proc.ID
+	Faults  []Fault
+}
+
+// Fault is something that breaks an installation, and what mends it.
+type Fault struct{ Cause, Fix string }
 
 // Removal is the step that removes a directory of ours, if it is there.
 func Removal(dir string) []Step {

@@ -4,6 +4,8 @@ package hosts
 
 import (
 	"fmt"
+	"os/exec"
+	"slices"
 	"strings"
 
 	"agent-hud/internal/host"
@@ -40,3 +42,11 @@ func Named(name string) (host.Host, error) {
 
 // Tapper is the agent that has a status line.
 func Tapper() host.Tapper { return claude.Host{} }
+
+// OnPath lists the hosts that are installed on this machine.
+func OnPath() []host.Host {
+	return slices.DeleteFunc(All(), func(h host.Host) bool {
+		_, err := exec.LookPath(h.Name())
+		return err != nil
+	})
+}

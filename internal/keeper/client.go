@@ -8,6 +8,7 @@ import (
 
 	"agent-hud/cgc"
 	"agent-hud/internal/config"
+	"agent-hud/internal/proc"
 	"agent-hud/internal/store"
 	"agent-hud/internal/workspace"
 )
@@ -95,6 +96,13 @@ func KnowsTools() bool {
 	s, _ := locate("")
 	_, err := os.Stat(toolsPath(s.Program))
 	return err == nil
+}
+
+// Holder is the process that has the workspace's database to itself, if any does.
+func Holder(root string) proc.ID {
+	s, _ := locate(root)
+	holder, _ := proc.Of(s.setup().Database.Use().Holder)
+	return holder
 }
 
 // Doctor is the gate, and then what cgc says of its own installation.

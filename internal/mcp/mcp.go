@@ -19,6 +19,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"agent-hud/cgc"
+	"agent-hud/internal/binary"
 	"agent-hud/internal/keeper"
 	"agent-hud/internal/proc"
 	"agent-hud/internal/store"
@@ -80,7 +81,7 @@ func (s *server) greet(hello gjson.Result) any {
 	return map[string]any{
 		"protocolVersion": versions[max(0, slices.Index(versions, hello.Get("protocolVersion").Str))],
 		"capabilities":    map[string]any{"tools": map[string]bool{"listChanged": true}},
-		"serverInfo":      map[string]string{"name": "agent-hud", "version": "1"},
+		"serverInfo":      map[string]string{"name": "agent-hud", "version": binary.Version()},
 	}
 }
 

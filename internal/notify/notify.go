@@ -69,8 +69,11 @@ func tell(s session.Summary, text string) error {
 	ctx, cancel := context.WithTimeout(context.Background(), deadline)
 	defer cancel()
 	rec, err := registry.Load(s.ID)
-	if err != nil || !rec.Attended || !rec.Terminal.Hidden(ctx) {
+	if err != nil || !rec.Attended {
 		return nil //nolint:nilerr // A session that has gone needs no one.
+	}
+	if seen, err := rec.Terminal.InSight(ctx); seen || err != nil {
+		return nil //nolint:nilerr // For all we know, the person is looking at it.
 	}
 	if first, err := claim(s); !first {
 		return err

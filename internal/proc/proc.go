@@ -10,6 +10,8 @@ import (
 	"os/exec"
 	"syscall"
 	"time"
+
+	"golang.org/x/sys/unix"
 )
 
 // pollEvery paces Wait where the kernel cannot announce an exit.
@@ -79,6 +81,15 @@ func (id ID) DescendsFrom(ancestor ID) bool {
 		in, err = inspect(in.parent)
 	}
 	return false
+}
+
+// Leader is the first process of the terminal that this one runs in, as a rule its shell.
+func (id ID) Leader() (ID, error) {
+	pid, err := unix.Getsid(id.PID)
+	if err != nil {
+		return ID{}, err
+	}
+	return Of(pid)
 }
 
 // Wait blocks until the process is gone, and returns nil, or until ctx ends.

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"bytes"
 	"fmt"
 	"os"
 	"time"
@@ -27,4 +28,14 @@ func Log(source string, err error) {
 	}
 	_, _ = fmt.Fprintf(file, "%s %s: %.2000q\n", time.Now().Format(time.RFC3339), source, err.Error())
 	_ = file.Close()
+}
+
+// LastLogged is the newest line of the log, if it is no older than this.
+func LastLogged(within time.Duration) string {
+	if info, err := os.Stat(LogPath()); err != nil || time.Since(info.ModTime()) > within {
+		return ""
+	}
+	log, _ := os.ReadFile(LogPath())
+	log = bytes.TrimSpace(log)
+	return string(log[bytes.LastIndexByte(log, '\n')+1:])
 }

@@ -11,6 +11,7 @@ import (
 	"os/exec"
 	"time"
 
+	"agent-hud/internal/proc"
 	"agent-hud/internal/store"
 )
 
@@ -25,8 +26,8 @@ type Spot struct {
 
 // Split describes a pane to open.
 type Split struct {
+	// Command can be seen by other users, so it holds no secret.
 	Command []string
-	Env     []string // NAME=value; other users can see these, so no secrets
 	Left    bool
 	Width   int
 }
@@ -35,16 +36,27 @@ type Split struct {
 type multiplexer interface {
 	name() string
 	locate(getenv func(string) string) (Spot, bool)
-	open(Spot, Split) error
-	waitGone(context.Context, Spot) error
+	open(context.Context, Spot, Split) error
+	// settle runs in the new pane, and does what open could not.
+	settle(context.Context, Spot, Split) error
+	waitGone(ctx context.Context, spot Spot, agent proc.ID) error
 	// focus brings the pane before the person, who is at from.
 	focus(ctx context.Context, spot, from Spot) error
-	// hidden is false where the multiplexer cannot tell.
-	hidden(context.Context, Spot) bool
+	// inSight fails if the multiplexer cannot be reached.
+	inSight(context.Context, Spot) (bool, error)
 	announce(ctx context.Context, spot Spot, text string) error
 }
 
-var multiplexers = []multiplexer{tmux{}}
+// multiplexers has first those that run inside the others.
+var multiplexers = []multiplexer{tmux{}, zellij{}, kitty{}, wezterm{}, iterm{}}
+
+var (
+	// ErrNotNow means that a pane can be opened only once the person is at the agent.
+	ErrNotNow    = errors.New("the agent's pane does not have the focus")
+	errElsewhere = errors.New("that agent is in another terminal window")
+)
+
+const askDeadline = 5 * time.Second
 
 // Here finds the pane of the process with this environment.
 func Here(getenv func(string) string) Spot {
@@ -62,23 +74,32 @@ func (s Spot) Key() string {
 	return store.Key(s.Kind + "\n" + s.Server + "\n" + s.Instance + "\n" + s.Pane)
 }
 
-// Open starts to open a pane beside the spot, and does not wait. The focus stays.
-func (s Spot) Open(split Split) error {
+// Open opens a pane beside the spot. The focus stays, or returns with Settle.
+func (s Spot) Open(ctx context.Context, split Split) error {
 	m, err := s.multiplexer()
 	if err != nil {
 		return err
 	}
-	return m.open(s, split)
+	return m.open(ctx, s, split)
 }
 
-// WaitGone returns nil once the spot's pane has closed.
-func (s Spot) WaitGone(ctx context.Context) error {
+// Settle is called by the pane that was opened beside the spot, to take its side and width.
+func (s Spot) Settle(ctx context.Context, split Split) error {
+	m, err := s.multiplexer()
+	if err != nil {
+		return err
+	}
+	return m.settle(ctx, s, split)
+}
+
+// WaitGone returns nil once the spot's pane, in which the agent runs now, has closed.
+func (s Spot) WaitGone(ctx context.Context, agent proc.ID) error {
 	m, err := s.multiplexer()
 	if err != nil {
 		return err
 	}
 	// A multiplexer that is too busy to answer has not closed anything.
-	for m.waitGone(ctx, s) != nil {
+	for m.waitGone(ctx, s, agent) != nil {
 		select {
 		case <-ctx.Done():
 			return ctx.Err()
@@ -97,10 +118,13 @@ func (s Spot) Focus(ctx context.Context) error {
 	return m.focus(ctx, s, Here(os.Getenv))
 }
 
-// Hidden reports that no one is looking at the spot.
-func (s Spot) Hidden(ctx context.Context) bool {
+// InSight reports that someone may be looking at the spot. It fails if the multiplexer does not answer.
+func (s Spot) InSight(ctx context.Context) (bool, error) {
 	m, err := s.multiplexer()
-	return err == nil && m.hidden(ctx, s)
+	if err != nil {
+		return false, err
+	}
+	return m.inSight(ctx, s)
 }
 
 // Announce draws the attention of whoever is at the spot's multiplexer.

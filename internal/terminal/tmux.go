@@ -4,16 +4,12 @@ import (
 	"context"
 	"errors"
 	"os"
-	"os/exec"
 	"strconv"
 	"strings"
 	"syscall"
-	"time"
 
 	"agent-hud/internal/proc"
 )
-
-const askDeadline = 5 * time.Second
 
 type tmux struct{}
 
@@ -29,22 +25,21 @@ func (tmux) locate(getenv func(string) string) (Spot, bool) {
 	return Spot{Server: strings.Join(parts[:pid], ","), Instance: parts[pid], Pane: pane}, true
 }
 
-func (tmux) open(spot Spot, split Split) error {
+func (t tmux) open(ctx context.Context, spot Spot, split Split) error {
 	args := []string{"split-window", "-d", "-h", "-l", strconv.Itoa(split.Width), "-t", spot.Pane}
 	if split.Left {
 		args = append(args, "-b")
 	}
-	for _, pair := range split.Env {
-		args = append(args, "-e", pair)
-	}
 	// Given more than one word, tmux runs the command with no shell.
-	args = append(append(args, "--"), split.Command...)
-	return proc.Detach(exec.Command("tmux", append([]string{"-S", spot.Server}, literal(args)...)...))
+	_, err := t.ask(ctx, spot, append(append(args, "--"), split.Command...)...)
+	return err
 }
+
+func (tmux) settle(context.Context, Spot, Split) error { return nil }
 
 // waitGone sleeps on the pane's own process, and then asks again: the pane may
 // have been given a new one.
-func (t tmux) waitGone(ctx context.Context, spot Spot) error {
+func (t tmux) waitGone(ctx context.Context, spot Spot, _ proc.ID) error {
 	for {
 		out, err := t.ask(ctx, spot, "list-panes", "-a", "-F", "#{pane_id} #{pane_pid}")
 		if err != nil {
@@ -73,21 +68,21 @@ func (t tmux) focus(ctx context.Context, spot, from Spot) error {
 		}
 	}
 	if from.Server != spot.Server {
-		return errors.New("that agent is in another terminal window")
+		return errElsewhere
 	}
 	_, _ = t.ask(ctx, spot, "switch-client", "-t", spot.Pane) // With no client there is no one to take there.
 	return nil
 }
 
-func (t tmux) hidden(ctx context.Context, spot Spot) bool {
+func (t tmux) inSight(ctx context.Context, spot Spot) (bool, error) {
 	window, err := t.ask(ctx, spot, "display-message", "-p", "-t", spot.Pane, "#{window_id}")
 	clients, _ := t.ask(ctx, spot, "list-clients", "-F", "#{window_id} #{client_flags}")
 	for client := range strings.Lines(clients) {
 		if shown, flags, _ := strings.Cut(client, " "); shown+"\n" == window && strings.Contains(flags, "focused") {
-			return false
+			return true, nil
 		}
 	}
-	return err == nil
+	return false, err
 }
 
 // announce rings each client's terminal too, which may be behind another window.

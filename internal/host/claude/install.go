@@ -26,6 +26,8 @@ func marketplaceDir() string {
 	return store.Path(Host{}.Name(), "installed", store.Key(configDir(environment())))
 }
 
+func installedDir() string { return filepath.Join(marketplaceDir(), "plugin") }
+
 func settingsPath() string { return filepath.Join(configDir(environment()), "settings.json") }
 
 // lackedPath lists the objects that the settings lacked before the first install, with "" for the file itself.
@@ -47,7 +49,7 @@ func (Host) Install(cfg config.Config, statusLine bool) ([]host.Step, error) {
 		return errors.Join(
 			noteWhatLacks(settings),
 			store.WriteFile(filepath.Join(dir, ".claude-plugin", "marketplace.json"), []byte(listing)),
-			newPlugin(cfg).write(filepath.Join(dir, "plugin")))
+			newPlugin(cfg).write(installedDir()))
 	}
 	steps := []host.Step{
 		{Says: "write the plugin to " + dir, Do: write},
@@ -69,6 +71,18 @@ func noteWhatLacks(settings *jsonfile.File) error {
 		lacked = append(lacked, "")
 	}
 	return store.Save(lackedPath(), lacked)
+}
+
+// Renew implements host.Host. Claude Code runs a local plugin where it lies, and has read it by now.
+func (Host) Renew() error {
+	if filepath.Clean(os.Getenv(pluginEnv)) != installedDir() {
+		return nil
+	}
+	p := newPlugin(config.Load(""))
+	if p[serversPath] == "" {
+		delete(p, serversPath) // Other starts may have cgc on their PATH.
+	}
+	return p.write(installedDir())
 }
 
 // Uninstall implements host.Host. Removing a marketplace removes its plugins.

@@ -41,7 +41,7 @@ func newPlugin(cfg config.Config) plugin {
 	}
 	p := plugin{
 		".claude-plugin/plugin.json": indented(map[string]any{"name": pluginName, "description": "A side pane for coding agents"}),
-		"hooks/hooks.json":           indented(map[string]any{"hooks": hooks}),
+		hooksPath:                    indented(map[string]any{"hooks": hooks}),
 		"skills/cgc/SKILL.md":        command,
 		skillPath:                    "",
 		serversPath:                  "",
@@ -60,6 +60,7 @@ func newPlugin(cfg config.Config) plugin {
 const (
 	skillPath   = "skills/" + guidance.SkillName + "/SKILL.md"
 	serversPath = ".mcp.json"
+	hooksPath   = "hooks/hooks.json"
 )
 
 // command declares /cgc, as a skill: a plugin's command would need its prefix.

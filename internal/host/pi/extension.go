@@ -36,13 +36,28 @@ func writeExtension(dir string) error {
 
 func installedDir() string { return filepath.Join(agentDir(environment()), "extensions", "agent-hud") }
 
-// upgradeExtension keeps an installed extension in step with the binary that it calls.
-func upgradeExtension() error {
+// installedForUs reports that the installed extension calls our copy of the binary.
+func installedForUs() bool {
 	path, _ := json.Marshal(binary.Path()) //nolint:errchkjson // A string.
-	if link, _ := os.ReadFile(filepath.Join(installedDir(), "link.ts")); !bytes.Contains(link, path) {
+	link, _ := os.ReadFile(filepath.Join(installedDir(), "link.ts"))
+	return bytes.Contains(link, path)
+}
+
+// Renew implements host.Host.
+func (Host) Renew() error {
+	if !installedForUs() {
 		return nil
 	}
 	return writeExtension(installedDir())
+}
+
+// Examine implements host.Host.
+func (Host) Examine() host.Installation {
+	in := host.Installation{Part: "extension", Installed: exists(installedDir())}
+	if in.Installed && (!installedForUs() || !exists(filepath.Join(installedDir(), "index.ts"))) {
+		in.Faults = []host.Fault{{Cause: "the extension is damaged, or belongs to another state directory", Fix: "agent-hud install pi"}}
+	}
+	return in
 }
 
 // skillsDir writes out the skill, and gives "" if it is not wanted at root.

@@ -41,7 +41,6 @@ func (l *link) greet(hello host.Fields) {
 		}
 	}
 	store.Log("pi", l.send(setup))
-	store.Log("pi", upgradeExtension())
 }
 
 func (l *link) call(rec registry.Record, line host.Fields) {

@@ -1,0 +1,33 @@
+# `make dist` runs this. It publishes nothing.
+version: 2
+project_name: agent-hud
+snapshot:
+  version_template: "{{ .Env.VERSION }}"
+builds:
+  - env: [CGO_ENABLED=0]
+    goos: [linux, darwin]
+    goarch: [amd64, arm64]
+    flags: [-trimpath]
+    ldflags: [-s -w]
+archives:
+  - files:
+      - README.md
+      - CHANGELOG.md
+      - docs/*.md
+      - docs/*.png
+      - { src: bin/share, dst: share }
+nfpms:
+  - formats: [deb]
+    maintainer: agent-hud maintainers
+    description: A side pane for people who work with coding agents
+    section: devel
+    recommends: [git, tmux]
+    contents:
+      - { src: bin/share/man/man1/*, dst: /usr/share/man/man1 }
+      - { src: bin/share/bash-completion/completions/agent-hud, dst: /usr/share/bash-completion/completions/agent-hud }
+      - { src: bin/share/zsh/site-functions/_agent-hud, dst: /usr/share/zsh/vendor-completions/_agent-hud }
+      - { src: bin/share/fish/vendor_completions.d/agent-hud.fish, dst: /usr/share/fish/vendor_completions.d/agent-hud.fish }
+      - { src: README.md, dst: /usr/share/doc/agent-hud/README.md }
+      - { src: docs/*.md, dst: /usr/share/doc/agent-hud/docs }
+checksum:
+  name_template: checksums.txt

@@ -1,0 +1,95 @@
+package terminal
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strings"
+)
+
+// zellij acts only on the pane that has the focus, and can name no other.
+type zellij struct{ plain }
+
+func (zellij) name() string { return "zellij" }
+
+func (zellij) locate(getenv func(string) string) (Spot, bool) {
+	session, pane := getenv("ZELLIJ_SESSION_NAME"), getenv("ZELLIJ_PANE_ID")
+	return Spot{Server: session, Pane: "terminal_" + pane}, session != "" && pane != ""
+}
+
+func (z zellij) open(ctx context.Context, spot Spot, split Split) error {
+	if focused, err := z.inSight(ctx, spot); err != nil {
+		return err
+	} else if !focused {
+		return ErrNotNow
+	}
+	return z.act(ctx, spot, slices.Concat([]string{"new-pane", "--direction", "right", "--close-on-exit", "--name", "agent-hud", "--"}, split.Command)...)
+}
+
+// settle hands the focus back first, and then widens the agent's pane.
+func (z zellij) settle(ctx context.Context, spot Spot, split Split) error {
+	toAgent, toPane := "left", "right"
+	if split.Left {
+		toAgent, toPane = toPane, toAgent
+		if err := z.act(ctx, spot, "move-pane", "left"); err != nil {
+			return err
+		}
+	}
+	if err := z.act(ctx, spot, "move-focus", toAgent); err != nil {
+		return err
+	}
+	return narrow(split.Width, func(int) error {
+		if focused, err := z.inSight(ctx, spot); !focused {
+			return err
+		}
+		return z.act(ctx, spot, "resize", "increase", toPane)
+	})
+}
+
+// focus goes through the panes of each tab until it is there, or back where it began.
+func (z zellij) focus(ctx context.Context, spot, from Spot) error {
+	if from.Server != spot.Server {
+		return errElsewhere
+	}
+	var visited []string
+	for again := 0; again < 2; {
+		focused, err := z.focused(ctx, spot)
+		if err != nil || len(focused) == 0 || slices.Contains(focused, spot.Pane) {
+			return err
+		}
+		move := "focus-next-pane"
+		if again++; slices.Contains(visited, focused[0]) {
+			move = "go-to-next-tab"
+		} else {
+			visited, again = append(visited, focused[0]), 0
+		}
+		if again < 2 {
+			if err := z.act(ctx, spot, move); err != nil {
+				return err
+			}
+		}
+	}
+	return errors.New("zellij cannot reach that agent's pane")
+}
+
+func (z zellij) inSight(ctx context.Context, spot Spot) (bool, error) {
+	focused, err := z.focused(ctx, spot)
+	return slices.Contains(focused, spot.Pane), err
+}
+
+// focused lists the pane of each client.
+func (zellij) focused(ctx context.Context, spot Spot) (panes []string, err error) {
+	table, err := ask(ctx, "zellij", "--session", spot.Server, "action", "list-clients")
+	_, rows, _ := strings.Cut(table, "\n")
+	for row := range strings.Lines(rows) {
+		if cells := strings.Fields(row); len(cells) > 1 {
+			panes = append(panes, cells[1])
+		}
+	}
+	return panes, err
+}
+
+func (zellij) act(ctx context.Context, spot Spot, args ...string) error {
+	_, err := ask(ctx, "zellij", append([]string{"--session", spot.Server, "action"}, args...)...)
+	return err
+}

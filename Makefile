@@ -1,5 +1,9 @@
 PREFIX ?= $(HOME)/.local
 
+# The tag, or before the first one the commit's time and hash.
+VERSION := $(shell git describe --tags 2>/dev/null || git log -1 --date=format:%Y%m%d%H%M%S --format=0.0.0-%cd-g%h 2>/dev/null)
+LINK    := -s -w -X agent-hud/internal/binary.version=$(VERSION)
+
 CLAUDE_VERSION   := 2.1.358
 GOLANGCI_VERSION := 2.12.2
 PI_VERSIONS      := 1.11.0 0.85.1
@@ -25,19 +29,19 @@ BENCH = $(E2E) -run '^$$' -bench '^Benchmark($(1))$$' -benchtime $(2) -timeout 2
 .PHONY: build share install dist picture test race fuzz lint e2e e2e-tools terminals bench clean
 
 build:
-	CGO_ENABLED=0 go build -trimpath -ldflags='-s -w' -o bin/agent-hud .
+	CGO_ENABLED=0 go build -trimpath -ldflags='$(LINK)' -o bin/agent-hud .
 
 share:
 	rm -rf bin/share
-	CGO_ENABLED=0 go run -trimpath ./docs/man bin/share
+	CGO_ENABLED=0 go run -trimpath -ldflags='$(LINK)' ./docs/man bin/share
 
 install: build share
 	mkdir -p "$(PREFIX)/bin" "$(PREFIX)/share"
 	install bin/agent-hud "$(PREFIX)/bin/agent-hud"
 	cp -R bin/share/. "$(PREFIX)/share"
 
-dist: build share $(RELEASER)
-	VERSION="$$(bin/agent-hud --version | cut -d' ' -f3)" .tools/goreleaser/bin/goreleaser release --snapshot --clean
+dist: share $(RELEASER)
+	VERSION='$(VERSION:v%=%)' LINK='$(LINK)' .tools/goreleaser/bin/goreleaser release --snapshot --clean
 
 # Needs rsvg-convert. cgc's Python has the one library that the script uses.
 picture: build $(CGC)
@@ -62,7 +66,7 @@ lint: $(GOLANGCI) $(TS) $(firstword $(PI))
 	.tools/node/bin/ruff check
 
 # One scenario: make e2e RUN=TestName
-e2e: dist e2e-tools
+e2e: build dist e2e-tools
 	go build -race -o bin/agent-hud-race .
 	go build -o bin/fakecgc ./e2e/testdata/fakecgc
 	$(E2E) -count=1 -timeout 12m -run '$(RUN)'

@@ -1,13 +1,16 @@
-"""Turn terminal output into a picture.
+"""Take a picture of `agent-hud demo`, in a tmux of its own.
 
-    tmux capture-pane -epN | python3 docs/picture.py out.png [dark|light]
+    picture.py BINARY OUT.png [COLUMNS [dark|light]]
 
-Needs rich (PyPI), rsvg-convert and the font JetBrains Mono or DejaVu Sans Mono.
+Needs tmux, rich (PyPI), rsvg-convert and the font JetBrains Mono or DejaVu Sans Mono.
 """
 
 import io
+import os
 import subprocess
 import sys
+import tempfile
+import time
 
 from rich.console import Console
 from rich.terminal_theme import TerminalTheme
@@ -26,9 +29,26 @@ font-variant-ligatures: none }} {styles}</style>
 <g transform="translate({terminal_x}, 24)">{backgrounds}{matrix}</g></svg>"""
 
 
-def main(out: str, name: str = "dark") -> None:
+def capture(binary: str, columns: str, theme: str) -> str:
+    """The screen at the demo's busiest moment."""
+    with tempfile.TemporaryDirectory() as home:
+        env = {"HOME": home, "PATH": os.environ["PATH"], "LANG": "C.UTF-8", "AGENT_HUD_THEME": theme}
+
+        def tmux(*args: str) -> str:
+            return subprocess.check_output(["tmux", "-f", "/dev/null", "-S", f"{home}/tmux", *args], env=env, text=True)
+
+        tmux("new-session", "-d", "-x", columns, "-y", "48" if int(columns) < 80 else "30", binary, "demo")
+        try:
+            while not any("▸" in line and "Bash" in line and "2s" in line for line in tmux("capture-pane", "-p").splitlines()):
+                time.sleep(0.1)
+            return tmux("capture-pane", "-epN")
+        finally:
+            tmux("kill-server")
+
+
+def main(binary: str, out: str, columns: str = "44", name: str = "dark") -> None:
     theme = THEMES[name]
-    text = Text.from_ansi(sys.stdin.read().removesuffix("\n"))
+    text = Text.from_ansi(capture(binary, columns, name).removesuffix("\n"))
     width = max(line.cell_len for line in text.split()) + 1
     console = Console(file=io.StringIO(), record=True, width=width, color_system="truecolor")
     console.print(text, no_wrap=True)

@@ -4,6 +4,7 @@
 package binary
 
 import (
+	"cmp"
 	"errors"
 	"io"
 	"io/fs"
@@ -20,10 +21,13 @@ import (
 // Path is where the copy lives.
 func Path() string { return store.Path("bin", "agent-hud") }
 
+// version is set by the Makefile.
+var version string
+
 // Version is the tag or the commit that the running program was built from.
 func Version() string {
 	info, _ := debug.ReadBuildInfo()
-	return strings.TrimPrefix(info.Main.Version, "v")
+	return strings.TrimPrefix(cmp.Or(version, info.Main.Version), "v")
 }
 
 func originPath() string { return store.Path("bin", "origin.json") }

@@ -14,10 +14,12 @@ import (
 
 	"agent-hud/cgc"
 	"agent-hud/guidance"
+	"agent-hud/internal/attach"
 	"agent-hud/internal/config"
 	"agent-hud/internal/feed"
 	"agent-hud/internal/host"
 	"agent-hud/internal/host/claude"
+	"agent-hud/internal/registry"
 	"agent-hud/internal/store"
 )
 
@@ -39,6 +41,7 @@ func newConversation(t *testing.T, gate cgc.State) *conversation {
 	} {
 		t.Setenv(name, value)
 	}
+	attach.Hint(registry.Record{Attended: true}) // They have heard that no pane opens here.
 	return &conversation{t: t, root: root, id: "s1", clock: time.Now(), gate: gate}
 }
 

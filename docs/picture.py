@@ -37,7 +37,7 @@ def capture(binary: str, columns: str, theme: str) -> str:
         def tmux(*args: str) -> str:
             return subprocess.check_output(["tmux", "-f", "/dev/null", "-S", f"{home}/tmux", *args], env=env, text=True)
 
-        tmux("new-session", "-d", "-x", columns, "-y", "48" if int(columns) < 80 else "30", binary, "demo")
+        tmux("new-session", "-d", "-x", columns, "-y", "52" if int(columns) < 80 else "30", binary, "demo")
         try:
             while not any("▸" in line and "Bash" in line and "2s" in line for line in tmux("capture-pane", "-p").splitlines()):
                 time.sleep(0.1)

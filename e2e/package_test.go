@@ -48,7 +48,7 @@ func TestEachWayOfInstallingWorksFromAnEmptyHome(t *testing.T) {
 			terminal.Press("q")
 			r.Run("agent-hud", "install")
 			r.Terminal().Claude("claude").Beside().Shows("idle")
-			r.Terminal().Pi("pi").Beside().Shows("idle", "mock-1")
+			r.Terminal().Pi("pi").Beside().Shows("idle", "Mock 1")
 		})
 	}
 }

@@ -178,6 +178,7 @@ func (s *stage) withGraph(ctx context.Context, snapshots <-chan feed.Snapshot) <
 		snap, gate := <-snapshots, cgc.Gate{State: cgc.Unknown}
 		for {
 			snap.Graph, snap.Guidance.State = gate, guidance.StateOf(gate, session.Done)
+			snap.Access.Kind = feed.SharedServer
 			select {
 			case out <- snap:
 			case <-ctx.Done():

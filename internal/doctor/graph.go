@@ -17,6 +17,7 @@ import (
 	"agent-hud/internal/hosts"
 	"agent-hud/internal/keeper"
 	"agent-hud/internal/proc"
+	"agent-hud/internal/store"
 	"agent-hud/internal/workspace"
 )
 
@@ -100,5 +101,9 @@ func (e exam) countTools(ctx context.Context) (int, error) {
 }
 
 func describe(process proc.ID) string {
-	return fmt.Sprintf("process %d (%.120s)", process.PID, strings.Join(process.Args(), " "))
+	command := strings.Join(process.Args(), " ")
+	if strings.Contains(command, store.Path("graph")) {
+		return "agent-hud's shared server"
+	}
+	return fmt.Sprintf("process %d (%.120s)", process.PID, command)
 }

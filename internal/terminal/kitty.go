@@ -40,8 +40,8 @@ func (k kitty) open(ctx context.Context, spot Spot, split Split) error {
 
 func (k kitty) settle(ctx context.Context, spot Spot, split Split) error {
 	return narrow(split.Width, func(excess int) error {
-		// A layout with no widths to change refuses, and the pane is as good as it gets.
-		_, _ = k.ask(ctx, spot, "resize-window", "--self", "--axis", "horizontal", "--increment="+strconv.Itoa(-excess))
+		// By halves, as kitty overshoots. A layout with no widths refuses, which is no fault.
+		_, _ = k.ask(ctx, spot, "resize-window", "--match", "id:"+spot.Pane, "--axis", "horizontal", "--increment", strconv.Itoa((excess+1)/2))
 		return nil
 	})
 }

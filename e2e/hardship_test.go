@@ -111,7 +111,7 @@ func TestTheHomeDirectoryIsNeitherScannedNorIndexed(t *testing.T) {
 
 func tree(t *testing.T, dir string) map[string]string {
 	files := map[string]string{}
-	err := filepath.WalkDir(dir, func(path string, entry fs.DirEntry, err error) error {
+	err := filepath.WalkDir(dir, func(path string, _ fs.DirEntry, err error) error {
 		if info, statErr := os.Lstat(path); statErr == nil {
 			files[path] = info.Mode().String() + " " + info.ModTime().String()
 		}

@@ -70,8 +70,8 @@ func (s scene) cache() line {
 	case left <= 0:
 		return say(theme.Muted, "cache cold")
 	default:
-		minutes := (left - 1) / time.Minute
-		return say(theme.Muted, fmt.Sprintf("cache %dm", minutes+1)).expiring(until.Add(-minutes * time.Minute))
+		whole := (left - 1).Truncate(time.Minute)
+		return say(theme.Muted, fmt.Sprintf("cache %dm", whole/time.Minute+1)).expiring(until.Add(-whole))
 	}
 }
 

@@ -89,7 +89,6 @@ func (r *Rig) Kitty() *Desk {
 		out, _ := r.Try("kitty", append([]string{"@", "--to", "unix:" + sockets[0]}, args...)...)
 		return out
 	}
-	// Newer windows have higher ids, so the layout's own order is asked for.
 	windows := func() (texts []string) {
 		for _, id := range gjson.Get(remote("ls"), "0.tabs.#(is_active_tab==true).windows.#.id").Array() {
 			texts = append(texts, remote("get-text", "--match", "id:"+id.Raw))
@@ -98,7 +97,7 @@ func (r *Rig) Kitty() *Desk {
 	}
 	d := &Desk{
 		r:      r,
-		Type:   func(text string) { remote("send-text", "--", text) },
+		Type:   func(text string) { remote("send-text", "--", strings.ReplaceAll(text, "\r", `\r`)) },
 		Screen: func() string { return strings.Join(windows(), "\n") },
 		LeftOf: func(first, _ string) bool {
 			left := gjson.Get(remote("ls"), "0.tabs.0.layout_state.pairs.one").Raw

@@ -5,6 +5,7 @@ package doctor
 import (
 	"context"
 	"fmt"
+	"slices"
 	"time"
 
 	"agent-hud/internal/config"
@@ -58,7 +59,7 @@ func (e exam) absent(link, says, fix string) { e.report(Finding{link, Absent, sa
 func (e exam) broken(link, says, fix string) { e.report(Finding{link, Broken, says, fix}) }
 
 func (e exam) config() {
-	problems := append(config.Load(e.root).Problems, price.Load().Problems...)
+	problems := slices.Concat(config.Load(e.root).Problems, price.Load().Problems)
 	for _, problem := range problems {
 		e.broken("config", problem, "correct it, or take it out")
 	}

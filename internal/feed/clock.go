@@ -3,6 +3,7 @@ package feed
 import (
 	"bytes"
 	"math"
+	"slices"
 	"time"
 
 	"agent-hud/fifo"
@@ -36,9 +37,9 @@ func (s *shown) redate(last []byte) {
 		}
 	})
 	s.ahead, s.lastHook = 0, time.Time{}
-	for i := len(events) - 1; i >= 0; i-- {
+	for i, step := range slices.Backward(steps) {
 		events[i].At = events[i].At.Add(-s.ahead)
-		s.ahead += steps[i]
+		s.ahead += step
 	}
 	s.state = s.state.Blank()
 	if s.reopen != nil {

@@ -19,16 +19,7 @@ import (
 
 // FuzzDecoders gives the same text to each host as a payload, a status line and a transcript.
 func FuzzDecoders(f *testing.F) {
-	for _, pattern := range []string{"claude/todos/*.jsonl", "claude/subagents/*.jsonl", "pi/basic/session.jsonl"} {
-		for _, path := range must(filepath.Glob(filepath.Join("testdata", pattern))) {
-			for _, line := range lines(path) {
-				if _, payload, isHook := strings.Cut(line, `"payload":`); isHook {
-					line = payload[:len(payload)-1]
-				}
-				f.Add(line)
-			}
-		}
-	}
+	seedFromRecordings(f)
 	f.Add(`{"session":"s","type":"tool_execution_start","call":{"id":"\u001b[2J","name":"bash","arguments":{"command":"\u001b]0;x\u0007"}}}`)
 	transcript, prices := filepath.Join(isolate(f), "transcript"), price.Load()
 
@@ -62,4 +53,17 @@ func FuzzDecoders(f *testing.F) {
 			t.Fatal(err)
 		}
 	})
+}
+
+func seedFromRecordings(f *testing.F) {
+	for _, pattern := range []string{"claude/todos/*.jsonl", "claude/subagents/*.jsonl", "pi/basic/session.jsonl"} {
+		for _, path := range must(filepath.Glob(filepath.Join("testdata", pattern))) {
+			for _, line := range lines(path) {
+				if _, payload, isHook := strings.Cut(line, `"payload":`); isHook {
+					line = payload[:len(payload)-1]
+				}
+				f.Add(line)
+			}
+		}
+	}
 }

@@ -148,9 +148,9 @@ func (a *agent) write(path, content string) {
 }
 
 // report writes the file in which Claude Code says what it is doing.
-func (a *agent) report(session, status, why string) {
+func (a *agent) report(status, why string) {
 	a.write(".claude/sessions/"+strconv.Itoa(a.process.Process.Pid)+".json", string(must(json.Marshal(
-		object{"sessionId": session, "status": status, "waitingFor": why, "statusUpdatedAt": a.tick().UnixMilli()}))))
+		object{"sessionId": a.id, "status": status, "waitingFor": why, "statusUpdatedAt": a.tick().UnixMilli()}))))
 }
 
 func (a *agent) snapshot() feed.Snapshot { return snapshotOf(a.id) }

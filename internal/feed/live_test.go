@@ -32,7 +32,7 @@ func TestPaneWaitsForAnAgentAndFollowsItToItsDeath(t *testing.T) {
 	a.hook("PermissionRequest", runMake(""))
 	equal(t, "reason", p.await(phase(session.Waiting)).Session.Reason, "permission: Bash make")
 
-	a.report("s1", "busy", "")
+	a.report("busy", "")
 	equal(t, "running", p.await(phase(session.Active)).Session.Tools.Running, 1)
 
 	a.kill()
@@ -41,7 +41,7 @@ func TestPaneWaitsForAnAgentAndFollowsItToItsDeath(t *testing.T) {
 
 func TestDialogThatThePersonOpenedIsNoQuestion(t *testing.T) {
 	a := newAgent(t).start()
-	a.report("s1", "waiting", "dialog open")
+	a.report("waiting", "dialog open")
 	equal(t, "phase", a.snapshot().Session.Phase, session.Idle)
 }
 
@@ -53,7 +53,7 @@ func TestClearResetsTheSessionAndKeepsTheWorkspace(t *testing.T) {
 	a.hook("PreToolUse", runMake("t1"))
 	a.reply("m1", sonnet, usage(5, 0, 0, 5))
 	a.log(object{"type": "attachment", "attachment": object{"type": "deferred_tools_delta", "addedNames": []string{"mcp__notes__find"}}})
-	a.report("s1", "busy", "")
+	a.report("busy", "")
 	p.await("the first session", func(s feed.Snapshot) bool { return len(s.MCP) == 1 && s.Git != nil })
 
 	// A neighbour is newer, and the host's file still names the old session.
@@ -156,7 +156,7 @@ func TestAClockThatIsSetBackFreezesNothing(t *testing.T) {
 	a.hook("UserPromptSubmit")
 	a.use("t1", "Bash", nil)
 	a.reply("m1", sonnet, usage(100, 0, 0, 1))
-	a.report("s1", "busy", "")
+	a.report("busy", "")
 	a.hook("PreToolUse", runMake("t1"))
 	p.await("the work", func(s feed.Snapshot) bool { return s.Session.Usage.Input == 100 })
 

@@ -7,6 +7,7 @@ Needs tmux, rich (PyPI), rsvg-convert and the font JetBrains Mono or DejaVu Sans
 
 import io
 import os
+import re
 import subprocess
 import sys
 import tempfile
@@ -39,7 +40,7 @@ def capture(binary: str, columns: str, theme: str) -> str:
 
         tmux("new-session", "-d", "-x", columns, "-y", "52" if int(columns) < 80 else "30", binary, "demo")
         try:
-            while not any("▸" in line and "Bash" in line and "2s" in line for line in tmux("capture-pane", "-p").splitlines()):
+            while not re.search("▸ Bash.* 2s", tmux("capture-pane", "-p")):
                 time.sleep(0.1)
             return tmux("capture-pane", "-epN")
         finally:

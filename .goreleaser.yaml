@@ -15,6 +15,7 @@ archives:
       - CHANGELOG.md
       - docs/*.md
       - docs/*.png
+      - guidance/*.md
       - { src: bin/share, dst: share }
 nfpms:
   - formats: [deb]
@@ -29,5 +30,7 @@ nfpms:
       - { src: bin/share/fish/vendor_completions.d/agent-hud.fish, dst: /usr/share/fish/vendor_completions.d/agent-hud.fish }
       - { src: README.md, dst: /usr/share/doc/agent-hud/README.md }
       - { src: docs/*.md, dst: /usr/share/doc/agent-hud/docs }
+      - { src: docs/pane.png, dst: /usr/share/doc/agent-hud/docs/pane.png }
+      - { src: guidance/*.md, dst: /usr/share/doc/agent-hud/guidance }
 checksum:
   name_template: checksums.txt

@@ -6,6 +6,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -53,6 +54,28 @@ func TestCoreNamesNoHost(t *testing.T) {
 		})
 		if err != nil {
 			t.Fatal(err)
+		}
+	}
+}
+
+// A comment either lists all that its package may import, or after "any package" what it may not.
+func TestPackagesImportWhatTheirCommentsSay(t *testing.T) {
+	out, err := exec.Command("go", "list", "-f", `{{.ImportPath}} {{join .Imports " "}}`, "./internal/...", "./guidance", "./hud").Output()
+	if err != nil {
+		t.Fatal(err)
+	}
+	for line := range strings.Lines(string(out)) {
+		words := strings.Fields(line)
+		doc, _ := exec.Command("go", "doc", words[0]).Output()
+		rule := regexp.MustCompile(`(?:may import|imports no)[^.]*`).FindString(strings.Join(strings.Fields(string(doc)), " "))
+		if rule == "" {
+			t.Errorf("%s does not say what it may import", words[0])
+		}
+		for _, imported := range words[1:] {
+			named := slices.Contains(regexp.MustCompile(`\w+`).FindAllString(rule, -1), filepath.Base(imported)) || strings.Contains(rule, "subpackages")
+			if strings.HasPrefix(imported, "agent-hud/") && named == strings.Contains(rule, "any package") {
+				t.Errorf("%s imports %s, but %s", words[0], imported, rule)
+			}
 		}
 	}
 }

@@ -67,7 +67,7 @@ func (q Question) Call(root string) (Call, error) {
 	case verb == "dead-code" && len(names) == 0:
 		return Call{"find_dead_code", arguments}, nil
 	}
-	return Call{}, fmt.Errorf("cannot ask %q; `agent-hud cgc analyze --help` lists the questions", strings.Join(q.Words, " "))
+	return Call{}, fmt.Errorf("cannot ask %q; `agent-hud cgc analyze --help` lists the questions, and the names that each takes", strings.Join(q.Words, " "))
 }
 
 // Outline sets out the results in a tool's answer as text, with a table for

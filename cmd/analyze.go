@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -30,8 +31,12 @@ func newCgcAnalyzeCommand() *cobra.Command {
   agent-hud cgc analyze variable NAME
   agent-hud cgc analyze complexity [FUNCTION]
   agent-hud cgc analyze dead-code`,
-		Args: cobra.MinimumNArgs(1),
+		ValidArgs: strings.Fields("callers calls impact chain deps tree overrides variable complexity dead-code"),
+		Args:      cobra.ArbitraryArgs,
 		RunE: func(cmd *cobra.Command, args []string) error {
+			if len(args) == 0 {
+				return cmd.Help()
+			}
 			client, err := graphClient(cmd)
 			if err != nil {
 				return err

@@ -2,6 +2,7 @@ package cmd
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -21,7 +22,10 @@ func newDoctorCommand() *cobra.Command {
 				return err
 			}
 			say := func(verdict doctor.Verdict, link, text string) {
-				_, _ = fmt.Fprintf(cmd.OutOrStdout(), "%-4s  %-8s  %s\n", verdict, link, session.Scrub(text))
+				for line := range strings.Lines(session.Scrub(text)) {
+					_, _ = fmt.Fprintf(cmd.OutOrStdout(), "%-4s  %-8s  %s\n", verdict, link, strings.TrimSpace(line))
+					verdict, link = "", ""
+				}
 			}
 			failures := 0
 			doctor.Examine(cmd.Context(), root, func(f doctor.Finding) {

@@ -1,6 +1,7 @@
 package cmd
 
 import (
+	"context"
 	"fmt"
 	"slices"
 	"strings"
@@ -8,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"agent-hud/internal/attach"
+	"agent-hud/internal/binary"
 	"agent-hud/internal/config"
 	"agent-hud/internal/host"
 	"agent-hud/internal/hosts"
@@ -16,36 +18,41 @@ import (
 
 func newInstallCommand() *cobra.Command {
 	var statusLine bool
-	cmd := newWiringCommand("install", "Open the pane at every later start of an agent", func(h host.Host) ([]host.Step, error) {
-		return h.Install(config.Load(""), statusLine)
+	cmd := newWiringCommand("install", "Open the pane at every later start of an agent", hosts.OnPath, func(h host.Host) ([]host.Step, error) {
+		steps, err := h.Install(config.Load(""), statusLine)
+		adopt := host.Step{Says: "copy agent-hud to " + binary.Path(), Do: func(context.Context) error { return binary.Adopt() }}
+		return append([]host.Step{adopt}, steps...), err
 	})
 	cmd.Flags().BoolVar(&statusLine, "statusline", false, "also tap the agent's status line for its own figures; yours stays")
 	return cmd
 }
 
 func newUninstallCommand() *cobra.Command {
-	cmd := newWiringCommand("uninstall", "Undo install", host.Host.Uninstall)
-	cmd.PostRun = func(cmd *cobra.Command, args []string) {
-		if dryRun, _ := cmd.Flags().GetBool("dry-run"); !dryRun {
-			chosen, _ := chosenHosts(args)
-			for _, h := range chosen {
-				attach.Dismiss(h.Name())
-			}
+	return newWiringCommand("uninstall", "Undo install", hosts.All, func(h host.Host) ([]host.Step, error) {
+		steps, err := h.Uninstall()
+		if len(steps) == 0 {
+			return nil, err
 		}
-	}
-	return cmd
+		return append(steps, host.Step{Says: "close the panes of its ended sessions", Do: func(context.Context) error {
+			attach.Dismiss(h.Name())
+			if !slices.ContainsFunc(hosts.All(), func(other host.Host) bool { return other.Examine().Installed }) {
+				binary.Disown()
+			}
+			return nil
+		}}), err
+	})
 }
 
-func newWiringCommand(verb, short string, plan func(host.Host) ([]host.Step, error)) *cobra.Command {
+func newWiringCommand(verb, short string, candidates func() []host.Host, plan func(host.Host) ([]host.Step, error)) *cobra.Command {
 	var dryRun bool
 	cmd := &cobra.Command{
 		Use:       verb + " [HOST]",
 		Short:     short,
-		Long:      short + ". With no HOST, this applies to each agent on PATH.",
+		Long:      short + ". HOST is " + hosts.Choice() + "; with none, this applies to each agent that you have.",
 		Args:      cobra.MaximumNArgs(1),
 		ValidArgs: hosts.Names(),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			chosen, err := chosenHosts(args)
+			chosen, err := chosenHosts(candidates(), args)
 			if err != nil {
 				return err
 			}
@@ -65,8 +72,8 @@ func newWiringCommand(verb, short string, plan func(host.Host) ([]host.Step, err
 	return cmd
 }
 
-func chosenHosts(args []string) ([]host.Host, error) {
-	present, names := hosts.OnPath(), hosts.Names()
+func chosenHosts(present []host.Host, args []string) ([]host.Host, error) {
+	names := hosts.Names()
 	if len(args) > 0 {
 		if _, err := hosts.Named(args[0]); err != nil {
 			return nil, err

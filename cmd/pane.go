@@ -28,11 +28,15 @@ func newPaneCommand() *cobra.Command {
 		Use:   "agent-hud",
 		Short: "A side pane for coding agents",
 		Long: "A side pane for coding agents.\n\n" +
-			"With no command, shows the newest live agent in this directory, or waits for one.",
+			"With no command, shows the newest live agent in this directory, or waits for one. Press ? there for the keys.\n\n" +
+			"Settings are in ~/.config/agent-hud/config.toml, and state in ~/.local/state/agent-hud or $AGENT_HUD_HOME.",
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			if seat != "" {
 				return runSeatedPane(cmd.Context(), attach.Seat(seat))
+			}
+			if !hasTerminal() {
+				return errors.New("the pane needs a terminal; `agent-hud status` prints one frame")
 			}
 			picker, err := pick(sessionID, feed.Newest)
 			if err != nil {

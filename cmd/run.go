@@ -1,6 +1,7 @@
 package cmd
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -9,6 +10,7 @@ import (
 	"github.com/charmbracelet/x/term"
 	"github.com/spf13/cobra"
 
+	"agent-hud/internal/binary"
 	"agent-hud/internal/config"
 	"agent-hud/internal/hosts"
 	"agent-hud/internal/terminal"
@@ -20,11 +22,16 @@ func newRunCommand() *cobra.Command {
 		Use:   "run HOST [ARG…]",
 		Short: "Start an agent with the pane beside it",
 		Long: "Start an agent with the pane beside it, changing none of its settings.\n" +
-			"Outside a multiplexer this opens tmux. Every ARG goes to the agent.",
+			"HOST is " + hosts.Choice() + ". Outside a multiplexer this opens tmux. Every ARG goes to the agent.",
 		Example:   "  agent-hud run claude\n  agent-hud run claude --continue",
-		Args:      cobra.MinimumNArgs(1),
+		Args:      cobra.ArbitraryArgs,
 		ValidArgs: hosts.Names(),
-		RunE:      func(_ *cobra.Command, args []string) error { return runAgent(args[0], args[1:]) },
+		RunE: func(_ *cobra.Command, args []string) error {
+			if len(args) == 0 {
+				return errors.New("name the agent to run: " + hosts.Choice())
+			}
+			return runAgent(args[0], args[1:])
+		},
 	}
 	cmd.Flags().SetInterspersed(false)
 	return cmd
@@ -43,7 +50,7 @@ func runAgent(name string, args []string) error {
 		return err
 	}
 	launch, err := h.Launch(args, config.Load(root))
-	if err != nil {
+	if err = errors.Join(err, binary.Lend()); err != nil {
 		fmt.Fprintf(os.Stderr, "agent-hud: starting %s without the pane: %v\n", name, err)
 		return become(append([]string{name}, args...))
 	}

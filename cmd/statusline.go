@@ -1,6 +1,7 @@
 package cmd
 
 import (
+	"errors"
 	"io"
 	"os"
 	"strings"
@@ -10,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/sys/unix"
 
+	"agent-hud/fifo"
 	"agent-hud/hud"
 	"agent-hud/internal/config"
 	"agent-hud/internal/feed"
@@ -20,8 +22,8 @@ import (
 
 const (
 	statusLineCommand = "statusline"
-	// statusLineLimit is what every pipe holds. A host sends a tenth of it.
-	statusLineLimit = 16 << 10
+	// pipeHolds is true of every system. A host sends a tenth of it.
+	pipeHolds = 16 << 10
 )
 
 // newStatusLineCommand is there for the help, as newHookCommand is.
@@ -34,11 +36,11 @@ func newStatusLineCommand() *cobra.Command {
 }
 
 func runStatusLine(theirs []string) {
-	input, _ := io.ReadAll(io.LimitReader(os.Stdin, statusLineLimit))
+	input, _ := io.ReadAll(io.LimitReader(os.Stdin, fifo.LineLimit))
 	now := time.Now()
 	quote := hook.Tap(hosts.Tapper(), input, now)
-	if len(theirs) > 0 {
-		store.Log(statusLineCommand, becomeShell(strings.Join(theirs, " "), input))
+	if command := strings.Join(theirs, " "); command != "" {
+		store.Log(statusLineCommand, becomeShell(command, input))
 	} else if snap := feed.Glance(quote); snap.Session.ID != "" {
 		store.Log(statusLineCommand, hud.PrintLine(os.Stdout, snap, hud.Options{Display: config.Load(snap.Session.Cwd).Display}, now))
 	}
@@ -46,15 +48,27 @@ func runStatusLine(theirs []string) {
 
 // becomeShell leaves no process of ours for a host that cancels it to orphan.
 func becomeShell(command string, input []byte) error {
-	r, w, err := os.Pipe()
+	r, err := replay(input)
 	if err != nil {
-		return err
-	}
-	if _, err := w.Write(input); err != nil {
 		return err
 	}
 	if err := unix.Dup2(int(r.Fd()), 0); err != nil {
 		return err
 	}
 	return syscall.Exec("/bin/sh", []string{"sh", "-c", command}, os.Environ())
+}
+
+// replay is a file that reads as input, with no one left to write it.
+func replay(input []byte) (*os.File, error) {
+	if len(input) <= pipeHolds {
+		r, w, _ := os.Pipe() // Without one the write fails.
+		_, err := w.Write(input)
+		return r, err
+	}
+	file, err := os.CreateTemp("", "agent-hud-")
+	if err != nil {
+		return nil, err
+	}
+	_, err = file.WriteAt(input, 0)
+	return file, errors.Join(err, os.Remove(file.Name()))
 }

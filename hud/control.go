@@ -5,6 +5,7 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
+	"agent-hud/cgc"
 	"agent-hud/theme"
 )
 
@@ -15,6 +16,10 @@ func (m *model) index() tea.Cmd {
 func (m *model) sync() tea.Cmd { return m.onGraph(Control.Sync) }
 
 func (m *model) rebuild() tea.Cmd {
+	if m.Graph.State == cgc.Busy {
+		m.trouble = m.Graph.Cause // A lock is no damage.
+		return nil
+	}
 	return m.ask("Rebuild the graph?", "answers are partial meanwhile", m.onGraph(Control.Rebuild))
 }
 

@@ -111,7 +111,7 @@ func TestThemes(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			var sh sheet
 			sh.overview("busy", busy(), th, 48)
-			for _, phase := range phases[3:5] {
+			for _, phase := range phases {
 				snap := young()
 				phase.set(&snap)
 				sh.overview(phase.words, snap, th, 4)

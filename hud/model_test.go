@@ -14,6 +14,7 @@ import (
 	"github.com/charmbracelet/x/ansi"
 	"github.com/charmbracelet/x/exp/teatest/v2"
 
+	"agent-hud/cgc"
 	"agent-hud/internal/config"
 	"agent-hud/internal/feed"
 	"agent-hud/session"
@@ -220,5 +221,14 @@ func TestOnlyAYesRebuilds(t *testing.T) {
 	p.press('y')
 	if got := <-p.done; got != "rebuild" {
 		t.Errorf("did %s", got)
+	}
+
+	locked := busy()
+	locked.Graph = cgc.ErrLocked.Gate("/shop")
+	p.snapshots <- locked
+	p.shows("busy")
+	p.press('r', 'y', 's')
+	if got := <-p.done; got != "sync" {
+		t.Errorf("did %s to a locked graph", got)
 	}
 }

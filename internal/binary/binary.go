@@ -6,20 +6,16 @@ package binary
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"io"
-	"io/fs"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"runtime/debug"
 	"strings"
 
-	"github.com/google/renameio/v2"
-
 	"agent-hud/internal/store"
 )
-
-// Path is where the copy lives.
-func Path() string { return store.Path("bin", "agent-hud") }
 
 // version is set by the Makefile.
 var version string
@@ -30,38 +26,57 @@ func Version() string {
 	return strings.TrimPrefix(cmp.Or(version, info.Main.Version), "v")
 }
 
+// Path is where the copy lives.
+func Path() string { return store.Path("bin", "agent-hud") }
+
 func originPath() string { return store.Path("bin", "origin.json") }
 
-// Keep copies the running program to Path.
-func Keep() error {
+// Adopt makes the running program the original, which the copy follows from now on.
+func Adopt() error {
+	self, err := os.Executable()
+	if err != nil || sameFile(self, Path()) {
+		return err
+	}
+	// A package manager upgrades by moving the link that we were called by.
+	if called, err := exec.LookPath(os.Args[0]); err == nil && sameFile(called, self) {
+		self, _ = filepath.Abs(called)
+	}
+	return errors.Join(store.Save(originPath(), self), copyIfChanged(self))
+}
+
+// Disown stops the copy from following its original.
+func Disown() { _ = os.Remove(originPath()) }
+
+// Lend makes sure of a copy: of the original, or with none of the running program.
+func Lend() error {
 	self, err := os.Executable()
 	if err != nil {
 		return err
 	}
-	running, err := os.Stat(self)
-	if err != nil {
-		return err
-	}
-	if kept, _ := os.Stat(Path()); os.SameFile(running, kept) {
-		return nil
-	}
-	return errors.Join(store.Save(originPath(), self), Refresh())
+	return copyIfChanged(cmp.Or(origin(), self))
 }
 
-// Refresh brings the copy up to date after its original was upgraded in place.
-// With the original gone, the copy stays as it is.
-func Refresh() error {
-	origin, err := store.Load[string](originPath())
-	if err == nil {
-		err = copyIfChanged(origin, Path())
+// Refresh brings the copy up to date with its original, if that is still there.
+func Refresh() error { return copyIfChanged(cmp.Or(origin(), Path())) }
+
+func origin() string {
+	path, _ := store.Load[string](originPath())
+	if _, err := os.Stat(path); err != nil {
+		return ""
 	}
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil
-	}
-	return err
+	return path
 }
 
-func copyIfChanged(from, to string) error {
+func sameFile(a, b string) bool {
+	first, _ := os.Stat(a)
+	second, _ := os.Stat(b)
+	return os.SameFile(first, second)
+}
+
+func copyIfChanged(from string) error {
+	if from == Path() {
+		return nil
+	}
 	source, err := os.Open(from)
 	if err != nil {
 		return err
@@ -71,19 +86,23 @@ func copyIfChanged(from, to string) error {
 	if err != nil {
 		return err
 	}
-	if have, err := os.Stat(to); err == nil && have.Size() == want.Size() && have.ModTime().Equal(want.ModTime()) {
+	if have, err := os.Stat(Path()); err == nil && have.Size() == want.Size() && have.ModTime().Equal(want.ModTime()) {
 		return nil
 	}
-	file, err := renameio.NewPendingFile(to, renameio.WithTempDir(filepath.Dir(to)), renameio.WithPermissions(0o700))
+	_ = os.MkdirAll(filepath.Dir(Path()), store.DirMode)
+	file, err := os.CreateTemp(filepath.Dir(Path()), ".new-")
 	if err != nil {
 		return err
 	}
-	defer file.Cleanup() //nolint:errcheck // After the rename there is nothing to remove.
-	if _, err := io.Copy(file, source); err != nil {
+	defer os.Remove(file.Name())
+	_, err = io.Copy(file, source)
+	if err := errors.Join(err, file.Chmod(0o700), file.Sync(), file.Close(), os.Chtimes(file.Name(), want.ModTime(), want.ModTime())); err != nil {
 		return err
 	}
-	if err := os.Chtimes(file.Name(), want.ModTime(), want.ModTime()); err != nil {
-		return err
+	// The original may be half written, and a broken copy could not mend itself.
+	trial := exec.Cmd{Path: file.Name(), Args: []string{Path(), "--version"}}
+	if out, err := trial.Output(); err != nil || len(out) == 0 {
+		return errors.Join(fmt.Errorf("a copy of %s does not run", from), err)
 	}
-	return file.CloseAtomicallyReplace()
+	return os.Rename(file.Name(), Path())
 }

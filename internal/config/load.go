@@ -26,9 +26,8 @@ func Load(root string) Config { return LoadEnv(root, os.Getenv) }
 // LoadEnv is Load under another process's environment.
 func LoadEnv(root string, getenv func(string) string) Config {
 	c := Default()
-	c.applyFile(filepath.Join(Dir(getenv), "config.toml"), userOnly)
-	if root != "" {
-		c.applyFile(filepath.Join(root, ProjectFile), anyFile)
+	for i, path := range Files(root, getenv) {
+		c.applyFile(path, []scope{userOnly, anyFile}[i])
 	}
 	for _, k := range c.keys() {
 		if text := strings.TrimSpace(getenv(k.env)); text != "" {
@@ -38,6 +37,15 @@ func LoadEnv(root string, getenv func(string) string) Config {
 		}
 	}
 	return c
+}
+
+// Files lists the user's file, and then any workspace's.
+func Files(root string, getenv func(string) string) []string {
+	files := []string{filepath.Join(Dir(getenv), "config.toml")}
+	if root != "" {
+		files = append(files, filepath.Join(root, ProjectFile))
+	}
+	return files
 }
 
 // Dir is the directory of the user's own settings.
@@ -92,7 +100,7 @@ func ReadTOML(path string, into any) error {
 	err = toml.Unmarshal(bytes.TrimPrefix(raw, []byte("\uFEFF")), into)
 	if bad, ok := errors.AsType[*toml.DecodeError](err); ok {
 		line, column := bad.Position()
-		return fmt.Errorf("%s: line %d, column %d is not valid UTF-8 TOML", name, line, column)
+		return fmt.Errorf("%s: line %d, column %d is not valid TOML, or not UTF-8", name, line, column)
 	} else if err != nil {
 		return fmt.Errorf("%s: %w", name, err)
 	}

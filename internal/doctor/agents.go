@@ -23,12 +23,13 @@ import (
 const install = "agent-hud install"
 
 // fifo sends a record through a pipe in the state directory.
-func (e exam) fifo(ctx context.Context) {
+func (e exam) fifo(ctx context.Context) (works bool) {
 	if err := roundTrip(ctx); err != nil {
 		e.broken("fifo", err.Error(), "set "+store.HomeEnv+" to a directory of yours on a local disk with room")
-	} else {
-		e.sound("fifo", "events pass through "+store.Path())
+		return false
 	}
+	e.sound("fifo", "events pass through "+store.Path())
+	return true
 }
 
 func roundTrip(ctx context.Context) error {
@@ -56,7 +57,7 @@ func roundTrip(ctx context.Context) error {
 func (e exam) agents() (wired bool) {
 	present, live := hosts.OnPath(), registry.Live()
 	if len(present) == 0 {
-		e.broken("agent", "found no "+strings.Join(hosts.Names(), " or ")+" on PATH", "install one")
+		e.broken("agent", "found no "+hosts.Choice()+" on PATH", "install one")
 	}
 	found := map[host.Host]host.Installation{}
 	for _, h := range present {
@@ -78,8 +79,8 @@ func (e exam) agents() (wired bool) {
 		default:
 			e.broken(name, cause, fix)
 		}
-		if _, taps := h.(host.Tapper); taps && !in.Tapped {
-			e.absent(name, "the status line is tapped only under `run`", install+" "+name+" --statusline")
+		if _, taps := h.(host.Tapper); in.Untapped.Cause != "" {
+			e.absent(name, in.Untapped.Cause, in.Untapped.Fix)
 		} else if taps && in.Faults == nil {
 			e.sound(name, "the status line is tapped")
 		}

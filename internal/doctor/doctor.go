@@ -42,7 +42,9 @@ type exam struct {
 func Examine(ctx context.Context, root string, report func(Finding)) {
 	e := exam{root, report}
 	e.config()
-	e.fifo(ctx)
+	if !e.fifo(ctx) {
+		return // The rest would only fail for the same cause.
+	}
 	wired := e.agents()
 	e.binary(ctx, wired)
 	e.terminal(ctx)

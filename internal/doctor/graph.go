@@ -53,6 +53,9 @@ func (e exam) graph(ctx context.Context) bool {
 		e.absent("graph", gate.Cause, gate.Next)
 	default:
 		fault := gate.Fault()
+		if fault.Next == cgc.SeeStatus && fault.Detail != "" {
+			fault.Next = fault.Detail
+		}
 		e.broken("graph", fault.Cause, fault.Next)
 		return false
 	}

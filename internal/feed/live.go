@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"agent-hud/fifo"
+	"agent-hud/internal/config"
 	"agent-hud/internal/gitstatus"
 	"agent-hud/internal/keeper"
 	"agent-hud/internal/price"
@@ -26,6 +27,7 @@ const (
 	treeChanged
 	gateChanged
 	othersChanged
+	settingsChanged
 )
 
 const tidyAfter = 3 * time.Second
@@ -160,6 +162,9 @@ func (f *feed) changed(ctx context.Context, topics watch.Topics) {
 	if topics&sourceChanged != 0 {
 		f.session.readSource()
 	}
+	if topics&settingsChanged != 0 {
+		f.place.problems = config.Load(f.place.root).Problems
+	}
 	if topics&othersChanged != 0 {
 		nudge(f.rereadOthers)
 	}
@@ -267,6 +272,9 @@ func (f *feed) enter(ctx context.Context, root string) {
 	p, here := f.places[root], f.leavePlace.renew(ctx)
 	f.place, f.rereadGit, f.rereadGate = p, make(chan struct{}, 1), make(chan struct{}, 1)
 	f.watches.Want(gateChanged, keeper.RecordPath(root))
+	if p.problems != nil {
+		f.watches.Want(settingsChanged, config.Files(root, os.Getenv)...)
+	}
 
 	go repeat(here, f.rereadGit, func() {
 		dirs := gitstatus.Dirs(here, root)

@@ -51,10 +51,14 @@ func TestClearResetsTheSessionAndKeepsTheWorkspace(t *testing.T) {
 	a.start()
 	p := follow(t, feed.Newest(a.root))
 	a.hook("PreToolUse", runMake("t1"))
+	a.hook("SubagentStart", object{"agent_id": "a1", "agent_type": "Explore"})
+	a.hook("PostToolUse", object{"tool_name": "TodoWrite", "tool_use_id": "t2", "tool_input": object{"todos": []object{{"content": "x", "status": "pending"}}}})
 	a.reply("m1", sonnet, usage(5, 0, 0, 5))
 	a.log(object{"type": "attachment", "attachment": object{"type": "deferred_tools_delta", "addedNames": []string{"mcp__notes__find"}}})
 	a.report("busy", "")
-	p.await("the first session", func(s feed.Snapshot) bool { return len(s.MCP) == 1 && s.Git != nil })
+	p.await("the first session", func(s feed.Snapshot) bool {
+		return len(s.MCP)*len(s.Session.Agents)*len(s.Session.Todos) == 1 && s.Git != nil
+	})
 
 	// A neighbour is newer, and the host's file still names the old session.
 	neighbour := a.another("s9")
@@ -69,6 +73,7 @@ func TestClearResetsTheSessionAndKeepsTheWorkspace(t *testing.T) {
 		return s.Session.ID == "s2" && s.Session.Phase == session.Idle
 	})
 	equal(t, "calls and tokens", got.Session.Tools.Total()+got.Session.Usage.Total(), 0)
+	equal(t, "agents and todos", len(got.Session.Agents)+len(got.Session.Todos), 0)
 	equal(t, "announced", got.SwitchedAt.IsZero(), false)
 	equal(t, "branch", got.Git.Branch, "trunk")
 	equal(t, "servers", got.MCP, []session.Server{{Name: "notes", State: "connected"}})
@@ -168,4 +173,41 @@ func TestAClockThatIsSetBackFreezesNothing(t *testing.T) {
 		got := snap.Session
 		equal(t, "state", []any{got.Phase, got.Prompts, *got.Context.Tokens, got.Tools.Total()}, []any{session.Idle, 1, 200, 1})
 	}
+}
+
+func TestASecondProcessOnASessionDoesNotEndIt(t *testing.T) {
+	for _, attended := range []string{"0", "1"} {
+		a := newAgent(t).start()
+		visitor := a.another("s1")
+		visitor.clock = a.clock
+		t.Setenv("CLAUDE_CODE_SESSION_ATTENDED", attended)
+		visitor.hook("SessionStart", object{"source": "resume"})
+		visitor.hook("SessionEnd", object{"reason": "other"})
+		visitor.kill()
+		if attended == "0" {
+			equal(t, "after a headless visit", a.snapshot().Session.Phase, session.Idle)
+		}
+		a.clock = visitor.clock
+		a.hook("UserPromptSubmit", object{"prompt": "go on"})
+		equal(t, "at the next prompt", a.snapshot().Session.Phase, session.Active)
+		equal(t, "live sessions", len(feed.Sessions()), 1)
+	}
+}
+
+func TestAWarningAboutASettingClearsWhenItIsFixed(t *testing.T) {
+	a := newAgent(t).start()
+	a.write(".config/agent-hud/config.toml", "[pane]\nwidth = 3\n")
+	p := follow(t, feed.Newest(a.root))
+	p.await("the warning", func(s feed.Snapshot) bool { return len(s.Warnings) == 1 && s.Session.Phase == session.Idle })
+	a.write(".config/agent-hud/config.toml", "[pane]\nwidth = 30\n")
+	p.await("no warning", func(s feed.Snapshot) bool { return len(s.Warnings) == 0 })
+}
+
+func TestAPaneSeesEscapeAtOnceAndAQuietToolAsRunning(t *testing.T) {
+	a := newAgent(t).start() // Its clock is an hour behind.
+	p := follow(t, feed.Newest(a.root))
+	a.use("t1", "Bash", object{"command": "sleep 6000"})
+	p.await("the tool", func(s feed.Snapshot) bool { return s.Session.Tools.Running == 1 })
+	a.log(object{"type": "user", "message": object{"content": "[Request interrupted by user for tool use]"}})
+	equal(t, "reason", p.await(phase(session.Idle)).Session.Reason, "interrupted")
 }

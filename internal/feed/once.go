@@ -57,7 +57,9 @@ func Glance(quote session.Event) Snapshot {
 			snap.Graph = gate
 		}
 	}
-	snap.Session = s.summary()
+	if snap.Session = s.summary(); snap.Session.Cost.Source != session.HostReported {
+		snap.Session.Cost.USD = nil // No transcript was read.
+	}
 	return snap
 }
 

@@ -10,6 +10,7 @@ import (
 
 	"agent-hud/internal/hook"
 	"agent-hud/internal/host/pi"
+	"agent-hud/internal/registry"
 	"agent-hud/session"
 )
 
@@ -72,4 +73,5 @@ func TestAPiCallThatAForkCopiedIsCountedOnce(t *testing.T) {
 	a.write("p/subagent-artifacts/r_w_0_transcript.jsonl", call("b", "3", "0.05"))
 	equal(t, "parent", *resumePi("p", filepath.Join(a.home, "p.jsonl")).Cost.USD, 0.10)
 	equal(t, "fork", *resumePi("f", filepath.Join(a.home, "p/forks/f.jsonl")).Cost.USD, 0.05)
+	equal(t, "sessions", len(registry.All()), 2)
 }

@@ -19,7 +19,7 @@ type Snapshot struct {
 	Git      *gitstatus.Status `json:"git"` // nil outside a checkout, or until git answers
 	MCP      []session.Server  `json:"mcp"`
 	Graph    cgc.Gate          `json:"graph"`
-	Access   Access            `json:"graph_server"`
+	Access   Access            `json:"graph_server,omitzero"`
 	Guidance Guidance          `json:"guidance"`
 	// Others holds the other live sessions, those that wait first.
 	Others []session.Summary `json:"-"`

@@ -98,3 +98,18 @@ func TestWithoutTheTapTheReportAccountsForTheGap(t *testing.T) {
 		})
 	}
 }
+
+func TestLimitsAndCacheExpiryBelongToOneSession(t *testing.T) {
+	home := newAgent(t).start()
+	work := home.another("s2").start()
+	soon := time.Now().Add(time.Hour).Truncate(time.Second).UTC()
+	for a, used := range map[*agent]float64{home: 41.5, work: 7} {
+		hook.Tap(claude.Host{}, must(json.Marshal(object{
+			"session_id": a.id, "prompt_cache": object{"expires_at": soon.Unix()},
+			"rate_limits": object{"five_hour": object{"used_percentage": used, "resets_at": soon.Unix()}, "seven_day": object{"used_percentage": 0}},
+		})), a.tick())
+	}
+	equal(t, "limits", home.snapshot().Session.Limits, []session.Limit{{Name: "5h", Percent: 41.5, Resets: soon}, {Name: "7d"}})
+	equal(t, "the other account's", work.snapshot().Session.Limits[0].Percent, 7)
+	equal(t, "cache", home.snapshot().Session.CacheUntil, soon)
+}

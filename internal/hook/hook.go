@@ -66,11 +66,14 @@ func (h Hook) handle(m host.Message, briefers map[string]*briefer) error {
 		return journal(m.Session, m.Events...)
 	}
 	c := call{Hook: h, Message: m, now: now}
+	if (m.Moment == host.Resume || m.Moment == host.Exit) && c.visiting() {
+		return nil
+	}
 	if err := c.locate(); err != nil {
 		return errors.Join(err, journal(m.Session, m.Events...))
 	}
 	// The journal comes first, so that a pane never switches to an empty session.
-	errs := []error{journal(m.Session, m.Events...)}
+	errs := []error{journal(m.Session, c.Events...)}
 
 	if c.entered || m.Moment == host.Prompt {
 		errs = append(errs, attach.Show(c.rec, now), c.forward(), keeper.Enlist(c.rec.Root, c.agent()))
@@ -126,11 +129,27 @@ func (c *call) speak(briefers map[string]*briefer) error {
 	return nil
 }
 
+// visiting reports a second process that comes to or leaves a session which a
+// person's agent is still on. That agent keeps it, unless a person brings the other.
+func (c *call) visiting() bool {
+	holder, err := registry.Load(c.Session)
+	if err != nil || !holder.Attended || !holder.Process.Alive() {
+		return false
+	}
+	current, _ := registry.Current(holder.Process)
+	caller, err := c.Identify()
+	return err == nil && caller.Process != holder.Process && current.ID == c.Session && (!caller.Attended || c.Moment == host.Exit)
+}
+
 // locate finds the session's record, and makes one at a start, or when the
 // first sign of a session is some other event.
 func (c *call) locate() (err error) {
 	starting := c.Moment == host.Start || c.Moment == host.Resume || c.Moment == host.Move
-	if c.rec, err = registry.Load(c.Session); err == nil && !starting {
+	if c.rec, err = registry.Load(c.Session); err == nil && c.Moment == host.Prompt && len(c.Events) > 0 && !c.rec.Process.Alive() {
+		// Another process took the session from this one, and has ended.
+		back := session.Event{Kind: session.Started, At: c.Events[0].At.Add(-time.Millisecond), Session: c.Session}
+		c.Events = append([]session.Event{back.Safe()}, c.Events...)
+	} else if err == nil && !starting {
 		if c.Transcript == "" || c.Transcript == c.rec.Transcript {
 			return nil
 		}

@@ -153,8 +153,10 @@ type Step struct {
 // Installation is how far an agent is wired.
 type Installation struct {
 	// Part is what `install` adds to this agent, such as "plugin".
-	Part              string
-	Installed, Tapped bool
+	Part      string
+	Installed bool
+	// Untapped is why a Tapper's status line gives us no figures, which breaks nothing.
+	Untapped Fault
 	// Running lists the agents at work, where the host tells of them.
 	Running []proc.ID
 	Faults  []Fault

@@ -30,6 +30,9 @@ func Names() []string {
 	return names
 }
 
+// Choice is Names for a sentence.
+func Choice() string { return strings.Join(Names(), " or ") }
+
 // Named finds an agent by its name.
 func Named(name string) (host.Host, error) {
 	for _, h := range All() {
@@ -37,7 +40,7 @@ func Named(name string) (host.Host, error) {
 			return h, nil
 		}
 	}
-	return nil, fmt.Errorf("unknown host %q: use %s", name, strings.Join(Names(), " or "))
+	return nil, fmt.Errorf("unknown host %q: use %s", name, Choice())
 }
 
 // Tapper is the agent that has a status line.

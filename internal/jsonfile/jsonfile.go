@@ -60,7 +60,7 @@ func Read(path string) (*File, error) {
 		if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
 			at = syntax.Offset
 		}
-		return nil, fmt.Errorf("%s is not valid UTF-8 JSON, at line %d: %w", path, 1+bytes.Count(body[:max(0, at-1)], []byte("\n")), err)
+		return nil, fmt.Errorf("%s is not valid JSON, or not UTF-8, at line %d: %w", path, 1+bytes.Count(body[:max(0, at-1)], []byte("\n")), err)
 	}
 	if f.text = string(raw); !f.Get().IsObject() {
 		return nil, fmt.Errorf("%s is not a JSON object", path)

@@ -1,7 +1,7 @@
 // Package keeper is the one owner of the graph: a detached process that runs
 // cgc, watches workspaces and writes their gate records, and the calls by which
-// hooks, panes and commands reach it. It may import cgc, session and the
-// plumbing under internal.
+// hooks, panes and commands reach it. It may import cgc, config, proc, session,
+// store, watch and workspace.
 package keeper
 
 import (
@@ -19,8 +19,8 @@ import (
 )
 
 const (
-	// nudgeLimit is all that a hook will spend on a keeper that does not read.
-	nudgeLimit = 20 * time.Millisecond
+	// postLimit is all that a hook will spend on a keeper that does not read.
+	postLimit = 20 * time.Millisecond
 	// lookLimit is how long Inspect waits for the keeper before it scans by itself.
 	lookLimit = 2 * time.Second
 	// redialEvery and redialFor carry a command over a keeper's start or exit.
@@ -82,7 +82,7 @@ func Enlist(root string, agent Agent) error {
 	} else if err != nil {
 		return err
 	}
-	return nudge(conn, request{Op: opLeases, Site: s, Private: new(privateEnv())})
+	return post(conn, request{Op: opLeases, Site: s, Private: new(privateEnv())})
 }
 
 // Release ends what Enlist began.
@@ -100,7 +100,7 @@ func GraphAnswered(root string) { tell(opAnswered, root) }
 
 func tell(what op, root string) {
 	if conn, err := dial(); err == nil {
-		_ = nudge(conn, request{Op: what, Site: site{Root: root}})
+		_ = post(conn, request{Op: what, Site: site{Root: root}})
 	}
 }
 

@@ -279,3 +279,28 @@ func TestSecretsReachCGCButNotTheDisk(t *testing.T) {
 		return nil
 	}))
 }
+
+func TestCgcsOwnHomeIsNotAProjectsIndex(t *testing.T) {
+	m := newMachine(t)
+	m.write(".codegraphcontext/config.yaml", "mode: global\n")
+	m.write("other/b.py", "pass\n")
+	machine{Client{Root: inHome("other")}, t}.index()
+	if gate := m.status(); gate.State != cgc.Unindexed {
+		t.Errorf("got %+v", gate)
+	}
+}
+
+func TestALockThatOnlyCgcReportsIsWaitedOut(t *testing.T) {
+	m := newMachine(t)
+	m.index()
+	m.awaitNoKeeper()
+	m.write(fakecgc.Database, "{}")
+	m.write("fail", "Could not set lock on file")
+	m.enlist(false)
+	m.shows(cgc.Busy)
+	m.must(os.Remove(inHome("fail")))
+	m.shows(cgc.Unindexed)
+	if starts := m.calls("mcp"); starts > 4 {
+		t.Errorf("cgc was started %d times", starts)
+	}
+}

@@ -148,10 +148,10 @@ func listen() (*os.File, error) {
 	return listener.File()
 }
 
-// nudge sends a request and waits for no reply.
-func nudge(conn net.Conn, req request) error {
+// post sends a request and waits for no reply.
+func post(conn net.Conn, req request) error {
 	defer conn.Close()
-	_ = conn.SetDeadline(time.Now().Add(nudgeLimit))
+	_ = conn.SetDeadline(time.Now().Add(postLimit))
 	return json.NewEncoder(conn).Encode(req)
 }
 

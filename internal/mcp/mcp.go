@@ -1,5 +1,5 @@
 // Package mcp serves one agent's tools.Box over the Model Context Protocol. It
-// may import tools and whatever that may.
+// may import binary, cgc, keeper, proc, store, tools and watch.
 //
 // The protocol's own SDK would link an HTTP stack into the binary that is also
 // the hook, and slow every hook by a fifth. The tests use its client.

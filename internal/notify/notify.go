@@ -1,5 +1,5 @@
 // Package notify tells the person when an agent that they cannot see needs them,
-// or has finished a long turn. It may import registry, session, store and terminal.
+// or has finished a long turn. It may import registry, session and store.
 package notify
 
 import (

@@ -23,8 +23,10 @@ const (
 
 func TestTheInnermostTerminalIsTheOne(t *testing.T) {
 	for env, want := range map[string]string{
-		"TMUX=/a,b,1,0 TMUX_PANE=%2 " + inKitty:               "tmux %2",
-		"ZELLIJ_SESSION_NAME=s ZELLIJ_PANE_ID=0 " + inWezTerm: "zellij terminal_0",
+		"TMUX=/a,b,1,0 TMUX_PANE=%2 " + inKitty:                   "tmux %2",
+		"ZELLIJ_SESSION_NAME=s ZELLIJ_PANE_ID=0 " + inWezTerm:     "zellij terminal_0",
+		"TMUX=/a,1,0 TMUX_PANE=%2 TERM=xterm TERM_PROGRAM=vscode": " ",
+		"TMUX=/a,1,0 TMUX_PANE=%2 TERM=screen " + inITerm:         "tmux %2",
 		inKitty:                              "kitty 3",
 		inWezTerm:                            "wezterm 7",
 		inITerm:                              "iterm2 AB-12",

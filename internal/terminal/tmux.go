@@ -18,7 +18,10 @@ func (tmux) name() string { return "tmux" }
 // locate reads $TMUX, which is "socket,server pid,session".
 func (tmux) locate(getenv func(string) string) (Spot, bool) {
 	parts, pane := strings.Split(getenv("TMUX"), ","), getenv("TMUX_PANE")
-	if len(parts) < 3 || pane == "" {
+	// An editor that was started from tmux passes those on to a terminal of its own.
+	program, term := getenv("TERM_PROGRAM"), getenv("TERM")
+	foreign := program != "" && program != "tmux" && !strings.HasPrefix(term, "screen") && !strings.HasPrefix(term, "tmux")
+	if len(parts) < 3 || pane == "" || foreign {
 		return Spot{}, false
 	}
 	pid := len(parts) - 2

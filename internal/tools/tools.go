@@ -1,6 +1,6 @@
 // Package tools is the graph's tools as one agent gets them: cgc's queries
 // inside that agent's sandbox, and anything that writes only with the person's
-// consent. It may import cgc, guidance, keeper and the plumbing under internal.
+// consent. It may import cgc, config, guidance, keeper, proc and workspace.
 package tools
 
 import (

@@ -42,9 +42,15 @@ func (Host) Examine() host.Installation {
 	case in.Installed && calls != binary.Path():
 		fault("the plugin is damaged, or belongs to another state directory", "agent-hud install claude")
 	}
-	var theirs string
-	if theirs, in.Tapped = tapped(statusLine); in.Tapped && statusLine != tapping(theirs) {
-		fault("the status line calls another agent-hud", "agent-hud install claude --statusline")
+	const tapIt = "agent-hud install claude --statusline"
+	switch theirs, isOurs := tapped(statusLine); {
+	case isOurs && statusLine != tapping(theirs):
+		fault("the status line calls another agent-hud", tapIt)
+	case isOurs || strings.Contains(statusLine, "agent-hud statusline"):
+	case statusLine != host.ReadJSON(settingsPath()).Get("statusLine.command").Str:
+		in.Untapped = host.Fault{Cause: "this project's .claude sets a status line of its own", Fix: "agent-hud run claude taps that one"}
+	default:
+		in.Untapped = host.Fault{Cause: "the status line is tapped only under `run`", Fix: tapIt}
 	}
 	return in
 }

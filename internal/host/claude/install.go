@@ -7,10 +7,10 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"reflect"
 	"slices"
 	"strings"
 
-	"agent-hud/internal/binary"
 	"agent-hud/internal/config"
 	"agent-hud/internal/host"
 	"agent-hud/internal/jsonfile"
@@ -75,8 +75,8 @@ func noteWhatLacks(settings *jsonfile.File) error {
 
 // Renew implements host.Host. Claude Code runs a local plugin where it lies, and has read it by now.
 func (Host) Renew() error {
-	if filepath.Clean(os.Getenv(pluginEnv)) != installedDir() {
-		return nil
+	if _, gone := os.Stat(installedDir()); gone != nil || filepath.Clean(os.Getenv(pluginEnv)) != installedDir() {
+		return nil //nolint:nilerr // An agent that outlives an uninstall must not undo it.
 	}
 	p := newPlugin(config.Load(""))
 	if p[serversPath] == "" {
@@ -95,17 +95,25 @@ func (Host) Uninstall() ([]host.Step, error) {
 	if _, isOurs := tapped(settings.Get("statusLine", "command").Str); isOurs {
 		steps = append(steps, editSettings("take the tap out of ", untap))
 	}
-	if host.ReadJSON(filepath.Join(configDir(environment()), "plugins", "known_marketplaces.json")).Get(pluginName).Exists() {
-		steps = append(steps, pluginCommand("marketplace", "remove", pluginName), host.Step{Says: "tidy " + settingsPath(), Do: tidy})
+	_, missing := exec.LookPath(Host{}.Name())
+	known := missing == nil && host.ReadJSON(filepath.Join(configDir(environment()), "plugins", "known_marketplaces.json")).Get(pluginName).Exists()
+	if known {
+		steps = append(steps, pluginCommand("marketplace", "remove", pluginName))
+	}
+	if known || slices.ContainsFunc(pluginKeys, func(keys []string) bool { return settings.Get(keys...).Exists() }) {
+		steps = append(steps, host.Step{Says: "tidy " + settingsPath(), Do: tidy})
 	}
 	return append(steps, host.Removal(marketplaceDir())...), nil
 }
 
-// tidy removes what is left empty, and was not there before.
+// tidy removes our keys, and what is left empty, and was not there before.
 func tidy(context.Context) error {
 	settings, err := jsonfile.Read(settingsPath())
 	if err != nil {
 		return err
+	}
+	for _, keys := range pluginKeys {
+		settings.Delete(keys...)
 	}
 	lacked, _ := store.Load[[]string](lackedPath())
 	for _, key := range lacked {
@@ -125,7 +133,7 @@ func editSettings(says string, edit func(*jsonfile.File)) host.Step {
 			return err
 		}
 		edit(settings)
-		return errors.Join(binary.Keep(), settings.Write())
+		return settings.Write()
 	}}
 }
 
@@ -146,7 +154,8 @@ func untap(settings *jsonfile.File) {
 }
 
 // pluginCommand has Claude Code make a change. It lays out the whole of the
-// settings anew, so they are put back as they were but for our own keys.
+// settings anew, so they are put back as they were but for the values that changed:
+// ours, and any that someone saved meanwhile.
 func pluginCommand(args ...string) host.Step {
 	args = append([]string{"plugin"}, args...)
 	return host.Step{Says: "run claude " + strings.Join(args, " "), Do: func(ctx context.Context) error {
@@ -161,7 +170,13 @@ func pluginCommand(args ...string) host.Step {
 		if err != nil {
 			return err
 		}
-		for _, keys := range pluginKeys {
+		changed := slices.Clone(pluginKeys)
+		for key, value := range after.Get().Map() {
+			if key != pluginKeys[0][0] && key != pluginKeys[1][0] && !reflect.DeepEqual(value.Value(), before.Get(key).Value()) {
+				changed = append(changed, []string{key})
+			}
+		}
+		for _, keys := range changed {
 			if value := after.Get(keys...); value.Exists() {
 				before.Set(jsonfile.Encode(value.Value()), keys...)
 			} else {

@@ -81,7 +81,7 @@ func indented(value any) string {
 
 // write makes dir hold the plugin. A file with no content is removed.
 func (p plugin) write(dir string) error {
-	errs := []error{binary.Keep()}
+	var errs []error
 	for name, content := range p {
 		if path := filepath.Join(dir, name); content == "" {
 			errs = append(errs, os.RemoveAll(path))

@@ -49,22 +49,21 @@ func moment(seconds gjson.Result) time.Time {
 	return time.Unix(seconds.Int(), 0).UTC()
 }
 
+// tapScript keeps the person's own line alive where we are missing, as on another machine with the same settings.
+const tapScript = `test -x "$0" && exec "$0" statusline -- "$1"; eval "$1"`
+
 // tapping is the command line of the tap, which goes on to run the person's own.
 func tapping(theirs string) string {
-	command := []string{binary.Path(), "statusline"}
-	if theirs != "" {
-		command = append(command, "--", theirs)
-	}
-	return shellquote.Join(command...)
+	return shellquote.Join("sh", "-c", tapScript, binary.Path(), theirs)
 }
 
-// tapped is the reverse of tapping, for any command line.
+// tapped is the reverse of tapping. A line that the person wrote or changed is theirs.
 func tapped(command string) (theirs string, isOurs bool) {
 	words, _ := shellquote.Split(command)
-	if len(words) < 2 || !strings.HasSuffix(words[0], "agent-hud") || words[1] != "statusline" {
+	if len(words) != 5 || words[2] != tapScript || shellquote.Join(words...) != command {
 		return command, false
 	}
-	return strings.Join(words[min(3, len(words)):], " "), true
+	return words[4], true
 }
 
 // tapFlag has the tap stand in for the person's status line, for one start.

@@ -87,13 +87,13 @@ func (h Host) Launch(args []string, _ config.Config) (host.Launch, error) {
 	return host.Launch{
 		Command:     append([]string{h.Name(), "-e", filepath.Join(dir, "index.ts")}, args...),
 		Interactive: !headless,
-	}, errors.Join(binary.Keep(), writeExtension(dir))
+	}, writeExtension(dir)
 }
 
 // Install implements host.Host. pi loads what is in that directory, so no setting changes.
 func (Host) Install(config.Config, bool) ([]host.Step, error) {
 	return []host.Step{{Says: "write the extension to " + installedDir(), Do: func(context.Context) error {
-		return errors.Join(binary.Keep(), writeExtension(installedDir()))
+		return writeExtension(installedDir())
 	}}}, nil
 }
 

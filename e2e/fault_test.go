@@ -7,6 +7,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"syscall"
@@ -198,7 +199,7 @@ func TestRandomFaultsLeaveNoTrace(t *testing.T) {
 			r.Eventually("a pane that has it all", func() bool {
 				p.hook("UserPromptSubmit", `"prompt":"again"`)
 				return slices.ContainsFunc(r.Panes(), func(pane *rig.Pane) bool {
-					return strings.Contains(pane.Screen(), fmt.Sprintf(" %d\n ✓ Write", run.turns+1)) && strings.Contains(pane.Screen(), "clean")
+					return regexp.MustCompile(fmt.Sprintf(`Tools ─+ %d\b`, run.turns+1)).MatchString(pane.Screen()) && strings.Contains(pane.Screen(), "clean")
 				})
 			})
 			for n := run.turns - 4; n <= run.turns; n++ {

@@ -88,6 +88,7 @@ func TestABinaryReplacedDuringASessionTakesOver(t *testing.T) {
 			r.Kill(process.PID)
 		}
 	}
+	hud.Closes()
 	p.turn(2)
 	p.terminal.Beside().Shows("turn 2", "clean")
 	p.end()

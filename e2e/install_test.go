@@ -40,7 +40,7 @@ func TestInstallAndUninstallTwice(t *testing.T) {
 		t.Errorf("settings after uninstall: %s", got)
 	}
 	r.Terminal().Claude("claude").Ask("anyone there?")
-	wantPanes(t, r, 3)
+	wantPanes(t, r, 2) // the two terminals
 	wantEach(t, r, "anyone there?", guidance.SkillName, 0)
 }
 

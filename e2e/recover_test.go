@@ -4,6 +4,7 @@ package e2e
 
 import (
 	"os"
+	"strings"
 	"testing"
 
 	"agent-hud/e2e/rig"
@@ -20,10 +21,10 @@ func TestDeletedFIFORecovers(t *testing.T) {
 	if len(fifos) != 1 {
 		t.Fatalf("one session has the FIFOs %v", fifos)
 	}
-	if err := os.Remove(fifos[0]); err != nil {
-		t.Fatal(err)
-	}
-	hud.Shows("Reconnecting…")
+	r.Eventually("the pane to miss it", func() bool {
+		_ = os.Remove(fifos[0]) // The status line may make it anew.
+		return strings.Contains(hud.Screen(), "Reconnecting…")
+	})
 
 	claude.Ask("read it", read(r, "README.md"))
 	hud.Shows("idle", "README.md")

@@ -137,12 +137,22 @@ func TestCancelledStatusLinesLeaveNothing(t *testing.T) {
 	hud, session := claude.Beside(), claude.SessionID()
 	hud.Shows("idle")
 	r.Unlink("git")
-	r.Script("git", "exec sleep 600")
-	r.Script("cgc", "exec sleep 600")
+	for _, slow := range []string{"git", "cgc"} { // for us alone: Claude Code runs git too
+		r.Script(slow, "case $(readlink /proc/$PPID/exe) in */agent-hud) exec sleep 600;; esac")
+	}
+	probes := func() int {
+		return len(slices.DeleteFunc(r.Processes(), func(p rig.Process) bool { return p.Args[0] != "sleep" }))
+	}
+	r.Write("edited", "")
+	r.Eventually("the pane to ask git", func() bool { return probes() == 1 })
 	for range 100 {
 		cmd := r.Command("timeout", "-s", "KILL", "--foreground", "0.01", "agent-hud", "statusline")
 		cmd.Stdin = strings.NewReader(`{"session_id":"` + session + `"}`)
 		_ = cmd.Run()
+		r.Write("edited", "again")
+	}
+	if got := probes(); got > 1 {
+		t.Errorf("%d probes at once", got)
 	}
 	hud.Press("q")
 	r.Eventually("all of ours to end", func() bool {

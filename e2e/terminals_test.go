@@ -85,6 +85,7 @@ func TestAnyOtherTerminalIsToldOnceAndLeftWithNoProcess(t *testing.T) {
 	wantEach(t, r, "hello", hint, 0)
 	claude.Enter("/exit")
 	terminal.Shows("--resume")
+	r.Eventually("the shell", func() bool { return terminal.Format("#{pane_current_command}") == "bash" })
 
 	terminal.Pi("pi").Ask("again")
 	lackText(t, terminal.Screen(), hint)

@@ -215,6 +215,10 @@ func (r *Rig) evidence() string {
 	for _, pane := range r.Panes() {
 		fmt.Fprintf(&b, "\n── pane %s ──\n%s\n", pane.ID, pane.Screen())
 	}
+	b.WriteString("\n── processes ──\n")
+	for _, p := range r.Processes() {
+		fmt.Fprintf(&b, "%d %.200s\n", p.PID, strings.Join(p.Args, " "))
+	}
 	status, _ := r.Try("agent-hud", "status", "--json")
 	fmt.Fprintf(&b, "\n── status ──\n%s\n", strings.Join(strings.Fields(status), " "))
 	for _, path := range r.StateFiles() {

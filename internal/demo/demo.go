@@ -146,7 +146,7 @@ func (s *stage) call(ctx context.Context, agent string, payload []byte, args ...
 		return err
 	}
 	if s.neighbours[agent] == 0 {
-		idle := exec.CommandContext(ctx, "cat") // until its input ends, with us at the latest
+		idle := exec.CommandContext(ctx, "/bin/sh", "-c", "read line") // until its input ends, with us at the latest
 		if _, err := idle.StdinPipe(); err != nil {
 			return err
 		}

@@ -3,6 +3,7 @@
 package e2e
 
 import (
+	"fmt"
 	"io/fs"
 	"maps"
 	"os"
@@ -12,6 +13,7 @@ import (
 	"testing"
 
 	"agent-hud/e2e/rig"
+	"agent-hud/internal/fakecgc"
 )
 
 // working is a puppet at work on an indexed project.
@@ -22,6 +24,13 @@ func working(t *testing.T, r *rig.Rig) (*puppet, *rig.Pane) {
 	hud := p.terminal.Beside()
 	hud.Shows("idle", "clean", "turn 0")
 	return p, hud
+}
+
+// awaitStored waits for the fake's database to hold a turn's edit.
+func awaitStored(r *rig.Rig, turn int) {
+	r.Eventually("the graph to follow", func() bool {
+		return strings.Contains(r.Read(filepath.Join(r.Home, fakecgc.Database)), fmt.Sprint("made_in_turn_", turn))
+	})
 }
 
 func TestAFullDiskCostsOnlyWhatWasNotWritten(t *testing.T) {
@@ -53,7 +62,7 @@ func TestWithNoFileWatchesLeftAllIsOnlySlower(t *testing.T) {
 	byHand.Run("agent-hud; exit")
 	p.turn(1)
 	byHand.Shows("turn 1", "3k in", "clean")
-	wantText(t, r.Read(filepath.Join(r.Home, ".codegraphcontext/global/db/kuzudb")), "made_in_turn_1")
+	awaitStored(r, 1)
 	byHand.Press("q")
 	p.end()
 }
@@ -68,10 +77,7 @@ func TestAWorkspaceThatGoesAndComesBackIsNeverFalselyClean(t *testing.T) {
 		r.Write("a.py", "back\n")
 		p.turn(n + 1)
 		hud.Shows("clean")
-		r.Eventually("the graph to follow", func() bool {
-			stored := r.Read(filepath.Join(r.Home, ".codegraphcontext/global/db/kuzudb"))
-			return strings.Contains(stored, "made_in_turn_"+string(rune('1'+n)))
-		})
+		awaitStored(r, n+1)
 	}
 	p.end()
 }

@@ -103,9 +103,8 @@ func (s *Server) start(program string, args []string) error {
 	if err := cmd.Start(); err != nil {
 		return errors.Join(err, replies.Close())
 	}
-	ignore := jsonrpc2.HandlerWithError(func(context.Context, *jsonrpc2.Conn, *jsonrpc2.Request) (any, error) { return nil, nil })
 	read := make(end)
-	s.process, s.conn = cmd.Process, Connect(context.Background(), io.MultiReader(replies, read), requests, &s.stdout, ignore)
+	s.process, s.conn = cmd.Process, Connect(context.Background(), io.MultiReader(replies, read), requests, &s.stdout, Deaf())
 	go func() {
 		defer close(s.gone)
 		_ = cmd.Wait() // ProcessState says all that the error does.
@@ -223,19 +222,14 @@ func (s *Server) Alive() bool {
 	return !s.disconnected() && (!s.seen || s.runner.Database.Use() != Use{})
 }
 
-func (s *Server) disconnected() bool {
-	select {
-	case <-s.conn.DisconnectNotify():
-		return true
-	default:
-		return false
-	}
-}
+func (s *Server) disconnected() bool { return closed(s.conn.DisconnectNotify()) }
 
 // Gone reports that its process has ended.
-func (s *Server) Gone() bool {
+func (s *Server) Gone() bool { return closed(s.gone) }
+
+func closed(signal <-chan struct{}) bool {
 	select {
-	case <-s.gone:
+	case <-signal:
 		return true
 	default:
 		return false

@@ -21,6 +21,11 @@ func Connect(ctx context.Context, in io.Reader, out io.WriteCloser, stray io.Wri
 	return jsonrpc2.NewConn(ctx, wire{lines, out, stray}, handler, jsonrpc2.SetLogger(log.New(io.Discard, "", 0)))
 }
 
+// Deaf is the handler of a client that has nothing to offer its server.
+func Deaf() jsonrpc2.Handler {
+	return jsonrpc2.HandlerWithError(func(context.Context, *jsonrpc2.Conn, *jsonrpc2.Request) (any, error) { return nil, nil })
+}
+
 type wire struct {
 	lines *bufio.Scanner
 	io.WriteCloser

@@ -50,22 +50,21 @@ func arranging(change func(l *config.Layout, section string)) func(*model) tea.C
 		if m.cursor.title == layoutTitle {
 			section = m.layout.All()[m.cursor.index]
 		}
-		cmd := m.arrange(func(l *config.Layout) { change(l, section) })
+		m.arrange(func(l *config.Layout) { change(l, section) })
 		m.cursor = cursor{title: layoutTitle, index: slices.Index(m.layout.All(), section)} // where the change shows
-		return cmd
+		return nil
 	}
 }
 
-func (m *model) arrange(change func(*config.Layout)) tea.Cmd {
+func (m *model) arrange(change func(*config.Layout)) {
 	change(&m.layout)
 	if !m.canAct() {
-		return nil
+		return
 	}
 	// Not in the background, where an earlier layout could overtake a later one.
 	if err := m.control.Keep(m.layout); err != nil {
 		m.trouble = err.Error()
 	}
-	return nil
 }
 
 func shift(step int) func(*config.Layout, string) {

@@ -47,7 +47,7 @@ func (m *model) onClick(mouse tea.Mouse) tea.Cmd {
 	case hit.index == heading && m.cursor.title != "":
 		return m.back()
 	case hit.index == heading:
-		return m.arrange(func(l *config.Layout) { fold(l, name(hit.title)) })
+		m.arrange(func(l *config.Layout) { fold(l, name(hit.title)) })
 	case hit.title == sessionsTitle:
 		return m.jump(hit.index)
 	default:

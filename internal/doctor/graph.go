@@ -9,8 +9,6 @@ import (
 	"os/exec"
 	"strings"
 
-	"github.com/sourcegraph/jsonrpc2"
-
 	"agent-hud/cgc"
 	"agent-hud/internal/config"
 	"agent-hud/internal/host"
@@ -92,8 +90,7 @@ func (e exam) countTools(ctx context.Context) (int, error) {
 		return 0, err
 	}
 	defer server.Wait() //nolint:errcheck // Its answer is what counts.
-	deaf := jsonrpc2.HandlerWithError(func(context.Context, *jsonrpc2.Conn, *jsonrpc2.Request) (any, error) { return struct{}{}, nil })
-	conn := cgc.Connect(ctx, out, in, io.Discard, deaf)
+	conn := cgc.Connect(ctx, out, in, io.Discard, cgc.Deaf())
 	defer conn.Close()
 	var listed struct{ Tools []cgc.Tool }
 	if err := conn.Call(ctx, "initialize", struct{}{}, nil); err != nil {

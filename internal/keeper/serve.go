@@ -55,7 +55,11 @@ func Serve(ctx context.Context) error {
 	}
 	working, giveUp := context.WithCancel(ctx)
 	defer giveUp()
-	go whenLost(working, path, reachable, giveUp)
+	go func() {
+		// With its socket deleted no one could reach this keeper, and its lock would keep out another.
+		_ = watch.Until(working, path, func() bool { return !reachable() })
+		giveUp()
+	}()
 
 	serving, stop := context.WithCancel(working)
 	defer stop()
@@ -96,21 +100,6 @@ func Serve(ctx context.Context) error {
 		return err
 	}
 	return nil
-}
-
-// whenLost calls giveUp once the socket has been deleted: no one could reach
-// this keeper, and its lock would keep out another.
-func whenLost(ctx context.Context, path string, reachable func() bool, giveUp func()) {
-	watches := watch.New()
-	defer watches.Close()
-	for watches.Want(1, path); reachable(); watches.Take() {
-		select {
-		case <-ctx.Done():
-			return
-		case <-watches.C:
-		}
-	}
-	giveUp()
 }
 
 // sweep is the one teardown, whatever ended the keeper.

@@ -100,18 +100,9 @@ func (s *server) list(ctx context.Context, conn *jsonrpc2.Conn) []cgc.Tool {
 
 // announceTools tells the agent once cgc's server has run, and its tools are known.
 func (s *server) announceTools(ctx context.Context, conn *jsonrpc2.Conn) {
-	watches := watch.New()
-	defer watches.Close()
-	watches.Want(1, keeper.ToolsDir())
-	for !keeper.KnowsTools() {
-		select {
-		case <-ctx.Done():
-			return
-		case <-watches.C:
-			watches.Take()
-		}
+	if watch.Until(ctx, keeper.ToolsDir(), keeper.KnowsTools) == nil {
+		_ = conn.Notify(ctx, "notifications/tools/list_changed", struct{}{}) // It fails only if the agent has gone.
 	}
-	_ = conn.Notify(ctx, "notifications/tools/list_changed", struct{}{}) // It fails only if the agent has gone.
 }
 
 func (s *server) call(ctx context.Context, conn *jsonrpc2.Conn, call cgc.Call) any {

@@ -46,7 +46,7 @@ func (e entry) has(key string) bool {
 	return ok
 }
 
-// Table holds prices by model. It is not safe for concurrent use.
+// Table holds prices by model.
 type Table struct {
 	// Problems describes each entry or file that was refused.
 	Problems []string

@@ -11,7 +11,7 @@ import (
 	"agent-hud/internal/proc"
 )
 
-type tmux struct{}
+type tmux struct{ plain }
 
 func (tmux) name() string { return "tmux" }
 
@@ -37,8 +37,6 @@ func (t tmux) open(ctx context.Context, spot Spot, split Split) error {
 	_, err := t.ask(ctx, spot, append(append(args, "--"), split.Command...)...)
 	return err
 }
-
-func (tmux) settle(context.Context, Spot, Split) error { return nil }
 
 // waitGone sleeps on the pane's own process, and then asks again: the pane may
 // have been given a new one.

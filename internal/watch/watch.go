@@ -3,6 +3,7 @@
 package watch
 
 import (
+	"context"
 	"maps"
 	"os"
 	"path/filepath"
@@ -46,6 +47,20 @@ func New() *Set {
 		go s.listen()
 	}
 	return s
+}
+
+// Until calls done at once and after each change at path, until it is true or ctx ends.
+func Until(ctx context.Context, path string, done func() bool) error {
+	s := New()
+	defer s.Close()
+	for s.Want(1, path); !done(); s.Take() {
+		select {
+		case <-ctx.Done():
+			return ctx.Err()
+		case <-s.C:
+		}
+	}
+	return nil
 }
 
 // Close ends all watches.

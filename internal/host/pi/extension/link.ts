@@ -44,7 +44,13 @@ export class Link {
 
 	send(line: Line): void {
 		const input = this.child?.stdin;
-		if (input && input.writableLength < BACKLOG) input.write(JSON.stringify(line) + "\n");
+		if (!input || input.writableLength >= BACKLOG) return;
+		// Each write wakes the child, so the lines of one step of pi's go together, once that step is done.
+		if (!input.writableCorked) {
+			input.cork();
+			setImmediate(() => input.uncork());
+		}
+		input.write(JSON.stringify(line) + "\n");
 	}
 
 	/** Gives the reply, or nothing if the child is gone, late or no longer wanted. */
@@ -69,6 +75,7 @@ export class Link {
 
 	/** The end of its input ends a child that works. */
 	close(): void {
+		this.child?.stdin?.uncork();
 		if (this.late) this.child?.kill("SIGKILL");
 	}
 

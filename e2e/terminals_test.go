@@ -24,11 +24,7 @@ func TestAttachClearJumpAndExitInOtherTerminals(t *testing.T) {
 				desk := open(r)
 				desk.Enter("agent-hud run claude", "? help")
 				hud := seatedPanes(r)[0]
-				r.Eventually("the pane to be about 44 wide", func() bool {
-					var rows, columns int
-					_, _ = fmt.Sscan(r.Run("stty", "-F", fmt.Sprintf("/proc/%d/fd/0", hud), "size"), &rows, &columns)
-					return columns >= 40 && columns <= 48
-				})
+				panesSettle(r)
 				r.Eventually("the pane on the "+side, func() bool { return desk.LeftOf("Context", "Claude Code") == (side == "left") })
 
 				t.Log("Keys still go to the agent.")
@@ -46,7 +42,8 @@ func TestAttachClearJumpAndExitInOtherTerminals(t *testing.T) {
 				t.Log("From an agent in another tab, a key leads back.")
 				desk.NewTab()
 				desk.Enter("agent-hud run claude --permission-mode plan", "plan mode", "Sessions")
-				r.Eventually("the focus to settle", func() bool { desk.Type("x"); return strings.Contains(desk.Screen(), "❯\u00a0x") })
+				panesSettle(r)
+				r.Eventually("keys to reach the agent", func() bool { desk.Type("x"); return strings.Contains(desk.Screen(), "❯\u00a0x") })
 				desk.FocusRight()
 				desk.Type("1")
 				r.Eventually("the first tab", func() bool { return !strings.Contains(desk.Screen(), "plan mode") })
@@ -59,6 +56,16 @@ func TestAttachClearJumpAndExitInOtherTerminals(t *testing.T) {
 				r.Eventually("the pane to close with its terminal", func() bool { return !r.Alive(hud) })
 			})
 		}
+	}
+}
+
+func panesSettle(r *rig.Rig) {
+	for _, pane := range seatedPanes(r) {
+		r.Eventually("the pane to be about 44 wide", func() bool {
+			var rows, columns int
+			_, _ = fmt.Sscan(r.Run("stty", "-F", fmt.Sprintf("/proc/%d/fd/0", pane), "size"), &rows, &columns)
+			return columns >= 40 && columns <= 48
+		})
 	}
 }
 

@@ -67,8 +67,8 @@ func (r *Rig) Zellij() *Desk {
 	return &Desk{
 		r: r, Type: outer.Type, Screen: outer.Screen,
 		LeftOf:     func(first, second string) bool { return column(first) < column(second) },
-		NewTab:     func() { r.Run("zellij", "--session", "desk", "action", "new-tab"); outer.Shows("Tab #2", "ready$") },
-		FocusRight: func() { r.Run("zellij", "--session", "desk", "action", "move-focus", "right") },
+		NewTab:     func() { outer.Type("\x14"); outer.Shows(" TAB "); outer.Type("n"); outer.Shows("Tab #2", "ready$") },
+		FocusRight: func() { outer.Type("\x1bl") },
 	}
 }
 

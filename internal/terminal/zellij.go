@@ -1,10 +1,14 @@
 package terminal
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"math/rand/v2"
+	"regexp"
 	"slices"
 	"strings"
+	"time"
 )
 
 // zellij acts only on the pane that has the focus, and can name no other.
@@ -78,8 +82,8 @@ func (z zellij) inSight(ctx context.Context, spot Spot) (bool, error) {
 }
 
 // focused lists the pane of each client.
-func (zellij) focused(ctx context.Context, spot Spot) (panes []string, err error) {
-	table, err := ask(ctx, "zellij", "--session", spot.Server, "action", "list-clients")
+func (z zellij) focused(ctx context.Context, spot Spot) (panes []string, err error) {
+	table, err := z.insist(ctx, spot, "CLIENT_ID", "list-clients")
 	_, rows, _ := strings.Cut(table, "\n")
 	for row := range strings.Lines(rows) {
 		if cells := strings.Fields(row); len(cells) > 1 {
@@ -89,7 +93,30 @@ func (zellij) focused(ctx context.Context, spot Spot) (panes []string, err error
 	return panes, err
 }
 
-func (zellij) act(ctx context.Context, spot Spot, args ...string) error {
-	_, err := ask(ctx, "zellij", append([]string{"--session", spot.Server, "action"}, args...)...)
+func (z zellij) act(ctx context.Context, spot Spot, args ...string) error {
+	_, err := z.insist(ctx, spot, "", args...)
 	return err
+}
+
+var (
+	sessionDenied = regexp.MustCompile(`no active session|Session '.*' not found`)
+	sessionsList  = regexp.MustCompile(`^[^\n]* \[Created `)
+)
+
+// insist runs an action until its answer starts with the heading. Of two commands that overlap, one may
+// lose its answer, or be told that its session does not exist: with a failure, or with a list of
+// the others and success. An action so denied was not done, which makes it safe to repeat.
+func (zellij) insist(ctx context.Context, spot Spot, heading string, args ...string) (answer string, err error) {
+	const tries, longestPause = 12, 100 * time.Millisecond
+	for range tries {
+		answer, err = ask(ctx, "zellij", append([]string{"--session", spot.Server, "action"}, args...)...)
+		if err != nil && !sessionDenied.MatchString(err.Error()) {
+			return "", err
+		}
+		if err == nil && strings.HasPrefix(answer, heading) && !sessionsList.MatchString(answer) {
+			return answer, nil
+		}
+		time.Sleep(rand.N(longestPause)) // Panes that collided once must not again.
+	}
+	return "", cmp.Or(err, errors.New("zellij does not answer"))
 }

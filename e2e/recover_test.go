@@ -4,6 +4,7 @@ package e2e
 
 import (
 	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -29,6 +30,27 @@ func TestDeletedFIFORecovers(t *testing.T) {
 	claude.Ask("read it", read(r, "README.md"))
 	hud.Shows("idle", "README.md")
 	hud.Lacks("Reconnecting…")
+}
+
+func TestPaneIsUnsureAfterAClearThatNoHookSaw(t *testing.T) {
+	t.Parallel()
+	r := rig.New(t)
+	claude := r.Claude()
+	hud := claude.Beside()
+	claude.Ask("read it", read(r, "README.md"))
+	hud.Shows("idle", "README.md")
+
+	hook := filepath.Join(r.State, "bin/agent-hud")
+	r.Run("mv", hook, hook+".away")
+	claude.Enter("/clear")
+	claude.Lacks("read it")
+	claude.Ask("unheard")
+	hud.Shows("Unsure")
+
+	r.Run("mv", hook+".away", hook)
+	claude.Ask("heard")
+	hud.Lacks("Unsure", "README.md")
+	r.Reports(rig.Fields{"session.id": claude.SessionID(), "session.prompts": 2})
 }
 
 func TestKilledPaneComesBackWithEverything(t *testing.T) {

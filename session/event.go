@@ -18,6 +18,7 @@ const (
 	TurnEnded   Kind = "turn-ended"  // Outcome; Text says why it failed; Roster
 	Asked       Kind = "asked"       // the agent waits for the person: Text says why; Name is the tool that asks
 	Reported    Kind = "reported"    // the host's own view: Phase; Text says why it waits
+	Strayed     Kind = "strayed"     // the host puts the process in another session, of which no hook has told
 	ToolStarted Kind = "tool"        // ID, Name, Text, Lookup
 	ToolEnded   Kind = "tool-ended"  // ID, Outcome, Edit; Name and Text if known
 	AgentSeen   Kind = "agent"       // facts about subagent ID: Name, Text, Model, Background

@@ -14,6 +14,7 @@ type lifecycle struct {
 	rest            time.Time      // the main thread stopped
 	trouble         latest[string] // why a turn ended badly
 	interrupted     time.Time
+	strayed         time.Time
 	reported        latest[Phase]
 	reportedReason  latest[string]
 	asks            map[string]ask // the last one of each thread
@@ -54,6 +55,8 @@ func (l *lifecycle) apply(e Event) {
 		if e.Outcome != Done {
 			l.trouble.set(e.At, cmp.Or(e.Text, string(e.Outcome)))
 		}
+	case Strayed:
+		l.strayed = later(l.strayed, e.At)
 	case Reported:
 		l.reported.set(e.At, e.Phase)
 		l.reportedReason.set(e.At, e.Text)
@@ -67,6 +70,9 @@ func (l *lifecycle) apply(e Event) {
 }
 
 func (l *lifecycle) ended() bool { return !l.closed.IsZero() && !l.closed.Before(l.started) }
+
+// unsure reports that the newest sign is of the agent being somewhere else.
+func (l *lifecycle) unsure() bool { return l.strayed.After(later(l.work, l.rest)) }
 
 func (l *lifecycle) phase(agents []Agent, tools *toolLog) (phase Phase, reason string, since time.Time) {
 	if l.ended() {

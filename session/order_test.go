@@ -38,6 +38,7 @@ func anyHistory(t *rapid.T) (hooked, logged []Event) {
 			{{Kind: Planned, Whole: tokens%2 == 0, Todos: []Todo{{pick("1", "2"), id, TodoStatus(pick("pending", "completed", "deleted"))}}}},
 			{{Kind: Grew, Name: "Bash", Text: id, Tokens: tokens}},
 			{{Kind: Compacted, ID: id}},
+			{{Kind: Strayed}},
 			{{Kind: Quoted, Model: "m1", Window: 2000, Quote: &Quote{Cost: new(Money(tokens)), Tokens: tokens, TokensAt: at}}},
 			{{Kind: ServerSeen, Name: "s", Outcome: outcome()}},
 		}

@@ -99,6 +99,7 @@ func (s *State) Summary() Summary {
 		Accounts:    s.spending.summary(),
 		Agents:      s.agents.summary(&s.life),
 		Card:        s.card.value,
+		Unsure:      s.life.unsure(),
 	}
 	if s.degraded.at.After(s.life.started) {
 		sum.Degraded = s.degraded.value

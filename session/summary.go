@@ -64,6 +64,8 @@ type Summary struct {
 	Card Outcome `json:"-"`
 	// Degraded names a part of agent-hud that the host has refused since its start.
 	Degraded string `json:"-"`
+	// Unsure is set while the agent may have left this session unseen.
+	Unsure bool `json:"-"`
 }
 
 // MarshalJSON writes null for the names that are not known yet.

@@ -84,6 +84,28 @@ func TestClearResetsTheSessionAndKeepsTheWorkspace(t *testing.T) {
 	p.await("the history", func(s feed.Snapshot) bool { return s.Session.Usage.Total() == 10 && s.Session.Phase == session.Idle })
 }
 
+func TestAChangeOfSessionThatNoHookToldOfLeavesThePaneUnsure(t *testing.T) {
+	a := newAgent(t).start()
+	a.clear("s2")
+	p := follow(t, feed.Newest(a.root))
+	p.await(phase(session.Idle))
+
+	a.id = "s1"
+	a.report("busy", "")
+	equal(t, "warnings while the host's file lags", len(snapshotOf("s2").Warnings), 0)
+
+	a.another("s9").start()
+	a.id = "s3"
+	a.report("busy", "")
+	got := p.await("doubt", func(s feed.Snapshot) bool { return len(s.Warnings) > 0 })
+	equal(t, "warning", got.Warnings[0].Cause, "Unsure: the agent may have left this session")
+	equal(t, "session", got.Session.ID, "s2")
+
+	a.id = "s2"
+	a.report("idle", "")
+	p.await("certainty", func(s feed.Snapshot) bool { return len(s.Warnings) == 0 })
+}
+
 func TestDeletedFIFOAndDirectoryRecover(t *testing.T) {
 	a := newAgent(t).start()
 	p := follow(t, feed.Newest(a.root))

@@ -21,6 +21,9 @@ func trouble(s session.Summary, others []session.Summary, now time.Time) (warnin
 	if s.Phase == session.Ended {
 		return nil
 	}
+	if s.Unsure {
+		warnings = append(warnings, Warning{Cause: "Unsure: the agent may have left this session", Next: "agent-hud doctor"})
+	}
 	if c := s.Context; c.Tokens != nil && c.Percent != nil && c.CompactsAt != nil && float64(*c.Tokens) >= nearCompaction*float64(*c.CompactsAt) {
 		warnings = append(warnings, Warning{Cause: "Compaction is near", Next: "/compact at a pause"})
 	}

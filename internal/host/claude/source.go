@@ -111,11 +111,18 @@ func (s *source) findSubagents() {
 // rewritten in place, so a torn read is passed over: another change will follow.
 func (s *source) presence(emit func(session.Event)) {
 	file := host.FieldsOf([]byte(host.ReadJSON(s.presencePath()).Raw))
-	if file.Text("sessionId") != s.rec.ID || !file.Get("statusUpdatedAt").Exists() {
+	id := file.Text("sessionId")
+	if id == "" || !file.Get("statusUpdatedAt").Exists() {
 		return
 	}
 	e := session.Event{Kind: session.Reported, At: time.UnixMilli(file.Get("statusUpdatedAt").Int())}
 	switch status, why := file.Text("status"), file.Text("waitingFor"); {
+	case id != s.rec.ID:
+		// The file may lag behind the hooks, so a session that they have told of proves nothing.
+		if other, _ := registry.Load(id); other.Process == s.rec.Process {
+			return
+		}
+		e.Kind = session.Strayed
 	case status == "busy":
 		e.Phase = session.Active
 	case status == "idle" || status == "shell": // only a background command runs

@@ -47,6 +47,13 @@ func wantPiStats(r *rig.Rig, pi *rig.RPC) {
 	})
 }
 
+func askForCallers(hasMCP bool) rig.Reply {
+	if hasMCP {
+		return rig.Call("mcp__cgc__analyze_code_relationships", rig.Input{"query_type": "find_callers", "target": "total"})
+	}
+	return rig.PiShell("agent-hud cgc analyze callers total")
+}
+
 func commandNames(pi *rig.RPC) (names []string) {
 	for _, name := range pi.Do("get_commands", nil).Get("commands.#.name").Array() {
 		names = append(names, name.Str)
@@ -73,11 +80,7 @@ func TestPiHoldsOneCardThroughEveryReplacement(t *testing.T) {
 		var system string
 		live := func(prompt string, freshSession bool) {
 			t.Helper()
-			query := rig.PiShell("agent-hud cgc analyze callers total")
-			if hasMCP {
-				query = rig.Call("mcp__cgc__analyze_code_relationships", rig.Input{"query_type": "find_callers", "target": "total"})
-			}
-			pi.Ask(prompt, query, rig.Call("cgc_context", rig.Input{}))
+			pi.Ask(prompt, askForCallers(hasMCP), rig.Call("cgc_context", rig.Input{}))
 			wantCards(t, r, 1, prompt)
 			for _, request := range r.Model.RequestsFor(prompt) {
 				if got := request.Body.Get("system").Raw; system != "" && got != system {
@@ -142,9 +145,10 @@ func TestPiHoldsOneCardThroughEveryReplacement(t *testing.T) {
 	})
 }
 
-func TestPiIsSteeredOnceAndTheSkillCanBeTurnedOff(t *testing.T) {
-	onEachPi(t, withCGC, func(t *testing.T, r *rig.Rig, _ bool) {
+func TestPiIsSteeredOnceASessionAndTheSkillCanBeTurnedOff(t *testing.T) {
+	onEachPi(t, withCGC, func(t *testing.T, r *rig.Rig, hasMCP bool) {
 		r.Setenv("CGC_FRESHNESS_AUTO_SYNC", "0")
+		r.Setenv("CGC_LIFECYCLE_SYNC_ON_START", "0")
 		r.Run("agent-hud", "cgc", "index")
 		r.Run("agent-hud", "install", "pi")
 		r.Model.On("at once", rig.Say("Done."))
@@ -163,10 +167,33 @@ func TestPiIsSteeredOnceAndTheSkillCanBeTurnedOff(t *testing.T) {
 		wantPiStats(r, pi)
 		r.Reports(rig.Fields{"session.prompt": "/skill:cgc-routing"})
 
+		t.Log("The next session is steered too, and its answers carry the caveat.")
+		pi.Do("new_session", nil)
+		pi.Ask("anew", askForCallers(hasMCP))
+		last = r.Model.RequestsFor("anew")[1]
+		if steers, caveats := last.Count(`is behind on "cart.py"`), last.Count("changed since indexing"); steers != 1 || caveats != 1 {
+			t.Errorf("%d steers and %d caveats", steers, caveats)
+		}
+
 		r.Setenv("CGC_GUIDANCE_ROUTING_SKILL", "0")
 		if names := commandNames(r.PiRPC("pi")); slices.Contains(names, "skill:"+guidance.SkillName) {
 			t.Errorf("commands = %v", names)
 		}
+	})
+}
+
+func TestPiTellsThePersonOfTheGraphOnceASession(t *testing.T) {
+	onEachPi(t, withCGC, func(t *testing.T, r *rig.Rig, _ bool) {
+		const notice = "This project is not indexed"
+		pi := r.Terminal().Pi("agent-hud run pi")
+		pi.Shows(notice, "graph unindexed")
+		pi.Ask("first")
+		if got := strings.Count(pi.Screen(), notice); got != 1 {
+			t.Errorf("%d notices", got)
+		}
+		pi.Enter("/new")
+		pi.Lacks("first")
+		pi.Shows(notice, "graph unindexed")
 	})
 }
 

@@ -39,6 +39,10 @@ func TestCardSendsRelationshipsToTheGraph(t *testing.T) {
 		"ask the graph", "analyze_code_relationships", "agent-hud cgc analyze")
 }
 
+func TestCardPointsToTheSkill(t *testing.T) {
+	contains(t, Card, "`"+SkillName+"` skill")
+}
+
 func TestCardLeavesExactStringsToSearchAndForbidsNothing(t *testing.T) {
 	contains(t, Card, "exact string", "ordinary search and reading are the right tools")
 	for _, ban := range []string{"never", "do not", "don't", "must", "avoid"} {

@@ -29,7 +29,7 @@ func (plain) announce(_ context.Context, _ Spot, text string) error {
 
 // narrow brings the calling pane down to a width, by steps that may be coarser than was asked.
 func narrow(width int, step func(excess int) error) error {
-	const patience, glance = time.Second, 10 * time.Millisecond
+	const glance = 10 * time.Millisecond
 	for stride := 0; ; {
 		before := columns()
 		if before-width <= stride/2 {
@@ -38,7 +38,7 @@ func narrow(width int, step func(excess int) error) error {
 		if err := step(before - width); err != nil {
 			return err
 		}
-		for began := time.Now(); columns() == before && time.Since(began) < patience; {
+		for began := time.Now(); columns() == before && time.Since(began) < askDeadline; {
 			time.Sleep(glance)
 		}
 		if stride = before - columns(); stride <= 0 {

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"math/rand/v2"
+	"os"
 	"regexp"
 	"slices"
 	"strings"
@@ -32,6 +33,9 @@ func (z zellij) open(ctx context.Context, spot Spot, split Split) error {
 
 // settle hands the focus back first, and then widens the agent's pane.
 func (z zellij) settle(ctx context.Context, spot Spot, split Split) error {
+	if focused, err := z.gainsFocus(ctx, Here(os.Getenv)); !focused {
+		return err
+	}
 	toAgent, toPane := "left", "right"
 	if split.Left {
 		toAgent, toPane = toPane, toAgent
@@ -43,11 +47,23 @@ func (z zellij) settle(ctx context.Context, spot Spot, split Split) error {
 		return err
 	}
 	return narrow(split.Width, func(int) error {
-		if focused, err := z.inSight(ctx, spot); !focused {
+		if focused, err := z.gainsFocus(ctx, spot); !focused {
 			return err
 		}
 		return z.act(ctx, spot, "resize", "increase", toPane)
 	})
+}
+
+// gainsFocus waits a little, since a command may return before Zellij has acted on it.
+func (z zellij) gainsFocus(ctx context.Context, spot Spot) (focused bool, err error) {
+	const tries, pause = 20, 50 * time.Millisecond
+	for range tries {
+		if focused, err = z.inSight(ctx, spot); focused || err != nil {
+			break
+		}
+		time.Sleep(pause)
+	}
+	return focused, err
 }
 
 // focus goes through the panes of each tab until it is there, or back where it began.

@@ -1,6 +1,7 @@
 package terminal
 
 import (
+	"math"
 	"os"
 	"path/filepath"
 	"strings"
@@ -41,6 +42,16 @@ func TestABusyZellijOpensExactlyOnePane(t *testing.T) {
 	}
 	if got := actions(); got != "list-clients list-clients list-clients new-pane new-pane new-pane new-pane" {
 		t.Errorf("the actions were %s", got)
+	}
+}
+
+func TestTheFocusIsHandedBackOnlyOnceZellijHasGivenIt(t *testing.T) {
+	agent, actions := scriptedZellij(t, clients, strings.Replace(clients, "terminal_0", "terminal_1", 1), silence)
+	t.Setenv("TMUX", "")
+	t.Setenv("ZELLIJ_SESSION_NAME", "s")
+	t.Setenv("ZELLIJ_PANE_ID", "1")
+	if err := agent.Settle(t.Context(), Split{Width: math.MaxInt16}); err != nil || actions() != "list-clients list-clients move-focus" {
+		t.Errorf("got %v after %s", err, actions())
 	}
 }
 

@@ -54,7 +54,8 @@ func (d *Desk) Enter(line string, texts ...string) {
 func (r *Rig) Zellij() *Desk {
 	r.t.Helper()
 	r.Link("zellij", Source(".tools/zellij/bin/zellij"))
-	r.Write(filepath.Join(r.Home, ".config/zellij/config.kdl"), "show_startup_tips false\nshow_release_notes false\n")
+	r.Write(filepath.Join(r.Home, ".config/zellij/config.kdl"), "show_startup_tips false\nshow_release_notes false\n"+
+		"keybinds { shared { bind \"Alt t\" { NewTab; }; }; }\n")
 	r.Write(filepath.Join(r.Home, ".bashrc"), "PS1='ready$ '\n")
 	r.Setenv("ZELLIJ_SOCKET_DIR", r.Temp)
 	outer := r.Terminal()
@@ -67,8 +68,8 @@ func (r *Rig) Zellij() *Desk {
 	return &Desk{
 		r: r, Type: outer.Type, Screen: outer.Screen,
 		LeftOf:     func(first, second string) bool { return column(first) < column(second) },
-		NewTab:     func() { outer.Type("\x14"); outer.Shows(" TAB "); outer.Type("n"); outer.Shows("Tab #2", "ready$") },
-		FocusRight: func() { outer.Type("\x1bl") },
+		NewTab:     func() { outer.Press("M-t"); outer.Shows("Tab #2", "ready$") },
+		FocusRight: func() { outer.Press("M-l") },
 	}
 }
 

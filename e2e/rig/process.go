@@ -3,6 +3,7 @@
 package rig
 
 import (
+	"bytes"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -23,6 +24,7 @@ type Process struct {
 
 // Processes lists what runs on this machine. Daemons have left the process tree, so the scratch HOME identifies them;
 // one that overwrites its environment, as redis-server does, is known by its working directory.
+// A child that has yet to exec looks like its parent, and is left out.
 func (r *Rig) Processes() []Process {
 	dirs, _ := filepath.Glob("/proc/[0-9]*")
 	var found []Process
@@ -30,7 +32,9 @@ func (r *Rig) Processes() []Process {
 		cwd, _ := os.Readlink(dir + "/cwd")
 		if strings.HasPrefix(cwd, r.dir+"/") || slices.Contains(nulSeparated(dir+"/environ"), "HOME="+r.Home) {
 			pid, _ := strconv.Atoi(filepath.Base(dir))
-			found = append(found, Process{PID: pid, Args: nulSeparated(dir + "/cmdline")})
+			if stat, args := statFields(pid), nulSeparated(dir+"/cmdline"); len(stat) > 1 && !slices.Equal(args, nulSeparated("/proc/"+stat[1]+"/cmdline")) {
+				found = append(found, Process{PID: pid, Args: args})
+			}
 		}
 	}
 	return found
@@ -58,8 +62,7 @@ func (r *Rig) CPUTime(pid int) time.Duration {
 	var own unix.Timespec
 	r.must(unix.ClockGettime(^int32(pid)<<3|2, &own))
 
-	stat := r.Read(fmt.Sprintf("/proc/%d/stat", pid))
-	fields := strings.Fields(stat[strings.LastIndex(stat, ")")+1:])
+	fields := statFields(pid)
 	childUser, _ := strconv.Atoi(fields[13])
 	childSystem, _ := strconv.Atoi(fields[14])
 	return time.Duration(own.Nano()) + time.Duration(childUser+childSystem)*10*time.Millisecond
@@ -88,6 +91,12 @@ func (r *Rig) killProcesses() error {
 		return fmt.Errorf("processes outlived the test: %v", left)
 	}
 	return nil
+}
+
+// statFields is /proc/PID/stat from the state on, or nothing if the process has gone.
+func statFields(pid int) []string {
+	stat, _ := os.ReadFile(fmt.Sprintf("/proc/%d/stat", pid))
+	return strings.Fields(string(stat[bytes.LastIndexByte(stat, ')')+1:]))
 }
 
 func nulSeparated(path string) []string {

@@ -5,7 +5,6 @@ package e2e
 import (
 	"bufio"
 	"encoding/json"
-	"fmt"
 	"io"
 	"os"
 	"os/exec"
@@ -247,20 +246,17 @@ func driveThroughEdits(t *testing.T, kind string) {
 	}
 
 	t.Log("An interrupted run keeps the old stamp, and the next one makes up for it.")
-	for i := range 300 {
-		r.Write(fmt.Sprintf("many/m%d.py", i), "def f(a):\n    return f(a)\n")
-	}
+	r.Write("midway/stray.py", "def f(a):\n    return f(a)\n")
+	driver.call("test_hold", toolArgs{"path": r.Path("midway/stray.py")})
 	driver.call("agent_hud_refresh", toolArgs{"root": r.Workspace})
 	wantText(t, driver.ask("tools/call", toolArgs{"name": "agent_hud_refresh", "arguments": toolArgs{"root": r.Workspace}}).Raw, "already running")
-	r.Eventually("the run to write", func() bool {
-		return driver.write("MATCH (d:Directory {name: 'many'}) RETURN d.name").Get("#").Int() > 0
-	})
+	r.Eventually("the run to write", func() bool { return driver.call("test_held", toolArgs{}).Get("held").Bool() })
 	if err := driver.cmd.Process.Signal(os.Interrupt); err != nil {
 		t.Fatal(err)
 	}
 	driver.wait()
 	awaitNoGraphProcess(r)
-	r.Run("rm", "-r", "many")
+	r.Run("rm", "-r", "midway")
 	driver = startCGCServer(t, r, kind, "driver", "cgc/driver")
 	wantText(t, driver.write("MATCH (r:Repository) RETURN r.indexed_at").Raw, stamp)
 	refresh("after an interruption", changed())

@@ -3,6 +3,7 @@
 import asyncio
 import json
 import os
+import signal
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -42,6 +43,8 @@ class Server(server.MCPServer):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         ensure_first_run_bootstrap()  # As `cgc index` does, this writes the rules that hold for every project.
         super().__init__(*args, **kwargs)
+        # Only a loop that handles some signal is woken by one. Otherwise it may sleep through an interrupt.
+        self.loop.add_signal_handler(signal.SIGWINCH, lambda: None)
         self.primings: dict[Path, Priming] = {}
         if self.db_manager.get_backend_type() in ("kuzudb", "ladybugdb"):
             self.code_finder = walks.Finder(self.db_manager)

@@ -6,11 +6,15 @@ They have to be inside the server, because Kuzu admits one process.
 import json
 import runpy
 import sys
+import threading
 from pathlib import Path
 from typing import Any
 
 from codegraphcontext.cli.main import app
 from codegraphcontext.server import MCPServer
+from codegraphcontext.tools.indexing.persistence.writer import GraphWriter
+
+held = threading.Event()
 
 
 def query(server: MCPServer, text: str) -> list[dict[str, Any]]:
@@ -37,11 +41,29 @@ def dump(server: MCPServer) -> list[str]:
     return sorted(lines)
 
 
+def hold(server: MCPServer, path: str) -> None:
+    """Once a run has written this file, keep it there until it is told to stop."""
+    add = GraphWriter.add_file_to_graph
+
+    def add_and_wait(writer: GraphWriter, data: dict[str, Any], *args: Any, **kwargs: Any) -> None:
+        add(writer, data, *args, **kwargs)
+        if data["path"] == path:
+            held.set()
+            server.latest.stopping.wait()
+
+    GraphWriter.add_file_to_graph = add_and_wait
+
+
 async def handle(server: MCPServer, tool: str, args: dict[str, Any]) -> dict[str, Any]:
     if tool == "test_dump":
         return {"lines": dump(server)}
     if tool == "test_write":
         return {"rows": query(server, args["query"])}
+    if tool == "test_hold":
+        hold(server, args["path"])
+        return {}
+    if tool == "test_held":
+        return {"held": held.is_set()}
     if tool == "test_index":
         await server.graph_builder.build_graph_from_path_async(Path(args["root"]))
         return {}

@@ -162,6 +162,7 @@ func (s *Server) request(ctx context.Context, method string, params, result any)
 	var refusal *jsonrpc2.Error
 	switch {
 	case !watchdog.Stop():
+		_ = s.conn.Close() // The watchdog may be only half done, and the next caller must find it closed.
 		go s.Stop()
 		return TimedOut(limit)
 	case err == nil, ctx.Err() != nil, errors.As(err, &refusal):

@@ -62,7 +62,8 @@ func (r Runner) Do(ctx context.Context, errand Errand) (Answer, error) {
 // Prepare comes before a run. It registers the context of an Isolated workspace
 // that has none yet.
 func (r Runner) Prepare(ctx context.Context) error {
-	if _, err := os.Readlink(filepath.Join(r.Root, ".cgcignore")); err == nil && !exists(filepath.Join(r.Root, ".cgcignore")) {
+	ignoreFile := filepath.Join(r.Root, ".cgcignore")
+	if _, err := os.Readlink(ignoreFile); err == nil && !exists(ignoreFile) {
 		return errDangling
 	}
 	if r.context == "" || !r.Untouched() {

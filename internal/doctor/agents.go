@@ -105,13 +105,15 @@ func (e exam) hooks(name string, in host.Installation, live []registry.Record) {
 
 // binary runs the copy that agents call.
 func (e exam) binary(ctx context.Context, wired bool) {
+	if !wired {
+		e.sound("binary", binary.Version())
+		return
+	}
 	ctx, cancel := context.WithTimeout(ctx, deadline)
 	defer cancel()
 	out, err := exec.CommandContext(ctx, binary.Path(), "--version").Output()
 	theirs := strings.TrimSpace(string(out[strings.LastIndexByte(string(out), ' ')+1:]))
 	switch {
-	case !wired:
-		e.sound("binary", binary.Version())
 	case err != nil:
 		e.broken("binary", "the copy that agents call does not run: "+err.Error(), install)
 	case theirs != binary.Version():

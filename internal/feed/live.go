@@ -133,7 +133,7 @@ func (f *feed) run(ctx context.Context, doorbell <-chan os.Signal) {
 			f.session.readSource()
 		case <-doorbell:
 			f.choose(ctx)
-			nudge(f.look)
+			watch.Nudge(f.look)
 		case <-f.watches.C:
 			f.changed(ctx, f.watches.Take())
 		}
@@ -157,7 +157,7 @@ func (f *feed) changed(ctx context.Context, topics watch.Topics) {
 		f.choose(ctx)
 	}
 	if topics&channelChanged != 0 {
-		nudge(f.look)
+		watch.Nudge(f.look)
 	}
 	if topics&sourceChanged != 0 {
 		f.session.readSource()
@@ -166,14 +166,14 @@ func (f *feed) changed(ctx context.Context, topics watch.Topics) {
 		f.place.problems = config.Load(f.place.root).Problems
 	}
 	if topics&othersChanged != 0 {
-		nudge(f.rereadOthers)
+		watch.Nudge(f.rereadOthers)
 	}
 	if topics&treeChanged != 0 {
-		nudge(f.rereadGit)
+		watch.Nudge(f.rereadGit)
 	}
 	// With no keeper alive, only the tree tells that a clean graph has drifted.
 	if topics&(gateChanged|treeChanged) != 0 {
-		nudge(f.rereadGate)
+		watch.Nudge(f.rereadGate)
 	}
 }
 
@@ -219,7 +219,7 @@ func (f *feed) receive(ctx context.Context, update fifo.Update) {
 		f.awaitDeath(ctx)
 	}
 	if worked {
-		nudge(f.rereadGit) // a large tree is not watched
+		watch.Nudge(f.rereadGit) // a large tree is not watched
 	}
 	if moved {
 		f.choose(ctx)

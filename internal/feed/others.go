@@ -10,6 +10,7 @@ import (
 	"agent-hud/internal/price"
 	"agent-hud/internal/registry"
 	"agent-hud/internal/store"
+	"agent-hud/internal/watch"
 	"agent-hud/session"
 )
 
@@ -96,12 +97,12 @@ func (f *feed) followOthers(ctx context.Context) {
 		f.reading.Lock()
 		defer f.reading.Unlock()
 		known := f.rest.paths()
-		summaries := f.rest.read(ctx, except, func() { f.post(ctx, func() { nudge(f.rereadOthers) }) })
+		summaries := f.rest.read(ctx, except, func() { f.post(ctx, func() { watch.Nudge(f.rereadOthers) }) })
 		paths := f.rest.paths()
 		f.post(following, func() {
 			f.others = summaries
 			if f.watches.Want(othersChanged, paths...); len(paths) > len(known) {
-				nudge(reread) // for what happened before the watch began
+				watch.Nudge(reread) // for what happened before the watch began
 			}
 		})
 	})

@@ -127,11 +127,3 @@ func repeat(ctx context.Context, requests <-chan struct{}, read func()) {
 		}
 	}
 }
-
-// nudge asks for another look, unless one is due already.
-func nudge(requests chan<- struct{}) {
-	select {
-	case requests <- struct{}{}:
-	default:
-	}
-}

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 
 	"agent-hud/cgc"
+	"agent-hud/internal/watch"
 )
 
 // command does what a person or an agent asked for.
@@ -40,7 +41,7 @@ func (g *graph) status() {
 				g.mem.Fault = cgc.ErrOtherRun
 			}
 		})
-		wake(g.checkDue)
+		watch.Nudge(g.checkDue)
 	} else if g.claim(g.ctx, 0) == nil {
 		defer g.db.turn.unlock()
 		_ = g.confirm()
@@ -107,7 +108,7 @@ func (g *graph) query(call cgc.Call) (result Result, err error) {
 		return err
 	})
 	if err != nil {
-		wake(g.checkDue)
+		watch.Nudge(g.checkDue)
 		return result, err
 	}
 	switch result.Gate = g.rescan(); {

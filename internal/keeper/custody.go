@@ -6,6 +6,7 @@ import (
 
 	"agent-hud/cgc"
 	"agent-hud/internal/store"
+	"agent-hud/internal/watch"
 )
 
 // custody tells our own writes to a database's files from anyone else's. Any
@@ -53,7 +54,7 @@ func (db *database) turnOver() {
 	for _, g := range db.k.graphs {
 		if g.db == db {
 			g.doubt = true
-			wake(g.checkDue)
+			watch.Nudge(g.checkDue)
 		}
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"agent-hud/cgc"
 	"agent-hud/internal/config"
 	"agent-hud/internal/store"
+	"agent-hud/internal/watch"
 )
 
 // A graph is one workspace in one database.
@@ -75,20 +76,20 @@ func (k *keeper) open(runner cgc.Runner) *graph {
 
 func (g *graph) lookAgain() {
 	g.inARow = 0
-	wake(g.scanDue)
-	wake(g.checkDue)
+	watch.Nudge(g.scanDue)
+	watch.Nudge(g.checkDue)
 }
 
 func (g *graph) noteEdit() {
 	g.k.change(func() { g.edited, g.stirred, g.inARow = time.Now(), true, 0 })
-	wake(g.scanDue)
+	watch.Nudge(g.scanDue)
 }
 
 func (g *graph) noteAnswer() {
 	g.answered = true
 	if !g.mem.Index.Exists() || g.mem.Fault.State != "" {
 		g.doubt = true
-		wake(g.checkDue)
+		watch.Nudge(g.checkDue)
 	}
 }
 
@@ -161,7 +162,7 @@ func (g *graph) update(change func()) cgc.Gate {
 	evidence := g.mem.evidence()
 	evidence.Run, evidence.Percent, evidence.Locked, evidence.Drift = g.run, g.percent, g.locked, g.drift
 	if evidence.Mending = g.tenanted() && g.due() != ""; evidence.Mending {
-		wake(g.mendDue)
+		watch.Nudge(g.mendDue)
 	}
 	if g.mem.Index.Standing == cgc.Verified && g.run == "" {
 		if !g.scanned {

@@ -107,7 +107,7 @@ func tell(what op, root string) {
 // Recorded is the gate as last written, for the price of one file read.
 func Recorded(root string) cgc.Gate {
 	rec := readRecord(root)
-	rec.Gate.Watched = rec.Keeper.PID != 0 && rec.Keeper.Alive()
+	rec.Gate.Watched = rec.Keeper.Alive()
 	return rec.Gate
 }
 

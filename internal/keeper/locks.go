@@ -32,14 +32,6 @@ func (m mutex) lock(ctx context.Context) error {
 
 func (m mutex) unlock() { <-m }
 
-// wake merges with any nudge that is still waiting.
-func wake(due chan<- struct{}) {
-	select {
-	case due <- struct{}{}:
-	default:
-	}
-}
-
 func pause(ctx context.Context, length time.Duration) error {
 	select {
 	case <-ctx.Done():

@@ -7,6 +7,7 @@ import (
 
 	"agent-hud/cgc"
 	"agent-hud/internal/proc"
+	"agent-hud/internal/watch"
 )
 
 // checkWhenDue confirms the index when an agent starts or takes a turn, and
@@ -57,7 +58,7 @@ func (g *graph) checkWhenDue() {
 }
 
 func (g *graph) checkIn(delay time.Duration) (stop func()) {
-	timer := time.AfterFunc(delay, func() { wake(g.checkDue) })
+	timer := time.AfterFunc(delay, func() { watch.Nudge(g.checkDue) })
 	return func() { timer.Stop() }
 }
 
@@ -65,7 +66,7 @@ func (g *graph) checkAfter(wait func(context.Context) error) (stop func()) {
 	ctx, stop := context.WithCancel(g.ctx)
 	go func() {
 		if wait(ctx) == nil {
-			wake(g.checkDue)
+			watch.Nudge(g.checkDue)
 		}
 	}()
 	return stop
@@ -102,7 +103,7 @@ func (g *graph) claim(ctx context.Context, lead time.Duration) error {
 		use := g.db.use()
 		if use.Locked {
 			defer g.db.turn.unlock()
-			wake(g.checkDue) // to wait for the holder
+			watch.Nudge(g.checkDue) // to wait for the holder
 			return g.standBack(use)
 		} else if use.Shared || !g.db.awaited(lead) {
 			return nil

@@ -8,6 +8,7 @@ import (
 
 	"agent-hud/cgc"
 	"agent-hud/internal/store"
+	"agent-hud/internal/watch"
 )
 
 // refresh makes one run, and records what the graph is then known to hold. The
@@ -50,7 +51,7 @@ func (g *graph) refresh(ctx context.Context, kind cgc.State, note func(string)) 
 		})
 	case errors.Is(err, errNotBegun):
 		g.update(func() { g.mem.Fault, g.doubt = scrubbed(err), true })
-		wake(g.checkDue)
+		watch.Nudge(g.checkDue)
 	case cgc.AsFault(err).State == cgc.Unindexed:
 		g.update(func() {
 			g.mem.Index, g.mem.Fault = cgc.Index{Standing: cgc.Absent, Revision: g.db.revision()}, scrubbed(err)

@@ -8,6 +8,7 @@ import (
 
 	"agent-hud/cgc"
 	"agent-hud/internal/store"
+	"agent-hud/internal/watch"
 )
 
 // A tenant is an agent whose lease the keeper has taken up.
@@ -33,7 +34,7 @@ func (k *keeper) readLeases(from request) {
 			t.dismiss()
 			k.drop(t.graph)
 			for _, g := range k.graphs {
-				wake(g.checkDue) // The database may have been left to that agent.
+				watch.Nudge(g.checkDue) // The database may have been left to that agent.
 			}
 		}
 	}

@@ -51,6 +51,9 @@ func Parse(text string) (id ID) {
 
 // Alive reports whether the process still runs. A zombie does not.
 func (id ID) Alive() bool {
+	if id.PID == 0 {
+		return false
+	}
 	in, err := inspect(id.PID)
 	return err == nil && in.start == id.Start
 }

@@ -72,24 +72,24 @@ func (z zellij) focus(ctx context.Context, spot, from Spot) error {
 		return errElsewhere
 	}
 	var visited []string
-	for again := 0; again < 2; {
+	for changedTab := false; ; {
 		focused, err := z.focused(ctx, spot)
 		if err != nil || len(focused) == 0 || slices.Contains(focused, spot.Pane) {
 			return err
 		}
 		move := "focus-next-pane"
-		if again++; slices.Contains(visited, focused[0]) {
-			move = "go-to-next-tab"
-		} else {
-			visited, again = append(visited, focused[0]), 0
+		switch {
+		case !slices.Contains(visited, focused[0]):
+			visited, changedTab = append(visited, focused[0]), false
+		case changedTab:
+			return errors.New("zellij cannot reach that agent's pane")
+		default:
+			move, changedTab = "go-to-next-tab", true
 		}
-		if again < 2 {
-			if err := z.act(ctx, spot, move); err != nil {
-				return err
-			}
+		if err := z.act(ctx, spot, move); err != nil {
+			return err
 		}
 	}
-	return errors.New("zellij cannot reach that agent's pane")
 }
 
 func (z zellij) inSight(ctx context.Context, spot Spot) (bool, error) {

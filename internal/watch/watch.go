@@ -182,8 +182,13 @@ func (s *Set) mark(topics Topics) {
 		return
 	}
 	s.dirty |= topics
+	Nudge(s.ring)
+}
+
+// Nudge asks for another look, unless one is due already.
+func Nudge(due chan<- struct{}) {
 	select {
-	case s.ring <- struct{}{}:
+	case due <- struct{}{}:
 	default:
 	}
 }

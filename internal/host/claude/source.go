@@ -110,13 +110,13 @@ func (s *source) findSubagents() {
 // presence is the only sign that a permission prompt was answered. The file is
 // rewritten in place, so a torn read is passed over: another change will follow.
 func (s *source) presence(emit func(session.Event)) {
-	file := host.FieldsOf([]byte(host.ReadJSON(s.presencePath()).Raw))
-	id := file.Text("sessionId")
-	if id == "" || !file.Get("statusUpdatedAt").Exists() {
+	file := host.ReadJSON(s.presencePath())
+	id, updated := file.Get("sessionId").Str, file.Get("statusUpdatedAt")
+	if id == "" || !updated.Exists() {
 		return
 	}
-	e := session.Event{Kind: session.Reported, At: time.UnixMilli(file.Get("statusUpdatedAt").Int())}
-	switch status, why := file.Text("status"), file.Text("waitingFor"); {
+	e := session.Event{Kind: session.Reported, At: time.UnixMilli(updated.Int())}
+	switch status, why := file.Get("status").Str, file.Get("waitingFor").Str; {
 	case id != s.rec.ID:
 		// The file may lag behind the hooks, so a session that they have told of proves nothing.
 		if other, _ := registry.Load(id); other.Process == s.rec.Process {

@@ -108,10 +108,11 @@ func usageOf(usage host.Fields) session.Usage {
 func (t *transcript) bill(line host.Fields) {
 	quote := &session.Quote{Cost: line.Dollars("totalCostUSD"), Models: map[string]session.Spent{}}
 	for model, raw := range line.Get("modelUsage").Map() {
-		if spent := host.FieldsOf([]byte(raw.Raw)); spent.Dollars("costUSD") != nil {
+		spent := host.FieldsOf([]byte(raw.Raw))
+		if cost := spent.Dollars("costUSD"); cost != nil {
 			usage := spent.Usage("inputTokens", "outputTokens", "cacheReadInputTokens", "cacheCreationInputTokens")
 			name := session.Label(modelID(model))
-			quote.Models[name] = session.Spent{Usage: usage.Plus(quote.Models[name].Usage), Cost: *spent.Dollars("costUSD") + quote.Models[name].Cost}
+			quote.Models[name] = session.Spent{Usage: usage.Plus(quote.Models[name].Usage), Cost: *cost + quote.Models[name].Cost}
 		}
 	}
 	t.emit(session.Event{Kind: session.Quoted, Quote: quote})
@@ -216,8 +217,9 @@ func (t *transcript) sideRequest(a host.Fields, uuid string) {
 	if model := a.Object("sent").Text("model"); model != "" {
 		t.sideModel = modelID(model)
 	}
-	if usage := a.Object("came").Object("usage"); !usage.Empty() {
-		e := t.request(cmp.Or(a.Get("came").Get("requestId").Str, uuid), t.sideModel, usage)
+	came := a.Object("came")
+	if usage := came.Object("usage"); !usage.Empty() {
+		e := t.request(cmp.Or(came.Text("requestId"), uuid), t.sideModel, usage)
 		if e.Purpose = cmp.Or(a.Text("source"), "other"); e.Purpose == "compact" {
 			e.Purpose = session.ForCompaction
 		}

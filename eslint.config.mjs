@@ -7,9 +7,9 @@ const typescript = tool("typescript-eslint");
 export default [
 	{ ignores: [".tools"] },
 	...typescript.configs.recommended,
-	...typescript.configs.recommendedTypeCheckedOnly.map((config) => ({ ...config, files: ["internal/**/*.ts"] })),
+	...typescript.configs.recommendedTypeCheckedOnly.map((config) => ({ ...config, files: ["host/**/*.ts"] })),
 	{
-		files: ["internal/**/*.ts"],
+		files: ["host/**/*.ts"],
 		languageOptions: { parserOptions: { project: "./tsconfig.json" } },
 		rules: { "@typescript-eslint/explicit-function-return-type": "error" },
 	},

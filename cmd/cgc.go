@@ -12,10 +12,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"agent-hud/cgc"
-	"agent-hud/internal/keeper"
-	"agent-hud/internal/tools"
-	"agent-hud/internal/workspace"
+	"agent-hud/cgc/keeper"
+	"agent-hud/cgc/tools"
 	"agent-hud/session"
+	"agent-hud/workspace"
 )
 
 func newCgcCommand() *cobra.Command {

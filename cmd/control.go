@@ -4,8 +4,8 @@ import (
 	"context"
 	"fmt"
 
+	"agent-hud/cgc/keeper"
 	"agent-hud/internal/config"
-	"agent-hud/internal/keeper"
 	"agent-hud/internal/registry"
 	"agent-hud/internal/store"
 )

@@ -8,10 +8,10 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"agent-hud/cmd/demo"
+	"agent-hud/feed"
 	"agent-hud/hud"
 	"agent-hud/internal/config"
-	"agent-hud/internal/demo"
-	"agent-hud/internal/feed"
 )
 
 func newDemoCommand() *cobra.Command {

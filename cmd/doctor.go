@@ -6,9 +6,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"agent-hud/internal/doctor"
-	"agent-hud/internal/workspace"
+	"agent-hud/cmd/doctor"
 	"agent-hud/session"
+	"agent-hud/workspace"
 )
 
 func newDoctorCommand() *cobra.Command {

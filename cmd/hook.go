@@ -7,8 +7,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"agent-hud/internal/hook"
-	"agent-hud/internal/hosts"
+	"agent-hud/host/all"
+	"agent-hud/host/hook"
 	"agent-hud/internal/store"
 )
 
@@ -25,7 +25,7 @@ func newHookCommand() *cobra.Command {
 }
 
 func runHook(args []string) {
-	h, err := hosts.Named(append(args, "")[0])
+	h, err := all.Named(append(args, "")[0])
 	if err != nil {
 		store.Log(hookCommand, err)
 		return

@@ -8,17 +8,17 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"agent-hud/internal/attach"
+	"agent-hud/host"
+	"agent-hud/host/all"
 	"agent-hud/internal/binary"
 	"agent-hud/internal/config"
-	"agent-hud/internal/host"
-	"agent-hud/internal/hosts"
 	"agent-hud/session"
+	"agent-hud/terminal/attach"
 )
 
 func newInstallCommand() *cobra.Command {
 	var statusLine bool
-	cmd := newWiringCommand("install", "Open the pane at every later start of an agent", hosts.OnPath, func(h host.Host) ([]host.Step, error) {
+	cmd := newWiringCommand("install", "Open the pane at every later start of an agent", all.OnPath, func(h host.Host) ([]host.Step, error) {
 		steps, err := h.Install(config.Load(""), statusLine)
 		adopt := host.Step{Says: "copy agent-hud to " + binary.Path(), Do: func(context.Context) error { return binary.Adopt() }}
 		return append([]host.Step{adopt}, steps...), err
@@ -28,14 +28,14 @@ func newInstallCommand() *cobra.Command {
 }
 
 func newUninstallCommand() *cobra.Command {
-	return newWiringCommand("uninstall", "Undo install", hosts.All, func(h host.Host) ([]host.Step, error) {
+	return newWiringCommand("uninstall", "Undo install", all.Hosts, func(h host.Host) ([]host.Step, error) {
 		steps, err := h.Uninstall()
 		if len(steps) == 0 {
 			return nil, err
 		}
 		return append(steps, host.Step{Says: "close the panes of its ended sessions", Do: func(context.Context) error {
 			attach.Dismiss(h.Name())
-			if !slices.ContainsFunc(hosts.All(), func(other host.Host) bool { return other.Examine().Installed }) {
+			if !slices.ContainsFunc(all.Hosts(), func(other host.Host) bool { return other.Examine().Installed }) {
 				binary.Disown()
 			}
 			return nil
@@ -48,9 +48,9 @@ func newWiringCommand(verb, short string, candidates func() []host.Host, plan fu
 	cmd := &cobra.Command{
 		Use:       verb + " [HOST]",
 		Short:     short,
-		Long:      short + ". HOST is " + hosts.Choice() + "; with none, this applies to each agent that you have.",
+		Long:      short + ". HOST is " + all.Choice() + "; with none, this applies to each agent that you have.",
 		Args:      cobra.MaximumNArgs(1),
-		ValidArgs: hosts.Names(),
+		ValidArgs: all.Names(),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			chosen, err := chosenHosts(candidates(), args)
 			if err != nil {
@@ -73,9 +73,9 @@ func newWiringCommand(verb, short string, candidates func() []host.Host, plan fu
 }
 
 func chosenHosts(present []host.Host, args []string) ([]host.Host, error) {
-	names := hosts.Names()
+	names := all.Names()
 	if len(args) > 0 {
-		if _, err := hosts.Named(args[0]); err != nil {
+		if _, err := all.Named(args[0]); err != nil {
 			return nil, err
 		}
 		present, names = slices.DeleteFunc(present, func(h host.Host) bool { return h.Name() != args[0] }), args

@@ -6,7 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"agent-hud/internal/keeper"
+	"agent-hud/cgc/keeper"
 	"agent-hud/internal/store"
 )
 

@@ -8,11 +8,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"agent-hud/internal/host"
-	"agent-hud/internal/hosts"
-	"agent-hud/internal/mcp"
+	"agent-hud/cgc/mcp"
+	"agent-hud/cgc/tools"
+	"agent-hud/host"
+	"agent-hud/host/all"
 	"agent-hud/internal/proc"
-	"agent-hud/internal/tools"
 )
 
 func newMCPCommand() *cobra.Command {
@@ -30,7 +30,7 @@ func newMCPCommand() *cobra.Command {
 			}
 			agent, _ := proc.Of(os.Getppid())
 			// Wired in by us, it steps aside for a graph server that the user configured.
-			if h, err := hosts.Named(wiredInto); err == nil && slices.ContainsFunc(h.Servers(host.Here(agent, dir)), host.Server.IsUsersGraph) {
+			if h, err := all.Named(wiredInto); err == nil && slices.ContainsFunc(h.Servers(host.Here(agent, dir)), host.Server.IsUsersGraph) {
 				mcp.Serve(ctx, os.Stdin, os.Stdout, nil)
 				return nil
 			}

@@ -11,15 +11,15 @@ import (
 	"github.com/charmbracelet/x/term"
 	"github.com/spf13/cobra"
 
+	"agent-hud/feed"
 	"agent-hud/hud"
-	"agent-hud/internal/attach"
 	"agent-hud/internal/config"
-	"agent-hud/internal/feed"
-	"agent-hud/internal/notify"
 	"agent-hud/internal/registry"
 	"agent-hud/internal/store"
-	"agent-hud/internal/workspace"
 	"agent-hud/session"
+	"agent-hud/terminal/attach"
+	"agent-hud/terminal/notify"
+	"agent-hud/workspace"
 )
 
 func newPaneCommand() *cobra.Command {

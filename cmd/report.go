@@ -5,8 +5,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"agent-hud/internal/feed"
-	"agent-hud/internal/report"
+	"agent-hud/feed"
+	"agent-hud/history/report"
 )
 
 func newReportCommand() *cobra.Command {

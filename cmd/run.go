@@ -10,11 +10,11 @@ import (
 	"github.com/charmbracelet/x/term"
 	"github.com/spf13/cobra"
 
+	"agent-hud/host/all"
 	"agent-hud/internal/binary"
 	"agent-hud/internal/config"
-	"agent-hud/internal/hosts"
-	"agent-hud/internal/terminal"
-	"agent-hud/internal/workspace"
+	"agent-hud/terminal"
+	"agent-hud/workspace"
 )
 
 func newRunCommand() *cobra.Command {
@@ -22,13 +22,13 @@ func newRunCommand() *cobra.Command {
 		Use:   "run HOST [ARG…]",
 		Short: "Start an agent with the pane beside it",
 		Long: "Start an agent with the pane beside it, changing none of its settings.\n" +
-			"HOST is " + hosts.Choice() + ". Outside a multiplexer this opens tmux. Every ARG goes to the agent.",
+			"HOST is " + all.Choice() + ". Outside a multiplexer this opens tmux. Every ARG goes to the agent.",
 		Example:   "  agent-hud run claude\n  agent-hud run claude --continue",
 		Args:      cobra.ArbitraryArgs,
-		ValidArgs: hosts.Names(),
+		ValidArgs: all.Names(),
 		RunE: func(_ *cobra.Command, args []string) error {
 			if len(args) == 0 {
-				return errors.New("name the agent to run: " + hosts.Choice())
+				return errors.New("name the agent to run: " + all.Choice())
 			}
 			return runAgent(args[0], args[1:])
 		},
@@ -38,7 +38,7 @@ func newRunCommand() *cobra.Command {
 }
 
 func runAgent(name string, args []string) error {
-	h, err := hosts.Named(name)
+	h, err := all.Named(name)
 	if err != nil {
 		return err
 	}

@@ -5,9 +5,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"agent-hud/feed"
 	"agent-hud/hud"
 	"agent-hud/internal/config"
-	"agent-hud/internal/feed"
 )
 
 func newSessionsCommand() *cobra.Command {

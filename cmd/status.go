@@ -11,9 +11,9 @@ import (
 	"github.com/charmbracelet/x/term"
 	"github.com/spf13/cobra"
 
+	"agent-hud/feed"
 	"agent-hud/hud"
 	"agent-hud/internal/config"
-	"agent-hud/internal/feed"
 )
 
 const largestFrame = 1000

@@ -11,12 +11,12 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/sys/unix"
 
+	"agent-hud/feed"
 	"agent-hud/fifo"
+	"agent-hud/host/all"
+	"agent-hud/host/hook"
 	"agent-hud/hud"
 	"agent-hud/internal/config"
-	"agent-hud/internal/feed"
-	"agent-hud/internal/hook"
-	"agent-hud/internal/hosts"
 	"agent-hud/internal/store"
 )
 
@@ -38,7 +38,7 @@ func newStatusLineCommand() *cobra.Command {
 func runStatusLine(theirs []string) {
 	input, _ := io.ReadAll(io.LimitReader(os.Stdin, fifo.LineLimit))
 	now := time.Now()
-	quote := hook.Tap(hosts.Tapper(), input, now)
+	quote := hook.Tap(all.Tapper(), input, now)
 	if command := strings.Join(theirs, " "); command != "" {
 		store.Log(statusLineCommand, becomeShell(command, input))
 	} else if snap := feed.Glance(quote); snap.Session.ID != "" {

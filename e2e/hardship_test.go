@@ -12,8 +12,8 @@ import (
 	"strings"
 	"testing"
 
+	"agent-hud/cgc/cgctest"
 	"agent-hud/e2e/rig"
-	"agent-hud/internal/fakecgc"
 )
 
 // working is a puppet at work on an indexed project.
@@ -29,7 +29,7 @@ func working(t *testing.T, r *rig.Rig) (*puppet, *rig.Pane) {
 // awaitStored waits for the fake's database to hold a turn's edit.
 func awaitStored(r *rig.Rig, turn int) {
 	r.Eventually("the graph to follow", func() bool {
-		return strings.Contains(r.Read(filepath.Join(r.Home, fakecgc.Database)), fmt.Sprint("made_in_turn_", turn))
+		return strings.Contains(r.Read(filepath.Join(r.Home, cgctest.Database)), fmt.Sprint("made_in_turn_", turn))
 	})
 }
 

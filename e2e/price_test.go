@@ -23,7 +23,7 @@ func TestEveryShippedPriceAndWindowIsClaudeCodes(t *testing.T) {
 		read(r, "README.md").Using(rig.Usage{Input: 1009, Output: 2003, CacheRead: 30_011, CacheWrite: 5003}),
 		rig.Say("Spent.").Using(rig.Usage{Input: 701, Output: 307, CacheRead: 110_017, CacheWrite: 9001}))
 
-	models := regexp.MustCompile(`(?m)^claude-\S+`).FindAllString(r.Read(rig.Source("internal/price/prices.toml")), -1)
+	models := regexp.MustCompile(`(?m)^claude-\S+`).FindAllString(r.Read(rig.Source("session/price/prices.toml")), -1)
 	if len(models) == 0 {
 		t.Fatal("found no models in the table")
 	}

@@ -4,11 +4,11 @@ import (
 	"time"
 
 	"agent-hud/cgc"
+	"agent-hud/feed"
 	"agent-hud/guidance"
-	"agent-hud/internal/feed"
-	"agent-hud/internal/gitstatus"
 	"agent-hud/session"
 	"agent-hud/theme"
+	"agent-hud/workspace/git"
 )
 
 var noon = time.Date(2026, 1, 1, 12, 0, 0, 0, time.UTC)
@@ -63,7 +63,7 @@ func young() feed.Snapshot {
 			Usage:   session.Usage{Input: 2100, Output: 33_470, CacheRead: 1_107_224, CacheWrite: 82_420},
 			Cost:    session.Cost{USD: new(3.12), Source: session.Computed},
 		},
-		Git: &gitstatus.Status{Branch: "main", Changed: 3, Ahead: 1},
+		Git: &git.Status{Branch: "main", Changed: 3, Ahead: 1},
 	}
 }
 

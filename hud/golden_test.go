@@ -9,9 +9,9 @@ import (
 	"github.com/charmbracelet/x/exp/golden"
 
 	"agent-hud/cgc"
+	"agent-hud/feed"
 	"agent-hud/guidance"
 	"agent-hud/internal/config"
-	"agent-hud/internal/feed"
 	"agent-hud/session"
 	"agent-hud/theme"
 )

@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"agent-hud/cgc"
+	"agent-hud/feed"
 	"agent-hud/guidance"
-	"agent-hud/internal/feed"
 	"agent-hud/theme"
 )
 

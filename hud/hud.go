@@ -18,8 +18,8 @@ import (
 	tea "charm.land/bubbletea/v2"
 	"github.com/charmbracelet/colorprofile"
 
+	"agent-hud/feed"
 	"agent-hud/internal/config"
-	"agent-hud/internal/feed"
 	"agent-hud/session"
 	"agent-hud/theme"
 )

@@ -18,7 +18,7 @@ import (
 	"pgregory.net/rapid"
 
 	"agent-hud/cgc"
-	"agent-hud/internal/feed"
+	"agent-hud/feed"
 	"agent-hud/session"
 	"agent-hud/theme"
 )

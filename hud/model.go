@@ -5,8 +5,8 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
+	"agent-hud/feed"
 	"agent-hud/internal/config"
-	"agent-hud/internal/feed"
 	"agent-hud/theme"
 )
 

@@ -15,8 +15,8 @@ import (
 	"github.com/charmbracelet/x/exp/teatest/v2"
 
 	"agent-hud/cgc"
+	"agent-hud/feed"
 	"agent-hud/internal/config"
-	"agent-hud/internal/feed"
 	"agent-hud/session"
 	"agent-hud/theme"
 )

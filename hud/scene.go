@@ -4,8 +4,8 @@ import (
 	"strings"
 	"time"
 
+	"agent-hud/feed"
 	"agent-hud/internal/config"
-	"agent-hud/internal/feed"
 	"agent-hud/session"
 	"agent-hud/theme"
 )

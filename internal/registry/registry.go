@@ -13,7 +13,7 @@ import (
 	"agent-hud/fifo"
 	"agent-hud/internal/proc"
 	"agent-hud/internal/store"
-	"agent-hud/internal/terminal"
+	"agent-hud/terminal"
 )
 
 // Record is what stays true of a session while one process has it.

@@ -1,10 +1,10 @@
-// Command fakecgc is package fakecgc as a program.
+// Command fakecgc is package cgctest as a program.
 package main
 
 import (
 	"os"
 
-	"agent-hud/internal/fakecgc"
+	"agent-hud/cgc/cgctest"
 )
 
-func main() { os.Exit(fakecgc.Main(os.Args[1:])) }
+func main() { os.Exit(cgctest.Main(os.Args[1:])) }

@@ -1,0 +1,63 @@
+package feed
+
+import (
+	"agent-hud/internal/registry"
+	"agent-hud/terminal/attach"
+)
+
+// Picker decides which session a feed shows.
+type Picker struct {
+	// Root is the workspace to show until there is a session.
+	Root string
+	// pick is given the session on show, and returns no id to keep it.
+	pick  func(shown registry.Record) (id string)
+	paths []string // what the choice depends on, unless a signal announces it
+}
+
+// Session picks one session for good.
+func Session(rec registry.Record) Picker {
+	return Picker{Root: rec.Root, pick: func(registry.Record) string { return rec.ID }}
+}
+
+// Seated picks whatever the hook hands to the pane of one terminal.
+func Seated(seat attach.Seat, root string) Picker {
+	return Picker{Root: root, pick: func(registry.Record) string {
+		rec, _ := seat.Handoff()
+		return rec.ID
+	}}
+}
+
+// Newest picks the newest live agent in a workspace, and stays with that agent
+// while it lives. One that a person sits at comes before one that is headless.
+func Newest(root string) Picker {
+	return Picker{Root: root, paths: []string{registry.LiveDir()}, pick: func(shown registry.Record) string {
+		var best registry.Record
+		for _, rec := range registry.Live() {
+			if rec.Process == shown.Process && rec.Attended {
+				return rec.ID
+			}
+			if rec.Root == root && (best.ID == "" || rec.Attended && !best.Attended) {
+				best = rec
+			}
+		}
+		return best.ID
+	}}
+}
+
+// Latest is Newest, or with no live agent the workspace's last session.
+func Latest(root string) Picker {
+	p := Newest(root)
+	live := p.pick
+	p.pick = func(shown registry.Record) string {
+		if id := live(shown); id != "" {
+			return id
+		}
+		for _, rec := range registry.All() {
+			if rec.Root == root {
+				return rec.ID
+			}
+		}
+		return ""
+	}
+	return p
+}

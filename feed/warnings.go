@@ -1,0 +1,71 @@
+package feed
+
+import (
+	"fmt"
+	"path/filepath"
+	"time"
+
+	"agent-hud/session"
+	"agent-hud/workspace"
+)
+
+const (
+	// nearCompaction is the share of the way there from which it is worth a warning.
+	nearCompaction = 0.9
+	// clashFor is how long after the later edit a file that two sessions changed is worth one.
+	clashFor = 30 * time.Minute
+)
+
+// trouble lists the signs that a session is going wrong.
+func trouble(s session.Summary, others []session.Summary, now time.Time) (warnings []Warning) {
+	if s.Phase == session.Ended {
+		return nil
+	}
+	if s.Unsure {
+		warnings = append(warnings, Warning{Cause: "Unsure: the agent may have left this session", Next: "agent-hud doctor"})
+	}
+	if c := s.Context; c.Tokens != nil && c.Percent != nil && c.CompactsAt != nil && float64(*c.Tokens) >= nearCompaction*float64(*c.CompactsAt) {
+		warnings = append(warnings, Warning{Cause: "Compaction is near", Next: "/compact at a pause"})
+	}
+	if f := s.Failing; f != nil {
+		warnings = append(warnings, Warning{Cause: fmt.Sprintf("Failed %d times in a row: %s", f.Times, f.Text), Next: "the agent may be stuck"})
+	}
+	if s.Degraded != "" {
+		warnings = append(warnings, Warning{Cause: "The agent refused our " + s.Degraded, Next: "agent-hud doctor"})
+	}
+	for _, other := range others {
+		if w, ok := clash(s, other, now); ok {
+			warnings = append(warnings, w)
+		}
+	}
+	return warnings
+}
+
+// clash warns of the files that another session has changed too.
+func clash(s, other session.Summary, now time.Time) (w Warning, found bool) {
+	theirs := map[string]time.Time{}
+	for _, file := range other.Files {
+		theirs[workspace.From(other.Cwd, file.Path)] = file.At
+	}
+	var shared []string
+	for _, file := range s.Files {
+		at, both := theirs[workspace.From(s.Cwd, file.Path)]
+		if file.At.After(at) {
+			at = file.At
+		}
+		if until := at.Add(clashFor); both && now.Before(until) {
+			if shared = append(shared, file.Path); until.After(w.Until) {
+				w.Until = until
+			}
+		}
+	}
+	if shared == nil {
+		return w, false
+	}
+	w.Cause = "Another session also changed " + shared[0]
+	if len(shared) > 1 {
+		w.Cause += fmt.Sprintf(" and %d more", len(shared)-1)
+	}
+	w.Next = fmt.Sprintf("see %s in %s", other.Host, filepath.Base(other.Cwd))
+	return w, true
+}

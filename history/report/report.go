@@ -1,0 +1,134 @@
+// Package report accounts for one session: what each thread spent, how that
+// meets the host's own total, and what the tools did. It may import price and
+// session.
+package report
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+
+	"agent-hud/session"
+	"agent-hud/session/price"
+)
+
+// Report is one session's account.
+type Report struct {
+	Session session.Summary `json:"session"`
+	// Accounts is what the transcripts hold, and Total their sum.
+	Accounts []Line `json:"accounts"`
+	Total    Line   `json:"total"`
+	// Differences lead from Total to HostTotal, which is nil if the host has given none.
+	Differences []Line    `json:"differences"`
+	HostTotal   *float64  `json:"host_total_usd"`
+	Tools       []Tool    `json:"tools"`
+	Failures    []Failure `json:"failures"` // the latest
+}
+
+// Line is some spending. Usage and USD are nil where unknown.
+type Line struct {
+	What     string         `json:"what"`
+	Model    string         `json:"model,omitempty"`
+	Requests int            `json:"requests,omitempty"`
+	Usage    *session.Usage `json:"usage"`
+	USD      *float64       `json:"usd"`
+}
+
+// Tool counts the calls of one tool.
+type Tool struct {
+	Name  string `json:"name"`
+	Calls int    `json:"calls"`
+}
+
+// Failure is a call that failed.
+type Failure struct {
+	Tool string `json:"tool"`
+	Text string `json:"text"`
+}
+
+// Of draws up the account.
+func Of(s session.Summary) Report {
+	r := Report{Session: s, Accounts: []Line{}, Differences: []Line{}, Tools: []Tool{}, Failures: []Failure{}}
+	r.Total = Line{What: "total", Usage: &s.Usage}
+	var sum session.Money
+	priced := true
+	for _, a := range s.Accounts {
+		line := Line{What: thread(s, a), Model: a.Model, Requests: a.Requests, Usage: &a.Usage}
+		if !a.Unpriced {
+			line.USD = new(a.Cost.USD())
+		}
+		r.Accounts, r.Total.Requests, sum, priced = append(r.Accounts, line), r.Total.Requests+a.Requests, sum+a.Cost, priced && !a.Unpriced
+	}
+	if priced {
+		r.Total.USD = new(sum.USD())
+	}
+	if s.Bill != nil {
+		r.HostTotal, r.Differences = new(s.Bill.Total.USD()), differences(s, sum, priced)
+	}
+
+	calls := s.Tools.Calls
+	for _, name := range slices.SortedFunc(maps.Keys(calls), func(a, b string) int { return cmp.Or(calls[b]-calls[a], cmp.Compare(a, b)) }) {
+		r.Tools = append(r.Tools, Tool{name, calls[name]})
+	}
+	for _, call := range s.Tools.Recent {
+		if call.Outcome == session.Failed {
+			r.Failures = append(r.Failures, Failure{call.Name, call.Text})
+		}
+	}
+	return r
+}
+
+func thread(s session.Summary, a session.Account) string {
+	i := slices.IndexFunc(s.Agents, func(agent session.Agent) bool { return agent.ID == a.Agent })
+	switch {
+	case a.Purpose != "":
+		return a.Purpose
+	case a.Agent == "":
+		return "main"
+	case i < 0 || s.Agents[i].Task == "":
+		return "subagent " + a.Agent
+	}
+	return cmp.Or(s.Agents[i].Type, "subagent") + ": " + s.Agents[i].Task
+}
+
+// rounding is a difference too small to show.
+const rounding = session.Dollar / 20_000
+
+// differences names what the host's total holds beyond our sum.
+func differences(s session.Summary, sum session.Money, priced bool) []Line {
+	lines, gap := []Line{}, s.Bill.Total-sum
+	add := func(line Line, amount session.Money) {
+		if gap -= amount; amount >= rounding || amount <= -rounding {
+			line.USD = new(amount.USD())
+			lines = append(lines, line)
+		}
+	}
+	add(Line{What: "inherited from the session that this was forked from"}, s.Bill.Inherited)
+	if s.Bill.Inherited == 0 { // The host does not say which models those were.
+		for _, model := range slices.Sorted(maps.Keys(s.Bill.Models)) {
+			left, unpriced := s.Bill.Models[model], false
+			for _, a := range s.Accounts {
+				if price.Canonical(a.Model) == price.Canonical(model) {
+					left.Usage, left.Cost, unpriced = left.Usage.Minus(a.Usage), left.Cost-a.Cost, unpriced || a.Unpriced
+				}
+			}
+			what := explain(left.Cost, !unpriced)
+			if left.Usage == (session.Usage{}) && !unpriced {
+				what = "the host's price differs from ours"
+			}
+			add(Line{What: what, Model: model, Usage: &left.Usage}, left.Cost)
+		}
+	}
+	add(Line{What: explain(gap, priced)}, gap)
+	return lines
+}
+
+func explain(gap session.Money, priced bool) string {
+	switch {
+	case gap < 0:
+		return "not in the host's total, which is older or was reset"
+	case !priced:
+		return "requests that we have no price for, or that no transcript holds"
+	}
+	return "requests that no transcript holds, such as the session's title"
+}

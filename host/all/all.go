@@ -1,0 +1,55 @@
+// Package all is the table of supported agents. It may import host and its
+// subpackages.
+package all
+
+import (
+	"fmt"
+	"os/exec"
+	"slices"
+	"strings"
+
+	"agent-hud/host"
+	"agent-hud/host/claude"
+	"agent-hud/host/pi"
+)
+
+// Hosts lists the supported agents.
+func Hosts() []host.Host {
+	return []host.Host{
+		claude.Host{},
+		pi.Host{},
+	}
+}
+
+// Names lists what the agents are called on the command line.
+func Names() []string {
+	var names []string
+	for _, h := range Hosts() {
+		names = append(names, h.Name())
+	}
+	return names
+}
+
+// Choice is Names for a sentence.
+func Choice() string { return strings.Join(Names(), " or ") }
+
+// Named finds an agent by its name.
+func Named(name string) (host.Host, error) {
+	for _, h := range Hosts() {
+		if h.Name() == name {
+			return h, nil
+		}
+	}
+	return nil, fmt.Errorf("unknown host %q: use %s", name, Choice())
+}
+
+// Tapper is the agent that has a status line.
+func Tapper() host.Tapper { return claude.Host{} }
+
+// OnPath lists the hosts that are installed on this machine.
+func OnPath() []host.Host {
+	return slices.DeleteFunc(Hosts(), func(h host.Host) bool {
+		_, err := exec.LookPath(h.Name())
+		return err != nil
+	})
+}

@@ -1,0 +1,60 @@
+package claude
+
+import (
+	"bytes"
+	"math"
+	"os"
+	"slices"
+
+	"github.com/tidwall/gjson"
+
+	"agent-hud/fifo"
+	"agent-hud/guidance"
+	"agent-hud/host"
+	"agent-hud/internal/registry"
+)
+
+// FindCard implements host.Host. A transcript is a tree whose last line is the
+// conversation's leaf, so a card counts only if that line descends from it.
+func (Host) FindCard(rec registry.Record) host.Card {
+	path := rec.Transcript
+	if _, err := os.Stat(path); err != nil {
+		if path = rec.Origin; path == "" {
+			return host.CardUnknown
+		}
+	}
+	leaf := host.CardNever
+	below := map[string]host.Card{} // the lines that descend from a card
+	tail := fifo.Tail{Path: path}
+	_, _ = tail.Read(math.MaxInt64, func(raw []byte) {
+		marked := bytes.Contains(raw, []byte(guidance.CardMark))
+		if !marked && len(below) == 0 || !bytes.HasPrefix(raw, []byte(`{"parentUuid":`)) {
+			return
+		}
+		line := host.FieldsOf(raw)
+		state := max(host.CardDropped, below[line.Text("parentUuid")])
+		switch {
+		// Logs of requests and of tool results may quote the mark too.
+		case marked && line.Get("attachment").Get("type").Str == "hook_additional_context":
+			state = host.CardUnanswered
+		case len(below) == 0:
+			return
+		case line.Text("subtype") == "compact_boundary":
+			state = preserved(line, below)
+		case state == host.CardUnanswered && (line.Text("type") == "assistant" || bytes.Contains(raw, []byte(interruptMark))):
+			state = host.CardHeld
+		}
+		leaf = state
+		below[line.Text("uuid")] = state
+	})
+	return leaf
+}
+
+// preserved looks for the card among the few messages that a compaction keeps.
+func preserved(boundary host.Fields, below map[string]host.Card) host.Card {
+	kept := boundary.Get("compactMetadata").Get("preservedMessages.uuids").Array()
+	if slices.ContainsFunc(kept, func(uuid gjson.Result) bool { return below[uuid.Str] == host.CardUnanswered }) {
+		return host.CardHeld
+	}
+	return host.CardDropped
+}

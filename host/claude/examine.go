@@ -1,0 +1,70 @@
+package claude
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+
+	"agent-hud/host"
+	"agent-hud/internal/binary"
+	"agent-hud/internal/jsonfile"
+	"agent-hud/internal/proc"
+	"agent-hud/internal/registry"
+)
+
+// Examine implements host.Host.
+func (Host) Examine() host.Installation {
+	in := host.Installation{Part: "plugin", Running: running()}
+	fault := func(cause, fix string) { in.Faults = append(in.Faults, host.Fault{Cause: cause, Fix: fix}) }
+	if _, err := jsonfile.Read(settingsPath()); err != nil {
+		fault(err.Error(), "mend that file")
+		return in
+	}
+	var enabled, hooksOff bool
+	var statusLine string
+	for _, file := range settings(registry.Record{Dir: ".", Env: environment()}) {
+		if entry := file.Get(strings.Join(pluginKeys[0], ".")); entry.Exists() {
+			in.Installed, enabled = true, entry.Bool()
+		}
+		if entry := file.Get("disableAllHooks"); entry.Exists() {
+			hooksOff = entry.Bool()
+		}
+		if entry := file.Get("statusLine.command"); entry.Exists() {
+			statusLine = entry.Str
+		}
+	}
+	calls := host.ReadJSON(filepath.Join(installedDir(), hooksPath)).Get("hooks.SessionStart.0.hooks.0.command").Str
+	switch {
+	case hooksOff:
+		fault("its settings turn off every hook", "take disableAllHooks out of settings.json")
+	case in.Installed && !enabled:
+		fault("the plugin is turned off", "claude plugin enable "+pluginKeys[0][1])
+	case in.Installed && calls != binary.Path():
+		fault("the plugin is damaged, or belongs to another state directory", "agent-hud install claude")
+	}
+	const tapIt = "agent-hud install claude --statusline"
+	switch theirs, isOurs := tapped(statusLine); {
+	case isOurs && statusLine != tapping(theirs):
+		fault("the status line calls another agent-hud", tapIt)
+	case isOurs || strings.Contains(statusLine, "agent-hud statusline"):
+	case statusLine != host.ReadJSON(settingsPath()).Get("statusLine.command").Str:
+		in.Untapped = host.Fault{Cause: "this project's .claude sets a status line of its own", Fix: "agent-hud run claude taps that one"}
+	default:
+		in.Untapped = host.Fault{Cause: "the status line is tapped only under `run`", Fix: tapIt}
+	}
+	return in
+}
+
+// running reads the file that each Claude Code keeps about itself. One that is killed leaves it behind.
+func running() (agents []proc.ID) {
+	dir := filepath.Join(configDir(environment()), "sessions")
+	entries, _ := os.ReadDir(dir)
+	for _, entry := range entries {
+		file := host.ReadJSON(filepath.Join(dir, entry.Name()))
+		agent, err := proc.Of(int(file.Get("pid").Int()))
+		if err == nil && strings.Contains(strings.Join(agent.Args(), " "), Host{}.Name()) {
+			agents = append(agents, agent)
+		}
+	}
+	return agents
+}

@@ -1,0 +1,209 @@
+package claude
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+	"time"
+
+	"github.com/tidwall/gjson"
+
+	"agent-hud/fifo"
+	"agent-hud/host"
+	"agent-hud/session"
+)
+
+// hookEvents are the events that the plugin asks for. WorktreeCreate must never
+// be one: a silent hook there breaks `claude -w`. The compaction pair would add
+// lines to the screen, and SessionStart tells the same.
+var hookEvents = []string{
+	"SessionStart", "SessionEnd", "UserPromptSubmit", "Stop", "StopFailure", "Interrupt",
+	"PreToolUse", "PermissionRequest", "PostToolUse", "PostToolUseFailure", "PostToolBatch",
+	"SubagentStart", "SubagentStop", "PostModelSwitch",
+}
+
+const commandEvent = "UserPromptExpansion"
+
+// Serve implements host.Host. Claude Code starts a process for each payload.
+func (Host) Serve(in io.Reader, out io.Writer, now func() time.Time, handle func(host.Message)) error {
+	at := now()
+	raw, err := io.ReadAll(io.LimitReader(in, fifo.LineLimit+1))
+	switch {
+	case err != nil:
+		return err
+	case len(raw) > fifo.LineLimit:
+		// Closing early would fail the agent's write, which it shows as an error.
+		_, _ = io.Copy(io.Discard, in)
+		return fmt.Errorf("skipped a payload over %d MiB", fifo.LineLimit>>20)
+	case !json.Valid(raw):
+		return errors.New("the payload is not JSON")
+	}
+	p := payload{Fields: host.FieldsOf(raw)}
+	p.Session, p.Subagent = p.Text("session_id"), p.Text("agent_id")
+	if p.Session == "" {
+		return errors.New("the payload names no session")
+	}
+	p.stamp = session.Event{At: at, Session: p.Session, Agent: p.Subagent}
+	p.Transcript, p.Identify = p.Text("transcript_path"), p.identify
+	name := p.Text("hook_event_name")
+	p.decode(name)
+	if p.Moment == host.Command || name == "SessionStart" || name == "UserPromptSubmit" || name == "SubagentStart" {
+		p.Say = func(words host.Words) error { return json.NewEncoder(out).Encode(p.reply(name, words)) }
+	}
+	handle(p.Message)
+	return nil
+}
+
+func (p *payload) reply(event string, words host.Words) map[string]any {
+	if p.Moment == host.Command {
+		// Blocking the command shows the reason, and asks nothing of the model.
+		return map[string]any{"decision": "block", "reason": words.Person}
+	}
+	reply := map[string]any{}
+	if words.Model != "" {
+		reply["hookSpecificOutput"] = map[string]string{"hookEventName": event, "additionalContext": words.Model}
+	}
+	if words.Person != "" {
+		reply["systemMessage"] = words.Person
+	}
+	return reply
+}
+
+// payload is one hook payload on its way to becoming a Message.
+type payload struct {
+	host.Fields
+	host.Message
+	stamp session.Event
+}
+
+func (p *payload) emit(e session.Event) { p.Events = append(p.Events, host.Stamped(e, p.stamp)) }
+
+func (p *payload) decode(name string) {
+	switch name {
+	case "SessionStart":
+		p.sessionStart()
+	case "SessionEnd":
+		if reason := p.Text("reason"); reason != "clear" && reason != "resume" {
+			p.Moment = host.Exit
+		}
+		p.emit(session.Event{Kind: session.Closed})
+	case "UserPromptSubmit":
+		p.Moment = host.Prompt
+		p.emit(promptEvent("", p.Text("prompt")))
+	case commandEvent:
+		if p.Text("command_name") == pluginName+":cgc" {
+			p.Moment, p.Args = host.Command, p.Text("command_args")
+		}
+	case "Stop":
+		p.endTurn(session.Event{Outcome: session.Done, Roster: roster(p.Get("background_tasks"))})
+	case "StopFailure":
+		p.endTurn(session.Event{Outcome: session.Failed, Text: "API error"})
+	case "Interrupt":
+		p.endTurn(session.Event{Outcome: session.Interrupted})
+	case "PreToolUse":
+		p.emit(p.withModel(p.call().started()))
+	case "PermissionRequest":
+		p.emit(p.call().asks())
+	case "PostToolUse":
+		if tool := p.call().name; p.Subagent == "" && (tool == "EnterWorktree" || tool == "ExitWorktree") {
+			p.Moment = host.Move
+		}
+		p.GraphAnswered = p.call().graphAnswered(p.Raw("tool_response"))
+		p.call().succeeded(p.Raw("tool_response"), p.emit)
+	case "PostToolUseFailure":
+		outcome := session.Failed
+		if p.Get("is_interrupt").Bool() {
+			outcome = session.Interrupted
+		}
+		p.emit(p.call().ended(outcome))
+	case "PostToolBatch":
+		p.batch()
+	case "SubagentStart":
+		p.Moment = host.SubagentStart
+		p.emit(session.Event{Kind: session.AgentRan, ID: p.Subagent, Name: p.Text("agent_type")})
+	case "SubagentStop":
+		// One with no type is a compaction.
+		if p.Text("agent_type") != "" {
+			p.emit(session.Event{Kind: session.AgentEnded, ID: p.Subagent, Outcome: session.Done})
+		}
+	case "PostModelSwitch":
+		p.emit(session.Event{Kind: session.ModelChosen, Model: modelID(p.Text("to_model"))})
+	}
+}
+
+func (p *payload) sessionStart() {
+	switch source := p.Text("source"); source {
+	case "compact":
+		p.Moment = host.Compaction
+		p.emit(session.Event{Kind: session.Compacted})
+		return
+	case "fork":
+		p.Moment = host.Resume
+		p.emit(session.Event{Kind: session.Forked})
+	case "resume":
+		p.Moment = host.Resume
+	default:
+		p.Moment = host.Start
+	}
+	p.emit(session.Event{Kind: session.Started})
+	if p.Text("model") != "" {
+		p.emit(p.withModel(session.Event{Kind: session.ModelChosen}))
+	}
+}
+
+func (p *payload) endTurn(e session.Event) {
+	p.Moment, e.Kind = host.TurnEnd, session.TurnEnded
+	p.emit(p.withModel(e))
+}
+
+// batch is the only hook for a call that was invalid, and the last for one
+// that a rule denied. For any other, its own result outranks Denied.
+func (p *payload) batch() {
+	for _, f := range p.Objects("tool_calls") {
+		if c := callOf(f); strings.HasPrefix(f.Text("tool_response"), "<tool_use_error>") {
+			p.emit(c.ended(session.Failed))
+		} else {
+			p.emit(session.Event{Kind: session.ToolEnded, ID: c.id, Outcome: session.Denied})
+		}
+	}
+}
+
+func (p *payload) call() call { return callOf(p.Fields) }
+
+func callOf(f host.Fields) call {
+	return call{id: f.Text("tool_use_id"), name: f.Text("tool_name"), input: f.Object("tool_input")}
+}
+
+func (p *payload) withModel(e session.Event) session.Event {
+	e.Model, e.Window = modelID(p.Text("model")), int(p.Get("context_window").Get("context_window_size").Int())
+	return e
+}
+
+// modelID drops the mark of the long context, which transcripts leave out.
+func modelID(name string) string { return strings.TrimSuffix(name, longContextMark) }
+
+func roster(tasks gjson.Result) *[]string {
+	if !tasks.IsArray() {
+		return nil
+	}
+	ids := []string{}
+	for _, task := range tasks.Array() {
+		ids = append(ids, session.Label(task.Get("id").Str))
+	}
+	return &ids
+}
+
+const notificationTag = "<task-notification>"
+
+// promptEvent tells what a person typed from the news of a background task.
+func promptEvent(id, text string) session.Event {
+	if strings.HasPrefix(text, notificationTag) {
+		return session.Event{Kind: session.Woken}
+	}
+	if command := between(text, "command-name"); command != "" && strings.HasPrefix(text, "<") {
+		text = strings.TrimSpace(command + " " + between(text, "command-args"))
+	}
+	return session.Event{Kind: session.Prompted, ID: id, Text: text}
+}

@@ -1,0 +1,188 @@
+package claude
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"reflect"
+	"slices"
+	"strings"
+
+	"agent-hud/host"
+	"agent-hud/internal/config"
+	"agent-hud/internal/jsonfile"
+	"agent-hud/internal/store"
+	"agent-hud/session"
+)
+
+// pluginKeys are the settings that Claude Code's plugin commands write for us.
+var pluginKeys = [][]string{{"enabledPlugins", pluginName + "@" + pluginName}, {"extraKnownMarketplaces", pluginName}}
+
+// marketplaceDir differs for each account, so that each can be uninstalled alone.
+func marketplaceDir() string {
+	return store.Path(Host{}.Name(), "installed", store.Key(configDir(environment())))
+}
+
+func installedDir() string { return filepath.Join(marketplaceDir(), "plugin") }
+
+func settingsPath() string { return filepath.Join(configDir(environment()), "settings.json") }
+
+// lackedPath lists the objects that the settings lacked before the first install, with "" for the file itself.
+func lackedPath() string { return filepath.Join(marketplaceDir(), "lacked.json") }
+
+// Install implements host.Host.
+func (Host) Install(cfg config.Config, statusLine bool) ([]host.Step, error) {
+	settings, err := jsonfile.Read(settingsPath())
+	if err != nil {
+		return nil, err
+	}
+	dir := marketplaceDir()
+	write := func(context.Context) error {
+		listing := indented(map[string]any{
+			"name":    pluginName,
+			"owner":   map[string]string{"name": pluginName},
+			"plugins": []any{map[string]string{"name": pluginName, "source": "./plugin"}},
+		})
+		return errors.Join(
+			noteWhatLacks(settings),
+			store.WriteFile(filepath.Join(dir, ".claude-plugin", "marketplace.json"), []byte(listing)),
+			newPlugin(cfg).write(installedDir()))
+	}
+	steps := []host.Step{
+		{Says: "write the plugin to " + dir, Do: write},
+		pluginCommand("marketplace", "add", dir),
+		pluginCommand("install", pluginName+"@"+pluginName),
+	}
+	if statusLine {
+		steps = append(steps, editSettings("put the tap before the status line in ", tap))
+	}
+	return steps, nil
+}
+
+func noteWhatLacks(settings *jsonfile.File) error {
+	if _, err := os.Stat(lackedPath()); err == nil {
+		return nil
+	}
+	lacked := slices.DeleteFunc([]string{pluginKeys[0][0], pluginKeys[1][0]}, func(key string) bool { return settings.Get(key).Exists() })
+	if !settings.Existed {
+		lacked = append(lacked, "")
+	}
+	return store.Save(lackedPath(), lacked)
+}
+
+// Renew implements host.Host. Claude Code runs a local plugin where it lies, and has read it by now.
+func (Host) Renew() error {
+	if _, gone := os.Stat(installedDir()); gone != nil || filepath.Clean(os.Getenv(pluginEnv)) != installedDir() {
+		return nil //nolint:nilerr // An agent that outlives an uninstall must not undo it.
+	}
+	p := newPlugin(config.Load(""))
+	if p[serversPath] == "" {
+		delete(p, serversPath) // Other starts may have cgc on their PATH.
+	}
+	return p.write(installedDir())
+}
+
+// Uninstall implements host.Host. Removing a marketplace removes its plugins.
+func (Host) Uninstall() ([]host.Step, error) {
+	settings, err := jsonfile.Read(settingsPath())
+	if err != nil {
+		return nil, err
+	}
+	var steps []host.Step
+	if _, isOurs := tapped(settings.Get("statusLine", "command").Str); isOurs {
+		steps = append(steps, editSettings("take the tap out of ", untap))
+	}
+	_, missing := exec.LookPath(Host{}.Name())
+	known := missing == nil && host.ReadJSON(filepath.Join(configDir(environment()), "plugins", "known_marketplaces.json")).Get(pluginName).Exists()
+	if known {
+		steps = append(steps, pluginCommand("marketplace", "remove", pluginName))
+	}
+	if known || slices.ContainsFunc(pluginKeys, func(keys []string) bool { return settings.Get(keys...).Exists() }) {
+		steps = append(steps, host.Step{Says: "tidy " + settingsPath(), Do: tidy})
+	}
+	return append(steps, host.Removal(marketplaceDir())...), nil
+}
+
+// tidy removes our keys, and what is left empty, and was not there before.
+func tidy(context.Context) error {
+	settings, err := jsonfile.Read(settingsPath())
+	if err != nil {
+		return err
+	}
+	for _, keys := range pluginKeys {
+		settings.Delete(keys...)
+	}
+	lacked, _ := store.Load[[]string](lackedPath())
+	for _, key := range lacked {
+		if key == "" && len(settings.Get().Map()) == 0 {
+			return os.Remove(settingsPath())
+		} else if len(settings.Get(key).Map()) == 0 {
+			settings.Delete(key)
+		}
+	}
+	return settings.Write()
+}
+
+func editSettings(says string, edit func(*jsonfile.File)) host.Step {
+	return host.Step{Says: says + settingsPath(), Do: func(context.Context) error {
+		settings, err := jsonfile.Read(settingsPath())
+		if err != nil {
+			return err
+		}
+		edit(settings)
+		return settings.Write()
+	}}
+}
+
+func tap(settings *jsonfile.File) {
+	theirs, _ := tapped(settings.Get("statusLine", "command").Str)
+	settings.Set(jsonfile.Encode(tapping(theirs)), "statusLine", "command")
+	if !settings.Get("statusLine", "type").Exists() {
+		settings.Set(`"command"`, "statusLine", "type")
+	}
+}
+
+func untap(settings *jsonfile.File) {
+	if theirs, _ := tapped(settings.Get("statusLine", "command").Str); theirs != "" {
+		settings.Set(jsonfile.Encode(theirs), "statusLine", "command")
+	} else {
+		settings.Delete("statusLine")
+	}
+}
+
+// pluginCommand has Claude Code make a change. It lays out the whole of the
+// settings anew, so they are put back as they were but for the values that changed:
+// ours, and any that someone saved meanwhile.
+func pluginCommand(args ...string) host.Step {
+	args = append([]string{"plugin"}, args...)
+	return host.Step{Says: "run claude " + strings.Join(args, " "), Do: func(ctx context.Context) error {
+		before, err := jsonfile.Read(settingsPath())
+		if err != nil {
+			return err
+		}
+		if out, err := exec.CommandContext(ctx, "claude", args...).CombinedOutput(); err != nil {
+			return fmt.Errorf("%w\n%s", err, session.Scrub(string(out)))
+		}
+		after, err := jsonfile.Read(settingsPath())
+		if err != nil {
+			return err
+		}
+		changed := slices.Clone(pluginKeys)
+		for key, value := range after.Get().Map() {
+			if key != pluginKeys[0][0] && key != pluginKeys[1][0] && !reflect.DeepEqual(value.Value(), before.Get(key).Value()) {
+				changed = append(changed, []string{key})
+			}
+		}
+		for _, keys := range changed {
+			if value := after.Get(keys...); value.Exists() {
+				before.Set(jsonfile.Encode(value.Value()), keys...)
+			} else {
+				before.Delete(keys...)
+			}
+		}
+		return before.Write()
+	}}
+}

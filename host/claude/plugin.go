@@ -1,0 +1,119 @@
+package claude
+
+import (
+	"encoding/json"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"agent-hud/cgc/keeper"
+	"agent-hud/guidance"
+	"agent-hud/host"
+	"agent-hud/internal/binary"
+	"agent-hud/internal/config"
+	"agent-hud/internal/store"
+)
+
+const (
+	// pluginName is the same for `run` and `install`: a plugin given for one
+	// start replaces the installed one of its name, so nothing fires twice.
+	pluginName  = "agent-hud"
+	hookTimeout = 5 * time.Second
+	serverName  = "cgc"
+)
+
+// plugin is the files of the plugin, by their paths inside it.
+type plugin map[string]string
+
+func newPlugin(cfg config.Config) plugin {
+	entry := func(timeout time.Duration) []any {
+		// With args there is no shell between, so a path is never parsed.
+		return []any{map[string]any{"hooks": []any{map[string]any{
+			"type": "command", "command": binary.Path(), "args": []string{"hook", Host{}.Name()}, "timeout": timeout.Seconds(),
+		}}}}
+	}
+	hooks := map[string]any{commandEvent: entry(hookTimeout + host.CommandLimit)}
+	for _, event := range hookEvents {
+		hooks[event] = entry(hookTimeout)
+	}
+	p := plugin{
+		".claude-plugin/plugin.json": indented(map[string]any{"name": pluginName, "description": "A side pane for coding agents"}),
+		hooksPath:                    indented(map[string]any{"hooks": hooks}),
+		"skills/cgc/SKILL.md":        command,
+		skillPath:                    "",
+		serversPath:                  "",
+	}
+	if server := host.WiredServer(Host{}); keeper.Installed() {
+		p[serversPath] = indented(map[string]any{"mcpServers": map[string]any{
+			serverName: map[string]any{"command": server[0], "args": server[1:]},
+		}})
+	}
+	if cfg.Guidance.RoutingSkill {
+		p[skillPath] = guidance.Skill
+	}
+	return p
+}
+
+const (
+	skillPath   = "skills/" + guidance.SkillName + "/SKILL.md"
+	serversPath = ".mcp.json"
+	hooksPath   = "hooks/hooks.json"
+)
+
+// command declares /cgc, as a skill: a plugin's command would need its prefix.
+// The hook answers it, so the model reads this only if that failed.
+const command = `---
+name: cgc
+description: Check or refresh the code graph
+argument-hint: status | index | sync | rebuild --yes | report --yes | doctor
+disable-model-invocation: true
+---
+Tell me that agent-hud did not answer, and that the same command works in a shell as "agent-hud cgc".
+`
+
+func indented(value any) string {
+	text, _ := json.MarshalIndent(value, "", "  ") //nolint:errchkjson // Only maps of strings and numbers.
+	return string(text) + "\n"
+}
+
+// write makes dir hold the plugin. A file with no content is removed.
+func (p plugin) write(dir string) error {
+	var errs []error
+	for name, content := range p {
+		if path := filepath.Join(dir, name); content == "" {
+			errs = append(errs, os.RemoveAll(path))
+		} else {
+			errs = append(errs, store.WriteFile(path, []byte(content)))
+		}
+	}
+	// A plugin's bin is on the PATH of the agent's shell, where the card sends it.
+	errs = append(errs, os.MkdirAll(filepath.Join(dir, "bin"), store.DirMode))
+	if err := os.Symlink(binary.Path(), filepath.Join(dir, "bin", "agent-hud")); !errors.Is(err, fs.ErrExist) {
+		errs = append(errs, err)
+	}
+	return errors.Join(errs...)
+}
+
+// subcommands are the first arguments that start no session.
+var subcommands = []string{"auth", "config", "doctor", "install", "mcp", "plugin", "plugins", "setup-token", "update", "upgrade"}
+
+// Launch implements host.Host.
+func (h Host) Launch(args []string, cfg config.Config) (host.Launch, error) {
+	p := newPlugin(cfg)
+	// Named by content, so that a start with other settings leaves running agents alone.
+	dir := store.Path(h.Name(), "run", store.Key(indented(p)))
+	headless := slices.ContainsFunc(args, func(arg string) bool {
+		return slices.Contains([]string{"-p", "--print", "-h", "--help", "-v", "--version"}, arg)
+	})
+	launch := host.Launch{Interactive: !headless && (len(args) == 0 || !slices.Contains(subcommands, args[0]))}
+	var tap []string
+	var err error
+	if launch.Interactive {
+		tap, err = tapFlag(".", args)
+	}
+	launch.Command = slices.Concat([]string{h.Name(), "--plugin-dir=" + dir}, tap, args)
+	return launch, errors.Join(err, p.write(dir))
+}

@@ -1,0 +1,68 @@
+package claude
+
+import (
+	"cmp"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"agent-hud/host"
+	"agent-hud/internal/registry"
+	"agent-hud/workspace"
+)
+
+// Servers implements host.Host. It reads files, as `claude mcp list` would
+// start every server.
+func (Host) Servers(rec registry.Record) []host.Server {
+	servers := map[string]host.Server{}
+	add := func(file gjson.Result, prefix, remove string) {
+		for name, entry := range file.Get("mcpServers").Map() {
+			server := host.ServerOf(prefix+name, entry, "claude mcp remove")
+			server.Remove = cmp.Or(remove, server.Remove)
+			servers[prefix+name] = server
+		}
+	}
+	if dir := rec.Env[pluginEnv]; dir != "" {
+		add(host.ReadJSON(filepath.Join(dir, serversPath)), "plugin:"+pluginName+":", "")
+	}
+	user := host.ReadJSON(filepath.Join(cmp.Or(rec.Env[configDirEnv], rec.Env["HOME"]), ".claude.json"))
+	add(user, "", "")
+	projects := user.Get("projects").Map()
+	for _, dir := range slices.Compact([]string{rec.Root, rec.Dir}) {
+		add(host.ReadJSON(filepath.Join(dir, ".mcp.json")), "", "")
+		add(projects[dir], "", "")
+		for _, name := range projects[dir].Get("disabledMcpServers").Array() {
+			delete(servers, name.Str)
+		}
+	}
+	args := rec.Process.Args()
+	if slices.Contains(args, "--strict-mcp-config") {
+		clear(servers)
+	}
+	for _, given := range flagValues(args, "--mcp-config") {
+		file := gjson.Parse(given)
+		if !file.IsObject() {
+			file = host.ReadJSON(workspace.From(rec.Dir, given))
+		}
+		add(file, "", "take it out of --mcp-config")
+	}
+	return slices.SortedFunc(maps.Values(servers), host.Server.Compare)
+}
+
+// flagValues lists what follows an option that takes any number of values.
+func flagValues(args []string, flag string) (values []string) {
+	taking := false
+	for _, arg := range args {
+		if value, ok := strings.CutPrefix(arg, flag+"="); ok {
+			values, taking = append(values, value), false
+		} else if strings.HasPrefix(arg, "-") {
+			taking = arg == flag
+		} else if taking {
+			values = append(values, arg)
+		}
+	}
+	return values
+}

@@ -1,0 +1,79 @@
+package claude
+
+import (
+	"cmp"
+	"path/filepath"
+	"strconv"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"agent-hud/host"
+	"agent-hud/internal/registry"
+	"agent-hud/session"
+	"agent-hud/session/price"
+)
+
+// settings returns the session's settings files, the strongest last.
+func settings(rec registry.Record) []gjson.Result {
+	return []gjson.Result{
+		host.ReadJSON(filepath.Join(configDir(rec.Env), "settings.json")),
+		host.ReadJSON(filepath.Join(rec.Dir, ".claude", "settings.json")),
+		host.ReadJSON(filepath.Join(rec.Dir, ".claude", "settings.local.json")),
+	}
+}
+
+const (
+	longContextMark = "[1m]"
+	longContext     = 1_000_000
+	// compactionReserve is the buffer that /context shows.
+	compactionReserve = 33_000
+)
+
+// windowSettings is what the person has said about the context's size.
+type windowSettings struct {
+	compactAt   int
+	longContext bool
+}
+
+// Window implements host.Host.
+func (Host) Window(rec registry.Record) host.WindowRule {
+	var w windowSettings
+	for _, file := range settings(rec) {
+		w.compactAt = cmp.Or(int(file.Get("autoCompactWindow").Int()), w.compactAt)
+		if model := file.Get("model"); model.Exists() {
+			w.longContext = strings.HasSuffix(strings.ToLower(model.Str), longContextMark)
+		}
+	}
+	if tokens, err := strconv.Atoi(strings.Replace(strings.ToLower(rec.Env[windowEnv]), "k", "000", 1)); err == nil {
+		w.compactAt = tokens
+	}
+	return w.window
+}
+
+// window is what Claude Code measures its context against, which on newer models
+// is well below the size that it reports.
+func (w windowSettings) window(model string, size int) session.Window {
+	window := session.Window{Tokens: size, Kind: session.ModelSize, Reserve: compactionReserve}
+	if size == 0 && w.longContext {
+		window.Tokens, window.Inferred = longContext, true
+	}
+	limit := cmp.Or(max(0, w.compactAt), tunedWindow(price.Canonical(model)))
+	if limit > 0 && (window.Tokens == 0 || limit < window.Tokens) {
+		window.Tokens, window.Kind, window.Inferred = limit, session.CompactionLimit, w.compactAt <= 0
+	}
+	return window
+}
+
+// tunedWindow holds the defaults that differ from a model's size, as /context
+// shows them. Older models use all of theirs, also with the long context.
+func tunedWindow(model string) int {
+	switch strings.TrimPrefix(model, "claude-") {
+	case "fable-5", "fable-5-1", "fable-5-2", "mythos-5", "mythos-5-1", "mythos-5-2",
+		"opus-4-7", "opus-4-8", "opus-5", "opus-5-5", "opus-5-6",
+		"sonnet-5", "sonnet-5-5", "sonnet-5-6", "haiku-5-5":
+		return 400_000
+	default:
+		return 0
+	}
+}

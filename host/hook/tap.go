@@ -1,0 +1,33 @@
+package hook
+
+import (
+	"errors"
+	"path/filepath"
+	"reflect"
+	"time"
+
+	"agent-hud/host"
+	"agent-hud/internal/registry"
+	"agent-hud/internal/store"
+	"agent-hud/session"
+)
+
+// Tap takes the input of a host's status line, and journals its figures if they
+// are news. It returns them, and logs whatever goes wrong.
+func Tap(h host.Tapper, input []byte, now time.Time) (e session.Event) {
+	defer logPanic()
+	e, err := h.Tap(input, now.UTC())
+	if err != nil {
+		logError(err)
+		return e
+	}
+	path := filepath.Join(registry.Dir(e.Session), "quote.json")
+	last, _ := store.Load[session.Event](path)
+	if last.Quote != nil {
+		e.Quote = new(e.Quote.After(*last.Quote))
+	}
+	if last.At = e.At; !reflect.DeepEqual(e, last) {
+		logError(errors.Join(journal(e.Session, e), store.Jot(path, e)))
+	}
+	return e
+}

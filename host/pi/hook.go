@@ -1,0 +1,218 @@
+package pi
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"strconv"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/tidwall/gjson"
+
+	"agent-hud/fifo"
+	"agent-hud/host"
+	"agent-hud/internal/proc"
+	"agent-hud/internal/registry"
+	"agent-hud/internal/store"
+	"agent-hud/session"
+	"agent-hud/terminal"
+	"agent-hud/workspace"
+)
+
+// link is the child's end of the line to the extension, for as long as pi runs.
+type link struct {
+	ctx    context.Context
+	handle func(host.Message)
+	agent  proc.ID
+
+	writing  sync.Mutex
+	out      io.Writer
+	sessions map[string]*bound
+}
+
+// bound is one session that the extension is bound to.
+type bound struct {
+	reader
+	rec   registry.Record
+	model string
+	// outcome is that of the latest reply, and so of a run that settles.
+	outcome session.Outcome
+	skills  string
+	servers map[string]bool // those that have connected
+}
+
+// Serve implements host.Host. One process reads all of a pi's events, a line each.
+func (Host) Serve(in io.Reader, out io.Writer, now func() time.Time, handle func(host.Message)) error {
+	ctx, cancel := context.WithCancel(context.Background())
+	defer cancel()
+	agent, err := proc.Of(os.Getppid())
+	if err != nil {
+		return err
+	}
+	l := &link{ctx: ctx, handle: handle, agent: agent, out: out, sessions: map[string]*bound{}}
+	return fifo.Lines(in, func(raw []byte) { l.receive(host.FieldsOf(bytes.Clone(raw)), now()) })
+}
+
+func (l *link) send(line any) error {
+	l.writing.Lock()
+	defer l.writing.Unlock()
+	return json.NewEncoder(l.out).Encode(line)
+}
+
+func (l *link) receive(line host.Fields, at time.Time) {
+	kind, id := line.Text("type"), line.Text("session")
+	if kind == "hello" {
+		l.greet(line)
+		return
+	} else if kind == "session_start" && id != "" {
+		l.sessions[id] = l.bind(line)
+	}
+	s := l.sessions[id]
+	if s == nil {
+		return
+	}
+	m := host.Message{Session: id, Transcript: s.rec.Transcript, Identify: func() (registry.Record, error) { return s.rec, nil }}
+	s.stamp.At, s.sink = at, func(e session.Event) { m.Events = append(m.Events, e) }
+	switch kind {
+	case "call":
+		go l.call(s.rec, line)
+	case "command":
+		m.Moment, m.Args = host.Command, line.Text("args")
+		m.Say = func(words host.Words) error { return l.send(answer{ID: line.Get("id").Int(), Text: words.Person}) }
+		go l.handle(m)
+	case "session_start":
+		m.Push = func(standing host.Standing) error {
+			return l.send(struct {
+				host.Standing
+				Session string `json:"session"`
+				Skills  string `json:"skills,omitempty"`
+			}{standing, id, s.skills})
+		}
+		s.decode(kind, line, &m)
+		l.handle(m)
+		store.Log("pi", l.send(answer{ID: line.Get("id").Int()}))
+	case "session_shutdown":
+		delete(l.sessions, id)
+		fallthrough
+	default:
+		s.decode(kind, line, &m)
+		l.handle(m)
+	}
+}
+
+func (l *link) bind(start host.Fields) *bound {
+	rec := registry.Record{
+		ID: start.Text("session"), Host: Host{}.Name(), Dir: start.Text("cwd"), Process: l.agent,
+		Attended: start.Text("mode") == "tui", Terminal: terminal.Here(os.Getenv), Env: environment(),
+	}
+	if file := start.Text("file"); file != "" {
+		rec.Transcript = workspace.From(rec.Dir, file)
+	}
+	if start.Get("wired").Bool() {
+		rec.Env[wiredMark] = "1"
+	}
+	skills, err := skillsDir(workspace.Root(rec.Dir))
+	store.Log("pi", err)
+	return &bound{
+		reader: reader{env: rec.Env, stamp: session.Event{Session: rec.ID}, open: map[string]call{}},
+		rec:    rec, skills: skills, servers: map[string]bool{},
+	}
+}
+
+func (s *bound) decode(kind string, line host.Fields, m *host.Message) {
+	switch kind {
+	case "session_start":
+		if m.Moment = host.Start; exists(s.rec.Transcript) {
+			m.Moment = host.Resume
+		}
+		s.emit(session.Event{Kind: session.Started})
+		fallthrough
+	case "model_select":
+		s.model = line.Text("model")
+		s.emit(session.Event{Kind: session.ModelChosen, Model: s.model, Window: int(line.Get("window").Int())})
+	case "session_shutdown":
+		if m.Moment = host.Leave; line.Text("reason") == "quit" {
+			m.Moment = host.Exit
+		}
+		if line.Text("reason") != "reload" {
+			s.emit(session.Event{Kind: session.Closed})
+		}
+	case "before_agent_start":
+		m.Moment, m.Took = host.Prompt, &host.Took{Card: line.Get("card").Bool(), Note: line.Text("note")}
+	case "agent_start":
+		s.emit(session.Event{Kind: session.Woken})
+		s.connected(line.Get("tools").Array())
+	case "agent_settled":
+		m.Moment = host.TurnEnd
+		e := session.Event{Kind: session.TurnEnded, Outcome: cmp.Or(s.outcome, session.Done)}
+		if e.Outcome == session.Failed {
+			e.Text = "API error"
+		}
+		s.emit(e)
+	case "message_end":
+		s.message(line.Object("message"))
+	case "tool_execution_start":
+		s.started(line.Object("call"))
+	case "tool_execution_end":
+		result := line.Object("message")
+		m.GraphAnswered = !result.Get("isError").Bool() && host.LookupBy(result.Text("toolName"), "") == session.GraphQuery
+		s.ended(result)
+	case "ui_prompt_start":
+		s.emit(session.Event{Kind: session.Reported, Phase: session.Waiting, Text: cmp.Or(line.Text("title"), "input needed")})
+	case "ui_prompt_end":
+		s.emit(session.Event{Kind: session.Reported, Phase: map[bool]session.Phase{true: session.Idle, false: session.Active}[line.Get("idle").Bool()]})
+	case "session_compact":
+		s.emit(session.Event{Kind: session.Compacted})
+		s.unlogged(session.ForCompaction, line.Object("usage"))
+	case "session_tree":
+		s.emit(session.Event{Kind: session.Rewound})
+	case "failure":
+		surface := line.Text("surface")
+		store.Log("pi", errors.New(session.Scrub(fmt.Sprintf("%s: %s", surface, line.Text("error")))))
+		s.emit(session.Event{Kind: session.Degraded, Name: surface})
+		if surface == "before_agent_start" {
+			m.Took = &host.Took{Failed: true}
+		}
+	}
+}
+
+func (s *bound) message(message host.Fields) {
+	if message.Text("role") == "user" {
+		s.prompt("", message)
+		return
+	}
+	s.model = message.Text("model")
+	s.outcome = map[string]session.Outcome{"aborted": session.Interrupted, "error": session.Failed}[message.Text("stopReason")]
+	s.unlogged("", message.Object("usage"))
+}
+
+// unlogged books a request of a session that has no file to read it from.
+func (s *bound) unlogged(purpose string, usage host.Fields) {
+	if s.rec.Transcript == "" {
+		s.spend(strconv.FormatInt(s.stamp.At.UnixNano(), 36), s.model, purpose, usage)
+	}
+}
+
+// connected goes by the servers' tools. pi tells nothing of one that failed.
+func (s *bound) connected(tools []gjson.Result) {
+	for _, tool := range tools {
+		seen, _, _ := host.SplitMCP(tool.Str)
+		if s.servers[seen] {
+			continue
+		}
+		s.servers[seen] = true
+		for _, server := range (Host{}).Servers(s.rec) {
+			if strings.ReplaceAll(host.InToolNames(server.Name), "-", "_") == seen {
+				seen = server.Name
+			}
+		}
+		s.emit(session.Event{Kind: session.ServerSeen, Name: seen, Outcome: session.Done})
+	}
+}

@@ -1,0 +1,82 @@
+// Package pi is the host for pi: its extension, what that sends, and its
+// session files. It may import any package but feed, hook, hosts, hud and cmd.
+package pi
+
+import (
+	"cmp"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"agent-hud/host"
+	"agent-hud/internal/registry"
+	"agent-hud/session"
+	"agent-hud/workspace"
+)
+
+// Host is pi.
+type Host struct{}
+
+// Name implements host.Host.
+func (Host) Name() string { return "pi" }
+
+const (
+	agentDirEnv = "PI_CODING_AGENT_DIR"
+	// wiredMark is in a record's Env if the extension registered our MCP server.
+	wiredMark  = "AGENT_HUD_WIRED"
+	serverName = "cgc"
+)
+
+func environment() map[string]string { return host.Env("HOME", agentDirEnv) }
+
+func agentDir(env map[string]string) string {
+	return home(env, cmp.Or(env[agentDirEnv], "~/.pi/agent"))
+}
+
+// home expands a leading ~, as pi does in every path.
+func home(env map[string]string, path string) string {
+	if rest, ok := strings.CutPrefix(path, "~/"); ok {
+		return filepath.Join("/", env["HOME"], rest)
+	}
+	return path
+}
+
+// FindCard implements host.Host. pi keeps no card from one prompt to the next.
+func (Host) FindCard(registry.Record) host.Card { return host.CardNever }
+
+// Window implements host.Host. pi measures against the model's size.
+func (Host) Window(rec registry.Record) host.WindowRule {
+	reserve := 16384
+	for _, dir := range []string{agentDir(rec.Env), ".pi"} {
+		settings := host.ReadJSON(filepath.Join(workspace.From(rec.Dir, dir), "settings.json"))
+		reserve = cmp.Or(int(max(0, settings.Get("compaction.reserveTokens").Int())), reserve)
+	}
+	return func(_ string, size int) session.Window {
+		return session.Window{Tokens: size, Kind: session.ModelSize, Reserve: reserve}
+	}
+}
+
+// Servers implements host.Host.
+func (h Host) Servers(rec registry.Record) []host.Server {
+	servers := map[string]host.Server{}
+	if rec.Env[wiredMark] != "" {
+		servers[serverName] = host.Server{Name: serverName, Command: host.WiredServer(h)}
+	}
+	for _, scope := range [][2]string{{workspace.From(rec.Dir, agentDir(rec.Env)), ""}, {filepath.Join(rec.Dir, ".pi"), " -l"}} {
+		for name, entry := range host.ReadJSON(filepath.Join(scope[0], "mcp.json")).Get("mcpServers").Map() {
+			if enabled := entry.Get("enabled"); enabled.Exists() && !enabled.Bool() {
+				delete(servers, name)
+			} else if entry.Get("command").Exists() || entry.Get("url").Exists() { // else it only amends the user's
+				servers[name] = host.ServerOf(name, entry, "pi mcp remove"+scope[1])
+			}
+		}
+	}
+	return slices.SortedFunc(maps.Values(servers), host.Server.Compare)
+}
+
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
+}

@@ -1,0 +1,85 @@
+package pi
+
+import (
+	"cmp"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"agent-hud/fifo"
+	"agent-hud/host"
+	"agent-hud/internal/registry"
+	"agent-hud/session"
+	"agent-hud/session/price"
+)
+
+// source follows one session file, and no other: a fork's and a subagent's repeat its calls.
+type source struct {
+	reader
+	tail  fifo.Tail
+	model string // the latest, which a compaction does not name
+}
+
+// Follow implements host.Host. pi prices each request itself.
+func (Host) Follow(rec registry.Record, _ *price.Table) host.Source {
+	s := &source{reader: reader{env: rec.Env, stamp: session.Event{Session: rec.ID, Logged: true}, open: map[string]call{}}}
+	if filepath.IsAbs(rec.Transcript) {
+		s.tail.Path = rec.Transcript
+	}
+	return s
+}
+
+func (s *source) Paths() []string {
+	if s.tail.Path == "" {
+		return nil
+	}
+	return []string{s.tail.Path}
+}
+
+func (s *source) Read(emit func(session.Event)) (more bool, err error) {
+	s.sink = emit
+	return s.tail.Read(host.ReadBudget, s.decode)
+}
+
+func (s *source) decode(raw []byte) {
+	entry := host.FieldsOf(raw)
+	at, err := time.Parse(time.RFC3339, entry.Text("timestamp"))
+	if err != nil {
+		return
+	}
+	s.stamp.At = at
+	switch id := entry.Text("id"); entry.Text("type") {
+	case "session":
+		if entry.Text("parentSession") != "" {
+			s.emit(session.Event{Kind: session.Forked})
+		}
+	case "message":
+		s.message(id, entry.Object("message"))
+	case "compaction":
+		s.intake = session.Intake{}
+		s.emit(session.Event{Kind: session.Compacted, ID: id})
+		s.spend(id, s.model, session.ForCompaction, entry.Object("usage"))
+	case "branch_summary":
+		s.spend(id, s.model, "branch summary", entry.Object("usage"))
+	case "usage":
+		s.spend(id, entry.Text("model"), cmp.Or(strings.ReplaceAll(entry.Text("kind"), "_", " "), "other"), entry.Object("usage"))
+	}
+}
+
+func (s *source) message(id string, message host.Fields) {
+	switch message.Text("role") {
+	case "user":
+		s.prompt(id, message)
+	case "assistant":
+		s.model = message.Text("model")
+		s.spend(id, s.model, "", message.Object("usage"))
+		for _, use := range message.Objects("content") {
+			if use.Text("type") == "toolCall" {
+				s.started(use)
+			}
+		}
+	case "toolResult":
+		s.ended(message)
+		s.spend(id, "", message.Text("toolName"), message.Object("usage"))
+	}
+}

@@ -1,0 +1,78 @@
+package host
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/kballard/go-shellquote"
+	"github.com/tidwall/gjson"
+
+	"agent-hud/internal/binary"
+	"agent-hud/internal/proc"
+	"agent-hud/internal/registry"
+	"agent-hud/session"
+	"agent-hud/workspace"
+)
+
+// WiredFlag names the host to `agent-hud mcp`, where it was we who configured it.
+const WiredFlag = "wired-into"
+
+// WiredServer is the command by which `run` and `install` give a host the graph.
+func WiredServer(h Host) []string { return []string{binary.Path(), "mcp", "--" + WiredFlag, h.Name()} }
+
+// Here describes, for Host.Servers, the agent whose environment this process has.
+func Here(agent proc.ID, dir string) registry.Record {
+	env := map[string]string{}
+	for _, entry := range os.Environ() {
+		name, value, _ := strings.Cut(entry, "=")
+		env[name] = value
+	}
+	return registry.Record{Dir: dir, Root: workspace.Root(dir), Process: agent, Env: env}
+}
+
+// Server is a configured MCP server.
+type Server struct {
+	Name    string
+	Command []string
+	// Remove is the step by which the person takes it out.
+	Remove string
+}
+
+// ServerOf reads an entry of a file's mcpServers. The command that removes it takes its name.
+func ServerOf(name string, entry gjson.Result, remove string) Server {
+	name = session.Label(name)
+	server := Server{Name: name, Command: []string{entry.Get("command").Str}, Remove: remove + " " + shellquote.Join(name)}
+	for _, arg := range entry.Get("args").Array() {
+		server.Command = append(server.Command, arg.Str)
+	}
+	return server
+}
+
+// Compare orders servers by name.
+func (s Server) Compare(other Server) int { return strings.Compare(s.Name, other.Name) }
+
+// IsCGC reports whether the server is cgc's own, however it is launched.
+func (s Server) IsCGC() bool { return s.runs("cgc", "codegraphcontext") }
+
+// IsGraph reports whether it is cgc's own or ours.
+func (s Server) IsGraph() bool {
+	return s.IsCGC() || s.runs("agent-hud") && slices.Contains(s.Command, "mcp")
+}
+
+// IsUsersGraph is IsGraph for a server that we did not configure.
+func (s Server) IsUsersGraph() bool {
+	return s.IsGraph() && !slices.Contains(s.Command, "--"+WiredFlag)
+}
+
+func (s Server) runs(programs ...string) bool {
+	return slices.ContainsFunc(s.Command, func(entry string) bool {
+		// An entry may be a whole shell command, or a package with its version.
+		words := strings.FieldsFunc(entry, func(r rune) bool { return strings.ContainsRune(" @=", r) })
+		return slices.ContainsFunc(words, func(word string) bool {
+			name, _, _ := strings.Cut(filepath.Base(word), ".")
+			return slices.Contains(programs, name)
+		})
+	})
+}

@@ -1,0 +1,71 @@
+package attach
+
+import (
+	"context"
+	"errors"
+	"os"
+	"slices"
+	"strconv"
+
+	"agent-hud/internal/config"
+	"agent-hud/internal/registry"
+	"agent-hud/internal/store"
+	"agent-hud/terminal"
+)
+
+const (
+	// OpenCommand runs Open, in a process that no hook waits for.
+	OpenCommand = "open-pane"
+	// Flag is the option that tells a pane which terminal it serves.
+	Flag = "terminal"
+
+	narrowest = 28
+)
+
+// Open has the terminal open a pane, and notes a refusal for Hint.
+func (s Seat) Open(ctx context.Context) error {
+	rec, err := s.Handoff()
+	if err != nil {
+		return err
+	}
+	self, err := os.Executable()
+	if err != nil {
+		return err
+	}
+	pane := split(rec)
+	// env would take a path that holds "=" for one more variable.
+	run := []string{"/bin/sh", "-c", `exec "$0" "$@"`, self, "--" + Flag, string(s)}
+	pane.Command = slices.Concat([]string{"env"}, paneEnv(), []string{"AGENT_HUD_PANE_WIDTH=" + strconv.Itoa(pane.Width)}, run)
+	if err = rec.Terminal.Open(ctx, pane); errors.Is(err, terminal.ErrNotNow) {
+		return os.Remove(s.openingPath()) // The next prompt asks again.
+	} else if err != nil {
+		return errors.Join(err, store.Save(s.refusalPath(), err.Error()))
+	}
+	return nil
+}
+
+// Refusal is why the terminal last opened no pane, if it has opened none since.
+func (s Seat) Refusal() string {
+	text, _ := store.Load[string](s.refusalPath())
+	return text
+}
+
+// split is where the pane should be.
+func split(rec registry.Record) terminal.Split {
+	pane := config.Load(rec.Root).Pane
+	if columns, err := strconv.Atoi(os.Getenv("COLUMNS")); err == nil {
+		// In a small window the agent keeps the larger part.
+		pane.Width = min(pane.Width, max(narrowest, columns*2/5))
+	}
+	return terminal.Split{Left: pane.Side == "left", Width: pane.Width}
+}
+
+// paneEnv is what the pane needs of the agent's environment, since it starts
+// with the multiplexer's.
+func paneEnv() []string {
+	env := []string{store.HomeEnv + "=" + store.Path()}
+	for _, name := range append(config.EnvNames(), "PATH", "NO_COLOR", "COLORFGBG", "LANG", "LC_ALL", "LC_CTYPE") {
+		env = append(env, name+"="+os.Getenv(name))
+	}
+	return env
+}

@@ -11,29 +11,75 @@ import (
 	"testing"
 )
 
-// layers gives each top-level directory's height. Imports may only point down.
-var layers = map[string]int{"session": 0, "fifo": 0, "cgc": 0, "theme": 0, "guidance": 1, "internal": 2, "hud": 3, "cmd": 4, "": 5}
-
-func top(pkg string) string {
-	dir, _, _ := strings.Cut(strings.TrimPrefix(strings.TrimPrefix(pkg, "agent-hud"), "/"), "/")
-	return dir
+// folders lists the top-level folders from the highest down. A package may
+// import from its own folder and from later lines, and nothing else.
+var folders = [][]string{
+	{"", "docs", "e2e"},
+	{"cmd"},
+	{"hud"},
+	{"feed"},
+	{"history"},
+	{"host"},
+	{"guidance"},
+	{"cgc"},
+	{"terminal"},
+	{"workspace"},
+	{"session"},
+	{"fifo", "theme"},
+	{"internal"},
 }
 
-func TestImportsPointDown(t *testing.T) {
-	out, err := exec.Command("go", "list", "-f", `{{.ImportPath}} {{join .Imports " "}}`, "./...").Output()
+func folderOf(pkg string) string {
+	folder, _, _ := strings.Cut(strings.TrimPrefix(strings.TrimPrefix(pkg, "agent-hud"), "/"), "/")
+	return folder
+}
+
+func depthOf(pkg string) int {
+	return slices.IndexFunc(folders, func(line []string) bool { return slices.Contains(line, folderOf(pkg)) })
+}
+
+// listPackages maps each package to the list that a go list template gives for it.
+func listPackages(t *testing.T, template string, patterns ...string) map[string][]string {
+	args := append([]string{"list", "-tags=e2e", "-f", "{{.ImportPath}} " + template}, patterns...)
+	out, err := exec.Command("go", args...).Output()
 	if err != nil {
 		t.Fatal(err)
 	}
+	packages := map[string][]string{}
 	for line := range strings.Lines(string(out)) {
 		words := strings.Fields(line)
-		from := top(words[0])
-		height, layered := layers[from]
-		for _, imported := range words[1:] {
-			if layered && strings.HasPrefix(imported, "agent-hud/") && top(imported) != from && layers[top(imported)] >= height {
-				t.Errorf("%s imports %s", words[0], imported)
+		packages[words[0]] = words[1:]
+	}
+	return packages
+}
+
+func TestImportsPointDown(t *testing.T) {
+	for pkg, imports := range listPackages(t, `{{join .Imports " "}}`, "./...") {
+		if depthOf(pkg) < 0 {
+			t.Errorf("%s is in a folder that has no place in the list", pkg)
+		}
+		for _, imported := range imports {
+			if strings.HasPrefix(imported, "agent-hud/") && folderOf(imported) != folderOf(pkg) && depthOf(imported) <= depthOf(pkg) {
+				t.Errorf("%s imports %s", pkg, imported)
 			}
-			if strings.Contains(imported, "bubbletea") && from != "hud" {
-				t.Errorf("%s imports Bubble Tea", words[0])
+			if strings.Contains(imported, "bubbletea") && folderOf(pkg) != "hud" {
+				t.Errorf("%s imports Bubble Tea", pkg)
+			}
+		}
+	}
+}
+
+func TestOnlyTheTableImportsAHost(t *testing.T) {
+	packages := listPackages(t, `{{join .Imports " "}}`, "./...")
+	hosts := slices.DeleteFunc(packages["agent-hud/host/all"], func(pkg string) bool { return !strings.HasPrefix(pkg, "agent-hud/host/") })
+	if len(hosts) == 0 {
+		t.Fatal("the table imports no host")
+	}
+	delete(packages, "agent-hud/host/all")
+	for pkg, imports := range packages {
+		for _, imported := range imports {
+			if slices.Contains(hosts, imported) {
+				t.Errorf("%s imports %s", pkg, imported)
 			}
 		}
 	}
@@ -41,9 +87,10 @@ func TestImportsPointDown(t *testing.T) {
 
 func TestCoreNamesNoHost(t *testing.T) {
 	host := regexp.MustCompile(`(?i)\b(claude|pi)\b`)
-	for _, dir := range []string{"session", "fifo", "hud", "theme", "cgc"} {
+	for _, dir := range []string{"session", "fifo", "hud", "feed", "theme", "cgc", "terminal", "workspace", "internal"} {
 		err := filepath.WalkDir(dir, func(path string, _ fs.DirEntry, err error) error {
-			if err != nil || !strings.HasSuffix(path, ".go") || strings.HasSuffix(path, "_test.go") {
+			// Models are named after their makers.
+			if err != nil || !strings.HasSuffix(path, ".go") || strings.HasSuffix(path, "_test.go") || filepath.Dir(path) == "session/price" {
 				return err
 			}
 			source, err := os.ReadFile(path)
@@ -54,28 +101,6 @@ func TestCoreNamesNoHost(t *testing.T) {
 		})
 		if err != nil {
 			t.Fatal(err)
-		}
-	}
-}
-
-// A comment either lists all that its package may import, or after "any package" what it may not.
-func TestPackagesImportWhatTheirCommentsSay(t *testing.T) {
-	out, err := exec.Command("go", "list", "-f", `{{.ImportPath}} {{join .Imports " "}}`, "./internal/...", "./guidance", "./hud").Output()
-	if err != nil {
-		t.Fatal(err)
-	}
-	for line := range strings.Lines(string(out)) {
-		words := strings.Fields(line)
-		doc, _ := exec.Command("go", "doc", words[0]).Output()
-		rule := regexp.MustCompile(`(?:may import|imports no)[^.]*`).FindString(strings.Join(strings.Fields(string(doc)), " "))
-		if rule == "" {
-			t.Errorf("%s does not say what it may import", words[0])
-		}
-		for _, imported := range words[1:] {
-			named := slices.Contains(regexp.MustCompile(`\w+`).FindAllString(rule, -1), filepath.Base(imported)) || strings.Contains(rule, "subpackages")
-			if strings.HasPrefix(imported, "agent-hud/") && named == strings.Contains(rule, "any package") {
-				t.Errorf("%s imports %s, but %s", words[0], imported, rule)
-			}
 		}
 	}
 }

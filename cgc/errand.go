@@ -9,8 +9,8 @@ import (
 	"strings"
 )
 
-// An Errand is a command of cgc's that its server has no fit tool for.
-type Errand struct {
+// An CLICommand is a command of cgc's that its server has no fit tool for.
+type CLICommand struct {
 	Args  []string `json:"args"`
 	Input string   `json:"input,omitempty"`
 	// Reads means that it opens the database, and needs an index.
@@ -18,33 +18,33 @@ type Errand struct {
 }
 
 // Doctor has cgc check its own installation.
-func Doctor() Errand { return Errand{Args: []string{"doctor"}} }
+func Doctor() CLICommand { return CLICommand{Args: []string{"doctor"}} }
 
 // Report writes an account of the code at root to a Markdown file.
-func Report(root, file string) Errand {
-	return Errand{Args: []string{"report", "--repo=" + root, "--output=" + file}, Reads: true}
+func Report(root, file string) CLICommand {
+	return CLICommand{Args: []string{"report", "--repo=" + root, "--output=" + file}, Reads: true}
 }
 
 // Export writes the graph of root to a bundle.
-func Export(root, file string) Errand {
-	return Errand{Args: []string{"bundle", "export", "--repo=" + root, "--", file}, Reads: true}
+func Export(root, file string) CLICommand {
+	return CLICommand{Args: []string{"bundle", "export", "--repo=" + root, "--", file}, Reads: true}
 }
 
 // Context lists cgc's named contexts, or creates, deletes or chooses one.
-func Context(action, name string) (Errand, error) {
+func Context(action, name string) (CLICommand, error) {
 	switch {
 	case action == "list":
-		return Errand{Args: []string{"context", action}}, nil
+		return CLICommand{Args: []string{"context", action}}, nil
 	case action != "create" && action != "delete" && action != "default":
-		return Errand{}, errors.New("the action must be list, create, delete or default")
+		return CLICommand{}, errors.New("the action must be list, create, delete or default")
 	case !regexp.MustCompile(`^\w[\w.-]{0,63}$`).MatchString(name): // cgc makes a path of it
-		return Errand{}, errors.New("a context's name is up to 64 letters, digits, dots, dashes and underscores")
+		return CLICommand{}, errors.New("a context's name is up to 64 letters, digits, dots, dashes and underscores")
 	}
-	return Errand{Args: []string{"context", action, name}, Input: "y\n"}, nil
+	return CLICommand{Args: []string{"context", action, name}, Input: "y\n"}, nil
 }
 
 // Do runs an errand and returns what it printed.
-func (r Runner) Do(ctx context.Context, errand Errand) (Answer, error) {
+func (r Runner) Do(ctx context.Context, errand CLICommand) (Answer, error) {
 	in := invocation{errand.Args, errand.Input, r.Timeouts.Query, readerGrace}
 	if errand.Reads {
 		in.timeout = r.Timeouts.Maintenance
@@ -69,7 +69,7 @@ func (r Runner) Prepare(ctx context.Context) error {
 	if r.context == "" || !r.Untouched() {
 		return nil
 	}
-	answer, err := r.Do(ctx, Errand{Args: []string{"context", "create", r.context, "--database=" + r.Database.Backend}})
+	answer, err := r.Do(ctx, CLICommand{Args: []string{"context", "create", r.context, "--database=" + r.Database.Backend}})
 	if err == nil && answer.Failed {
 		return errFailed.with(answer.Text)
 	}

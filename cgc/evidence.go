@@ -101,7 +101,7 @@ func (s Setup) Judge(e Evidence) Gate {
 	default:
 		g.State = Clean
 	}
-	g.Mending = g.State == Drift && sync == ""
+	g.AutoSync = g.State == Drift && sync == ""
 	return g
 }
 

@@ -1,6 +1,5 @@
-// Package cgc knows CodeGraphContext: how to run it, what its output means,
-// which files it parses, and whether its graph can be trusted. It imports no
-// other package of this module.
+// Package cgc knows CodeGraphContext: how to run it, what its output means, which files it parses, and
+// whether its graph can be trusted.
 package cgc
 
 import (
@@ -49,8 +48,8 @@ type Gate struct {
 	// Unverified marks an index that no manifest vouches for. Its state is
 	// Drift, though no file can be named.
 	Unverified bool `json:"unverified"`
-	// Mending marks drift that is about to be synced with no one's help.
-	Mending bool `json:"auto_sync"`
+	// AutoSync marks drift that is about to be synced with no one's help.
+	AutoSync bool `json:"auto_sync"`
 	// Watched marks a record that a keeper is keeping up, rather than its last word.
 	Watched bool `json:"-"`
 	// Percent is how far a long run has got.
@@ -78,5 +77,7 @@ func (g Gate) Fault() Fault {
 	return Fault{g.State, cmp.Or(g.Cause, "The graph has not been checked yet"), cmp.Or(g.Next, SeeStatus), g.Detail}
 }
 
-// Moot reports that there is no cgc or no project, which is no news to anyone.
-func (g Gate) Moot() bool { return g.Cause == ErrNotInstalled.Cause || g.Cause == ErrTooBroad.Cause }
+// Disabled reports that there is no cgc or no project, which is no news to anyone.
+func (g Gate) Disabled() bool {
+	return g.Cause == ErrNotInstalled.Cause || g.Cause == ErrTooBroad.Cause
+}

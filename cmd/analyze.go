@@ -9,7 +9,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"agent-hud/cgc"
-	"agent-hud/guidance"
 	"agent-hud/session"
 )
 
@@ -61,8 +60,8 @@ func newCgcAnalyzeCommand() *cobra.Command {
 			if !asJSON {
 				text = cgc.Outline(text, client.Root)
 			}
-			_, err = fmt.Fprintln(cmd.OutOrStdout(), session.Plain(text))
-			if caveat := guidance.Caveat(result.Gate, text); caveat != "" {
+			_, err = fmt.Fprintln(cmd.OutOrStdout(), session.StripControls(text))
+			if caveat := cgc.Caveat(result.Gate, text); caveat != "" {
 				cmd.PrintErrln(caveat)
 			}
 			return err

@@ -56,7 +56,7 @@ func graphCommand(use, short string, act graphAction) *cobra.Command {
 				return errors.New("it goes on in the background; `agent-hud cgc status` follows it")
 			}
 			if text != "" {
-				_, _ = fmt.Fprintln(cmd.OutOrStdout(), strings.TrimSpace(session.Plain(text)))
+				_, _ = fmt.Fprintln(cmd.OutOrStdout(), strings.TrimSpace(session.StripControls(text)))
 			}
 			return err
 		},
@@ -68,7 +68,7 @@ func graphClient(cmd *cobra.Command) (keeper.Client, error) {
 	if confirmed, _ := cmd.Flags().GetBool("yes"); err == nil && workspace.TooBroad(root) && !confirmed {
 		err = cgc.ErrTooBroad
 	}
-	return keeper.Client{Root: root, Note: func(text string) { cmd.PrintErrln(text) }}, err
+	return keeper.Client{Root: root, Progress: func(text string) { cmd.PrintErrln(text) }}, err
 }
 
 // interruptible lets Ctrl-C end the wait for the keeper, and not its work.
@@ -105,7 +105,7 @@ func writeReport(ctx context.Context, cmd *cobra.Command, client keeper.Client) 
 	}
 	ctx, stop := interruptible(ctx)
 	defer stop()
-	result, err := client.Do(ctx, cgc.Report(client.Root, file))
+	result, err := client.RunCLI(ctx, cgc.Report(client.Root, file))
 	return printed(result.Answer, err)
 }
 

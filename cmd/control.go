@@ -8,6 +8,7 @@ import (
 	"agent-hud/internal/config"
 	"agent-hud/internal/registry"
 	"agent-hud/internal/store"
+	"agent-hud/terminal"
 )
 
 // control wires the pane's keys.
@@ -22,7 +23,7 @@ func (control) Jump(id string) error {
 	if err != nil {
 		return err
 	}
-	return rec.Terminal.Focus(context.Background())
+	return terminal.Focus(context.Background(), rec.Terminal)
 }
 
 // layoutPath is named after the configured layout, so that a change to that wins over older keys.
@@ -30,7 +31,7 @@ func (c control) layoutPath() string {
 	return store.Path("layouts", store.Key(fmt.Sprint(c.configured))+".json")
 }
 
-func (c control) Keep(layout config.Layout) error { return store.Save(c.layoutPath(), layout) }
+func (c control) SaveLayout(layout config.Layout) error { return store.Save(c.layoutPath(), layout) }
 
 // display is the settings, with the layout as the keys last left it.
 func (c control) display(display config.Display) config.Display {

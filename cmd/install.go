@@ -20,7 +20,7 @@ func newInstallCommand() *cobra.Command {
 	var statusLine bool
 	cmd := newWiringCommand("install", "Open the pane at every later start of an agent", all.OnPath, func(h host.Host) ([]host.Step, error) {
 		steps, err := h.Install(config.Load(""), statusLine)
-		adopt := host.Step{Says: "copy agent-hud to " + binary.Path(), Do: func(context.Context) error { return binary.Adopt() }}
+		adopt := host.Step{Description: "copy agent-hud to " + binary.Path(), Do: func(context.Context) error { return binary.Adopt() }}
 		return append([]host.Step{adopt}, steps...), err
 	})
 	cmd.Flags().BoolVar(&statusLine, "statusline", false, "also tap the agent's status line for its own figures; yours stays")
@@ -33,8 +33,8 @@ func newUninstallCommand() *cobra.Command {
 		if len(steps) == 0 {
 			return nil, err
 		}
-		return append(steps, host.Step{Says: "close the panes of its ended sessions", Do: func(context.Context) error {
-			attach.Dismiss(h.Name())
+		return append(steps, host.Step{Description: "close the panes of its ended sessions", Do: func(context.Context) error {
+			attach.CloseEnded(h.Name())
 			if !slices.ContainsFunc(all.Hosts(), func(other host.Host) bool { return other.Examine().Installed }) {
 				binary.Disown()
 			}
@@ -87,15 +87,17 @@ func chosenHosts(present []host.Host, args []string) ([]host.Host, error) {
 }
 
 func takeSteps(cmd *cobra.Command, name string, steps []host.Step, dryRun bool) error {
-	say := func(text string) { _, _ = fmt.Fprintf(cmd.OutOrStdout(), "%s: %s\n", name, session.Plain(text)) }
+	say := func(text string) {
+		_, _ = fmt.Fprintf(cmd.OutOrStdout(), "%s: %s\n", name, session.StripControls(text))
+	}
 	for _, step := range steps {
 		if dryRun {
-			say("would " + step.Says)
+			say("would " + step.Description)
 			continue
 		}
-		say(step.Says)
+		say(step.Description)
 		if err := step.Do(cmd.Context()); err != nil {
-			return fmt.Errorf("could not %s: %w", step.Says, err)
+			return fmt.Errorf("could not %s: %w", step.Description, err)
 		}
 	}
 	if len(steps) == 0 {

@@ -33,7 +33,7 @@ func newPaneCommand() *cobra.Command {
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			if seat != "" {
-				return runSeatedPane(cmd.Context(), attach.Seat(seat))
+				return runSeatedPane(cmd.Context(), attach.Slot(seat))
 			}
 			if !hasTerminal() {
 				return errors.New("the pane needs a terminal; `agent-hud status` prints one frame")
@@ -59,7 +59,7 @@ func newOpenCommand() *cobra.Command {
 		Use:    attach.OpenCommand + " TERMINAL",
 		Hidden: true,
 		Args:   cobra.ExactArgs(1),
-		Run:    func(cmd *cobra.Command, args []string) { store.Log("open", attach.Seat(args[0]).Open(cmd.Context())) },
+		Run:    func(cmd *cobra.Command, args []string) { store.Log("open", attach.Slot(args[0]).Open(cmd.Context())) },
 	}
 }
 
@@ -95,14 +95,14 @@ func showPane(ctx context.Context, picker feed.Picker, rung <-chan os.Signal) (q
 }
 
 // runSeatedPane is the pane that a hook opened. It ends with the agent's terminal.
-func runSeatedPane(ctx context.Context, seat attach.Seat) error {
+func runSeatedPane(ctx context.Context, seat attach.Slot) error {
 	rung := doorbell()
 	hungUp, stop := signal.NotifyContext(ctx, syscall.SIGHUP)
 	defer stop()
 	ctx, end := signal.NotifyContext(hungUp, syscall.SIGINT, syscall.SIGTERM)
 	defer end()
 
-	leave, err := seat.Take()
+	leave, err := seat.Claim()
 	if err != nil {
 		return err
 	}
@@ -112,14 +112,14 @@ func runSeatedPane(ctx context.Context, seat attach.Seat) error {
 		return err
 	}
 	go func() {
-		if err := attach.Accompany(ctx, rec); err == nil {
+		if err := attach.FollowAgent(ctx, rec); err == nil {
 			end()
 		} else if ctx.Err() == nil {
 			store.Log("pane", err)
 		}
 	}()
 
-	quit, err := showPane(ctx, feed.Seated(seat, rec.Root), rung)
+	quit, err := showPane(ctx, feed.ForSlot(seat, rec.Root), rung)
 	if quit || hungUp.Err() != nil || !hasTerminal() {
 		return seat.StayClosed()
 	}

@@ -1,5 +1,4 @@
 // Package cmd is the command line: flags and wiring, a file for each command.
-// It may import any package.
 package cmd
 
 import (
@@ -25,7 +24,7 @@ func Main(args []string) int {
 	root := Root()
 	root.SetArgs(args)
 	if err := root.Execute(); err != nil {
-		fmt.Fprintln(os.Stderr, "agent-hud:", session.Plain(err.Error()))
+		fmt.Fprintln(os.Stderr, "agent-hud:", session.StripControls(err.Error()))
 		return 1
 	}
 	return 0

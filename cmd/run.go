@@ -13,6 +13,7 @@ import (
 	"agent-hud/host/all"
 	"agent-hud/internal/binary"
 	"agent-hud/internal/config"
+	"agent-hud/internal/registry"
 	"agent-hud/terminal"
 	"agent-hud/workspace"
 )
@@ -55,7 +56,7 @@ func runAgent(name string, args []string) error {
 		return become(append([]string{name}, args...))
 	}
 	needsTerminal := launch.Interactive && hasTerminal() && term.IsTerminal(os.Stdout.Fd())
-	if !needsTerminal || terminal.Here(os.Getenv) != (terminal.Spot{}) {
+	if !needsTerminal || terminal.CurrentPane(os.Getenv) != (registry.PaneID{}) {
 		return become(launch.Command)
 	}
 	wrapped, err := terminal.InNewTmux(launch.Command)

@@ -41,7 +41,7 @@ func runStatusLine(theirs []string) {
 	quote := hook.Tap(all.Tapper(), input, now)
 	if command := strings.Join(theirs, " "); command != "" {
 		store.Log(statusLineCommand, becomeShell(command, input))
-	} else if snap := feed.Glance(quote); snap.Session.ID != "" {
+	} else if snap := feed.ForStatusLine(quote); snap.Session.ID != "" {
 		store.Log(statusLineCommand, hud.PrintLine(os.Stdout, snap, hud.Options{Display: config.Load(snap.Session.Cwd).Display}, now))
 	}
 }

@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"agent-hud/fifo"
-	"agent-hud/internal/registry"
 	"agent-hud/session"
 )
 
@@ -26,7 +25,7 @@ func (s *shown) redate(last []byte) {
 	var events []session.Event
 	var steps []time.Duration // how far the clock went back before each
 	done := false
-	journal := fifo.Tail{Path: registry.Channel(s.id).Journal()}
+	journal := fifo.Tail{Path: fifo.ForSession(s.id).Journal()}
 	_, _ = journal.Read(math.MaxInt64, func(record []byte) {
 		if e, err := session.ParseRecord(record); err == nil && !done {
 			step := time.Duration(0)

@@ -106,7 +106,7 @@ func (f *feed) run(ctx context.Context, doorbell <-chan os.Signal) {
 	f.rest.prices = f.prices
 	f.watches = watch.New()
 	defer f.watches.Close()
-	f.watches.Want(choiceChanged, f.picker.paths...)
+	f.watches.Watch(choiceChanged, f.picker.paths...)
 	if f.choose(ctx); f.session.id == "" {
 		f.followOthers(ctx)
 	}
@@ -193,11 +193,11 @@ func (f *feed) choose(ctx context.Context) {
 	if next.rec.Process == last.rec.Process {
 		next.earlierModel = last.summary().Model
 	}
-	f.watches.Want(channelChanged, registry.Dir(id))
+	f.watches.Watch(channelChanged, registry.Dir(id))
 	f.followOthers(ctx)
 
 	reading := f.leaveSession.renew(ctx)
-	go registry.Channel(id).Follow(reading, f.look, func(update fifo.Update) {
+	go fifo.ForSession(id).Follow(reading, f.look, func(update fifo.Update) {
 		f.post(reading, func() { f.receive(ctx, update) })
 	})
 }
@@ -233,7 +233,7 @@ func (f *feed) identify(ctx context.Context) {
 		return
 	}
 	if s.source != nil {
-		f.watches.Want(sourceChanged, s.source.Paths()...)
+		f.watches.Watch(sourceChanged, s.source.Paths()...)
 	}
 	f.enter(ctx, s.rec.Root)
 	if s.caughtUp {
@@ -271,14 +271,14 @@ func (f *feed) enter(ctx context.Context, root string) {
 	}
 	p, here := f.places[root], f.leavePlace.renew(ctx)
 	f.place, f.rereadGit, f.rereadGate = p, make(chan struct{}, 1), make(chan struct{}, 1)
-	f.watches.Want(gateChanged, keeper.RecordPath(root))
+	f.watches.Watch(gateChanged, keeper.RecordPath(root))
 	if p.problems != nil {
-		f.watches.Want(settingsChanged, config.Files(root, os.Getenv)...)
+		f.watches.Watch(settingsChanged, config.Files(root, os.Getenv)...)
 	}
 
 	go repeat(here, f.rereadGit, func() {
 		dirs := git.Dirs(here, root)
-		f.post(here, func() { f.watches.Want(treeChanged, dirs...) })
+		f.post(here, func() { f.watches.Watch(treeChanged, dirs...) })
 		reading := readGit(here, root)
 		f.post(here, func() { p.git = reading })
 	})

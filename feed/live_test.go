@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"agent-hud/feed"
+	"agent-hud/fifo"
 	"agent-hud/internal/registry"
 	"agent-hud/session"
 )
@@ -110,7 +111,7 @@ func TestDeletedFIFOAndDirectoryRecover(t *testing.T) {
 	a := newAgent(t).start()
 	p := follow(t, feed.Newest(a.root))
 	p.await(phase(session.Idle))
-	for i, path := range []string{registry.Channel("s1").Pipe(), registry.Dir("s1")} {
+	for i, path := range []string{fifo.ForSession("s1").Pipe(), registry.Dir("s1")} {
 		check(t, os.RemoveAll(path))
 		p.await("reconnecting", func(s feed.Snapshot) bool { return s.Reconnecting })
 		a.hook("PreToolUse", runMake(path))

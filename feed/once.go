@@ -43,9 +43,9 @@ func Summary(picker Picker) (session.Summary, error) {
 	return s.summary(), err
 }
 
-// Glance is the little that a status line shows, from the host's latest quote.
+// ForStatusLine is the little that a status line shows, from the host's latest quote.
 // It reads no transcript and scans no file, so the graph shows only while it is kept.
-func Glance(quote session.Event) Snapshot {
+func ForStatusLine(quote session.Event) Snapshot {
 	s := &shown{id: quote.Session}
 	s.state.Apply(quote)
 	var snap Snapshot
@@ -75,7 +75,7 @@ func (s *shown) replay() error {
 	if s.id == "" {
 		return nil
 	}
-	err := s.catchUp(&fifo.Tail{Path: registry.Channel(s.id).Journal()})
+	err := s.catchUp(&fifo.Tail{Path: fifo.ForSession(s.id).Journal()})
 	if !s.rec.Process.Alive() {
 		s.died(s.lastSign())
 	}

@@ -42,7 +42,7 @@ func (o *others) read(ctx context.Context, except string, died func()) []session
 		}
 		s := o.byID[rec.ID]
 		if s == nil {
-			s = &other{shown: shown{id: rec.ID, caughtUp: true, state: session.Brief()}, journal: fifo.Tail{Path: registry.Channel(rec.ID).Journal()}}
+			s = &other{shown: shown{id: rec.ID, caughtUp: true, state: session.Brief()}, journal: fifo.Tail{Path: fifo.ForSession(rec.ID).Journal()}}
 		}
 		if live[rec.ID] = s; s.identify(o.prices) && died != nil {
 			waiting := s.leave.renew(ctx)
@@ -101,7 +101,7 @@ func (f *feed) followOthers(ctx context.Context) {
 		paths := f.rest.paths()
 		f.post(following, func() {
 			f.others = summaries
-			if f.watches.Want(othersChanged, paths...); len(paths) > len(known) {
+			if f.watches.Watch(othersChanged, paths...); len(paths) > len(known) {
 				watch.Nudge(reread) // for what happened before the watch began
 			}
 		})

@@ -19,8 +19,8 @@ func Session(rec registry.Record) Picker {
 	return Picker{Root: rec.Root, pick: func(registry.Record) string { return rec.ID }}
 }
 
-// Seated picks whatever the hook hands to the pane of one terminal.
-func Seated(seat attach.Seat, root string) Picker {
+// ForSlot picks whatever the hook hands to the pane of one terminal.
+func ForSlot(seat attach.Slot, root string) Picker {
 	return Picker{Root: root, pick: func(registry.Record) string {
 		rec, _ := seat.Handoff()
 		return rec.ID

@@ -81,7 +81,7 @@ func (s *shown) hooked(e session.Event) {
 func (s *shown) foreign(e session.Event) bool { return e.Session != session.Label(s.id) }
 
 func (s *shown) apply(e session.Event) {
-	if e.Kind == session.ToolStarted || e.Kind == session.ToolEnded || e.Kind == session.Grew {
+	if e.Kind == session.ToolStarted || e.Kind == session.ToolEnded || e.Kind == session.ContextGrew {
 		if len(s.rec.Root) > 1 {
 			e.Text = strings.ReplaceAll(" "+e.Text, " "+s.rec.Root+"/", " ")[1:]
 		}
@@ -141,7 +141,7 @@ func (s *shown) summary() session.Summary {
 		sum.Model = s.earlierModel
 	}
 	if s.window != nil {
-		sum.Context = sum.Context.Against(s.window(sum.Model, sum.Context.Size()))
+		sum.Context = sum.Context.WithWindow(s.window(sum.Model, sum.Context.Size()))
 	}
 	if s.id == "" {
 		sum.Cost.USD = nil

@@ -1,6 +1,5 @@
-// Package feed joins every source (the session's events, the host's transcript,
-// git, MCP and the graph's gate) into one Snapshot. It may import any package
-// but hud and cmd.
+// Package feed joins every source (the session's events, the host's transcript, git, MCP and the
+// graph's gate) into one Snapshot.
 package feed
 
 import (

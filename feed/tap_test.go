@@ -71,7 +71,7 @@ func TestTapAgreesWithEveryRecording(t *testing.T) {
 			for id, total := range totals {
 				got := snapshotOf(id).Session
 				equal(t, "source", got.Cost.Source, session.HostReported)
-				near(t, "cost", *got.Cost.USD+got.Bill.Inherited.USD(), total, 1e-8)
+				near(t, "cost", *got.Cost.USD+got.HostTotal.Inherited.USD(), total, 1e-8)
 			}
 		})
 	}

@@ -21,17 +21,17 @@ func trouble(s session.Summary, others []session.Summary, now time.Time) (warnin
 	if s.Phase == session.Ended {
 		return nil
 	}
-	if s.Unsure {
+	if s.Unconfirmed {
 		warnings = append(warnings, Warning{Cause: "Unsure: the agent may have left this session", Next: "agent-hud doctor"})
 	}
 	if c := s.Context; c.Tokens != nil && c.Percent != nil && c.CompactsAt != nil && float64(*c.Tokens) >= nearCompaction*float64(*c.CompactsAt) {
 		warnings = append(warnings, Warning{Cause: "Compaction is near", Next: "/compact at a pause"})
 	}
-	if f := s.Failing; f != nil {
+	if f := s.RepeatedFailure; f != nil {
 		warnings = append(warnings, Warning{Cause: fmt.Sprintf("Failed %d times in a row: %s", f.Times, f.Text), Next: "the agent may be stuck"})
 	}
-	if s.Degraded != "" {
-		warnings = append(warnings, Warning{Cause: "The agent refused our " + s.Degraded, Next: "agent-hud doctor"})
+	if s.RefusedFeature != "" {
+		warnings = append(warnings, Warning{Cause: "The agent refused our " + s.RefusedFeature, Next: "agent-hud doctor"})
 	}
 	for _, other := range others {
 		if w, ok := clash(s, other, now); ok {
@@ -45,11 +45,11 @@ func trouble(s session.Summary, others []session.Summary, now time.Time) (warnin
 func clash(s, other session.Summary, now time.Time) (w Warning, found bool) {
 	theirs := map[string]time.Time{}
 	for _, file := range other.Files {
-		theirs[workspace.From(other.Cwd, file.Path)] = file.At
+		theirs[workspace.Abs(other.Cwd, file.Path)] = file.At
 	}
 	var shared []string
 	for _, file := range s.Files {
-		at, both := theirs[workspace.From(s.Cwd, file.Path)]
+		at, both := theirs[workspace.Abs(s.Cwd, file.Path)]
 		if file.At.After(at) {
 			at = file.At
 		}

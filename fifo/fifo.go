@@ -1,6 +1,5 @@
-// Package fifo carries records from many short-lived writers to one reader: a
-// journal that loses nothing, and a named pipe that delivers at once. It moves
-// bytes only, and imports no other package of this module.
+// Package fifo carries records from many short-lived writers to one reader: a journal that loses
+// nothing, and a named pipe that delivers at once. It moves bytes only.
 package fifo
 
 import (
@@ -13,6 +12,8 @@ import (
 	"path/filepath"
 	"slices"
 	"syscall"
+
+	"agent-hud/internal/registry"
 )
 
 const (
@@ -26,6 +27,9 @@ const (
 
 // Channel is the directory that holds one session's journal and pipe.
 type Channel string
+
+// ForSession is the channel of the session with this id.
+func ForSession(id string) Channel { return Channel(registry.Dir(id)) }
 
 // Journal is the path of the journal, which has a record on each line.
 func (c Channel) Journal() string { return filepath.Join(string(c), "journal") }

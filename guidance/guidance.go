@@ -1,5 +1,5 @@
-// Package guidance holds what the agent is told about the code graph, and
-// decides when that is true enough to say. It may import cgc and session.
+// Package guidance holds what the agent is told about the code graph, and decides when that is true
+// enough to say.
 package guidance
 
 import (

@@ -1,6 +1,5 @@
-// Package host says what agent-hud needs of a coding agent. Each subpackage
-// provides it for one agent, and is the only place that knows that agent's
-// field names. It may import any package but feed, hook, hosts, hud and cmd.
+// Package host says what agent-hud needs of a coding agent. Each subpackage provides it for one agent,
+// and is the only place that knows that agent's field names.
 package host
 
 import (
@@ -54,15 +53,15 @@ type Tapper interface {
 // WindowRule gives the window for a model whose size the agent has reported, or with 0 has not.
 type WindowRule func(model string, size int) session.Window
 
-// Moment is the point in a session's life that a Message marks, if any.
-type Moment int
+// Trigger is the point in a session's life that a Message marks, if any.
+type Trigger int
 
 // The moments that call for more than journaling.
 const (
-	Passing    Moment = iota
-	Start             // with an empty conversation
-	Resume            // with an earlier conversation, its own or a fork's
-	Compaction        // the conversation was replaced by a summary
+	NoTrigger  Trigger = iota
+	Start              // with an empty conversation
+	Resume             // with an earlier conversation, its own or a fork's
+	Compaction         // the conversation was replaced by a summary
 	Prompt
 	SubagentStart
 	TurnEnd
@@ -78,7 +77,7 @@ type Message struct {
 	Subagent string
 	// Transcript is where the session is logged now, which a move changes.
 	Transcript string
-	Moment     Moment
+	Trigger    Trigger
 	Args       string
 	Events     []session.Event
 	// GraphAnswered is set when a graph tool gave a result.
@@ -86,17 +85,17 @@ type Message struct {
 	// Identify describes the session, all but its Root and Since. It is a
 	// function because most messages have no need of it.
 	Identify func() (registry.Record, error)
-	// Say may be called once. It is nil where the agent takes no words.
-	Say func(Words) error
+	// Inject may be called once. It is nil where the agent takes no words.
+	Inject func(Injection) error
 	// Push comes with the start of a session whose agent cannot wait for Say. It
 	// is called whenever what the agent should say changes.
-	Push func(Standing) error
-	// Took is what such an agent made of that at a prompt.
-	Took *Took
+	Push func(Guidance) error
+	// Delivery is what such an agent made of that at a prompt.
+	Delivery *Delivery
 }
 
-// Standing is what holds until the next push.
-type Standing struct {
+// Guidance is what holds until the next push.
+type Guidance struct {
 	// Card goes with every prompt, and Note with the next.
 	Card string `json:"card,omitempty"`
 	Note string `json:"note,omitempty"`
@@ -105,14 +104,14 @@ type Standing struct {
 	Status string `json:"status,omitempty"`
 }
 
-// Took says which of a Standing went to the model, or that that failed.
-type Took struct {
+// Delivery says which of a Standing went to the model, or that that failed.
+type Delivery struct {
 	Card, Failed bool
 	Note         string
 }
 
-// Words are added to what the model reads, and shown to the person.
-type Words struct{ Model, Person string }
+// Injection are added to what the model reads, and shown to the person.
+type Injection struct{ Model, Person string }
 
 // CommandLimit is the longest that the answer to a Command takes.
 const CommandLimit = 20 * time.Second
@@ -129,14 +128,6 @@ const (
 	CardHeld
 )
 
-// Source reads the agent's own records of one session.
-type Source interface {
-	// Read emits what is new. It stops early, reporting more, rather than take long.
-	Read(emit func(session.Event)) (more bool, err error)
-	// Paths lists the files and directories that Read looks at.
-	Paths() []string
-}
-
 // Launch is how to start an agent.
 type Launch struct {
 	Command []string
@@ -146,8 +137,8 @@ type Launch struct {
 
 // Step is one change that an installation makes.
 type Step struct {
-	Says string
-	Do   func(context.Context) error
+	Description string
+	Do          func(context.Context) error
 }
 
 // Installation is how far an agent is wired.
@@ -156,21 +147,21 @@ type Installation struct {
 	Part      string
 	Installed bool
 	// Untapped is why a Tapper's status line gives us no figures, which breaks nothing.
-	Untapped Fault
+	Untapped Problem
 	// Running lists the agents at work, where the host tells of them.
-	Running []proc.ID
-	Faults  []Fault
+	Running  []proc.ID
+	Problems []Problem
 }
 
-// Fault is something that breaks an installation, and what mends it.
-type Fault struct{ Cause, Fix string }
+// Problem is something that breaks an installation, and what mends it.
+type Problem struct{ Cause, Fix string }
 
 // Removal is the step that removes a directory of ours, if it is there.
 func Removal(dir string) []Step {
 	if _, err := os.Stat(dir); err != nil {
 		return nil
 	}
-	return []Step{{Says: "remove " + dir, Do: func(context.Context) error { return os.RemoveAll(dir) }}}
+	return []Step{{Description: "remove " + dir, Do: func(context.Context) error { return os.RemoveAll(dir) }}}
 }
 
 // Env picks the variables that a reader in another process needs of the agent's.

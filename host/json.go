@@ -27,8 +27,8 @@ func ReadJSON(path string) gjson.Result {
 	return gjson.ParseBytes(raw)
 }
 
-// Stamped says where an event happened, and when unless it knows better, and makes it safe.
-func Stamped(e, stamp session.Event) session.Event {
-	e.At, e.Session, e.Agent, e.Logged = cmp.Or(e.At, stamp.At), stamp.Session, stamp.Agent, stamp.Logged
-	return e.Safe()
+// WithOrigin says where an event happened, and when unless it knows better, and makes it safe.
+func WithOrigin(e, stamp session.Event) session.Event {
+	e.At, e.Session, e.Agent, e.FromTranscript = cmp.Or(e.At, stamp.At), stamp.Session, stamp.Agent, stamp.FromTranscript
+	return e.Sanitize()
 }

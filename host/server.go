@@ -19,11 +19,13 @@ import (
 // WiredFlag names the host to `agent-hud mcp`, where it was we who configured it.
 const WiredFlag = "wired-into"
 
-// WiredServer is the command by which `run` and `install` give a host the graph.
-func WiredServer(h Host) []string { return []string{binary.Path(), "mcp", "--" + WiredFlag, h.Name()} }
+// GraphServerCommand is the command by which `run` and `install` give a host the graph.
+func GraphServerCommand(h Host) []string {
+	return []string{binary.Path(), "mcp", "--" + WiredFlag, h.Name()}
+}
 
-// Here describes, for Host.Servers, the agent whose environment this process has.
-func Here(agent proc.ID, dir string) registry.Record {
+// CurrentAgent describes, for Host.Servers, the agent whose environment this process has.
+func CurrentAgent(agent proc.ID, dir string) registry.Record {
 	env := map[string]string{}
 	for _, entry := range os.Environ() {
 		name, value, _ := strings.Cut(entry, "=")

@@ -62,7 +62,7 @@ func (m *model) arrange(change func(*config.Layout)) {
 		return
 	}
 	// Not in the background, where an earlier layout could overtake a later one.
-	if err := m.control.Keep(m.layout); err != nil {
+	if err := m.control.SaveLayout(m.layout); err != nil {
 		m.trouble = err.Error()
 	}
 }

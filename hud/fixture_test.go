@@ -35,11 +35,11 @@ func company() feed.Snapshot {
 	s.Context.Largest = []session.Contributor{
 		{Tool: "Bash", Text: "npm test", Tokens: 38_000}, {Tool: "Read", Text: "internal/transport/backoff/exponential.go", Tokens: 9100}, {Text: "Fix it", Tokens: 40},
 	}
-	s.Context = s.Context.Against(window(400_000, false))
+	s.Context = s.Context.WithWindow(window(400_000, false))
 	other := func(dir, model string, phase session.Phase, seconds float64, used int, usd float64) session.Summary {
 		return session.Summary{
 			ID: dir, Host: "agent", Cwd: "/home/dev/" + dir, Model: model, Phase: phase, Since: ago(seconds), Prompt: "Tidy the " + dir,
-			Context: session.Context{Tokens: &used}.Against(window(200_000, false)), Cost: session.Cost{USD: &usd, Source: session.HostReported},
+			Context: session.Context{Tokens: &used}.WithWindow(window(200_000, false)), Cost: session.Cost{USD: &usd, Source: session.HostReported},
 		}
 	}
 	snap.Others = []session.Summary{
@@ -59,7 +59,7 @@ func young() feed.Snapshot {
 		Session: session.Summary{
 			ID: "s1", Cwd: "/home/dev/api", Model: "claude-opus-5-6",
 			Phase: session.Active, Since: ago(754), Prompt: "Fix the reconnect loop and cover it with a test",
-			Context: session.Context{Tokens: new(142_000), History: []int{18e3, 31e3, 64e3, 97e3, 142e3}}.Against(window(400_000, false)),
+			Context: session.Context{Tokens: new(142_000), History: []int{18e3, 31e3, 64e3, 97e3, 142e3}}.WithWindow(window(400_000, false)),
 			Usage:   session.Usage{Input: 2100, Output: 33_470, CacheRead: 1_107_224, CacheWrite: 82_420},
 			Cost:    session.Cost{USD: new(3.12), Source: session.Computed},
 		},

@@ -69,7 +69,7 @@ func TestGates(t *testing.T) {
 	}
 	add("unverified", cgc.Gate{State: cgc.Drift, Unverified: true, Next: "agent-hud cgc sync"}, session.Done)
 	mending, long := gate(cgc.Drift), gate(cgc.Indexing)
-	mending.Mending, mending.Next, long.Percent = true, "", 42
+	mending.AutoSync, mending.Next, long.Percent = true, "", 42
 	add("about to sync", mending, session.Done)
 	add("a long run", long, "")
 	for _, access := range []feed.Access{
@@ -91,11 +91,11 @@ func TestDoubt(t *testing.T) {
 	}
 	using := func(n int) session.Context { return session.Context{Tokens: &n} }
 	reported := session.Cost{USD: new(12.5), Source: session.HostReported}
-	add("inferred window, no price", using(150_000).Against(window(1e6, true)), session.Cost{})
-	add("more than the window holds", using(360_000).Against(window(200_000, false)), reported)
-	add("just compacted", session.Context{}.Against(window(200_000, false)), reported)
-	add("filling", using(160_000).Against(window(200_000, false)), reported)
-	add("nearly full", using(190_000).Against(window(200_000, false)), reported)
+	add("inferred window, no price", using(150_000).WithWindow(window(1e6, true)), session.Cost{})
+	add("more than the window holds", using(360_000).WithWindow(window(200_000, false)), reported)
+	add("just compacted", session.Context{}.WithWindow(window(200_000, false)), reported)
+	add("filling", using(160_000).WithWindow(window(200_000, false)), reported)
+	add("nearly full", using(190_000).WithWindow(window(200_000, false)), reported)
 	golden.RequireEqual(t, sh.String())
 }
 

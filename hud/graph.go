@@ -24,7 +24,7 @@ func (s scene) graph(width int) section {
 		row:     func(i int) row { return s.drifted(g.Drift[i]) },
 		limit:   3,
 	}
-	if g.Mending || g.State.Running() {
+	if g.AutoSync || g.State.Running() {
 		sec.limit = 0 // or each edit would make all that is below jump
 	}
 	switch {
@@ -32,7 +32,7 @@ func (s scene) graph(width int) section {
 		sec.summary = join(space(1), sec.summary, say(theme.Text, fmt.Sprintf("%d%%", g.Percent)), s.stopwatch(theme.Muted, g.Since))
 	case g.State.Running():
 		sec.summary = join(space(1), sec.summary, s.stopwatch(theme.Muted, g.Since))
-	case g.Mending:
+	case g.AutoSync:
 		sec.summary = say(theme.Accent, string(g.State))
 	case !alarming(g): // What is not worth a warning is said quietly, here.
 		sec.lead = append(s.wrap(theme.Muted, g.Cause, width, 3), s.wrap(theme.Muted, s.nextStep(g), width, 3)...)
@@ -115,7 +115,7 @@ func graphRole(state cgc.State) theme.Role {
 
 // alarming is true of a graph that may give the agent wrong answers. Having
 // none is no fault.
-func alarming(g cgc.Gate) bool { return g.State == cgc.Drift && !g.Mending || g.State == cgc.Corrupt }
+func alarming(g cgc.Gate) bool { return g.State == cgc.Drift && !g.AutoSync || g.State == cgc.Corrupt }
 
 func (s scene) graphWarnings() (warnings []warning) {
 	if g := s.Graph; alarming(g) {

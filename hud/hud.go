@@ -1,5 +1,5 @@
-// Package hud draws a feed.Snapshot, live or as one frame. It is the only
-// importer of Bubble Tea, names no host, and may import any package but cmd.
+// Package hud draws a feed.Snapshot, live or as one frame. It is the only importer of Bubble Tea, and
+// names no host.
 //
 // A scene holds all that a frame depends on. Panels turn it into sections of
 // unstyled lines, the overview or the browser fits those to the screen, and
@@ -39,8 +39,8 @@ type Control interface {
 	Sync(root string) error
 	Rebuild(root string) error
 	Jump(session string) error
-	// Keep stores the layout for later panes, and is quick.
-	Keep(config.Layout) error
+	// SaveLayout stores the layout for later panes, and is quick.
+	SaveLayout(config.Layout) error
 }
 
 // Run shows the pane until ctx ends or the person quits, and reports which. It

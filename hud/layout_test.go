@@ -53,7 +53,7 @@ func anySnapshot(t *rapid.T) feed.Snapshot {
 	s := &snap.Session
 	s.Cwd, s.Model, s.Prompt, s.Reason, snap.Git.Branch = text(), text(), text(), text(), text()
 	snap.Git.Changed, snap.Git.Behind, s.Compactions, s.Usage.Output = number(), number(), number(), number()
-	s.Context = session.Context{Tokens: new(number()), History: []int{number(), 0, number()}}.Against(window(number(), true))
+	s.Context = session.Context{Tokens: new(number()), History: []int{number(), 0, number()}}.WithWindow(window(number(), true))
 	snap.Graph = gate(rapid.SampledFrom(gateStates).Draw(t, "gate"))
 	snap.Graph.Root, snap.Graph.Cause, snap.Graph.Next = text(), text(), text()
 	for range rapid.IntRange(0, 4).Draw(t, "rows") {

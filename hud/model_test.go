@@ -181,7 +181,7 @@ func (r recorder) Sync(string) error       { return r.did("sync") }
 func (r recorder) Rebuild(string) error    { return r.did("rebuild") }
 
 func (r recorder) Jump(id string) error   { return r.did("jump " + id) }
-func (recorder) Keep(config.Layout) error { return nil }
+func (recorder) SaveLayout(config.Layout) error { return nil }
 
 func TestADigitAndAClickGoToASessionAndTheWheelScrolls(t *testing.T) {
 	p := openTall(t, atNoon, 70)

@@ -28,7 +28,7 @@ func say(role theme.Role, text string) line {
 	if text == "" {
 		return nil
 	}
-	text = session.Plain(text)
+	text = session.StripControls(text)
 	if strings.ContainsAny(text, "\n\t") {
 		text = strings.Join(strings.Fields(text), " ")
 	}

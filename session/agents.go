@@ -24,12 +24,12 @@ type subagent struct {
 func (l *agentLog) apply(e Event) {
 	id := e.ID
 	switch e.Kind {
-	case AgentSeen, AgentRan, AgentEnded:
+	case AgentDescribed, AgentStarted, AgentEnded:
 	case ToolStarted:
 		id = e.Agent
 	case TurnEnded:
-		if e.Roster != nil && e.At.After(l.rosterAt) {
-			l.roster, l.rosterAt = *e.Roster, e.At
+		if e.RunningAgents != nil && e.At.After(l.rosterAt) {
+			l.roster, l.rosterAt = *e.RunningAgents, e.At
 		}
 		return
 	default:
@@ -48,7 +48,7 @@ func (l *agentLog) apply(e Event) {
 		a.started = earlier(a.started, e.At)
 		a.kind, a.task, a.model = max(a.kind, e.Name), max(a.task, e.Text), max(a.model, e.Model)
 		a.background = a.background || e.Background
-		if e.Kind == AgentRan {
+		if e.Kind == AgentStarted {
 			a.active = later(a.active, e.At)
 		}
 	}

@@ -31,7 +31,7 @@ func (c *contextLog) apply(e Event) {
 	switch e.Kind {
 	case Compacted, Rewound:
 		c.compacted = later(c.compacted, e.At)
-	case ModelChosen, ToolStarted, TurnEnded, Quoted:
+	case ModelChosen, ToolStarted, TurnEnded, HostFigures:
 		if e.Model == "" {
 			return
 		}
@@ -61,7 +61,7 @@ func (c *contextLog) record(s sample) {
 	c.samples = slices.Delete(c.samples, 0, max(0, len(c.samples)-historyLength))
 }
 
-func (c *contextLog) summary(quote Quote) Context {
+func (c *contextLog) summary(quote Figures) Context {
 	sum := Context{Largest: append([]Contributor{}, c.growth.largest...), quote: quote, size: c.windows[c.model.value].value}
 	last := sample{at: quote.TokensAt, tokens: quote.Tokens}
 	for _, s := range c.samples {
@@ -73,7 +73,7 @@ func (c *contextLog) summary(quote Quote) Context {
 	if last.tokens > 0 && last.at.After(c.compacted) {
 		sum.Tokens, sum.PerTurn = &last.tokens, known(c.growth.perTurn(last.tokens))
 	}
-	return sum.Against(Window{Tokens: sum.size, Kind: ModelSize})
+	return sum.WithWindow(Window{Tokens: sum.size, Kind: ModelSize})
 }
 
 // Context is how full the main thread's context is. Nil means unknown.
@@ -95,7 +95,7 @@ type Context struct {
 	// History holds Tokens at each recent reply, oldest first.
 	History []int `json:"-"`
 
-	quote Quote
+	quote Figures
 	size  int
 }
 
@@ -120,8 +120,8 @@ const (
 // Size is that of the model's context as the host reports it, or 0.
 func (c Context) Size() int { return c.size }
 
-// Against measures the context against a window, unless the host's own percentage tells of another.
-func (c Context) Against(w Window) Context {
+// WithWindow measures the context against a window, unless the host's own percentage tells of another.
+func (c Context) WithWindow(w Window) Context {
 	w = c.quote.calibrate(w, c.size)
 	c.Window, c.Kind, c.Inferred = known(w.Tokens), w.Kind, w.Inferred
 	c.Percent, c.CompactsAt, c.TurnsLeft = nil, known(max(0, w.Tokens-w.Reserve)), nil

@@ -1,6 +1,5 @@
-// Package session turns the events of one agent session into its state. It
-// does no IO, reads no clock, names no host and imports no other package of
-// this module.
+// Package session turns the events of one agent session into its state. It does no IO, reads no clock
+// and names no host.
 package session
 
 import "time"
@@ -10,30 +9,30 @@ type Kind string
 
 // The kinds of event, each with the fields that it uses.
 const (
-	Started     Kind = "started"     // a process took up the session
-	Forked      Kind = "forked"      // what is older was copied from another session
-	Closed      Kind = "closed"      // the session was left, or its process died
-	Prompted    Kind = "prompted"    // the person typed Text; ID; Tokens were in the context
-	Woken       Kind = "woken"       // a turn began that no one typed
-	TurnEnded   Kind = "turn-ended"  // Outcome; Text says why it failed; Roster
-	Asked       Kind = "asked"       // the agent waits for the person: Text says why; Name is the tool that asks
-	Reported    Kind = "reported"    // the host's own view: Phase; Text says why it waits
-	Strayed     Kind = "strayed"     // the host puts the process in another session, of which no hook has told
-	ToolStarted Kind = "tool"        // ID, Name, Text, Lookup
-	ToolEnded   Kind = "tool-ended"  // ID, Outcome, Edit; Name and Text if known
-	AgentSeen   Kind = "agent"       // facts about subagent ID: Name, Text, Model, Background
-	AgentRan    Kind = "agent-ran"   // subagent ID began or resumed work
-	AgentEnded  Kind = "agent-ended" // ID, Outcome
-	Planned     Kind = "planned"     // Todos; Whole if they replace the list
-	Replied     Kind = "replied"     // one model request: ID, Model, Usage, Cost, Purpose
-	Grew        Kind = "grew"        // the context grew by about Tokens, for the call Name and Text or a prompt
-	Quoted      Kind = "quoted"      // the host's own figures: Quote, Model, Window
-	Compacted   Kind = "compacted"   // ID
-	Rewound     Kind = "rewound"     // the conversation went back to an earlier point
-	ModelChosen Kind = "model"       // Model, and its Window as the host reports it; a call or a turn may tell too
-	ServerSeen  Kind = "server"      // MCP server Name connected (Done) or Failed
-	Guided      Kind = "guided"      // the routing card was delivered (Done) or Failed
-	Degraded    Kind = "degraded"    // the host refused the part of agent-hud called Name
+	Started            Kind = "started"     // a process took up the session
+	Forked             Kind = "forked"      // what is older was copied from another session
+	Closed             Kind = "closed"      // the session was left, or its process died
+	Prompted           Kind = "prompted"    // the person typed Text; ID; Tokens were in the context
+	TurnStarted        Kind = "woken"       // a turn began that no one typed
+	TurnEnded          Kind = "turn-ended"  // Outcome; Text says why it failed; Roster
+	WaitStarted        Kind = "asked"       // the agent waits for the person: Text says why; Name is the tool that asks
+	PhaseReported      Kind = "reported"    // the host's own view: Phase; Text says why it waits
+	SessionUnconfirmed Kind = "strayed"     // the host puts the process in another session, of which no hook has told
+	ToolStarted        Kind = "tool"        // ID, Name, Text, Lookup
+	ToolEnded          Kind = "tool-ended"  // ID, Outcome, Edit; Name and Text if known
+	AgentDescribed     Kind = "agent"       // facts about subagent ID: Name, Text, Model, Background
+	AgentStarted       Kind = "agent-ran"   // subagent ID began or resumed work
+	AgentEnded         Kind = "agent-ended" // ID, Outcome
+	TodosUpdated       Kind = "planned"     // Todos; Whole if they replace the list
+	Replied            Kind = "replied"     // one model request: ID, Model, Usage, Cost, Purpose
+	ContextGrew        Kind = "grew"        // the context grew by about Tokens, for the call Name and Text or a prompt
+	HostFigures        Kind = "quoted"      // the host's own figures: Quote, Model, Window
+	Compacted          Kind = "compacted"   // ID
+	Rewound            Kind = "rewound"     // the conversation went back to an earlier point
+	ModelChosen        Kind = "model"       // Model, and its Window as the host reports it; a call or a turn may tell too
+	ServerSeen         Kind = "server"      // MCP server Name connected (Done) or Failed
+	CardSent           Kind = "guided"      // the routing card was delivered (Done) or Failed
+	FeatureRefused     Kind = "degraded"    // the host refused the part of agent-hud called Name
 )
 
 // Event is one fact about a session. The same fact may arrive twice, from a
@@ -44,28 +43,28 @@ type Event struct {
 	Session string    `json:"session,omitempty"`
 	// Agent is the subagent that it happened in, and empty for the main thread.
 	Agent string `json:"agent,omitempty"`
-	// Logged marks an event from the host's own record rather than a hook.
-	Logged bool `json:"-"`
+	// FromTranscript marks an event from the host's own record rather than a hook.
+	FromTranscript bool `json:"-"`
 
-	ID         string    `json:"id,omitempty"`
-	Name       string    `json:"name,omitempty"`
-	Text       string    `json:"text,omitempty"`
-	Outcome    Outcome   `json:"outcome,omitempty"`
-	Lookup     Lookup    `json:"lookup,omitempty"`
-	Phase      Phase     `json:"phase,omitempty"`
-	Edit       *File     `json:"edit,omitempty"`
-	Todos      []Todo    `json:"todos,omitempty"`
-	Whole      bool      `json:"whole,omitempty"`
-	Background bool      `json:"background,omitempty"`
-	Roster     *[]string `json:"roster,omitempty"` // the subagents still at work, if the host says
-	Model      string    `json:"model,omitempty"`
-	Window     int       `json:"window,omitempty"`
-	Tokens     int       `json:"tokens,omitempty"`
-	Quote      *Quote    `json:"quote,omitempty"`
-	Usage      Usage     `json:"usage,omitzero"`
-	Cost       *Money    `json:"cost,omitempty"`        // nil when the model has no known price
-	HostPriced bool      `json:"host_priced,omitempty"` // Cost is the host's figure
-	Purpose    string    `json:"purpose,omitempty"`     // set on a request outside the conversation
+	ID            string    `json:"id,omitempty"`
+	Name          string    `json:"name,omitempty"`
+	Text          string    `json:"text,omitempty"`
+	Outcome       Outcome   `json:"outcome,omitempty"`
+	Lookup        Lookup    `json:"lookup,omitempty"`
+	Phase         Phase     `json:"phase,omitempty"`
+	Edit          *File     `json:"edit,omitempty"`
+	Todos         []Todo    `json:"todos,omitempty"`
+	ReplacesTodos bool      `json:"whole,omitempty"`
+	Background    bool      `json:"background,omitempty"`
+	RunningAgents *[]string `json:"roster,omitempty"` // the subagents still at work, if the host says
+	Model         string    `json:"model,omitempty"`
+	Window        int       `json:"window,omitempty"`
+	Tokens        int       `json:"tokens,omitempty"`
+	Figures       *Figures  `json:"quote,omitempty"`
+	Usage         Usage     `json:"usage,omitzero"`
+	Cost          *Money    `json:"cost,omitempty"`        // nil when the model has no known price
+	HostPriced    bool      `json:"host_priced,omitempty"` // Cost is the host's figure
+	Purpose       string    `json:"purpose,omitempty"`     // set on a request outside the conversation
 }
 
 // ForCompaction is the Purpose of the request that summarises a conversation.
@@ -125,15 +124,15 @@ func (u Usage) Minus(v Usage) Usage {
 	return Usage{u.Input - v.Input, u.Output - v.Output, u.CacheRead - v.CacheRead, u.CacheWrite - v.CacheWrite}
 }
 
-// Safe returns the event fit for disk and screen: secrets masked, control
+// Sanitize returns the event fit for disk and screen: secrets masked, control
 // sequences gone, texts cut short. Every event from a host passes through it.
-func (e Event) Safe() Event {
+func (e Event) Sanitize() Event {
 	e.Session, e.Agent, e.ID = Label(e.Session), Label(e.Agent), Label(e.ID)
 	e.Name, e.Model, e.Purpose = Label(e.Name), Label(e.Model), Label(e.Purpose)
 	e.Text = Preview(e.Text)
 	if e.Edit != nil {
 		edit := *e.Edit
-		edit.Path = cut(oneLine(Plain(edit.Path)), pathLimit)
+		edit.Path = cut(oneLine(StripControls(edit.Path)), pathLimit)
 		e.Edit = &edit
 	}
 	if e.Todos != nil {

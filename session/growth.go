@@ -23,8 +23,8 @@ type Contributor struct {
 	at     time.Time
 }
 
-// Intake follows a conversation in order, and says what its context grew by.
-type Intake struct {
+// GrowthTracker follows a conversation in order, and says what its context grew by.
+type GrowthTracker struct {
 	tokens  int
 	request string
 	largest [largestKept]int // what is smaller would not be kept
@@ -34,7 +34,7 @@ type Intake struct {
 
 // Add notes some bytes of a prompt, or of the call with this id or its result.
 // Only the first mention needs the tool and text.
-func (in *Intake) Add(id, tool, text string, length int) {
+func (in *GrowthTracker) Add(id, tool, text string, length int) {
 	put(&in.lengths, id, in.lengths[id]+length)
 	if _, known := in.sources[id]; !known {
 		put(&in.sources, id, Contributor{Tool: tool, Text: text})
@@ -42,10 +42,10 @@ func (in *Intake) Add(id, tool, text string, length int) {
 }
 
 // Tokens is the context's size at the latest reply.
-func (in *Intake) Tokens() int { return in.tokens }
+func (in *GrowthTracker) Tokens() int { return in.tokens }
 
 // Reply emits what the context has taken in since the reply before this one.
-func (in *Intake) Reply(request string, tokens int, emit func(Event)) {
+func (in *GrowthTracker) Reply(request string, tokens int, emit func(Event)) {
 	if request == in.request || tokens == 0 {
 		return
 	}
@@ -57,7 +57,7 @@ func (in *Intake) Reply(request string, tokens int, emit func(Event)) {
 		length := in.lengths[id]
 		share := (tokens - in.tokens) * length / max(all, 1)
 		if in.tokens > 0 && share > in.largest[0] {
-			emit(Event{Kind: Grew, Name: in.sources[id].Tool, Text: in.sources[id].Text, Tokens: share})
+			emit(Event{Kind: ContextGrew, Name: in.sources[id].Tool, Text: in.sources[id].Text, Tokens: share})
 			in.largest[0] = share
 			slices.Sort(in.largest[:])
 		}
@@ -80,7 +80,7 @@ func (g *growthLog) apply(e Event, compacted time.Time) {
 		g.largest = slices.DeleteFunc(g.largest, func(c Contributor) bool { return !c.at.After(compacted) })
 		g.turns = slices.DeleteFunc(g.turns, func(s sample) bool { return !s.at.After(compacted) })
 	case e.Tokens == 0 || !e.At.After(compacted):
-	case e.Kind == Grew:
+	case e.Kind == ContextGrew:
 		g.largest = ranked(g.largest, Contributor{e.Name, e.Text, e.Tokens, e.At}, largestKept, func(a, b Contributor) int {
 			return cmp.Or(b.Tokens-a.Tokens, b.at.Compare(a.at), cmp.Compare(a.Tool, b.Tool), cmp.Compare(a.Text, b.Text))
 		})

@@ -26,7 +26,7 @@ type ask struct {
 }
 
 func (l *lifecycle) apply(e Event) {
-	if e.Kind == Asked {
+	if e.Kind == WaitStarted {
 		if last := l.asks[e.Agent]; e.At.After(last.at) {
 			put(&l.asks, e.Agent, ask{e.At, e.Name, e.Text})
 		}
@@ -42,7 +42,7 @@ func (l *lifecycle) apply(e Event) {
 	case Closed:
 		l.closed = later(l.closed, e.At)
 		l.rest = later(l.rest, e.At)
-	case Prompted, Woken:
+	case Prompted, TurnStarted:
 		l.turn = later(l.turn, e.At)
 		l.work = later(l.work, e.At)
 	case ToolStarted:
@@ -55,9 +55,9 @@ func (l *lifecycle) apply(e Event) {
 		if e.Outcome != Done {
 			l.trouble.set(e.At, cmp.Or(e.Text, string(e.Outcome)))
 		}
-	case Strayed:
+	case SessionUnconfirmed:
 		l.strayed = later(l.strayed, e.At)
-	case Reported:
+	case PhaseReported:
 		l.reported.set(e.At, e.Phase)
 		l.reportedReason.set(e.At, e.Text)
 		switch e.Phase {

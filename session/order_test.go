@@ -28,27 +28,27 @@ func anyHistory(t *rapid.T) (hooked, logged []Event) {
 		whole := reply
 		whole.Usage.Output, whole.Cost = 5, new(Money(tokens+5))
 		steps := [][]Event{
-			{{Kind: Started}}, {{Kind: Closed}}, {{Kind: Woken}}, {start}, {start, end}, {reply, whole},
+			{{Kind: Started}}, {{Kind: Closed}}, {{Kind: TurnStarted}}, {start}, {start, end}, {reply, whole},
 			{{Kind: Prompted, ID: id, Text: id, Tokens: tokens}},
-			{{Kind: TurnEnded, Outcome: outcome(), Roster: &[]string{pick("a1", "a2")}}},
-			{start, {Kind: Asked, Agent: agent, Name: call.Name, Text: id}},
-			{{Kind: Reported, Phase: Phase(pick("active", "waiting", "idle")), Text: id}},
-			{{Kind: AgentRan, ID: agent, Name: "Explore"}, {Kind: AgentSeen, ID: agent, Text: "look", Background: tokens%2 == 0}},
+			{{Kind: TurnEnded, Outcome: outcome(), RunningAgents: &[]string{pick("a1", "a2")}}},
+			{start, {Kind: WaitStarted, Agent: agent, Name: call.Name, Text: id}},
+			{{Kind: PhaseReported, Phase: Phase(pick("active", "waiting", "idle")), Text: id}},
+			{{Kind: AgentStarted, ID: agent, Name: "Explore"}, {Kind: AgentDescribed, ID: agent, Text: "look", Background: tokens%2 == 0}},
 			{{Kind: AgentEnded, ID: agent, Outcome: outcome()}},
-			{{Kind: Planned, Whole: tokens%2 == 0, Todos: []Todo{{pick("1", "2"), id, TodoStatus(pick("pending", "completed", "deleted"))}}}},
-			{{Kind: Grew, Name: "Bash", Text: id, Tokens: tokens}},
+			{{Kind: TodosUpdated, ReplacesTodos: tokens%2 == 0, Todos: []Todo{{pick("1", "2"), id, TodoStatus(pick("pending", "completed", "deleted"))}}}},
+			{{Kind: ContextGrew, Name: "Bash", Text: id, Tokens: tokens}},
 			{{Kind: Compacted, ID: id}},
-			{{Kind: Strayed}},
-			{{Kind: Quoted, Model: "m1", Window: 2000, Quote: &Quote{Cost: new(Money(tokens)), Tokens: tokens, TokensAt: at}}},
+			{{Kind: SessionUnconfirmed}},
+			{{Kind: HostFigures, Model: "m1", Window: 2000, Figures: &Figures{Cost: new(Money(tokens)), Tokens: tokens, TokensAt: at}}},
 			{{Kind: ServerSeen, Name: "s", Outcome: outcome()}},
 		}
 		for _, e := range steps[rapid.IntRange(0, len(steps)-1).Draw(t, "step")] {
 			at = at.Add(time.Duration(rapid.IntRange(0, 2).Draw(t, "pause")) * time.Second)
 			witnesses := pick("hook", "log", "both")
-			if e.At = at; witnesses != "log" && e.Kind != Replied && e.Kind != Grew {
+			if e.At = at; witnesses != "log" && e.Kind != Replied && e.Kind != ContextGrew {
 				hooked = append(hooked, e)
 			}
-			if e.At, e.Logged = at.Add(-time.Duration(tokens%2)*time.Millisecond), true; witnesses != "hook" {
+			if e.At, e.FromTranscript = at.Add(-time.Duration(tokens%2)*time.Millisecond), true; witnesses != "hook" {
 				logged = append(logged, e)
 			}
 		}
@@ -98,7 +98,7 @@ func FuzzPreview(f *testing.F) {
 	f.Add("curl -u a:b \x1b]0;x\a \u202e\xff")
 	f.Fuzz(func(t *testing.T, text string) {
 		const secret = "ghp_0123456789abcdefghij"
-		if got := Preview(secret + " " + text); got != Plain(got) || len(got) > previewLimit+len("…") || slices.Equal([]byte(got[:min(len(got), 8)]), []byte(secret[:8])) {
+		if got := Preview(secret + " " + text); got != StripControls(got) || len(got) > previewLimit+len("…") || slices.Equal([]byte(got[:min(len(got), 8)]), []byte(secret[:8])) {
 			t.Errorf("got %q", got)
 		}
 	})

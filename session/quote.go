@@ -5,11 +5,11 @@ import (
 	"time"
 )
 
-// Quote is the host's own figures at one moment. What is zero was not given.
-type Quote struct {
+// Figures is the host's own figures at one moment. What is zero was not given.
+type Figures struct {
 	// Cost is the host's running total, and Models its parts.
-	Cost   *Money           `json:"cost,omitempty"`
-	Models map[string]Spent `json:"models,omitempty"`
+	Cost   *Money                `json:"cost,omitempty"`
+	Models map[string]ModelTotal `json:"models,omitempty"`
 
 	// Tokens is the context in use, which has stood since TokensAt, and Percent
 	// what the host makes of it, to the nearest point.
@@ -22,8 +22,8 @@ type Quote struct {
 	CacheUntil time.Time `json:"cache_until,omitzero"`
 }
 
-// Spent is the host's account of one model.
-type Spent struct {
+// ModelTotal is the host's account of one model.
+type ModelTotal struct {
 	Usage Usage `json:"usage"`
 	Cost  Money `json:"cost"`
 }
@@ -37,7 +37,7 @@ type Limit struct {
 
 // After completes a quote from the one before: a host that is streaming a reply
 // reports an empty context.
-func (q Quote) After(last Quote) Quote {
+func (q Figures) After(last Figures) Figures {
 	if q.Tokens == 0 {
 		q.Tokens, q.Percent = last.Tokens, last.Percent
 	}
@@ -53,7 +53,7 @@ type quoteLog struct {
 }
 
 type stampedQuote struct {
-	Quote
+	Figures
 	at time.Time
 }
 
@@ -69,11 +69,11 @@ func (q stampedQuote) outranks(other stampedQuote) bool {
 }
 
 func (l *quoteLog) apply(e Event) {
-	if e.Kind != Quoted || e.Quote == nil {
+	if e.Kind != HostFigures || e.Figures == nil {
 		return
 	}
-	q, kept := stampedQuote{*e.Quote, e.At}, &l.live
-	if e.Logged {
+	q, kept := stampedQuote{*e.Figures, e.At}, &l.live
+	if e.FromTranscript {
 		kept = &l.logged
 	} else if l.first.at.IsZero() || l.first.outranks(q) {
 		l.first = q
@@ -83,20 +83,20 @@ func (l *quoteLog) apply(e Event) {
 	}
 }
 
-// Bill is the host's own total for a session.
-type Bill struct {
+// HostTotal is the host's own total for a session.
+type HostTotal struct {
 	Total Money
 	// Inherited is the part of Total that a fork began with.
 	Inherited Money
 	// Models is set if the host's record has this same total.
-	Models map[string]Spent
+	Models map[string]ModelTotal
 }
 
 // covers allows for a request that the host and its record count a little differently.
 func covers(total, part Money) bool { return total >= part-part/100 }
 
 // bill is the latest total that the host has given, if any.
-func (l *quoteLog) bill(own, inherited *ledger) *Bill {
+func (l *quoteLog) bill(own, inherited *ledger) *HostTotal {
 	q := l.live
 	if q.Cost == nil || l.logged.cost() >= q.cost() && l.logged.Cost != nil {
 		q = l.logged
@@ -104,7 +104,7 @@ func (l *quoteLog) bill(own, inherited *ledger) *Bill {
 	if q.Cost == nil {
 		return nil
 	}
-	bill := &Bill{Total: *q.Cost, Models: q.Models}
+	bill := &HostTotal{Total: *q.Cost, Models: q.Models}
 	switch before := inherited.cost(); {
 	case before == 0:
 	case l.first.Cost != nil && (own.first.IsZero() || l.first.at.Before(own.first)):
@@ -116,7 +116,7 @@ func (l *quoteLog) bill(own, inherited *ledger) *Bill {
 }
 
 // calibrate puts the window where the host's own percentage says that it is.
-func (q Quote) calibrate(w Window, size int) Window {
+func (q Figures) calibrate(w Window, size int) Window {
 	fits := func(tokens int) bool {
 		return tokens > 0 && math.Abs(100*float64(q.Tokens)/float64(tokens)-q.Percent) < 1
 	}

@@ -23,7 +23,7 @@ const mask = "•••"
 // Scrub strips control sequences from text and masks its secrets. Lines and
 // tabs stay.
 func Scrub(text string) string {
-	text = Plain(text)
+	text = StripControls(text)
 	lower := strings.ToLower(text)
 	for _, rule := range secretRules() {
 		if rule.mayMatch(lower) {
@@ -50,7 +50,7 @@ func Label(text string) string {
 	if len(text) <= labelLimit && printable(text) {
 		return text
 	}
-	return cut(oneLine(Plain(text)), labelLimit)
+	return cut(oneLine(StripControls(text)), labelLimit)
 }
 
 // printable is true of nearly all text, and quick to tell.
@@ -63,9 +63,9 @@ func printable(text string) bool {
 	return true
 }
 
-// Plain strips all that a terminal would obey rather than show, except line
+// StripControls strips all that a terminal would obey rather than show, except line
 // feeds and tabs.
-func Plain(text string) string {
+func StripControls(text string) string {
 	if printable(text) {
 		return text
 	}

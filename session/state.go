@@ -43,7 +43,7 @@ func (s *State) Apply(e Event) {
 	// A fork starts with its parent's context and plan, and none of its work.
 	s.context.apply(e)
 	s.todos.apply(e)
-	if e.Logged && e.At.Before(s.forked) {
+	if e.FromTranscript && e.At.Before(s.forked) {
 		if e.Kind == Replied {
 			s.inherited.add(e)
 		}
@@ -67,9 +67,9 @@ func (s *State) Apply(e Event) {
 		}
 	case Replied:
 		s.spending.add(e)
-	case Guided:
+	case CardSent:
 		s.card.set(e.At, e.Outcome)
-	case Degraded:
+	case FeatureRefused:
 		s.degraded.set(e.At, e.Name)
 	case ServerSeen:
 		state, seen := ServerConnected, s.servers[e.Name]
@@ -90,8 +90,8 @@ func (s *State) Summary() Summary {
 		Prompt:      s.prompt.value,
 		Prompts:     s.prompts.count(),
 		Compactions: s.compactions.count(),
-		Context:     s.context.summary(s.quotes.live.Quote),
-		Bill:        s.quotes.bill(&s.spending, &s.inherited),
+		Context:     s.context.summary(s.quotes.live.Figures),
+		HostTotal:   s.quotes.bill(&s.spending, &s.inherited),
 		Limits:      slices.Clone(s.quotes.live.Limits),
 		CacheUntil:  s.quotes.live.CacheUntil,
 		Todos:       s.todos.summary(),
@@ -99,14 +99,14 @@ func (s *State) Summary() Summary {
 		Accounts:    s.spending.summary(),
 		Agents:      s.agents.summary(&s.life),
 		Card:        s.card.value,
-		Unsure:      s.life.unsure(),
+		Unconfirmed: s.life.unsure(),
 	}
 	if s.degraded.at.After(s.life.started) {
-		sum.Degraded = s.degraded.value
+		sum.RefusedFeature = s.degraded.value
 	}
 	sum.Usage, sum.Cost = total(sum.Accounts)
 	// A total that is behind our own sum has missed something, or was reset.
-	if bill := sum.Bill; s.quotes.live.Cost != nil && covers(bill.Total-bill.Inherited, s.spending.cost()) {
+	if bill := sum.HostTotal; s.quotes.live.Cost != nil && covers(bill.Total-bill.Inherited, s.spending.cost()) {
 		sum.Cost = Cost{new((bill.Total - bill.Inherited).USD()), HostReported}
 	}
 	if accounts := s.inherited.summary(); accounts != nil {
@@ -127,7 +127,7 @@ func (s *State) Summary() Summary {
 	for i := range sum.Agents {
 		sum.Agents[i].describe(sum.Accounts, sum.Tools.Recent)
 	}
-	sum.Failing = failing(sum.Tools.Recent, s.prompt.at)
+	sum.RepeatedFailure = failing(sum.Tools.Recent, s.prompt.at)
 	sum.Phase, sum.Reason, sum.Since = s.life.phase(sum.Agents, &s.tools)
 
 	for _, name := range slices.Sorted(maps.Keys(s.servers)) {
@@ -156,7 +156,7 @@ type witnessCount struct {
 }
 
 func (w *witnessCount) add(e Event) {
-	if e.Logged {
+	if e.FromTranscript {
 		put(&w.logged, digest(e.ID), struct{}{})
 	} else {
 		put(&w.hooked, uint64(e.At.UnixNano()), struct{}{})

@@ -25,14 +25,14 @@ func TestPhases(t *testing.T) {
 		bashDone  = Event{Kind: ToolEnded, ID: "t1", Outcome: Done}
 		read      = Event{Kind: ToolStarted, ID: "t2", Name: "Read"}
 		readDone  = Event{Kind: ToolEnded, ID: "t2", Outcome: Done}
-		ask       = Event{Kind: Asked, Name: "Bash", Text: "why"}
+		ask       = Event{Kind: WaitStarted, Name: "Bash", Text: "why"}
 		stop      = Event{Kind: TurnEnded, Outcome: Done}
 		escape    = Event{Kind: TurnEnded, Outcome: Interrupted}
-		busy      = Event{Kind: Reported, Phase: Active}
-		helper    = Event{Kind: AgentRan, ID: "a1"}
-		detached  = Event{Kind: AgentSeen, ID: "a1", Background: true}
+		busy      = Event{Kind: PhaseReported, Phase: Active}
+		helper    = Event{Kind: AgentStarted, ID: "a1"}
+		detached  = Event{Kind: AgentDescribed, ID: "a1", Background: true}
 		helped    = Event{Kind: AgentEnded, ID: "a1", Outcome: Done}
-		helperAsk = Event{Kind: Asked, Agent: "a1", Text: "helper"}
+		helperAsk = Event{Kind: WaitStarted, Agent: "a1", Text: "helper"}
 	)
 	for name, c := range map[string]struct {
 		events []Event
@@ -48,7 +48,7 @@ func TestPhases(t *testing.T) {
 		"approved, and the tool is slow":  {[]Event{prompt, bash, ask, busy}, Active, ""},
 		"approved, with no word of it":    {[]Event{prompt, bash, ask, bashDone}, Active, ""},
 		"refused":                         {[]Event{prompt, bash, ask, escape}, Idle, "interrupted"},
-		"a question only the host knows":  {[]Event{prompt, {Kind: Reported, Phase: Waiting, Text: "input"}}, Waiting, "input"},
+		"a question only the host knows":  {[]Event{prompt, {Kind: PhaseReported, Phase: Waiting, Text: "input"}}, Waiting, "input"},
 		"an API error":                    {[]Event{prompt, {Kind: TurnEnded, Outcome: Failed, Text: "API error"}, stop}, Idle, "API error"},
 		"a good turn after a bad one":     {[]Event{prompt, escape, prompt, stop}, Idle, ""},
 		"a subagent outlasts the turn":    {[]Event{prompt, helper, detached, stop}, Active, ""},
@@ -57,7 +57,7 @@ func TestPhases(t *testing.T) {
 		"its question outlasts the turn":  {[]Event{prompt, helper, helperAsk, stop}, Waiting, "helper"},
 		"Esc spares a background agent":   {[]Event{prompt, helper, detached, escape}, Active, ""},
 		"Esc ends a foreground agent":     {[]Event{prompt, helper, escape}, Idle, "interrupted"},
-		"an agent that left the roster":   {[]Event{prompt, helper, detached, {Kind: TurnEnded, Outcome: Done, Roster: &[]string{}}}, Idle, ""},
+		"an agent that left the roster":   {[]Event{prompt, helper, detached, {Kind: TurnEnded, Outcome: Done, RunningAgents: &[]string{}}}, Idle, ""},
 		"closed":                          {[]Event{start, prompt, bash, ask, {Kind: Closed}}, Ended, ""},
 		"resumed after dying in the work": {[]Event{start, prompt, helper, bash, ask, start}, Idle, ""},
 	} {

@@ -52,20 +52,20 @@ type Summary struct {
 	Limits     []Limit   `json:"limits,omitempty"`
 	CacheUntil time.Time `json:"cache_until,omitzero"`
 
-	// Bill is the host's own total, if it has given one.
-	Bill *Bill `json:"-"`
-	// Failing is set while one call keeps failing.
-	Failing *Failing `json:"-"`
+	// HostTotal is the host's own total, if it has given one.
+	HostTotal *HostTotal `json:"-"`
+	// RepeatedFailure is set while one call keeps failing.
+	RepeatedFailure *RepeatedFailure `json:"-"`
 	// Accounts splits Usage and Cost by thread and model.
 	Accounts []Account `json:"-"`
 	// Servers holds what this session saw of MCP servers.
 	Servers []Server `json:"-"`
 	// Card is how the routing card's delivery ended: Done, Failed or not yet.
 	Card Outcome `json:"-"`
-	// Degraded names a part of agent-hud that the host has refused since its start.
-	Degraded string `json:"-"`
-	// Unsure is set while the agent may have left this session unseen.
-	Unsure bool `json:"-"`
+	// RefusedFeature names a part of agent-hud that the host has refused since its start.
+	RefusedFeature string `json:"-"`
+	// Unconfirmed is set while the agent may have left this session unseen.
+	Unconfirmed bool `json:"-"`
 }
 
 // MarshalJSON writes null for the names that are not known yet.
@@ -149,8 +149,8 @@ type Call struct {
 	Edit    *File
 }
 
-// Failing is a call that has failed several times in a row.
-type Failing struct {
+// RepeatedFailure is a call that has failed several times in a row.
+type RepeatedFailure struct {
 	Text  string
 	Times int
 }

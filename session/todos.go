@@ -21,10 +21,10 @@ type todoItem struct {
 }
 
 func (l *todoList) apply(e Event) {
-	if e.Kind != Planned {
+	if e.Kind != TodosUpdated {
 		return
 	}
-	if e.Whole {
+	if e.ReplacesTodos {
 		// A subagent's own list is not the session's plan.
 		if e.Agent != "" {
 			return

@@ -146,7 +146,7 @@ func (t *toolLog) changedFiles() []File {
 }
 
 // failing finds a call that has failed again and again since the person last spoke.
-func failing(newestFirst []Call, prompted time.Time) (worst *Failing) {
+func failing(newestFirst []Call, prompted time.Time) (worst *RepeatedFailure) {
 	const often = 3
 	times := map[[2]string]int{}
 	for _, c := range newestFirst {
@@ -156,7 +156,7 @@ func failing(newestFirst []Call, prompted time.Time) (worst *Failing) {
 			times[key] = -1
 		case c.Outcome == Failed:
 			if times[key]++; times[key] >= often && (worst == nil || times[key] > worst.Times) {
-				worst = &Failing{c.Text, times[key]}
+				worst = &RepeatedFailure{c.Text, times[key]}
 			}
 		}
 	}

@@ -9,20 +9,21 @@ import (
 	"github.com/charmbracelet/x/term"
 
 	"agent-hud/internal/proc"
+	"agent-hud/internal/registry"
 )
 
 // plain is what an adapter does where its terminal has no command for the job.
 type plain struct{}
 
-func (plain) settle(context.Context, Spot, Split) error { return nil }
+func (plain) settle(context.Context, registry.PaneID, Split) error { return nil }
 
-func (plain) waitGone(ctx context.Context, _ Spot, agent proc.ID) error {
+func (plain) waitGone(ctx context.Context, _ registry.PaneID, agent proc.ID) error {
 	shell, _ := agent.Leader() // With none there is nothing to wait for.
 	return shell.Wait(ctx)
 }
 
 // announce goes through the calling pane's own terminal, and rings its bell.
-func (plain) announce(_ context.Context, _ Spot, text string) error {
+func (plain) announce(_ context.Context, _ registry.PaneID, text string) error {
 	_, err := os.Stdout.WriteString(ansi.Notify("agent-hud: "+text) + "\a")
 	return err
 }

@@ -1,5 +1,4 @@
-// Package terminal speaks to the multiplexer that an agent runs in. It may
-// import proc and store.
+// Package terminal speaks to the multiplexer that an agent runs in.
 package terminal
 
 import (
@@ -12,17 +11,8 @@ import (
 	"time"
 
 	"agent-hud/internal/proc"
-	"agent-hud/internal/store"
+	"agent-hud/internal/registry"
 )
-
-// Spot is one pane of one multiplexer. The zero Spot is nowhere.
-type Spot struct {
-	Kind string `json:"kind"`
-	// Server is how to reach the multiplexer, and Instance tells it from a later one there.
-	Server   string `json:"server"`
-	Instance string `json:"instance"`
-	Pane     string `json:"pane"`
-}
 
 // Split describes a pane to open.
 type Split struct {
@@ -35,71 +25,66 @@ type Split struct {
 // A multiplexer is one kind of terminal that can split.
 type multiplexer interface {
 	name() string
-	locate(getenv func(string) string) (Spot, bool)
-	open(context.Context, Spot, Split) error
+	locate(getenv func(string) string) (registry.PaneID, bool)
+	open(context.Context, registry.PaneID, Split) error
 	// settle runs in the new pane, and does what open could not.
-	settle(context.Context, Spot, Split) error
-	waitGone(ctx context.Context, spot Spot, agent proc.ID) error
+	settle(context.Context, registry.PaneID, Split) error
+	waitGone(ctx context.Context, spot registry.PaneID, agent proc.ID) error
 	// focus brings the pane before the person, who is at from.
-	focus(ctx context.Context, spot, from Spot) error
+	focus(ctx context.Context, spot, from registry.PaneID) error
 	// inSight fails if the multiplexer cannot be reached.
-	inSight(context.Context, Spot) (bool, error)
-	announce(ctx context.Context, spot Spot, text string) error
+	inSight(context.Context, registry.PaneID) (bool, error)
+	announce(ctx context.Context, spot registry.PaneID, text string) error
 }
 
 // multiplexers has first those that run inside the others.
 var multiplexers = []multiplexer{tmux{}, zellij{}, kitty{}, wezterm{}, iterm{}}
 
 var (
-	// ErrNotNow means that a pane can be opened only once the person is at the agent.
-	ErrNotNow    = errors.New("the agent's pane does not have the focus")
-	errElsewhere = errors.New("that agent is in another terminal window")
+	// ErrNotFocused means that a pane can be opened only once the person is at the agent.
+	ErrNotFocused = errors.New("the agent's pane does not have the focus")
+	errElsewhere  = errors.New("that agent is in another terminal window")
 )
 
 const askDeadline = 5 * time.Second
 
-// Here finds the pane of the process with this environment.
-func Here(getenv func(string) string) Spot {
+// CurrentPane finds the pane of the process with this environment.
+func CurrentPane(getenv func(string) string) registry.PaneID {
 	for _, m := range multiplexers {
 		if spot, ok := m.locate(getenv); ok {
 			spot.Kind = m.name()
 			return spot
 		}
 	}
-	return Spot{}
-}
-
-// Key names the spot in a path.
-func (s Spot) Key() string {
-	return store.Key(s.Kind + "\n" + s.Server + "\n" + s.Instance + "\n" + s.Pane)
+	return registry.PaneID{}
 }
 
 // Open opens a pane beside the spot. The focus stays, or returns with Settle.
-func (s Spot) Open(ctx context.Context, split Split) error {
-	m, err := s.multiplexer()
+func Open(ctx context.Context, pane registry.PaneID, split Split) error {
+	m, err := multiplexerOf(pane)
 	if err != nil {
 		return err
 	}
-	return m.open(ctx, s, split)
+	return m.open(ctx, pane, split)
 }
 
-// Settle is called by the pane that was opened beside the spot, to take its side and width.
-func (s Spot) Settle(ctx context.Context, split Split) error {
-	m, err := s.multiplexer()
+// Place is called by the pane that was opened beside the spot, to take its side and width.
+func Place(ctx context.Context, pane registry.PaneID, split Split) error {
+	m, err := multiplexerOf(pane)
 	if err != nil {
 		return err
 	}
-	return m.settle(ctx, s, split)
+	return m.settle(ctx, pane, split)
 }
 
 // WaitGone returns nil once the spot's pane, in which the agent runs now, has closed.
-func (s Spot) WaitGone(ctx context.Context, agent proc.ID) error {
-	m, err := s.multiplexer()
+func WaitGone(ctx context.Context, pane registry.PaneID, agent proc.ID) error {
+	m, err := multiplexerOf(pane)
 	if err != nil {
 		return err
 	}
 	// A multiplexer that is too busy to answer has not closed anything.
-	for m.waitGone(ctx, s, agent) != nil {
+	for m.waitGone(ctx, pane, agent) != nil {
 		select {
 		case <-ctx.Done():
 			return ctx.Err()
@@ -110,30 +95,30 @@ func (s Spot) WaitGone(ctx context.Context, agent proc.ID) error {
 }
 
 // Focus takes the person to the spot.
-func (s Spot) Focus(ctx context.Context) error {
-	m, err := s.multiplexer()
+func Focus(ctx context.Context, pane registry.PaneID) error {
+	m, err := multiplexerOf(pane)
 	if err != nil {
 		return errors.New("that agent is in no terminal that agent-hud can reach")
 	}
-	return m.focus(ctx, s, Here(os.Getenv))
+	return m.focus(ctx, pane, CurrentPane(os.Getenv))
 }
 
-// InSight reports that someone may be looking at the spot. It fails if the multiplexer does not answer.
-func (s Spot) InSight(ctx context.Context) (bool, error) {
-	m, err := s.multiplexer()
+// Visible reports that someone may be looking at the spot. It fails if the multiplexer does not answer.
+func Visible(ctx context.Context, pane registry.PaneID) (bool, error) {
+	m, err := multiplexerOf(pane)
 	if err != nil {
 		return false, err
 	}
-	return m.inSight(ctx, s)
+	return m.inSight(ctx, pane)
 }
 
-// Announce draws the attention of whoever is at the spot's multiplexer.
-func (s Spot) Announce(ctx context.Context, text string) error {
-	m, err := s.multiplexer()
+// Notify draws the attention of whoever is at the spot's multiplexer.
+func Notify(ctx context.Context, pane registry.PaneID, text string) error {
+	m, err := multiplexerOf(pane)
 	if err != nil {
 		return err
 	}
-	return m.announce(ctx, s, text)
+	return m.announce(ctx, pane, text)
 }
 
 // ask runs a terminal's own command, and returns what it prints.
@@ -147,9 +132,9 @@ func ask(ctx context.Context, program string, args ...string) (string, error) {
 	return string(out), err
 }
 
-func (s Spot) multiplexer() (multiplexer, error) {
+func multiplexerOf(pane registry.PaneID) (multiplexer, error) {
 	for _, m := range multiplexers {
-		if m.name() == s.Kind {
+		if m.name() == pane.Kind {
 			return m, nil
 		}
 	}

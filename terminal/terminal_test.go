@@ -5,10 +5,12 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"agent-hud/internal/registry"
 )
 
-func at(env string) Spot {
-	return Here(func(name string) string {
+func at(env string) registry.PaneID {
+	return CurrentPane(func(name string) string {
 		_, rest, _ := strings.Cut(" "+env, " "+name+"=")
 		value, _, _ := strings.Cut(rest, " ")
 		return value
@@ -50,7 +52,7 @@ func TestCommandLinesOfWezTermAndITerm(t *testing.T) {
 		}
 	}
 	for _, env := range []string{inWezTerm, inITerm} {
-		if err := at(env).Open(t.Context(), Split{Command: []string{`/my "bin"/hud`, "-x"}, Left: true, Width: 40}); err != nil {
+		if err := Open(t.Context(), at(env), Split{Command: []string{`/my "bin"/hud`, "-x"}, Left: true, Width: 40}); err != nil {
 			t.Fatal(err)
 		}
 	}
@@ -64,8 +66,8 @@ func TestCommandLinesOfWezTermAndITerm(t *testing.T) {
 	}
 	other := at(inWezTerm)
 	other.Pane = "70"
-	seen, _ := at(inWezTerm).InSight(t.Context())
-	if otherSeen, _ := other.InSight(t.Context()); !seen || otherSeen {
+	seen, _ := Visible(t.Context(), at(inWezTerm))
+	if otherSeen, _ := Visible(t.Context(), other); !seen || otherSeen {
 		t.Error("only pane 7 has the focus")
 	}
 }

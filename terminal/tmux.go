@@ -9,6 +9,7 @@ import (
 	"syscall"
 
 	"agent-hud/internal/proc"
+	"agent-hud/internal/registry"
 )
 
 type tmux struct{ plain }
@@ -16,19 +17,19 @@ type tmux struct{ plain }
 func (tmux) name() string { return "tmux" }
 
 // locate reads $TMUX, which is "socket,server pid,session".
-func (tmux) locate(getenv func(string) string) (Spot, bool) {
+func (tmux) locate(getenv func(string) string) (registry.PaneID, bool) {
 	parts, pane := strings.Split(getenv("TMUX"), ","), getenv("TMUX_PANE")
 	// An editor that was started from tmux passes those on to a terminal of its own.
 	program, term := getenv("TERM_PROGRAM"), getenv("TERM")
 	foreign := program != "" && program != "tmux" && !strings.HasPrefix(term, "screen") && !strings.HasPrefix(term, "tmux")
 	if len(parts) < 3 || pane == "" || foreign {
-		return Spot{}, false
+		return registry.PaneID{}, false
 	}
 	pid := len(parts) - 2
-	return Spot{Server: strings.Join(parts[:pid], ","), Instance: parts[pid], Pane: pane}, true
+	return registry.PaneID{Server: strings.Join(parts[:pid], ","), Instance: parts[pid], Pane: pane}, true
 }
 
-func (t tmux) open(ctx context.Context, spot Spot, split Split) error {
+func (t tmux) open(ctx context.Context, spot registry.PaneID, split Split) error {
 	args := []string{"split-window", "-d", "-h", "-l", strconv.Itoa(split.Width), "-t", spot.Pane}
 	if split.Left {
 		args = append(args, "-b")
@@ -40,7 +41,7 @@ func (t tmux) open(ctx context.Context, spot Spot, split Split) error {
 
 // waitGone sleeps on the pane's own process, and then asks again: the pane may
 // have been given a new one.
-func (t tmux) waitGone(ctx context.Context, spot Spot, _ proc.ID) error {
+func (t tmux) waitGone(ctx context.Context, spot registry.PaneID, _ proc.ID) error {
 	for {
 		out, err := t.ask(ctx, spot, "list-panes", "-a", "-F", "#{pane_id} #{pane_pid}")
 		if err != nil {
@@ -62,7 +63,7 @@ func (t tmux) waitGone(ctx context.Context, spot Spot, _ proc.ID) error {
 	}
 }
 
-func (t tmux) focus(ctx context.Context, spot, from Spot) error {
+func (t tmux) focus(ctx context.Context, spot, from registry.PaneID) error {
 	for _, command := range []string{"select-window", "select-pane"} {
 		if _, err := t.ask(ctx, spot, command, "-t", spot.Pane); err != nil {
 			return err
@@ -75,7 +76,7 @@ func (t tmux) focus(ctx context.Context, spot, from Spot) error {
 	return nil
 }
 
-func (t tmux) inSight(ctx context.Context, spot Spot) (bool, error) {
+func (t tmux) inSight(ctx context.Context, spot registry.PaneID) (bool, error) {
 	window, err := t.ask(ctx, spot, "display-message", "-p", "-t", spot.Pane, "#{window_id}")
 	clients, _ := t.ask(ctx, spot, "list-clients", "-F", "#{window_id} #{client_flags}")
 	for client := range strings.Lines(clients) {
@@ -87,7 +88,7 @@ func (t tmux) inSight(ctx context.Context, spot Spot) (bool, error) {
 }
 
 // announce rings each client's terminal too, which may be behind another window.
-func (t tmux) announce(ctx context.Context, spot Spot, text string) error {
+func (t tmux) announce(ctx context.Context, spot registry.PaneID, text string) error {
 	clients, err := t.ask(ctx, spot, "list-clients", "-F", "#{client_tty}")
 	// A message is a format, and goes through strftime.
 	text = strings.NewReplacer("#", "##", "%", "%%").Replace(text)
@@ -102,7 +103,7 @@ func (t tmux) announce(ctx context.Context, spot Spot, text string) error {
 	return err
 }
 
-func (tmux) ask(ctx context.Context, spot Spot, args ...string) (string, error) {
+func (tmux) ask(ctx context.Context, spot registry.PaneID, args ...string) (string, error) {
 	return ask(ctx, "tmux", append([]string{"-S", spot.Server}, literal(args)...)...)
 }
 

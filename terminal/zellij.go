@@ -10,6 +10,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"agent-hud/internal/registry"
 )
 
 // zellij acts only on the pane that has the focus, and can name no other.
@@ -17,23 +19,23 @@ type zellij struct{ plain }
 
 func (zellij) name() string { return "zellij" }
 
-func (zellij) locate(getenv func(string) string) (Spot, bool) {
+func (zellij) locate(getenv func(string) string) (registry.PaneID, bool) {
 	session, pane := getenv("ZELLIJ_SESSION_NAME"), getenv("ZELLIJ_PANE_ID")
-	return Spot{Server: session, Pane: "terminal_" + pane}, session != "" && pane != ""
+	return registry.PaneID{Server: session, Pane: "terminal_" + pane}, session != "" && pane != ""
 }
 
-func (z zellij) open(ctx context.Context, spot Spot, split Split) error {
+func (z zellij) open(ctx context.Context, spot registry.PaneID, split Split) error {
 	if focused, err := z.inSight(ctx, spot); err != nil {
 		return err
 	} else if !focused {
-		return ErrNotNow
+		return ErrNotFocused
 	}
 	return z.act(ctx, spot, slices.Concat([]string{"new-pane", "--direction", "right", "--close-on-exit", "--name", "agent-hud", "--"}, split.Command)...)
 }
 
 // settle hands the focus back first, and then widens the agent's pane.
-func (z zellij) settle(ctx context.Context, spot Spot, split Split) error {
-	if focused, err := z.gainsFocus(ctx, Here(os.Getenv)); !focused {
+func (z zellij) settle(ctx context.Context, spot registry.PaneID, split Split) error {
+	if focused, err := z.gainsFocus(ctx, CurrentPane(os.Getenv)); !focused {
 		return err
 	}
 	toAgent, toPane := "left", "right"
@@ -55,7 +57,7 @@ func (z zellij) settle(ctx context.Context, spot Spot, split Split) error {
 }
 
 // gainsFocus waits a little, since a command may return before Zellij has acted on it.
-func (z zellij) gainsFocus(ctx context.Context, spot Spot) (focused bool, err error) {
+func (z zellij) gainsFocus(ctx context.Context, spot registry.PaneID) (focused bool, err error) {
 	const tries, pause = 20, 50 * time.Millisecond
 	for range tries {
 		if focused, err = z.inSight(ctx, spot); focused || err != nil {
@@ -67,7 +69,7 @@ func (z zellij) gainsFocus(ctx context.Context, spot Spot) (focused bool, err er
 }
 
 // focus goes through the panes of each tab until it is there, or back where it began.
-func (z zellij) focus(ctx context.Context, spot, from Spot) error {
+func (z zellij) focus(ctx context.Context, spot, from registry.PaneID) error {
 	if from.Server != spot.Server {
 		return errElsewhere
 	}
@@ -92,13 +94,13 @@ func (z zellij) focus(ctx context.Context, spot, from Spot) error {
 	}
 }
 
-func (z zellij) inSight(ctx context.Context, spot Spot) (bool, error) {
+func (z zellij) inSight(ctx context.Context, spot registry.PaneID) (bool, error) {
 	focused, err := z.focused(ctx, spot)
 	return slices.Contains(focused, spot.Pane), err
 }
 
 // focused lists the pane of each client.
-func (z zellij) focused(ctx context.Context, spot Spot) (panes []string, err error) {
+func (z zellij) focused(ctx context.Context, spot registry.PaneID) (panes []string, err error) {
 	table, err := z.insist(ctx, spot, "CLIENT_ID", "list-clients")
 	_, rows, _ := strings.Cut(table, "\n")
 	for row := range strings.Lines(rows) {
@@ -109,7 +111,7 @@ func (z zellij) focused(ctx context.Context, spot Spot) (panes []string, err err
 	return panes, err
 }
 
-func (z zellij) act(ctx context.Context, spot Spot, args ...string) error {
+func (z zellij) act(ctx context.Context, spot registry.PaneID, args ...string) error {
 	_, err := z.insist(ctx, spot, "", args...)
 	return err
 }
@@ -122,7 +124,7 @@ var (
 // insist runs an action until its answer starts with the heading. Of two commands that overlap, one may
 // lose its answer, or be told that its session does not exist: with a failure, or with a list of
 // the others and success. An action so denied was not done, which makes it safe to repeat.
-func (zellij) insist(ctx context.Context, spot Spot, heading string, args ...string) (answer string, err error) {
+func (zellij) insist(ctx context.Context, spot registry.PaneID, heading string, args ...string) (answer string, err error) {
 	const tries, longestPause = 12, 100 * time.Millisecond
 	for range tries {
 		answer, err = ask(ctx, "zellij", append([]string{"--session", spot.Server, "action"}, args...)...)

@@ -6,6 +6,8 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"agent-hud/internal/registry"
 )
 
 // What Zellij 0.43.1 does when commands overlap, as lines of shell.
@@ -18,7 +20,7 @@ const (
 )
 
 // scriptedZellij gives each call the next of the replies, and the last from then on.
-func scriptedZellij(t *testing.T, replies ...string) (spot Spot, actions func() string) {
+func scriptedZellij(t *testing.T, replies ...string) (spot registry.PaneID, actions func() string) {
 	dir := t.TempDir()
 	t.Setenv("PATH", dir+":"+os.Getenv("PATH"))
 	for name, text := range map[string]string{
@@ -37,7 +39,7 @@ func scriptedZellij(t *testing.T, replies ...string) (spot Spot, actions func() 
 
 func TestABusyZellijOpensExactlyOnePane(t *testing.T) {
 	spot, actions := scriptedZellij(t, silence, deniedWithAList, clients, deniedAlone, deniedBesideOne, deniedWithAList, silence)
-	if err := spot.Open(t.Context(), Split{Command: []string{"hud"}}); err != nil {
+	if err := Open(t.Context(), spot, Split{Command: []string{"hud"}}); err != nil {
 		t.Error(err)
 	}
 	if got := actions(); got != "list-clients list-clients list-clients new-pane new-pane new-pane new-pane" {
@@ -50,21 +52,21 @@ func TestTheFocusIsHandedBackOnlyOnceZellijHasGivenIt(t *testing.T) {
 	t.Setenv("TMUX", "")
 	t.Setenv("ZELLIJ_SESSION_NAME", "s")
 	t.Setenv("ZELLIJ_PANE_ID", "1")
-	if err := agent.Settle(t.Context(), Split{Width: math.MaxInt16}); err != nil || actions() != "list-clients list-clients move-focus" {
+	if err := Place(t.Context(), agent, Split{Width: math.MaxInt16}); err != nil || actions() != "list-clients list-clients move-focus" {
 		t.Errorf("got %v after %s", err, actions())
 	}
 }
 
 func TestZellijIsNotAskedAgainWhatItMayHaveDone(t *testing.T) {
 	spot, actions := scriptedZellij(t, clients, "echo crashed >&2; exit 101")
-	if err := spot.Open(t.Context(), Split{Command: []string{"hud"}}); err == nil || actions() != "list-clients new-pane" {
+	if err := Open(t.Context(), spot, Split{Command: []string{"hud"}}); err == nil || actions() != "list-clients new-pane" {
 		t.Errorf("got %v after %s", err, actions())
 	}
 }
 
 func TestNoAnswerFromZellijIsNotTakenForNobodyLooking(t *testing.T) {
 	spot, _ := scriptedZellij(t, silence)
-	if _, err := spot.InSight(t.Context()); err == nil {
+	if _, err := Visible(t.Context(), spot); err == nil {
 		t.Error("silence passed for an answer")
 	}
 }

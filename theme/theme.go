@@ -1,5 +1,4 @@
-// Package theme names the pane's colours by role and holds its glyph sets. It
-// imports no other package of this module.
+// Package theme names the pane's colours by role and holds its glyph sets.
 package theme
 
 import (

@@ -16,7 +16,7 @@ type Sandbox struct {
 
 // Resolve gives the path with no link in it, if that is inside. It need not exist.
 func (s Sandbox) Resolve(path string) (string, error) {
-	known, rest := filepath.Clean(From(s.Dir, path)), ""
+	known, rest := filepath.Clean(Abs(s.Dir, path)), ""
 	for _, err := os.Lstat(known); err != nil && known != "/"; _, err = os.Lstat(known) {
 		known, rest = filepath.Dir(known), filepath.Join(filepath.Base(known), rest)
 	}
@@ -24,7 +24,7 @@ func (s Sandbox) Resolve(path string) (string, error) {
 	if known, err := filepath.EvalSymlinks(known); err == nil {
 		resolved := filepath.Join(known, rest)
 		for _, root := range append([]string{s.Dir}, s.More...) {
-			if root = strings.TrimSpace(root); root != "" && Contains(resolve(From(s.Dir, root)), resolved) {
+			if root = strings.TrimSpace(root); root != "" && Contains(resolve(Abs(s.Dir, root)), resolved) {
 				return resolved, nil
 			}
 		}

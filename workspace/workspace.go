@@ -1,5 +1,4 @@
-// Package workspace finds the project that a directory belongs to. It imports
-// no other package of this module.
+// Package workspace finds the project that a directory belongs to.
 package workspace
 
 import (
@@ -61,19 +60,19 @@ func resolve(dir string) string {
 	return dir
 }
 
-// Main is the main checkout of the linked worktree at root, and else "". A
+// MainCheckout is the main checkout of the linked worktree at root, and else "". A
 // submodule's git directory has no commondir.
-func Main(root string) string {
+func MainCheckout(root string) string {
 	gitDir, linked := strings.CutPrefix(firstLine(filepath.Join(root, ".git")), "gitdir: ")
 	if !linked {
 		return ""
 	}
-	gitDir = From(root, gitDir)
+	gitDir = Abs(root, gitDir)
 	common := firstLine(filepath.Join(gitDir, "commondir"))
 	if common == "" {
 		return ""
 	}
-	return strings.TrimSuffix(resolve(From(gitDir, common)), "/.git")
+	return strings.TrimSuffix(resolve(Abs(gitDir, common)), "/.git")
 }
 
 func firstLine(path string) string {
@@ -85,8 +84,8 @@ func firstLine(path string) string {
 	return strings.TrimRight(string(text), "\r\n")
 }
 
-// From is path as someone in dir means it.
-func From(dir, path string) string {
+// Abs is path as someone in dir means it.
+func Abs(dir, path string) string {
 	if filepath.IsAbs(path) {
 		return path
 	}

@@ -1,6 +1,5 @@
-// Package cgctest plays cgc in tests, for the faults and the timings that the
-// real one will not produce on demand. Only tests import it, and it imports no
-// other package of this module.
+// Package cgctest plays cgc in tests, for the faults and the timings that the real one will not
+// produce on demand. Only tests import it.
 //
 // It locks its database as Kuzu does, and logs each call to ~/calls. Files in
 // the home directory steer it:

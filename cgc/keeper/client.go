@@ -17,8 +17,8 @@ import (
 // starts the keeper if need be. What it has begun goes on when its context ends.
 type Client struct {
 	Root string
-	// Note, if set, is told what is happening before and during each step that takes long.
-	Note func(string)
+	// Progress, if set, is told what is happening before and during each step that takes long.
+	Progress func(string)
 
 	site site // if not the caller's own
 }
@@ -70,8 +70,8 @@ func (c Client) Call(ctx context.Context, call cgc.Call) (Result, error) {
 	return result, err
 }
 
-// Do runs an errand, on the same terms as Call.
-func (c Client) Do(ctx context.Context, errand cgc.Errand) (Result, error) {
+// RunCLI runs an errand, on the same terms as Call.
+func (c Client) RunCLI(ctx context.Context, errand cgc.CLICommand) (Result, error) {
 	return c.send(ctx, request{Op: opErrand, Errand: errand})
 }
 
@@ -111,7 +111,7 @@ func (c Client) Doctor(ctx context.Context) (cgc.Answer, error) {
 	if err != nil {
 		return cgc.Answer{}, err
 	}
-	result, err := c.Do(ctx, cgc.Doctor())
+	result, err := c.RunCLI(ctx, cgc.Doctor())
 	broken := gate.State == cgc.Corrupt || gate.State == cgc.Unavailable || gate.State == cgc.Unknown
 	return cgc.Answer{Text: Describe(gate) + "\n" + result.Text, Failed: result.Failed || broken}, err
 }
@@ -132,7 +132,7 @@ func (c Client) send(ctx context.Context, req request) (_ Result, err error) {
 		var last reply
 		conn, err := dialOrStart()
 		if err == nil {
-			last, err = exchange(ctx, conn, req, c.Note)
+			last, err = exchange(ctx, conn, req, c.Progress)
 		}
 		switch {
 		case ctx.Err() != nil:

@@ -153,7 +153,7 @@ func (g *graph) administer(call cgc.Call) (answer cgc.Answer, err error) {
 	return answer, errors.Join(err, g.confirm())
 }
 
-func (g *graph) errand(errand cgc.Errand, note func(string)) (answer cgc.Answer, err error) {
+func (g *graph) errand(errand cgc.CLICommand, note func(string)) (answer cgc.Answer, err error) {
 	runner, _ := g.snapshot()
 	if !errand.Reads {
 		return runner.Do(g.ctx, errand)

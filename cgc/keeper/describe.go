@@ -22,7 +22,7 @@ func Describe(gate cgc.Gate) string {
 	state := string(gate.State)
 	if gate.State.Running() {
 		state += fmt.Sprintf(", %d%% after %s", gate.Percent, time.Since(gate.Since).Round(time.Second))
-	} else if gate.Mending {
+	} else if gate.AutoSync {
 		state += ", about to sync"
 	}
 	row("graph", state)
@@ -39,7 +39,7 @@ func Describe(gate cgc.Gate) string {
 	if more := len(gate.Drift) - listed; more > 0 {
 		row("", fmt.Sprintf("and %d more, which --json lists", more))
 	}
-	for line := range strings.Lines(session.Plain(gate.Detail)) {
+	for line := range strings.Lines(session.StripControls(gate.Detail)) {
 		row("", strings.TrimSpace(line))
 	}
 	if gate.Next != cgc.SeeStatus {
@@ -48,4 +48,4 @@ func Describe(gate cgc.Gate) string {
 	return text.String()
 }
 
-func oneLine(text string) string { return strings.ReplaceAll(session.Plain(text), "\n", " ") }
+func oneLine(text string) string { return strings.ReplaceAll(session.StripControls(text), "\n", " ") }

@@ -1,7 +1,5 @@
-// Package keeper is the one owner of the graph: a detached process that runs
-// cgc, watches workspaces and writes their gate records, and the calls by which
-// hooks, panes and commands reach it. It may import cgc, config, proc, session,
-// store, watch and workspace.
+// Package keeper is the one owner of the graph: a detached process that runs cgc, watches workspaces
+// and writes their gate records, and the calls by which hooks, panes and commands reach it.
 package keeper
 
 import (
@@ -63,9 +61,9 @@ type Agent struct {
 	OwnServer bool `json:"own_server"`
 }
 
-// Enlist has the graph at root kept while the agent lives. It never waits, and
+// Register has the graph at root kept while the agent lives. It never waits, and
 // starts nothing where there can be no graph.
-func Enlist(root string, agent Agent) error {
+func Register(root string, agent Agent) error {
 	s, err := locate(root)
 	if workspace.TooBroad(root) {
 		err = cgc.ErrTooBroad
@@ -85,8 +83,8 @@ func Enlist(root string, agent Agent) error {
 	return post(conn, request{Op: opLeases, Site: s, Private: new(privateEnv())})
 }
 
-// Release ends what Enlist began.
-func Release(root string, agent Agent) {
+// Unregister ends what Enlist began.
+func Unregister(root string, agent Agent) {
 	if os.Remove(leasePath(root, agent)) == nil {
 		tell(opLeases, root)
 	}

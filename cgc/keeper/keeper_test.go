@@ -145,7 +145,7 @@ func TestAgentsOwnServerKeepsAKnownGraphInService(t *testing.T) {
 	if got := m.status().State; got != cgc.Clean || m.calls("\n") != calls {
 		t.Errorf("state = %s after %d calls of cgc", got, m.calls("\n")-calls)
 	}
-	Release(m.Root, agent)
+	Unregister(m.Root, agent)
 	stopServer()
 }
 
@@ -186,7 +186,7 @@ func TestAFaultIsNotRetriedOnEveryTurn(t *testing.T) {
 		t.Errorf("gate = %#v", gate)
 	}
 	for range 3 {
-		m.must(Enlist(m.Root, agent))
+		m.must(Register(m.Root, agent))
 		TurnEnded(m.Root)
 		Inspect(m.Root)
 	}
@@ -196,7 +196,7 @@ func TestAFaultIsNotRetriedOnEveryTurn(t *testing.T) {
 
 	m.must(os.Remove(inHome("fail")))
 	agent.Session = "s2"
-	m.must(Enlist(m.Root, agent))
+	m.must(Register(m.Root, agent))
 	m.shows(cgc.Unindexed)
 	if got := m.calls("--version"); got != 1 {
 		t.Errorf("asked for the version %d times", got)
@@ -228,8 +228,8 @@ func TestKeeperLivesAsLongAsAnyAgent(t *testing.T) {
 
 	m.must(m.keeper().Signal(syscall.SIGKILL))
 	m.awaitNoKeeper()
-	m.must(Enlist(m.Root, leaving))
-	Release(m.Root, leaving)
+	m.must(Register(m.Root, leaving))
+	Unregister(m.Root, leaving)
 	m.write("shop/b.py", "")
 	m.shows(cgc.Drift)
 

@@ -19,11 +19,11 @@ import (
 
 // A connection carries one request and then replies, each a line of JSON.
 type request struct {
-	Op      op         `json:"op"`
-	Site    site       `json:"site"`
-	Private *cgc.Env   `json:"private,omitempty"`
-	Call    cgc.Call   `json:"call,omitzero"`
-	Errand  cgc.Errand `json:"errand,omitzero"`
+	Op      op             `json:"op"`
+	Site    site           `json:"site"`
+	Private *cgc.Env       `json:"private,omitempty"`
+	Call    cgc.Call       `json:"call,omitzero"`
+	Errand  cgc.CLICommand `json:"errand,omitzero"`
 }
 
 type op string

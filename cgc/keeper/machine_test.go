@@ -45,7 +45,7 @@ type machine struct {
 func newMachine(t *testing.T) machine {
 	t.Helper()
 	home, err := filepath.EvalSymlinks(t.TempDir())
-	m := machine{Client{Root: filepath.Join(home, "shop"), Note: func(string) {}}, t}
+	m := machine{Client{Root: filepath.Join(home, "shop"), Progress: func(string) {}}, t}
 	m.must(err)
 	for _, entry := range filterEnv(func(name string) bool { return name != "PATH" && (isSetting(name) || isPrivate(name)) }) {
 		name, _, _ := strings.Cut(entry, "=")
@@ -168,7 +168,7 @@ func (m machine) enlist(ownServer bool) (_ Agent, kill func()) {
 	id, err := proc.Of(cmd.Process.Pid)
 	m.must(err)
 	agent := Agent{Process: id, Session: "s1", OwnServer: ownServer}
-	m.must(Enlist(m.Root, agent))
+	m.must(Register(m.Root, agent))
 	return agent, kill
 }
 

@@ -62,7 +62,7 @@ func TestAFileThatCGCPassesOverIsNotTriedForEver(t *testing.T) {
 	m.write("shop/init.el", "")
 	m.await("drift that stays", func() bool {
 		gate := Recorded(m.Root)
-		return gate.State == cgc.Drift && !gate.Mending
+		return gate.State == cgc.Drift && !gate.AutoSync
 	})
 	result, err := m.query()
 	if m.must(err); result.Gate.State != cgc.Drift || m.calls("incremental run") != 1 {
@@ -73,7 +73,7 @@ func TestAFileThatCGCPassesOverIsNotTriedForEver(t *testing.T) {
 func TestFullReconcilesHaveABudgetForEachSession(t *testing.T) {
 	m, agent := mending(t)
 	t.Setenv("CGC_FRESHNESS_MAX_SYNCS_PER_SESSION", "1")
-	m.must(Enlist(m.Root, agent))
+	m.must(Register(m.Root, agent))
 	foreignIndex := func() cgc.State {
 		m.write("trouble", "crash") // to get at the database
 		_, _ = m.query()
@@ -91,7 +91,7 @@ func TestFullReconcilesHaveABudgetForEachSession(t *testing.T) {
 		t.Errorf("states = %s, %s", first, second)
 	}
 	agent.Session = "s2"
-	m.must(Enlist(m.Root, agent))
+	m.must(Register(m.Root, agent))
 	m.shows(cgc.Clean)
 }
 
@@ -102,7 +102,7 @@ func TestAPlainServerIsNeverEmptiedUnasked(t *testing.T) {
 	m.enlist(false)
 	m.index()
 	m.write("shop/a.py", "edit")
-	if result, err := m.query(); err != nil || result.Gate.State != cgc.Drift || result.Gate.Mending || m.calls("update") > 0 {
+	if result, err := m.query(); err != nil || result.Gate.State != cgc.Drift || result.Gate.AutoSync || m.calls("update") > 0 {
 		t.Errorf("got %+v, %v", result, err)
 	}
 	if gate, err := m.Sync(t.Context()); gate.State != cgc.Clean || m.calls("update") != 1 {
@@ -119,7 +119,7 @@ func TestAnIndexIsCreatedUnaskedOnlyWithAutoCreate(t *testing.T) {
 	}
 	t.Setenv("CGC_LIFECYCLE_AUTO_CREATE", "1")
 	agent.Session = "s2"
-	m.must(Enlist(m.Root, agent))
+	m.must(Register(m.Root, agent))
 	m.shows(cgc.Clean)
 }
 
@@ -156,9 +156,9 @@ func TestOurServerMakesWayForAnAgentsOwn(t *testing.T) {
 
 func TestOutputIsMaskedSpilledAndSwept(t *testing.T) {
 	m, agent := mending(t)
-	result, err := m.Do(t.Context(), cgc.Doctor())
+	result, err := m.RunCLI(t.Context(), cgc.Doctor())
 	m.must(err)
-	text := Fit(result.Text, agent.Process, config.Default().Output)
+	text := LimitOutput(result.Text, agent.Process, config.Default().Output)
 	spills, _ := filepath.Glob(spillDir("*/*"))
 	if len(spills) != 1 || !strings.Contains(text, spills[0]) || len(text) > 17<<10 {
 		t.Fatalf("spilled %v for %d bytes", spills, len(text))
@@ -167,7 +167,7 @@ func TestOutputIsMaskedSpilledAndSwept(t *testing.T) {
 		t.Errorf("the spill begins %.50q", whole)
 	}
 	agent.Session = "s2"
-	m.must(Enlist(m.Root, agent))
+	m.must(Register(m.Root, agent))
 	m.await("the spill go", func() bool {
 		_, err := os.Stat(spills[0])
 		return err != nil

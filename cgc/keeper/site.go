@@ -36,7 +36,7 @@ func (s site) settings() config.Config { return config.LoadEnv("", s.Env.Get) }
 
 func (s site) setup() cgc.Setup {
 	setup := cgc.Resolve(s.Root, s.Env)
-	if setup.Main = workspace.Main(s.Root); s.settings().Worktree.Mode == "isolate" {
+	if setup.Main = workspace.MainCheckout(s.Root); s.settings().Worktree.Mode == "isolate" {
 		return setup.Isolated()
 	}
 	return setup

@@ -13,9 +13,9 @@ import (
 	"agent-hud/session"
 )
 
-// Fit masks the secrets in cgc's output and cuts it down for an agent. The
+// LimitOutput masks the secrets in cgc's output and cuts it down for an agent. The
 // whole goes to a private file, which lasts as long as that agent's session.
-func Fit(text string, agent proc.ID, limits config.Output) string {
+func LimitOutput(text string, agent proc.ID, limits config.Output) string {
 	if text = session.Scrub(text); len(text) <= limits.MaxBytes {
 		return text
 	}

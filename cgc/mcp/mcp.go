@@ -1,5 +1,4 @@
-// Package mcp serves one agent's tools.Box over the Model Context Protocol. It
-// may import binary, cgc, keeper, proc, store, tools and watch.
+// Package mcp serves one agent's tools.Box over the Model Context Protocol.
 //
 // The protocol's own SDK would link an HTTP stack into the binary that is also
 // the hook, and slow every hook by a fifth. The tests use its client.
@@ -34,13 +33,13 @@ const listWait = 4 * time.Second
 var versions = []string{"2025-11-25", "2025-06-18", "2025-03-26", "2024-11-05"}
 
 type server struct {
-	box      *tools.Box
+	box      *tools.Set
 	canAsk   atomic.Bool
 	awaiting sync.Once
 }
 
 // Serve answers until in ends. With no box it offers no tools.
-func Serve(ctx context.Context, in io.Reader, out io.WriteCloser, box *tools.Box) {
+func Serve(ctx context.Context, in io.Reader, out io.WriteCloser, box *tools.Set) {
 	s := &server{box: box}
 	if box != nil {
 		s.enlist()
@@ -51,7 +50,7 @@ func Serve(ctx context.Context, in io.Reader, out io.WriteCloser, box *tools.Box
 // enlist has the graph kept for as long as this process lives.
 func (s *server) enlist() {
 	self, err := proc.Self()
-	store.Log("mcp", cmp.Or(err, keeper.Enlist(s.box.Root(), keeper.Agent{Process: self})))
+	store.Log("mcp", cmp.Or(err, keeper.Register(s.box.Root(), keeper.Agent{Process: self})))
 }
 
 func (s *server) handle(ctx context.Context, conn *jsonrpc2.Conn, req *jsonrpc2.Request) (any, error) {

@@ -38,7 +38,7 @@ func tool(name, description string, run func(context.Context, arguments) (cgc.An
 
 const whichProject = "The project, if not this one."
 
-func (b Box) own() []ownTool {
+func (b Set) own() []ownTool {
 	return append([]ownTool{
 		tool("add_code_to_graph", "Create a project's code graph, if the person agrees. It is then kept up to date by itself.",
 			b.index, "repo_path", whichProject),
@@ -48,7 +48,7 @@ func (b Box) own() []ownTool {
 }
 
 // gap holds the commands of cgc's that its server lacks.
-func (b Box) gap() []ownTool {
+func (b Set) gap() []ownTool {
 	if !b.settings.Tools.CLIGap {
 		return nil
 	}
@@ -61,7 +61,7 @@ func (b Box) gap() []ownTool {
 	}
 }
 
-func (b Box) index(ctx context.Context, args arguments) (cgc.Answer, error) {
+func (b Set) index(ctx context.Context, args arguments) (cgc.Answer, error) {
 	_, root, err := b.project(cmp.Or(args.text("repo_path"), args.text("path")))
 	if err == nil {
 		_, err = b.readable().Resolve(root)
@@ -88,11 +88,11 @@ func (b Box) index(ctx context.Context, args arguments) (cgc.Answer, error) {
 	return cgc.Answer{Text: keeper.Describe(gate)}, err
 }
 
-func (b Box) report(ctx context.Context, args arguments) (cgc.Answer, error) {
+func (b Set) report(ctx context.Context, args arguments) (cgc.Answer, error) {
 	return b.write(ctx, "", cmp.Or(args.text("output_path"), ReportName), cgc.Report, "agent-hud cgc report")
 }
 
-func (b Box) export(ctx context.Context, args arguments) (cgc.Answer, error) {
+func (b Set) export(ctx context.Context, args arguments) (cgc.Answer, error) {
 	file := args.text("output_path")
 	if file == "" {
 		return cgc.Answer{}, errors.New("output_path is missing")
@@ -103,7 +103,7 @@ func (b Box) export(ctx context.Context, args arguments) (cgc.Answer, error) {
 }
 
 // write runs an errand that makes a file from a project's graph.
-func (b Box) write(ctx context.Context, project, file string, errand func(root, file string) cgc.Errand, instead string) (cgc.Answer, error) {
+func (b Set) write(ctx context.Context, project, file string, errand func(root, file string) cgc.CLICommand, instead string) (cgc.Answer, error) {
 	_, root, err := b.project(project)
 	if err != nil {
 		return cgc.Answer{}, err
@@ -114,7 +114,7 @@ func (b Box) write(ctx context.Context, project, file string, errand func(root, 
 	if err := b.consent(ctx, WriteQuestion(file), instead); err != nil {
 		return cgc.Answer{}, err
 	}
-	result, err := keeper.Client{Root: root}.Do(ctx, errand(root, file))
+	result, err := keeper.Client{Root: root}.RunCLI(ctx, errand(root, file))
 	return result.Answer, err
 }
 
@@ -126,11 +126,11 @@ func WriteQuestion(file string) string {
 	return fmt.Sprintf("Let cgc write %q?", file)
 }
 
-func (b Box) doctor(ctx context.Context, _ arguments) (cgc.Answer, error) {
+func (b Set) doctor(ctx context.Context, _ arguments) (cgc.Answer, error) {
 	return keeper.Client{Root: b.root}.Doctor(ctx)
 }
 
-func (b Box) context(ctx context.Context, args arguments) (cgc.Answer, error) {
+func (b Set) context(ctx context.Context, args arguments) (cgc.Answer, error) {
 	action, name := cmp.Or(args.text("action"), "list"), args.text("name")
 	errand, err := cgc.Context(action, name)
 	if err == nil && action != "list" {
@@ -140,13 +140,13 @@ func (b Box) context(ctx context.Context, args arguments) (cgc.Answer, error) {
 	if err != nil {
 		return cgc.Answer{}, err
 	}
-	result, err := keeper.Client{Root: b.root}.Do(ctx, errand)
+	result, err := keeper.Client{Root: b.root}.RunCLI(ctx, errand)
 	return result.Answer, err
 }
 
 // The two that follow pass on only the argument that the person saw.
 
-func (b Box) deleteRepository(ctx context.Context, args arguments) (Reply, error) {
+func (b Set) deleteRepository(ctx context.Context, args arguments) (Reply, error) {
 	if args.text("repo_path") == "" {
 		return Reply{}, errors.New("repo_path is missing")
 	}
@@ -158,7 +158,7 @@ func (b Box) deleteRepository(ctx context.Context, args arguments) (Reply, error
 	return b.change(ctx, cgc.Call{Name: "delete_repository", Arguments: arguments{"repo_path": path}}, question, "cgc delete")
 }
 
-func (b Box) loadBundle(ctx context.Context, args arguments) (Reply, error) {
+func (b Set) loadBundle(ctx context.Context, args arguments) (Reply, error) {
 	if clears, _ := args["clear_existing"].(bool); clears {
 		return Reply{}, errors.New("clear_existing is not offered: it would drop the graphs of other projects")
 	}
@@ -173,7 +173,7 @@ func (b Box) loadBundle(ctx context.Context, args arguments) (Reply, error) {
 	return b.change(ctx, cgc.Call{Name: "load_bundle", Arguments: arguments{"bundle_name": path}}, question, "cgc bundle import")
 }
 
-func (b Box) change(ctx context.Context, call cgc.Call, question, instead string) (Reply, error) {
+func (b Set) change(ctx context.Context, call cgc.Call, question, instead string) (Reply, error) {
 	if err := b.consent(ctx, question, instead); err != nil {
 		return Reply{}, err
 	}

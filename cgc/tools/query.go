@@ -13,7 +13,6 @@ import (
 
 	"agent-hud/cgc"
 	"agent-hud/cgc/keeper"
-	"agent-hud/guidance"
 	"agent-hud/workspace"
 )
 
@@ -32,7 +31,7 @@ const readingCypher = `(?i)^\s*(MATCH|OPTIONAL|WITH|UNWIND|RETURN|CALL\s+(db\.(l
 // query passes a call on. The server runs elsewhere and holds every project, so
 // each path is made absolute, and an answer is about this project unless the
 // call names another.
-func (b Box) query(ctx context.Context, call cgc.Call) (Reply, error) {
+func (b Set) query(ctx context.Context, call cgc.Call) (Reply, error) {
 	args := arguments(call.Arguments)
 	delete(args, "graph_name")
 	if cypher, given := args["cypher_query"].(string); given && !regexp.MustCompile(readingCypher).MatchString(cypher) {
@@ -62,19 +61,19 @@ func (b Box) query(ctx context.Context, call cgc.Call) (Reply, error) {
 	result, err := keeper.Client{Root: root}.Call(ctx, call)
 	reply := Reply{Answer: result.Answer}
 	if cgc.IsQuery(call.Name) && !result.Failed && b.settings.Proactive.ResultAnnotations {
-		reply.Caveat = guidance.Caveat(result.Gate, result.Text)
+		reply.Caveat = cgc.Caveat(result.Gate, result.Text)
 	}
 	return reply, err
 }
 
 // readable adds the workspace to the sandbox, for an agent that started below its top.
-func (b Box) readable() workspace.Sandbox {
+func (b Set) readable() workspace.Sandbox {
 	return workspace.Sandbox{Dir: b.sandbox.Dir, More: append(slices.Clip(b.sandbox.More), b.root)}
 }
 
 // project resolves a path that a call is about, and finds the workspace whose
 // graph holds it. No path, or the workspace's name, means the workspace.
-func (b Box) project(given string) (path, root string, err error) {
+func (b Set) project(given string) (path, root string, err error) {
 	path, root = b.root, b.root
 	if given != "" && given != filepath.Base(b.root) {
 		if path, err = b.readable().Resolve(given); err != nil {
@@ -85,7 +84,7 @@ func (b Box) project(given string) (path, root string, err error) {
 			return "", "", fmt.Errorf("there is no %q", given) // cgc would answer that it holds nothing.
 		}
 		leftOut := func() bool { return cgc.Resolve(root, os.Environ()).Ignores(path, info.IsDir()) }
-		if top := workspace.Root(path); !workspace.Contains(b.root, path) || workspace.TooBroad(b.root) || workspace.Main(top) != "" || leftOut() {
+		if top := workspace.Root(path); !workspace.Contains(b.root, path) || workspace.TooBroad(b.root) || workspace.MainCheckout(top) != "" || leftOut() {
 			root = top
 		}
 		if leftOut() {

@@ -1,6 +1,5 @@
-// Package tools is the graph's tools as one agent gets them: cgc's queries
-// inside that agent's sandbox, and anything that writes only with the person's
-// consent. It may import cgc, config, guidance, keeper, proc and workspace.
+// Package tools is the graph's tools as one agent gets them: cgc's queries inside that agent's
+// sandbox, and anything that writes only with the person's consent.
 package tools
 
 import (
@@ -18,8 +17,8 @@ import (
 	"agent-hud/workspace"
 )
 
-// Box is one agent's tools.
-type Box struct {
+// Set is one agent's tools.
+type Set struct {
 	// Confirm asks the person. It is nil where they cannot be asked.
 	Confirm func(ctx context.Context, question string) bool
 
@@ -30,14 +29,14 @@ type Box struct {
 }
 
 // For is the Box of an agent that started in dir.
-func For(agent proc.ID, dir string) Box {
+func For(agent proc.ID, dir string) Set {
 	root := workspace.Root(dir)
 	sandbox := workspace.Sandbox{Dir: dir, More: cgc.Resolve(root, os.Environ()).AllowedRoots}
-	return Box{root: root, sandbox: sandbox, agent: agent, settings: config.Load(root)}
+	return Set{root: root, sandbox: sandbox, agent: agent, settings: config.Load(root)}
 }
 
 // Root is the agent's workspace.
-func (b Box) Root() string { return b.root }
+func (b Set) Root() string { return b.root }
 
 // Reply is a tool's answer.
 type Reply struct {
@@ -48,7 +47,7 @@ type Reply struct {
 
 // List gives our own tools, and those of cgc's that pass through. With an error
 // cgc's are missing.
-func (b Box) List(ctx context.Context) ([]cgc.Tool, error) {
+func (b Set) List(ctx context.Context) ([]cgc.Tool, error) {
 	theirs, err := keeper.Client{Root: b.root}.Tools(ctx)
 	list := []cgc.Tool{}
 	for _, tool := range theirs {
@@ -65,7 +64,7 @@ func (b Box) List(ctx context.Context) ([]cgc.Tool, error) {
 }
 
 // Own lists the tools that agent-hud carries out itself.
-func (b Box) Own() (list []cgc.Tool) {
+func (b Set) Own() (list []cgc.Tool) {
 	for _, tool := range b.own() {
 		list = append(list, tool.Tool)
 	}
@@ -89,7 +88,7 @@ func readsOnly(name string) bool {
 }
 
 // Call uses a tool. Whatever goes wrong is a failed answer.
-func (b Box) Call(ctx context.Context, call cgc.Call) Reply {
+func (b Set) Call(ctx context.Context, call cgc.Call) Reply {
 	if call.Arguments == nil {
 		call.Arguments = map[string]any{}
 	}
@@ -103,11 +102,11 @@ func (b Box) Call(ctx context.Context, call cgc.Call) Reply {
 	return reply
 }
 
-func (b Box) call(ctx context.Context, call cgc.Call) (Reply, error) {
+func (b Set) call(ctx context.Context, call cgc.Call) (Reply, error) {
 	own := b.own()
 	if i := slices.IndexFunc(own, func(t ownTool) bool { return t.Name == call.Name }); i >= 0 {
 		answer, err := own[i].run(ctx, call.Arguments)
-		answer.Text = keeper.Fit(answer.Text, b.agent, b.settings.Output)
+		answer.Text = keeper.LimitOutput(answer.Text, b.agent, b.settings.Output)
 		return Reply{Answer: answer}, err
 	}
 	switch call.Name {
@@ -125,7 +124,7 @@ func (b Box) call(ctx context.Context, call cgc.Call) (Reply, error) {
 }
 
 // consent returns nil once the person has agreed.
-func (b Box) consent(ctx context.Context, question, instead string) error {
+func (b Set) consent(ctx context.Context, question, instead string) error {
 	switch {
 	case b.Confirm == nil:
 		return fmt.Errorf("this needs the person's consent, and they cannot be asked from here; they can run `%s`", instead)

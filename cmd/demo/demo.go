@@ -1,7 +1,6 @@
-// Package demo plays a scripted Claude Code session in a scratch directory. The
-// hook, the FIFO, the transcript reader and git are the real ones. The graph's
-// states are part of the script, so that the demo needs no cgc. It may import
-// any package but hud and cmd.
+// Package demo plays a scripted Claude Code session in a scratch directory. The hook, the FIFO, the
+// transcript reader and git are the real ones. The graph's states are part of the script, so that the
+// demo needs no cgc.
 package demo
 
 import (

@@ -66,12 +66,12 @@ func (e exam) agents() (wired bool) {
 	}
 	for _, h := range present {
 		in, name := found[h], h.Name()
-		for _, fault := range in.Faults {
+		for _, fault := range in.Problems {
 			e.broken(name, fault.Cause, fault.Fix)
 		}
 		cause, fix := "the "+in.Part+" is not installed", fmt.Sprintf("%s %s, or start it with: agent-hud run %[2]s", install, name)
 		switch {
-		case in.Faults != nil:
+		case in.Problems != nil:
 		case in.Installed:
 			e.sound(name, "the "+in.Part+" is installed")
 		case wired:
@@ -81,7 +81,7 @@ func (e exam) agents() (wired bool) {
 		}
 		if _, taps := h.(host.Tapper); in.Untapped.Cause != "" {
 			e.absent(name, in.Untapped.Cause, in.Untapped.Fix)
-		} else if taps && in.Faults == nil {
+		} else if taps && in.Problems == nil {
 			e.sound(name, "the status line is tapped")
 		}
 		e.hooks(name, in, live)
@@ -125,10 +125,10 @@ func (e exam) binary(ctx context.Context, wired bool) {
 
 func (e exam) terminal(ctx context.Context) {
 	const link, byHand = "terminal", "start agent-hud in any other pane"
-	spot := terminal.Here(os.Getenv)
+	spot := terminal.CurrentPane(os.Getenv)
 	_, noTmux := exec.LookPath("tmux")
-	_, err := spot.InSight(ctx)
-	switch refusal := attach.Seat(spot.Key()).Refusal(); {
+	_, err := terminal.Visible(ctx, spot)
+	switch refusal := attach.Slot(spot.Key()).OpenError(); {
 	case spot.Kind == "" && os.Getenv("KITTY_WINDOW_ID") != "":
 		e.broken(link, "kitty takes no commands", "put `allow_remote_control socket-only` and `listen_on unix:${HOME}/.kitty` in kitty.conf")
 	case spot.Kind == "" && noTmux != nil:

@@ -1,5 +1,5 @@
-// Package doctor checks each link between an agent and its pane and graph, and
-// names the fix for any that is broken. It may import any package but hud and cmd.
+// Package doctor checks each link between an agent and its pane and graph, and names the fix for any
+// that is broken.
 package doctor
 
 import (

@@ -32,7 +32,7 @@ func (e exam) graph(ctx context.Context) bool {
 	if named := config.Load("").CGC.Executable; !keeper.Installed() && named != config.Default().CGC.Executable {
 		e.broken("cgc", named+" is not a program", "correct cgc.executable")
 		return false
-	} else if gate.Moot() {
+	} else if gate.Disabled() {
 		e.absent("cgc", gate.Cause, gate.Next)
 		return false
 	}
@@ -45,7 +45,7 @@ func (e exam) graph(ctx context.Context) bool {
 		e.sound("cgc", "the database is held by "+describe(holder))
 	}
 	switch {
-	case gate.State == cgc.Clean || gate.State.Running() || gate.Mending:
+	case gate.State == cgc.Clean || gate.State.Running() || gate.AutoSync:
 		e.sound("graph", string(gate.State))
 	case gate.State == cgc.Unindexed || gate.State == cgc.Drift:
 		e.absent("graph", gate.Cause, gate.Next)
@@ -67,7 +67,7 @@ func (e exam) server(ctx context.Context) {
 		e.sound("mcp", fmt.Sprintf("agent-hud mcp offers %d tools", count))
 	}
 	for _, h := range all.OnPath() {
-		for _, server := range h.Servers(host.Here(proc.ID{}, e.root)) {
+		for _, server := range h.Servers(host.CurrentAgent(proc.ID{}, e.root)) {
 			if server.IsCGC() {
 				e.absent("mcp", h.Name()+" starts its own cgc server, so its edits may not be synced", server.Remove)
 			}

@@ -1,6 +1,5 @@
-// Package report accounts for one session: what each thread spent, how that
-// meets the host's own total, and what the tools did. It may import price and
-// session.
+// Package report accounts for one session: what each thread spent, how that meets the host's own
+// total, and what the tools did.
 package report
 
 import (
@@ -62,8 +61,8 @@ func Of(s session.Summary) Report {
 	if priced {
 		r.Total.USD = new(sum.USD())
 	}
-	if s.Bill != nil {
-		r.HostTotal, r.Differences = new(s.Bill.Total.USD()), differences(s, sum, priced)
+	if s.HostTotal != nil {
+		r.HostTotal, r.Differences = new(s.HostTotal.Total.USD()), differences(s, sum, priced)
 	}
 
 	calls := s.Tools.Calls
@@ -96,17 +95,17 @@ const rounding = session.Dollar / 20_000
 
 // differences names what the host's total holds beyond our sum.
 func differences(s session.Summary, sum session.Money, priced bool) []Line {
-	lines, gap := []Line{}, s.Bill.Total-sum
+	lines, gap := []Line{}, s.HostTotal.Total-sum
 	add := func(line Line, amount session.Money) {
 		if gap -= amount; amount >= rounding || amount <= -rounding {
 			line.USD = new(amount.USD())
 			lines = append(lines, line)
 		}
 	}
-	add(Line{What: "inherited from the session that this was forked from"}, s.Bill.Inherited)
-	if s.Bill.Inherited == 0 { // The host does not say which models those were.
-		for _, model := range slices.Sorted(maps.Keys(s.Bill.Models)) {
-			left, unpriced := s.Bill.Models[model], false
+	add(Line{What: "inherited from the session that this was forked from"}, s.HostTotal.Inherited)
+	if s.HostTotal.Inherited == 0 { // The host does not say which models those were.
+		for _, model := range slices.Sorted(maps.Keys(s.HostTotal.Models)) {
+			left, unpriced := s.HostTotal.Models[model], false
 			for _, a := range s.Accounts {
 				if price.Canonical(a.Model) == price.Canonical(model) {
 					left.Usage, left.Cost, unpriced = left.Usage.Minus(a.Usage), left.Cost-a.Cost, unpriced || a.Unpriced

@@ -99,7 +99,7 @@ func usd(amount *float64) string {
 
 // text keeps a person's text from being taken for markup or a control.
 func (p *page) text(text string) string {
-	text = strings.Join(strings.Fields(session.Plain(text)), " ")
+	text = strings.Join(strings.Fields(session.StripControls(text)), " ")
 	if p.markdown {
 		for _, special := range []string{`\`, "`", "*", "_", "[", "]", "<", ">", "|", "~", "&", "$"} {
 			text = strings.ReplaceAll(text, special, `\`+special)

@@ -1,5 +1,4 @@
-// Package all is the table of supported agents. It may import host and its
-// subpackages.
+// Package all is the table of supported agents.
 package all
 
 import (

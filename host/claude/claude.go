@@ -1,6 +1,4 @@
-// Package claude is the host for Claude Code: its hook payloads, transcripts,
-// settings and plugin. It may import any package but feed, hook, hosts, hud
-// and cmd.
+// Package claude is the host for Claude Code: its hook payloads, transcripts, settings and plugin.
 package claude
 
 import (
@@ -35,11 +33,11 @@ func (p *payload) identify() (registry.Record, error) {
 		Dir:        os.Getenv("CLAUDE_PROJECT_DIR"),
 		Transcript: p.Transcript,
 		Attended:   os.Getenv("CLAUDE_CODE_SESSION_ATTENDED") != "0",
-		Terminal:   terminal.Here(os.Getenv),
+		Terminal:   terminal.CurrentPane(os.Getenv),
 		Env:        environment(),
 	}
 	// At any other moment cwd may only have followed the agent's cd.
-	if rec.Dir == "" || p.Moment == host.Move {
+	if rec.Dir == "" || p.Trigger == host.Move {
 		rec.Dir = p.Text("cwd")
 	}
 	if _, missing := os.Stat(rec.Transcript); missing != nil {

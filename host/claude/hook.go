@@ -49,15 +49,15 @@ func (Host) Serve(in io.Reader, out io.Writer, now func() time.Time, handle func
 	p.Transcript, p.Identify = p.Text("transcript_path"), p.identify
 	name := p.Text("hook_event_name")
 	p.decode(name)
-	if p.Moment == host.Command || name == "SessionStart" || name == "UserPromptSubmit" || name == "SubagentStart" {
-		p.Say = func(words host.Words) error { return json.NewEncoder(out).Encode(p.reply(name, words)) }
+	if p.Trigger == host.Command || name == "SessionStart" || name == "UserPromptSubmit" || name == "SubagentStart" {
+		p.Inject = func(words host.Injection) error { return json.NewEncoder(out).Encode(p.reply(name, words)) }
 	}
 	handle(p.Message)
 	return nil
 }
 
-func (p *payload) reply(event string, words host.Words) map[string]any {
-	if p.Moment == host.Command {
+func (p *payload) reply(event string, words host.Injection) map[string]any {
+	if p.Trigger == host.Command {
 		// Blocking the command shows the reason, and asks nothing of the model.
 		return map[string]any{"decision": "block", "reason": words.Person}
 	}
@@ -78,7 +78,7 @@ type payload struct {
 	stamp session.Event
 }
 
-func (p *payload) emit(e session.Event) { p.Events = append(p.Events, host.Stamped(e, p.stamp)) }
+func (p *payload) emit(e session.Event) { p.Events = append(p.Events, host.WithOrigin(e, p.stamp)) }
 
 func (p *payload) decode(name string) {
 	switch name {
@@ -86,18 +86,18 @@ func (p *payload) decode(name string) {
 		p.sessionStart()
 	case "SessionEnd":
 		if reason := p.Text("reason"); reason != "clear" && reason != "resume" {
-			p.Moment = host.Exit
+			p.Trigger = host.Exit
 		}
 		p.emit(session.Event{Kind: session.Closed})
 	case "UserPromptSubmit":
-		p.Moment = host.Prompt
+		p.Trigger = host.Prompt
 		p.emit(promptEvent("", p.Text("prompt")))
 	case commandEvent:
 		if p.Text("command_name") == pluginName+":cgc" {
-			p.Moment, p.Args = host.Command, p.Text("command_args")
+			p.Trigger, p.Args = host.Command, p.Text("command_args")
 		}
 	case "Stop":
-		p.endTurn(session.Event{Outcome: session.Done, Roster: roster(p.Get("background_tasks"))})
+		p.endTurn(session.Event{Outcome: session.Done, RunningAgents: roster(p.Get("background_tasks"))})
 	case "StopFailure":
 		p.endTurn(session.Event{Outcome: session.Failed, Text: "API error"})
 	case "Interrupt":
@@ -108,7 +108,7 @@ func (p *payload) decode(name string) {
 		p.emit(p.call().asks())
 	case "PostToolUse":
 		if tool := p.call().name; p.Subagent == "" && (tool == "EnterWorktree" || tool == "ExitWorktree") {
-			p.Moment = host.Move
+			p.Trigger = host.Move
 		}
 		p.GraphAnswered = p.call().graphAnswered(p.Raw("tool_response"))
 		p.call().succeeded(p.Raw("tool_response"), p.emit)
@@ -121,8 +121,8 @@ func (p *payload) decode(name string) {
 	case "PostToolBatch":
 		p.batch()
 	case "SubagentStart":
-		p.Moment = host.SubagentStart
-		p.emit(session.Event{Kind: session.AgentRan, ID: p.Subagent, Name: p.Text("agent_type")})
+		p.Trigger = host.SubagentStart
+		p.emit(session.Event{Kind: session.AgentStarted, ID: p.Subagent, Name: p.Text("agent_type")})
 	case "SubagentStop":
 		// One with no type is a compaction.
 		if p.Text("agent_type") != "" {
@@ -136,16 +136,16 @@ func (p *payload) decode(name string) {
 func (p *payload) sessionStart() {
 	switch source := p.Text("source"); source {
 	case "compact":
-		p.Moment = host.Compaction
+		p.Trigger = host.Compaction
 		p.emit(session.Event{Kind: session.Compacted})
 		return
 	case "fork":
-		p.Moment = host.Resume
+		p.Trigger = host.Resume
 		p.emit(session.Event{Kind: session.Forked})
 	case "resume":
-		p.Moment = host.Resume
+		p.Trigger = host.Resume
 	default:
-		p.Moment = host.Start
+		p.Trigger = host.Start
 	}
 	p.emit(session.Event{Kind: session.Started})
 	if p.Text("model") != "" {
@@ -154,7 +154,7 @@ func (p *payload) sessionStart() {
 }
 
 func (p *payload) endTurn(e session.Event) {
-	p.Moment, e.Kind = host.TurnEnd, session.TurnEnded
+	p.Trigger, e.Kind = host.TurnEnd, session.TurnEnded
 	p.emit(p.withModel(e))
 }
 
@@ -200,7 +200,7 @@ const notificationTag = "<task-notification>"
 // promptEvent tells what a person typed from the news of a background task.
 func promptEvent(id, text string) session.Event {
 	if strings.HasPrefix(text, notificationTag) {
-		return session.Event{Kind: session.Woken}
+		return session.Event{Kind: session.TurnStarted}
 	}
 	if command := between(text, "command-name"); command != "" && strings.HasPrefix(text, "<") {
 		text = strings.TrimSpace(command + " " + between(text, "command-args"))

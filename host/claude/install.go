@@ -52,7 +52,7 @@ func (Host) Install(cfg config.Config, statusLine bool) ([]host.Step, error) {
 			newPlugin(cfg).write(installedDir()))
 	}
 	steps := []host.Step{
-		{Says: "write the plugin to " + dir, Do: write},
+		{Description: "write the plugin to " + dir, Do: write},
 		pluginCommand("marketplace", "add", dir),
 		pluginCommand("install", pluginName+"@"+pluginName),
 	}
@@ -101,7 +101,7 @@ func (Host) Uninstall() ([]host.Step, error) {
 		steps = append(steps, pluginCommand("marketplace", "remove", pluginName))
 	}
 	if known || slices.ContainsFunc(pluginKeys, func(keys []string) bool { return settings.Get(keys...).Exists() }) {
-		steps = append(steps, host.Step{Says: "tidy " + settingsPath(), Do: tidy})
+		steps = append(steps, host.Step{Description: "tidy " + settingsPath(), Do: tidy})
 	}
 	return append(steps, host.Removal(marketplaceDir())...), nil
 }
@@ -127,7 +127,7 @@ func tidy(context.Context) error {
 }
 
 func editSettings(says string, edit func(*jsonfile.File)) host.Step {
-	return host.Step{Says: says + settingsPath(), Do: func(context.Context) error {
+	return host.Step{Description: says + settingsPath(), Do: func(context.Context) error {
 		settings, err := jsonfile.Read(settingsPath())
 		if err != nil {
 			return err
@@ -158,7 +158,7 @@ func untap(settings *jsonfile.File) {
 // ours, and any that someone saved meanwhile.
 func pluginCommand(args ...string) host.Step {
 	args = append([]string{"plugin"}, args...)
-	return host.Step{Says: "run claude " + strings.Join(args, " "), Do: func(ctx context.Context) error {
+	return host.Step{Description: "run claude " + strings.Join(args, " "), Do: func(ctx context.Context) error {
 		before, err := jsonfile.Read(settingsPath())
 		if err != nil {
 			return err

@@ -46,7 +46,7 @@ func newPlugin(cfg config.Config) plugin {
 		skillPath:                    "",
 		serversPath:                  "",
 	}
-	if server := host.WiredServer(Host{}); keeper.Installed() {
+	if server := host.GraphServerCommand(Host{}); keeper.Installed() {
 		p[serversPath] = indented(map[string]any{"mcpServers": map[string]any{
 			serverName: map[string]any{"command": server[0], "args": server[1:]},
 		}})

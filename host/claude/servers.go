@@ -45,7 +45,7 @@ func (Host) Servers(rec registry.Record) []host.Server {
 	for _, given := range flagValues(args, "--mcp-config") {
 		file := gjson.Parse(given)
 		if !file.IsObject() {
-			file = host.ReadJSON(workspace.From(rec.Dir, given))
+			file = host.ReadJSON(workspace.Abs(rec.Dir, given))
 		}
 		add(file, "", "take it out of --mcp-config")
 	}

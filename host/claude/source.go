@@ -46,7 +46,7 @@ func (h Host) Follow(rec registry.Record, prices *price.Table) host.Source {
 func (s *source) add(path, agent string) {
 	s.logs = append(s.logs, &log{fifo.Tail{Path: path}, transcript{
 		prices: s.prices, servers: s.servers, open: map[string]call{},
-		stamp: session.Event{Session: s.rec.ID, Agent: agent, Logged: true},
+		stamp: session.Event{Session: s.rec.ID, Agent: agent, FromTranscript: true},
 	}})
 }
 
@@ -115,14 +115,14 @@ func (s *source) presence(emit func(session.Event)) {
 	if id == "" || !updated.Exists() {
 		return
 	}
-	e := session.Event{Kind: session.Reported, At: time.UnixMilli(updated.Int())}
+	e := session.Event{Kind: session.PhaseReported, At: time.UnixMilli(updated.Int())}
 	switch status, why := file.Get("status").Str, file.Get("waitingFor").Str; {
 	case id != s.rec.ID:
 		// The file may lag behind the hooks, so a session that they have told of proves nothing.
 		if other, _ := registry.Load(id); other.Process == s.rec.Process {
 			return
 		}
-		e.Kind = session.Strayed
+		e.Kind = session.SessionUnconfirmed
 	case status == "busy":
 		e.Phase = session.Active
 	case status == "idle" || status == "shell": // only a background command runs
@@ -132,5 +132,5 @@ func (s *source) presence(emit func(session.Event)) {
 	default:
 		return
 	}
-	emit(host.Stamped(e, session.Event{Session: s.rec.ID, Logged: true}))
+	emit(host.WithOrigin(e, session.Event{Session: s.rec.ID, FromTranscript: true}))
 }

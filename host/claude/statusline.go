@@ -25,7 +25,7 @@ func (Host) Tap(input []byte, at time.Time) (session.Event, error) {
 		return session.Event{}, errors.New("the status line's input names no session")
 	}
 	context := line.Object("context_window")
-	quote := &session.Quote{
+	quote := &session.Figures{
 		Cost:   line.Object("cost").Dollars("total_cost_usd"),
 		Tokens: usageOf(context.Object("current_usage")).InputSide(), TokensAt: at, Percent: context.Get("used_percentage").Float(),
 		CacheUntil: moment(line.Get("prompt_cache").Get("expires_at")),
@@ -36,9 +36,9 @@ func (Host) Tap(input []byte, at time.Time) (session.Event, error) {
 		}
 	}
 	return session.Event{
-		Kind: session.Quoted, At: at, Session: line.Text("session_id"), Quote: quote,
+		Kind: session.HostFigures, At: at, Session: line.Text("session_id"), Figures: quote,
 		Model: modelID(line.Get("model").Get("id").Str), Window: int(context.Get("context_window_size").Int()),
-	}.Safe(), nil
+	}.Sanitize(), nil
 }
 
 // moment reads seconds since the epoch.

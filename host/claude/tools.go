@@ -44,7 +44,7 @@ func (c call) subject() string {
 }
 
 func (c call) asks() session.Event {
-	e := session.Event{Kind: session.Asked, Name: c.name}
+	e := session.Event{Kind: session.WaitStarted, Name: c.name}
 	switch c.name {
 	case "AskUserQuestion":
 		e.Text = "question: " + c.subject()
@@ -65,7 +65,7 @@ func (c call) succeeded(result []byte, emit func(session.Event)) {
 	case "Agent", "Task":
 		c.launched(host.FieldsOf(result), emit)
 	case "TodoWrite", "TaskCreate", "TaskUpdate", "TaskList":
-		if plan := c.plan(gjson.ParseBytes(result)); plan.Whole || plan.Todos != nil {
+		if plan := c.plan(gjson.ParseBytes(result)); plan.ReplacesTodos || plan.Todos != nil {
 			emit(plan)
 		}
 	}
@@ -96,7 +96,7 @@ func edit(result host.Fields, path string) *session.File {
 func (c call) launched(result host.Fields, emit func(session.Event)) {
 	status := result.Text("status")
 	agent := session.Event{
-		Kind:       session.AgentSeen,
+		Kind:       session.AgentDescribed,
 		At:         c.at,
 		ID:         cmp.Or(result.Text("agentId"), c.id),
 		Name:       cmp.Or(result.Text("agentType"), c.input.Get("subagent_type").Str),
@@ -111,13 +111,13 @@ func (c call) launched(result host.Fields, emit func(session.Event)) {
 }
 
 func (c call) plan(result gjson.Result) session.Event {
-	plan := session.Event{Kind: session.Planned}
+	plan := session.Event{Kind: session.TodosUpdated}
 	add := func(id string, text, status gjson.Result) {
 		plan.Todos = append(plan.Todos, session.Todo{ID: id, Text: text.Str, Status: session.TodoStatus(status.Str)})
 	}
 	switch c.name {
 	case "TodoWrite":
-		plan.Whole = true
+		plan.ReplacesTodos = true
 		for i, todo := range c.input.Get("todos").Array() {
 			add(strconv.Itoa(i+1), todo.Get("content"), todo.Get("status"))
 		}
@@ -131,7 +131,7 @@ func (c call) plan(result gjson.Result) session.Event {
 			add(c.input.Get("taskId").String(), c.input.Get("subject"), c.input.Get("status"))
 		}
 	case "TaskList":
-		plan.Whole = result.Get("tasks").IsArray()
+		plan.ReplacesTodos = result.Get("tasks").IsArray()
 		for _, task := range result.Get("tasks").Array() {
 			add(task.Get("id").String(), task.Get("subject"), task.Get("status"))
 		}

@@ -19,13 +19,13 @@ type transcript struct {
 	sink    func(session.Event)
 
 	open      map[string]call // calls that await their result
-	intake    session.Intake
+	intake    session.GrowthTracker
 	lastReply string
 	lastUsage []byte
 	sideModel string // of the last request outside the conversation
 }
 
-func (t *transcript) emit(e session.Event) { t.sink(host.Stamped(e, t.stamp)) }
+func (t *transcript) emit(e session.Event) { t.sink(host.WithOrigin(e, t.stamp)) }
 
 func (t *transcript) decode(raw []byte) {
 	line := host.FieldsOf(raw)
@@ -50,7 +50,7 @@ func (t *transcript) decode(raw []byte) {
 	case "system":
 		switch line.Text("subtype") {
 		case "compact_boundary":
-			t.intake = session.Intake{}
+			t.intake = session.GrowthTracker{}
 			t.emit(session.Event{Kind: session.Compacted, ID: line.Text("uuid")})
 		case "turn_duration":
 			t.emit(session.Event{Kind: session.TurnEnded, Outcome: session.Done})
@@ -106,16 +106,16 @@ func usageOf(usage host.Fields) session.Usage {
 
 // bill is Claude Code's own total, which it writes on leaving a session.
 func (t *transcript) bill(line host.Fields) {
-	quote := &session.Quote{Cost: line.Dollars("totalCostUSD"), Models: map[string]session.Spent{}}
+	quote := &session.Figures{Cost: line.Dollars("totalCostUSD"), Models: map[string]session.ModelTotal{}}
 	for model, raw := range line.Get("modelUsage").Map() {
 		spent := host.FieldsOf([]byte(raw.Raw))
 		if cost := spent.Dollars("costUSD"); cost != nil {
 			usage := spent.Usage("inputTokens", "outputTokens", "cacheReadInputTokens", "cacheCreationInputTokens")
 			name := session.Label(modelID(model))
-			quote.Models[name] = session.Spent{Usage: usage.Plus(quote.Models[name].Usage), Cost: *cost + quote.Models[name].Cost}
+			quote.Models[name] = session.ModelTotal{Usage: usage.Plus(quote.Models[name].Usage), Cost: *cost + quote.Models[name].Cost}
 		}
 	}
-	t.emit(session.Event{Kind: session.Quoted, Quote: quote})
+	t.emit(session.Event{Kind: session.HostFigures, Figures: quote})
 }
 
 func (t *transcript) user(line host.Fields) {
@@ -137,7 +137,7 @@ func (t *transcript) user(line host.Fields) {
 	case strings.HasPrefix(text, interruptMark):
 		t.emit(session.Event{Kind: session.TurnEnded, Outcome: session.Interrupted})
 	case origin != "" && origin != "human":
-		t.emit(session.Event{Kind: session.Woken})
+		t.emit(session.Event{Kind: session.TurnStarted})
 	case origin == "human" || !strings.HasPrefix(text, "<"): // built-in commands are logged in tags
 		e := promptEvent(line.Text("uuid"), text)
 		e.Tokens = t.intake.Tokens()

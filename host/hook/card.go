@@ -25,7 +25,7 @@ func (c *call) deliveryPath(subagent string) string {
 
 // guide keeps exactly one routing card in the conversation that the message is
 // from. The notes go along, as a message has one reply.
-func (c *call) guide(gate cgc.Gate, notes host.Words) error {
+func (c *call) guide(gate cgc.Gate, notes host.Injection) error {
 	path := c.deliveryPath(c.Subagent)
 	before, err := store.Load[guidance.Delivery](path)
 	if err != nil {
@@ -34,8 +34,8 @@ func (c *call) guide(gate cgc.Gate, notes host.Words) error {
 	delivery := c.review(before)
 	if !delivery.Due(gate) {
 		err := store.Save(path, delivery)
-		if notes != (host.Words{}) {
-			err = errors.Join(err, c.Say(notes))
+		if notes != (host.Injection{}) {
+			err = errors.Join(err, c.Inject(notes))
 		}
 		if delivery.Held && !before.Held {
 			err = errors.Join(err, c.noteDelivery(session.Done))
@@ -44,7 +44,7 @@ func (c *call) guide(gate cgc.Gate, notes host.Words) error {
 	}
 
 	sent := guidance.Delivery{Held: true, Promised: true, Failures: delivery.Failures}
-	if c.Moment == host.Prompt {
+	if c.Trigger == host.Prompt {
 		sent.WithPrompt = c.now
 	}
 	// Saved first: were the record lost after the card went, each prompt would add a copy.
@@ -52,7 +52,7 @@ func (c *call) guide(gate cgc.Gate, notes host.Words) error {
 		return errors.Join(err, c.noteDelivery(session.Failed))
 	}
 	notes.Model = paragraphs(guidance.Card, notes.Model)
-	if err := c.Say(notes); err != nil {
+	if err := c.Inject(notes); err != nil {
 		delivery.Failures++
 		return errors.Join(err, store.Save(path, delivery), c.noteDelivery(session.Failed))
 	}
@@ -63,7 +63,7 @@ func (c *call) guide(gate cgc.Gate, notes host.Words) error {
 func (c *call) firstDelivery() guidance.Delivery {
 	if c.Subagent == "" {
 		// Past its start, the record was lost or the session is older than the install.
-		return guidance.Delivery{Inherited: c.Moment != host.Start}
+		return guidance.Delivery{Inherited: c.Trigger != host.Start}
 	}
 	parent, _ := store.Load[guidance.Delivery](c.deliveryPath(""))
 	return guidance.Delivery{Promised: parent.Promised}
@@ -73,14 +73,14 @@ func (c *call) firstDelivery() guidance.Delivery {
 func (c *call) review(d guidance.Delivery) guidance.Delivery {
 	withPrompt := !d.WithPrompt.IsZero()
 	switch {
-	case c.Moment == host.Compaction:
+	case c.Trigger == host.Compaction:
 		// A prompt that sets off the compaction is kept whole, card and all.
 		d.Held, d.Inherited = d.Held && withPrompt && !c.modelRanSince(d.WithPrompt), false
-	case c.Moment == host.Resume || d.Inherited:
+	case c.Trigger == host.Resume || d.Inherited:
 		found := c.Host.FindCard(c.rec)
 		d.Held, d.Inherited = found >= host.CardUnanswered, found == host.CardUnknown
 		d.Promised, d.Failures = d.Promised || d.Held, 0
-	case c.Moment == host.Prompt && d.Held && withPrompt:
+	case c.Trigger == host.Prompt && d.Held && withPrompt:
 		// A turn that ended with nothing after the card was taken back.
 		found := c.Host.FindCard(c.rec)
 		d.Held = found != host.CardDropped && (found != host.CardUnanswered || !c.interruptedSince(d.WithPrompt))
@@ -99,7 +99,7 @@ func (c *call) interruptedSince(at time.Time) bool {
 }
 
 func (c *call) journaledSince(at time.Time, match func(session.Event) bool) (found bool) {
-	journal := fifo.Tail{Path: registry.Channel(c.Session).Journal()}
+	journal := fifo.Tail{Path: fifo.ForSession(c.Session).Journal()}
 	_, _ = journal.Read(math.MaxInt64, func(record []byte) {
 		if !found {
 			e, err := session.ParseRecord(record)
@@ -113,5 +113,5 @@ func (c *call) noteDelivery(outcome session.Outcome) error {
 	if c.Subagent != "" {
 		return nil
 	}
-	return journal(c.Session, session.Event{Kind: session.Guided, At: c.now, Session: c.Session, Outcome: outcome}.Safe())
+	return journal(c.Session, session.Event{Kind: session.CardSent, At: c.now, Session: c.Session, Outcome: outcome}.Sanitize())
 }

@@ -21,7 +21,7 @@ func (c *call) command() error {
 	if err != nil && len(out) == 0 {
 		out = []byte(err.Error())
 	}
-	return c.Say(host.Words{Person: strings.TrimSpace(keeper.Fit(string(out), c.rec.Process, config.Load("").Output))})
+	return c.Inject(host.Injection{Person: strings.TrimSpace(keeper.LimitOutput(string(out), c.rec.Process, config.Load("").Output))})
 }
 
 func (c *call) runCommand() ([]byte, error) {

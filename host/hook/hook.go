@@ -1,7 +1,6 @@
-// Package hook is what happens inside the agent's hook: journal the events,
-// bring the pane and the keeper along, and say what the model should be told.
-// Nothing here may fail the agent, or wait for cgc, git or the pane. It may
-// import any package but feed, hud and cmd.
+// Package hook is what happens inside the agent's hook: journal the events, bring the pane and the
+// keeper along, and say what the model should be told. Nothing here may fail the agent, or wait for
+// cgc, git or the pane.
 package hook
 
 import (
@@ -14,6 +13,7 @@ import (
 
 	"agent-hud/cgc"
 	"agent-hud/cgc/keeper"
+	"agent-hud/fifo"
 	"agent-hud/host"
 	"agent-hud/internal/binary"
 	"agent-hud/internal/registry"
@@ -60,13 +60,13 @@ func logError(err error) {
 
 func (h Hook) handle(m host.Message, briefers map[string]*briefer) error {
 	now := h.Now()
-	if _, err := os.Stat(registry.Path(m.Session)); err != nil && m.Moment == host.Exit {
+	if _, err := os.Stat(registry.Path(m.Session)); err != nil && m.Trigger == host.Exit {
 		return nil // Some of a host's own commands end a session that never began.
-	} else if err == nil && m.Moment == host.Passing && !m.GraphAnswered && m.Took == nil {
+	} else if err == nil && m.Trigger == host.NoTrigger && !m.GraphAnswered && m.Delivery == nil {
 		return journal(m.Session, m.Events...)
 	}
 	c := call{Hook: h, Message: m, now: now}
-	if (m.Moment == host.Resume || m.Moment == host.Exit) && c.visiting() {
+	if (m.Trigger == host.Resume || m.Trigger == host.Exit) && c.visiting() {
 		return nil
 	}
 	if err := c.locate(); err != nil {
@@ -75,21 +75,21 @@ func (h Hook) handle(m host.Message, briefers map[string]*briefer) error {
 	// The journal comes first, so that a pane never switches to an empty session.
 	errs := []error{journal(m.Session, c.Events...)}
 
-	if c.entered || m.Moment == host.Prompt {
-		errs = append(errs, attach.Show(c.rec, now), c.forward(), keeper.Enlist(c.rec.Root, c.agent()))
+	if c.entered || m.Trigger == host.Prompt {
+		errs = append(errs, attach.Show(c.rec, now), c.forward(), keeper.Register(c.rec.Root, c.agent()))
 	}
 	errs = append(errs, c.speak(briefers))
 	if m.GraphAnswered {
 		keeper.GraphAnswered(c.rec.Root)
 	}
-	switch m.Moment {
+	switch m.Trigger {
 	case host.Start, host.Resume:
 		errs = append(errs, registry.Sweep(now), binary.Refresh(), c.Host.Renew())
 	case host.TurnEnd:
 		keeper.TurnEnded(c.rec.Root)
 	case host.Exit:
-		keeper.Release(c.rec.Root, keeper.Agent{Process: c.rec.Process, Session: c.rec.ID})
-		registry.Leave(c.rec.Process)
+		keeper.Unregister(c.rec.Root, keeper.Agent{Process: c.rec.Process, Session: c.rec.ID})
+		registry.Unregister(c.rec.Process)
 	}
 	return errors.Join(errs...)
 }
@@ -109,22 +109,22 @@ type call struct {
 
 // speak says what is due, in whichever way the agent takes it.
 func (c *call) speak(briefers map[string]*briefer) error {
-	if c.Moment == host.Command {
+	if c.Trigger == host.Command {
 		return c.command()
-	} else if c.Say != nil {
+	} else if c.Inject != nil {
 		gate := c.Gate(c.rec.Root)
 		notes, err := c.notes(gate)
 		return errors.Join(err, c.guide(gate, notes))
 	}
 	b := briefers[c.Session]
-	if b != nil && (c.Push != nil || c.Moment == host.Leave || c.Moment == host.Exit) {
+	if b != nil && (c.Push != nil || c.Trigger == host.Leave || c.Trigger == host.Exit) {
 		b.stop()
 		delete(briefers, c.Session)
 	}
 	if c.Push != nil {
 		briefers[c.Session] = c.brief()
-	} else if b != nil && c.Took != nil {
-		return b.update(c.Took)
+	} else if b != nil && c.Delivery != nil {
+		return b.update(c.Delivery)
 	}
 	return nil
 }
@@ -138,23 +138,23 @@ func (c *call) visiting() bool {
 	}
 	current, _ := registry.Current(holder.Process)
 	caller, err := c.Identify()
-	return err == nil && caller.Process != holder.Process && current.ID == c.Session && (!caller.Attended || c.Moment == host.Exit)
+	return err == nil && caller.Process != holder.Process && current.ID == c.Session && (!caller.Attended || c.Trigger == host.Exit)
 }
 
 // locate finds the session's record, and makes one at a start, or when the
 // first sign of a session is some other event.
 func (c *call) locate() (err error) {
-	starting := c.Moment == host.Start || c.Moment == host.Resume || c.Moment == host.Move
-	if c.rec, err = registry.Load(c.Session); err == nil && c.Moment == host.Prompt && len(c.Events) > 0 && !c.rec.Process.Alive() {
+	starting := c.Trigger == host.Start || c.Trigger == host.Resume || c.Trigger == host.Move
+	if c.rec, err = registry.Load(c.Session); err == nil && c.Trigger == host.Prompt && len(c.Events) > 0 && !c.rec.Process.Alive() {
 		// Another process took the session from this one, and has ended.
 		back := session.Event{Kind: session.Started, At: c.Events[0].At.Add(-time.Millisecond), Session: c.Session}
-		c.Events = append([]session.Event{back.Safe()}, c.Events...)
+		c.Events = append([]session.Event{back.Sanitize()}, c.Events...)
 	} else if err == nil && !starting {
 		if c.Transcript == "" || c.Transcript == c.rec.Transcript {
 			return nil
 		}
 		c.rec.Transcript = c.Transcript
-		return registry.Enter(c.rec)
+		return registry.Register(c.rec)
 	}
 	if c.rec, err = c.Identify(); err != nil {
 		return err
@@ -163,7 +163,7 @@ func (c *call) locate() (err error) {
 	if last, err := registry.Current(c.rec.Process); err == nil && last.ID != c.rec.ID {
 		c.previous = last.ID
 	}
-	return registry.Enter(c.rec)
+	return registry.Register(c.rec)
 }
 
 // forward tells the reader of the old session's FIFO about the new one, in case
@@ -172,11 +172,11 @@ func (c *call) forward() error {
 	if c.previous == "" {
 		return nil
 	}
-	record, err := session.Event{Kind: session.Started, At: c.now, Session: c.Session}.Safe().Record()
+	record, err := session.Event{Kind: session.Started, At: c.now, Session: c.Session}.Sanitize().Record()
 	if err != nil {
 		return err
 	}
-	return registry.Channel(c.previous).Send(record)
+	return fifo.ForSession(c.previous).Send(record)
 }
 
 func (c *call) agent() keeper.Agent {
@@ -192,7 +192,7 @@ func journal(id string, events ...session.Event) error {
 	for _, e := range events {
 		record, err := e.Record()
 		if err == nil {
-			err = registry.Channel(id).Append(record)
+			err = fifo.ForSession(id).Append(record)
 		}
 		errs = append(errs, err)
 	}

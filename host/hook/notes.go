@@ -15,33 +15,33 @@ import (
 
 // notes gives what is due to be said beside the card. Those on the graph go with
 // a prompt, by when the keeper has had its look.
-func (c *call) notes(gate cgc.Gate) (host.Words, error) {
+func (c *call) notes(gate cgc.Gate) (host.Injection, error) {
 	if c.Subagent != "" {
-		return host.Words{}, nil
-	} else if c.Moment != host.Prompt {
-		return host.Words{Person: attach.Hint(c.rec)}, nil
+		return host.Injection{}, nil
+	} else if c.Trigger != host.Prompt {
+		return host.Injection{Person: attach.Hint(c.rec)}, nil
 	}
 	told := c.told()
-	words := host.Words{Model: c.note(&told, gate), Person: c.notice(&told, gate)}
-	if words == (host.Words{}) {
+	words := host.Injection{Model: c.note(&told, gate), Person: c.notice(&told, gate)}
+	if words == (host.Injection{}) {
 		return words, nil
 	}
 	// Unless it is on record, it would be said at every prompt.
 	if err := store.Save(c.toldPath(), told); err != nil {
-		return host.Words{}, err
+		return host.Injection{}, err
 	}
 	return words, nil
 }
 
 func (c *call) toldPath() string { return filepath.Join(registry.Dir(c.Session), "told.json") }
 
-func (c *call) told() guidance.Told {
-	told, _ := store.Load[guidance.Told](c.toldPath())
+func (c *call) told() guidance.Sent {
+	told, _ := store.Load[guidance.Sent](c.toldPath())
 	return told
 }
 
 // note is for the model.
-func (c *call) note(told *guidance.Told, gate cgc.Gate) (text string) {
+func (c *call) note(told *guidance.Sent, gate cgc.Gate) (text string) {
 	if !guidance.Ready(gate) {
 		return ""
 	}
@@ -56,7 +56,7 @@ func (c *call) note(told *guidance.Told, gate cgc.Gate) (text string) {
 }
 
 // notice is for the person.
-func (c *call) notice(told *guidance.Told, gate cgc.Gate) string {
+func (c *call) notice(told *guidance.Sent, gate cgc.Gate) string {
 	hint := attach.Hint(c.rec)
 	if !gate.Watched || !c.rec.Attended {
 		return hint

@@ -18,21 +18,21 @@ import (
 // at its next prompt. It lasts as long as that agent is on one session.
 type briefer struct {
 	call
-	push func(host.Standing) error
+	push func(host.Guidance) error
 	stop context.CancelFunc
 
 	mu   sync.Mutex
-	last host.Standing
+	last host.Guidance
 	// ifTold is what will have been said once the last note is.
-	ifTold guidance.Told
+	ifTold guidance.Sent
 }
 
 // brief pushes what holds now, and again whenever the gate changes.
 func (c *call) brief() *briefer {
 	ctx, stop := context.WithCancel(context.Background())
-	b := &briefer{call: *c, push: c.Push, stop: stop, last: host.Standing{Status: "none yet"}}
+	b := &briefer{call: *c, push: c.Push, stop: stop, last: host.Guidance{Status: "none yet"}}
 	watches := watch.New()
-	watches.Want(1, keeper.RecordPath(c.rec.Root))
+	watches.Watch(1, keeper.RecordPath(c.rec.Root))
 	logError(b.update(nil))
 	go func() {
 		defer logPanic()
@@ -51,7 +51,7 @@ func (c *call) brief() *briefer {
 }
 
 // update books what the agent took of the last push, and pushes any news.
-func (b *briefer) update(took *host.Took) error {
+func (b *briefer) update(took *host.Delivery) error {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	var errs []error
@@ -64,7 +64,7 @@ func (b *briefer) update(took *host.Took) error {
 		}
 	}
 	gate := b.Gate(b.rec.Root)
-	next := host.Standing{Notice: b.notice(&told, gate), Status: status(gate)}
+	next := host.Guidance{Notice: b.notice(&told, gate), Status: status(gate)}
 	errs = append(errs, store.Save(b.toldPath(), told))
 	if delivery.Due(gate) {
 		next.Card = guidance.Card
@@ -78,7 +78,7 @@ func (b *briefer) update(took *host.Took) error {
 }
 
 // book records a delivery. The card is never held, as this agent forgets it after each prompt.
-func (b *briefer) book(took host.Took, delivery *guidance.Delivery) error {
+func (b *briefer) book(took host.Delivery, delivery *guidance.Delivery) error {
 	outcome := session.Done
 	switch {
 	case took.Failed:
@@ -94,7 +94,7 @@ func (b *briefer) book(took host.Took, delivery *guidance.Delivery) error {
 
 // status is the gate in the agent's own footer.
 func status(gate cgc.Gate) string {
-	if gate.State == cgc.Unknown && gate.Cause == "" || gate.Moot() {
+	if gate.State == cgc.Unknown && gate.Cause == "" || gate.Disabled() {
 		return ""
 	}
 	return "graph " + string(gate.State)

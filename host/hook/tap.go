@@ -23,11 +23,11 @@ func Tap(h host.Tapper, input []byte, now time.Time) (e session.Event) {
 	}
 	path := filepath.Join(registry.Dir(e.Session), "quote.json")
 	last, _ := store.Load[session.Event](path)
-	if last.Quote != nil {
-		e.Quote = new(e.Quote.After(*last.Quote))
+	if last.Figures != nil {
+		e.Figures = new(e.Figures.After(*last.Figures))
 	}
 	if last.At = e.At; !reflect.DeepEqual(e, last) {
-		logError(errors.Join(journal(e.Session, e), store.Jot(path, e)))
+		logError(errors.Join(journal(e.Session, e), store.SaveInPlace(path, e)))
 	}
 	return e
 }

@@ -18,7 +18,7 @@ type reader struct {
 	sink  func(session.Event)
 	open  map[string]call
 	// intake is kept for the session file, which has whole results.
-	intake session.Intake
+	intake session.GrowthTracker
 }
 
 // call is what the end of a tool's use needs of its start.
@@ -27,7 +27,7 @@ type call struct {
 	written int // lines
 }
 
-func (r *reader) emit(e session.Event) { r.sink(host.Stamped(e, r.stamp)) }
+func (r *reader) emit(e session.Event) { r.sink(host.WithOrigin(e, r.stamp)) }
 
 func text(content gjson.Result) string {
 	return cmp.Or(content.Str, content.Get(`#(type=="text").text`).Str)
@@ -45,7 +45,7 @@ func (r *reader) prompt(id string, message host.Fields) {
 }
 
 func (r *reader) took(id, tool, subject string, content []byte) {
-	if r.stamp.Logged {
+	if r.stamp.FromTranscript {
 		r.intake.Add(id, tool, subject, len(content))
 	}
 }
@@ -59,7 +59,7 @@ func (r *reader) spend(id, model, purpose string, usage host.Fields) {
 		Kind: session.Replied, ID: id, Model: model, Purpose: purpose, Usage: usage.Usage("input", "output", "cacheRead", "cacheWrite"),
 		Cost: usage.Object("cost").Dollars("total"), HostPriced: true,
 	}
-	if r.emit(e); purpose == "" && r.stamp.Logged {
+	if r.emit(e); purpose == "" && r.stamp.FromTranscript {
 		r.intake.Reply(id, e.Usage.InputSide(), r.emit)
 	}
 }

@@ -55,7 +55,7 @@ func (Host) Renew() error {
 func (Host) Examine() host.Installation {
 	in := host.Installation{Part: "extension", Installed: exists(installedDir())}
 	if in.Installed && (!installedForUs() || !exists(filepath.Join(installedDir(), "index.ts"))) {
-		in.Faults = []host.Fault{{Cause: "the extension is damaged, or belongs to another state directory", Fix: "agent-hud install pi"}}
+		in.Problems = []host.Problem{{Cause: "the extension is damaged, or belongs to another state directory", Fix: "agent-hud install pi"}}
 	}
 	return in
 }
@@ -92,7 +92,7 @@ func (h Host) Launch(args []string, _ config.Config) (host.Launch, error) {
 
 // Install implements host.Host. pi loads what is in that directory, so no setting changes.
 func (Host) Install(config.Config, bool) ([]host.Step, error) {
-	return []host.Step{{Says: "write the extension to " + installedDir(), Do: func(context.Context) error {
+	return []host.Step{{Description: "write the extension to " + installedDir(), Do: func(context.Context) error {
 		return writeExtension(installedDir())
 	}}}, nil
 }

@@ -84,13 +84,13 @@ func (l *link) receive(line host.Fields, at time.Time) {
 	case "call":
 		go l.call(s.rec, line)
 	case "command":
-		m.Moment, m.Args = host.Command, line.Text("args")
-		m.Say = func(words host.Words) error { return l.send(answer{ID: line.Get("id").Int(), Text: words.Person}) }
+		m.Trigger, m.Args = host.Command, line.Text("args")
+		m.Inject = func(words host.Injection) error { return l.send(answer{ID: line.Get("id").Int(), Text: words.Person}) }
 		go l.handle(m)
 	case "session_start":
-		m.Push = func(standing host.Standing) error {
+		m.Push = func(standing host.Guidance) error {
 			return l.send(struct {
-				host.Standing
+				host.Guidance
 				Session string `json:"session"`
 				Skills  string `json:"skills,omitempty"`
 			}{standing, id, s.skills})
@@ -110,10 +110,10 @@ func (l *link) receive(line host.Fields, at time.Time) {
 func (l *link) bind(start host.Fields) *bound {
 	rec := registry.Record{
 		ID: start.Text("session"), Host: Host{}.Name(), Dir: start.Text("cwd"), Process: l.agent,
-		Attended: start.Text("mode") == "tui", Terminal: terminal.Here(os.Getenv), Env: environment(),
+		Attended: start.Text("mode") == "tui", Terminal: terminal.CurrentPane(os.Getenv), Env: environment(),
 	}
 	if file := start.Text("file"); file != "" {
-		rec.Transcript = workspace.From(rec.Dir, file)
+		rec.Transcript = workspace.Abs(rec.Dir, file)
 	}
 	if start.Get("wired").Bool() {
 		rec.Env[wiredMark] = "1"
@@ -129,8 +129,8 @@ func (l *link) bind(start host.Fields) *bound {
 func (s *bound) decode(kind string, line host.Fields, m *host.Message) {
 	switch kind {
 	case "session_start":
-		if m.Moment = host.Start; exists(s.rec.Transcript) {
-			m.Moment = host.Resume
+		if m.Trigger = host.Start; exists(s.rec.Transcript) {
+			m.Trigger = host.Resume
 		}
 		s.emit(session.Event{Kind: session.Started})
 		fallthrough
@@ -138,19 +138,19 @@ func (s *bound) decode(kind string, line host.Fields, m *host.Message) {
 		s.model = line.Text("model")
 		s.emit(session.Event{Kind: session.ModelChosen, Model: s.model, Window: int(line.Get("window").Int())})
 	case "session_shutdown":
-		if m.Moment = host.Leave; line.Text("reason") == "quit" {
-			m.Moment = host.Exit
+		if m.Trigger = host.Leave; line.Text("reason") == "quit" {
+			m.Trigger = host.Exit
 		}
 		if line.Text("reason") != "reload" {
 			s.emit(session.Event{Kind: session.Closed})
 		}
 	case "before_agent_start":
-		m.Moment, m.Took = host.Prompt, &host.Took{Card: line.Get("card").Bool(), Note: line.Text("note")}
+		m.Trigger, m.Delivery = host.Prompt, &host.Delivery{Card: line.Get("card").Bool(), Note: line.Text("note")}
 	case "agent_start":
-		s.emit(session.Event{Kind: session.Woken})
+		s.emit(session.Event{Kind: session.TurnStarted})
 		s.connected(line.Get("tools").Array())
 	case "agent_settled":
-		m.Moment = host.TurnEnd
+		m.Trigger = host.TurnEnd
 		e := session.Event{Kind: session.TurnEnded, Outcome: cmp.Or(s.outcome, session.Done)}
 		if e.Outcome == session.Failed {
 			e.Text = "API error"
@@ -165,9 +165,9 @@ func (s *bound) decode(kind string, line host.Fields, m *host.Message) {
 		m.GraphAnswered = !result.Get("isError").Bool() && host.LookupBy(result.Text("toolName"), "") == session.GraphQuery
 		s.ended(result)
 	case "ui_prompt_start":
-		s.emit(session.Event{Kind: session.Reported, Phase: session.Waiting, Text: cmp.Or(line.Text("title"), "input needed")})
+		s.emit(session.Event{Kind: session.PhaseReported, Phase: session.Waiting, Text: cmp.Or(line.Text("title"), "input needed")})
 	case "ui_prompt_end":
-		s.emit(session.Event{Kind: session.Reported, Phase: map[bool]session.Phase{true: session.Idle, false: session.Active}[line.Get("idle").Bool()]})
+		s.emit(session.Event{Kind: session.PhaseReported, Phase: map[bool]session.Phase{true: session.Idle, false: session.Active}[line.Get("idle").Bool()]})
 	case "session_compact":
 		s.emit(session.Event{Kind: session.Compacted})
 		s.unlogged(session.ForCompaction, line.Object("usage"))
@@ -176,9 +176,9 @@ func (s *bound) decode(kind string, line host.Fields, m *host.Message) {
 	case "failure":
 		surface := line.Text("surface")
 		store.Log("pi", errors.New(session.Scrub(fmt.Sprintf("%s: %s", surface, line.Text("error")))))
-		s.emit(session.Event{Kind: session.Degraded, Name: surface})
+		s.emit(session.Event{Kind: session.FeatureRefused, Name: surface})
 		if surface == "before_agent_start" {
-			m.Took = &host.Took{Failed: true}
+			m.Delivery = &host.Delivery{Failed: true}
 		}
 	}
 }

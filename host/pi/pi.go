@@ -1,5 +1,4 @@
-// Package pi is the host for pi: its extension, what that sends, and its
-// session files. It may import any package but feed, hook, hosts, hud and cmd.
+// Package pi is the host for pi: its extension, what that sends, and its session files.
 package pi
 
 import (
@@ -50,7 +49,7 @@ func (Host) FindCard(registry.Record) host.Card { return host.CardNever }
 func (Host) Window(rec registry.Record) host.WindowRule {
 	reserve := 16384
 	for _, dir := range []string{agentDir(rec.Env), ".pi"} {
-		settings := host.ReadJSON(filepath.Join(workspace.From(rec.Dir, dir), "settings.json"))
+		settings := host.ReadJSON(filepath.Join(workspace.Abs(rec.Dir, dir), "settings.json"))
 		reserve = cmp.Or(int(max(0, settings.Get("compaction.reserveTokens").Int())), reserve)
 	}
 	return func(_ string, size int) session.Window {
@@ -62,9 +61,9 @@ func (Host) Window(rec registry.Record) host.WindowRule {
 func (h Host) Servers(rec registry.Record) []host.Server {
 	servers := map[string]host.Server{}
 	if rec.Env[wiredMark] != "" {
-		servers[serverName] = host.Server{Name: serverName, Command: host.WiredServer(h)}
+		servers[serverName] = host.Server{Name: serverName, Command: host.GraphServerCommand(h)}
 	}
-	for _, scope := range [][2]string{{workspace.From(rec.Dir, agentDir(rec.Env)), ""}, {filepath.Join(rec.Dir, ".pi"), " -l"}} {
+	for _, scope := range [][2]string{{workspace.Abs(rec.Dir, agentDir(rec.Env)), ""}, {filepath.Join(rec.Dir, ".pi"), " -l"}} {
 		for name, entry := range host.ReadJSON(filepath.Join(scope[0], "mcp.json")).Get("mcpServers").Map() {
 			if enabled := entry.Get("enabled"); enabled.Exists() && !enabled.Bool() {
 				delete(servers, name)

@@ -22,7 +22,7 @@ type source struct {
 
 // Follow implements host.Host. pi prices each request itself.
 func (Host) Follow(rec registry.Record, _ *price.Table) host.Source {
-	s := &source{reader: reader{env: rec.Env, stamp: session.Event{Session: rec.ID, Logged: true}, open: map[string]call{}}}
+	s := &source{reader: reader{env: rec.Env, stamp: session.Event{Session: rec.ID, FromTranscript: true}, open: map[string]call{}}}
 	if filepath.IsAbs(rec.Transcript) {
 		s.tail.Path = rec.Transcript
 	}
@@ -56,7 +56,7 @@ func (s *source) decode(raw []byte) {
 	case "message":
 		s.message(id, entry.Object("message"))
 	case "compaction":
-		s.intake = session.Intake{}
+		s.intake = session.GrowthTracker{}
 		s.emit(session.Event{Kind: session.Compacted, ID: id})
 		s.spend(id, s.model, session.ForCompaction, entry.Object("usage"))
 	case "branch_summary":

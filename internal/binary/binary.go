@@ -1,6 +1,6 @@
-// Package binary keeps the copy of agent-hud that hosts are told to call. A
-// host shows an error for each hook whose program is missing, and the original
-// may be moved, or be a temporary file of `go run`. It may import store.
+// Package binary keeps the copy of agent-hud that hosts are told to call. A host shows an error for
+// each hook whose program is missing, and the original may be moved, or be a temporary file of `go
+// run`.
 package binary
 
 import (

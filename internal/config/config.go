@@ -1,5 +1,5 @@
-// Package config reads the settings: defaults, then the user's file, then the
-// project's, then the environment. It imports no other package of this module.
+// Package config reads the settings: defaults, then the user's file, then the project's, then the
+// environment.
 package config
 
 import "time"

@@ -1,5 +1,5 @@
-// Package jsonfile edits a JSON file that a person owns, and leaves every byte
-// that it need not change. It imports no other package of this module.
+// Package jsonfile edits a JSON file that a person owns, and leaves every byte that it need not
+// change.
 package jsonfile
 
 import (

@@ -1,6 +1,5 @@
-// Package proc names processes in a way that survives the reuse of pids, waits
-// for them, and starts detached ones. It imports no other package of this
-// module.
+// Package proc names processes in a way that survives the reuse of pids, waits for them, and starts
+// detached ones.
 package proc
 
 import (

@@ -1,5 +1,4 @@
-// Package registry knows which sessions exist and which agent is on which. It
-// may import fifo, proc, store and terminal.
+// Package registry knows which sessions exist and which agent is on which.
 package registry
 
 import (
@@ -10,10 +9,8 @@ import (
 	"strings"
 	"time"
 
-	"agent-hud/fifo"
 	"agent-hud/internal/proc"
 	"agent-hud/internal/store"
-	"agent-hud/terminal"
 )
 
 // Record is what stays true of a session while one process has it.
@@ -28,8 +25,8 @@ type Record struct {
 	// Origin is the transcript that a fork was made from, if that is known.
 	Origin string `json:"origin,omitempty"`
 	// Attended is false for an agent that no person sits at.
-	Attended bool          `json:"attended"`
-	Terminal terminal.Spot `json:"terminal,omitzero"`
+	Attended bool   `json:"attended"`
+	Terminal PaneID `json:"terminal,omitzero"`
 	// Env holds the few variables that the host's files are found and read by.
 	Env   map[string]string `json:"env,omitempty"`
 	Since time.Time         `json:"since"`
@@ -44,9 +41,6 @@ func Dir(id string) string {
 	}
 	return store.Path("sessions", id)
 }
-
-// Channel is the session's journal and FIFO.
-func Channel(id string) fifo.Channel { return fifo.Channel(Dir(id)) }
 
 const recordName = "session.json"
 
@@ -65,13 +59,13 @@ func Load(id string) (Record, error) { return store.Load[Record](Path(id)) }
 // Current is the session that an agent is on.
 func Current(agent proc.ID) (Record, error) { return store.Load[Record](livePath(agent)) }
 
-// Enter records that rec.Process is now on this session.
-func Enter(rec Record) error {
+// Register records that rec.Process is now on this session.
+func Register(rec Record) error {
 	return errors.Join(store.Save(Path(rec.ID), rec), store.Save(livePath(rec.Process), rec))
 }
 
-// Leave records that an agent has ended.
-func Leave(agent proc.ID) { _ = os.Remove(livePath(agent)) }
+// Unregister records that an agent has ended.
+func Unregister(agent proc.ID) { _ = os.Remove(livePath(agent)) }
 
 // Live lists the sessions of running agents, newest first.
 func Live() []Record {

@@ -12,7 +12,7 @@ func TestSweepTakesOnlyWhatEndedTwoWeeksAgo(t *testing.T) {
 	t.Setenv(store.HomeEnv, t.TempDir())
 	self, _ := proc.Self()
 	for _, rec := range []Record{{ID: "live", Process: self}, {ID: "dead", Process: proc.ID{PID: self.PID}}} {
-		if err := Enter(rec); err != nil {
+		if err := Register(rec); err != nil {
 			t.Fatal(err)
 		}
 	}

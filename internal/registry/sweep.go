@@ -28,7 +28,7 @@ func Sweep(now time.Time) error {
 		if rec.Process.Alive() {
 			inUse[Dir(rec.ID)], inUse[TerminalDir(rec.Terminal.Key())] = true, true
 		} else {
-			Leave(rec.Process)
+			Unregister(rec.Process)
 		}
 	}
 	for _, parent := range []string{store.Path("sessions"), TerminalDir("")} {

@@ -1,6 +1,5 @@
-// Package store owns the state directory: where it is, its private modes, its
-// versioned records and the error log. It imports no other package of this
-// module.
+// Package store owns the state directory: where it is, its private modes, its versioned records and
+// the error log.
 package store
 
 import (
@@ -82,9 +81,9 @@ func Save[T any](path string, value T) error {
 	return WriteFile(path, raw)
 }
 
-// Jot is Save for a note that is cheap to lose. It writes in place, since a
+// SaveInPlace is Save for a note that is cheap to lose. It writes in place, since a
 // rename over a file costs a tenth of a short process's life.
-func Jot[T any](path string, value T) error {
+func SaveInPlace[T any](path string, value T) error {
 	raw, err := json.Marshal(record[T]{recordVersion, value})
 	if err != nil {
 		return err

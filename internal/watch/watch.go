@@ -1,5 +1,4 @@
-// Package watch says when files may have changed, with one kernel watcher for
-// any number of topics. It imports no other package of this module.
+// Package watch says when files may have changed, with one kernel watcher for any number of topics.
 package watch
 
 import (
@@ -53,7 +52,7 @@ func New() *Set {
 func Until(ctx context.Context, path string, done func() bool) error {
 	s := New()
 	defer s.Close()
-	for s.Want(1, path); !done(); s.Take() {
+	for s.Watch(1, path); !done(); s.Take() {
 		select {
 		case <-ctx.Done():
 			return ctx.Err()
@@ -73,8 +72,8 @@ func (s *Set) Close() {
 	}
 }
 
-// Want replaces a topic's paths. Look at them after this call, not before.
-func (s *Set) Want(topic Topics, paths ...string) {
+// Watch replaces a topic's paths. Look at them after this call, not before.
+func (s *Set) Watch(topic Topics, paths ...string) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.wanted[topic] = paths

@@ -1,4 +1,4 @@
-// Package price knows what models charge. It may import config and session.
+// Package price knows what models charge.
 package price
 
 import (

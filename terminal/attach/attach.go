@@ -1,7 +1,5 @@
-// Package attach keeps one pane beside each agent terminal. This file is the
-// hook's side, which rings the pane or asks for one; open.go opens it, and
-// pane.go is the pane's side. It may import config, proc, registry, store and
-// terminal.
+// Package attach keeps one pane beside each agent terminal. This file is the hook's side, which rings
+// the pane or asks for one; open.go opens it, and pane.go is the pane's side.
 package attach
 
 import (
@@ -15,25 +13,24 @@ import (
 	"agent-hud/internal/proc"
 	"agent-hud/internal/registry"
 	"agent-hud/internal/store"
-	"agent-hud/terminal"
 )
 
 // openingGrace is how long a pane that was asked for may take to appear.
 const openingGrace = 5 * time.Second
 
-// Seat is the files of one agent terminal, by its terminal.Spot key.
-type Seat string
+// Slot is the files of one agent terminal, by its registry.PaneID key.
+type Slot string
 
-func (s Seat) path(name string) string { return filepath.Join(registry.TerminalDir(string(s)), name) }
+func (s Slot) path(name string) string { return filepath.Join(registry.TerminalDir(string(s)), name) }
 
-func (s Seat) handoffPath() string { return s.path("handoff.json") } // the session to show
-func (s Seat) panePath() string    { return s.path("pane.json") }    // the pane that is ready for signals
-func (s Seat) closedPath() string  { return s.path("closed.json") }  // the agent whose pane the person closed
-func (s Seat) openingPath() string { return s.path("opening.json") } // when a pane was last asked for
-func (s Seat) refusalPath() string { return s.path("refusal.json") } // why none came
+func (s Slot) handoffPath() string { return s.path("handoff.json") } // the session to show
+func (s Slot) panePath() string    { return s.path("pane.json") }    // the pane that is ready for signals
+func (s Slot) closedPath() string  { return s.path("closed.json") }  // the agent whose pane the person closed
+func (s Slot) openingPath() string { return s.path("opening.json") } // when a pane was last asked for
+func (s Slot) refusalPath() string { return s.path("refusal.json") } // why none came
 
 // Handoff is the session that the terminal's pane should show.
-func (s Seat) Handoff() (registry.Record, error) { return store.Load[registry.Record](s.handoffPath()) }
+func (s Slot) Handoff() (registry.Record, error) { return store.Load[registry.Record](s.handoffPath()) }
 
 // Show makes the pane beside the session's agent show it, opening one if need
 // be. It waits for neither the multiplexer nor the pane.
@@ -50,10 +47,10 @@ func Show(rec registry.Record, now time.Time) error {
 
 // ring hands the session to its terminal's pane, and reports whether one should be opened.
 func ring(rec registry.Record, now time.Time) (missing bool, err error) {
-	if !rec.Attended || rec.Terminal == (terminal.Spot{}) {
+	if !rec.Attended || rec.Terminal == (registry.PaneID{}) {
 		return false, nil
 	}
-	seat := Seat(rec.Terminal.Key())
+	seat := Slot(rec.Terminal.Key())
 	shown, _ := seat.Handoff()
 	if rec.Process.DescendsFrom(shown.Process) {
 		return false, nil // an agent that the pane's own agent started
@@ -73,7 +70,7 @@ func ring(rec registry.Record, now time.Time) (missing bool, err error) {
 	return true, store.Save(seat.openingPath(), now)
 }
 
-func (s Seat) signal(sig syscall.Signal) (delivered bool) {
+func (s Slot) signal(sig syscall.Signal) (delivered bool) {
 	pane, err := store.Load[proc.ID](s.panePath())
 	return err == nil && pane.Signal(sig) == nil
 }
@@ -81,8 +78,8 @@ func (s Seat) signal(sig syscall.Signal) (delivered bool) {
 // Hint tells the person what to do where no pane can be opened, once for each cause.
 func Hint(rec registry.Record) string {
 	cause := "this terminal cannot be split"
-	if rec.Terminal != (terminal.Spot{}) {
-		if Seat(rec.Terminal.Key()).Refusal() == "" {
+	if rec.Terminal != (registry.PaneID{}) {
+		if Slot(rec.Terminal.Key()).OpenError() == "" {
 			return ""
 		}
 		cause = rec.Terminal.Kind + " refused to open a pane"
@@ -95,11 +92,11 @@ func Hint(rec registry.Record) string {
 	return "agent-hud: " + cause + ". Start `agent-hud` in any other pane, in this directory; `agent-hud doctor` says more."
 }
 
-// Dismiss closes each pane that shows an agent of this host which has ended.
-func Dismiss(host string) {
+// CloseEnded closes each pane that shows an agent of this host which has ended.
+func CloseEnded(host string) {
 	entries, _ := os.ReadDir(registry.TerminalDir(""))
 	for _, entry := range entries {
-		seat := Seat(entry.Name())
+		seat := Slot(entry.Name())
 		if rec, err := seat.Handoff(); err == nil && rec.Host == host && !rec.Process.Alive() {
 			seat.signal(syscall.SIGTERM)
 		}

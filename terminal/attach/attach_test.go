@@ -13,7 +13,6 @@ import (
 	"agent-hud/internal/proc"
 	"agent-hud/internal/registry"
 	"agent-hud/internal/store"
-	"agent-hud/terminal"
 )
 
 func check(t *testing.T, err error) {
@@ -32,10 +31,10 @@ func sleeper(t *testing.T) proc.ID {
 	return id
 }
 
-func newAgent(t *testing.T) (registry.Record, Seat) {
+func newAgent(t *testing.T) (registry.Record, Slot) {
 	t.Setenv(store.HomeEnv, t.TempDir())
-	rec := registry.Record{ID: "s1", Attended: true, Process: sleeper(t), Terminal: terminal.Spot{Kind: "teletype"}}
-	return rec, Seat(rec.Terminal.Key())
+	rec := registry.Record{ID: "s1", Attended: true, Process: sleeper(t), Terminal: registry.PaneID{Kind: "teletype"}}
+	return rec, Slot(rec.Terminal.Key())
 }
 
 func opens(rec registry.Record, at time.Duration) bool {
@@ -51,9 +50,9 @@ func TestSeatedPaneIsRungAndNoSecondOneOpens(t *testing.T) {
 	rung := make(chan os.Signal, 1)
 	signal.Notify(rung, syscall.SIGUSR1)
 	defer signal.Stop(rung)
-	leave, err := seat.Take()
+	leave, err := seat.Claim()
 	check(t, err)
-	if _, err := seat.Take(); !errors.Is(err, ErrTaken) {
+	if _, err := seat.Claim(); !errors.Is(err, ErrTaken) {
 		t.Errorf("a second pane got %v", err)
 	}
 
@@ -114,7 +113,7 @@ func TestThePersonIsToldOnceWhyNoPaneOpens(t *testing.T) {
 	if seat.Open(t.Context()) == nil || !strings.Contains(Hint(rec), "teletype refused") || Hint(rec) != "" {
 		t.Error("a refusal should be told once")
 	}
-	if rec.Terminal, rec.Attended = (terminal.Spot{}), false; Hint(rec) != "" {
+	if rec.Terminal, rec.Attended = (registry.PaneID{}), false; Hint(rec) != "" {
 		t.Error("told no one")
 	}
 	if rec.Attended = true; !strings.Contains(Hint(rec), "cannot be split") || Hint(rec) != "" {

@@ -23,7 +23,7 @@ const (
 )
 
 // Open has the terminal open a pane, and notes a refusal for Hint.
-func (s Seat) Open(ctx context.Context) error {
+func (s Slot) Open(ctx context.Context) error {
 	rec, err := s.Handoff()
 	if err != nil {
 		return err
@@ -36,7 +36,7 @@ func (s Seat) Open(ctx context.Context) error {
 	// env would take a path that holds "=" for one more variable.
 	run := []string{"/bin/sh", "-c", `exec "$0" "$@"`, self, "--" + Flag, string(s)}
 	pane.Command = slices.Concat([]string{"env"}, paneEnv(), []string{"AGENT_HUD_PANE_WIDTH=" + strconv.Itoa(pane.Width)}, run)
-	if err = rec.Terminal.Open(ctx, pane); errors.Is(err, terminal.ErrNotNow) {
+	if err = terminal.Open(ctx, rec.Terminal, pane); errors.Is(err, terminal.ErrNotFocused) {
 		return os.Remove(s.openingPath()) // The next prompt asks again.
 	} else if err != nil {
 		return errors.Join(err, store.Save(s.refusalPath(), err.Error()))
@@ -44,8 +44,8 @@ func (s Seat) Open(ctx context.Context) error {
 	return nil
 }
 
-// Refusal is why the terminal last opened no pane, if it has opened none since.
-func (s Seat) Refusal() string {
+// OpenError is why the terminal last opened no pane, if it has opened none since.
+func (s Slot) OpenError() string {
 	text, _ := store.Load[string](s.refusalPath())
 	return text
 }

@@ -10,14 +10,15 @@ import (
 	"agent-hud/internal/proc"
 	"agent-hud/internal/registry"
 	"agent-hud/internal/store"
+	"agent-hud/terminal"
 )
 
 // ErrTaken means that the terminal has a pane already.
 var ErrTaken = errors.New("this terminal already has a pane")
 
-// Take makes the calling process the terminal's pane, until it calls leave. It
+// Claim makes the calling process the terminal's pane, until it calls leave. It
 // must be handling SIGUSR1 by now, and must read the hand-off afterwards.
-func (s Seat) Take() (leave func(), err error) {
+func (s Slot) Claim() (leave func(), err error) {
 	lock := flock.New(s.path("pane.lock"), flock.SetPermissions(store.FileMode))
 	if ours, err := lock.TryLock(); err != nil {
 		return nil, err
@@ -41,19 +42,19 @@ func (s Seat) Take() (leave func(), err error) {
 	return leave, nil
 }
 
-// Accompany settles the pane beside the agent, and returns nil once the agent's terminal is gone.
-func Accompany(ctx context.Context, rec registry.Record) error {
+// FollowAgent settles the pane beside the agent, and returns nil once the agent's terminal is gone.
+func FollowAgent(ctx context.Context, rec registry.Record) error {
 	go func() {
-		if err := rec.Terminal.Settle(ctx, split(rec)); ctx.Err() == nil {
+		if err := terminal.Place(ctx, rec.Terminal, split(rec)); ctx.Err() == nil {
 			store.Log("pane", err)
 		}
 	}()
-	return rec.Terminal.WaitGone(ctx, rec.Process)
+	return terminal.WaitGone(ctx, rec.Terminal, rec.Process)
 }
 
 // StayClosed notes that the person closed the pane, so that it does not come
 // back until an agent is next started here.
-func (s Seat) StayClosed() error {
+func (s Slot) StayClosed() error {
 	rec, err := s.Handoff()
 	if err != nil {
 		return err

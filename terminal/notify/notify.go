@@ -1,5 +1,5 @@
-// Package notify tells the person when an agent that they cannot see needs them,
-// or has finished a long turn. It may import registry, session and store.
+// Package notify tells the person when an agent that they cannot see needs them, or has finished a
+// long turn.
 package notify
 
 import (
@@ -17,6 +17,7 @@ import (
 	"agent-hud/internal/registry"
 	"agent-hud/internal/store"
 	"agent-hud/session"
+	"agent-hud/terminal"
 )
 
 const (
@@ -72,7 +73,7 @@ func tell(s session.Summary, text string) error {
 	if err != nil || !rec.Attended {
 		return nil //nolint:nilerr // A session that has gone needs no one.
 	}
-	if seen, err := rec.Terminal.InSight(ctx); seen || err != nil {
+	if seen, err := terminal.Visible(ctx, rec.Terminal); seen || err != nil {
 		return nil //nolint:nilerr // For all we know, the person is looking at it.
 	}
 	if first, err := claim(s); !first {
@@ -82,7 +83,7 @@ func tell(s session.Summary, text string) error {
 	if command := desktop(ctx, text); command != nil && command.Run() == nil {
 		return nil
 	}
-	return rec.Terminal.Announce(ctx, text)
+	return terminal.Notify(ctx, rec.Terminal, text)
 }
 
 // claim reports that no other pane has told of this change.

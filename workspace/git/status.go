@@ -1,5 +1,4 @@
-// Package git asks git about a workspace without taking a lock or writing
-// to it. It may import session and workspace.
+// Package git asks git about a workspace without taking a lock or writing to it.
 package git
 
 import (

@@ -1,0 +1,41 @@
+package cgc
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"agent-hud/session"
+)
+
+// listedFiles is how many files a note lists.
+const listedFiles = 5
+
+// Caveat is the line to add to an answer that the graph gave in this state, or
+// "" if it was clean. An answer that cites no changed file may still lack one.
+func Caveat(gate Gate, answer string) string {
+	cited := slices.DeleteFunc(slices.Clone(gate.Drift), func(d FileDrift) bool { return !strings.Contains(answer, d.Path) })
+	switch {
+	case gate.State == Clean:
+		return ""
+	case gate.State == Indexing, gate.State == Rebuilding, gate.State == Syncing && len(gate.Drift) == 0:
+		return "Note: the code graph is being written, so this answer may be incomplete."
+	case len(cited) > 0:
+		return "Note: this answer cites files that changed since indexing: " + ListFiles(cited) + ". Read them rather than trust it."
+	case len(gate.Drift) > 0:
+		return "Note: this answer may lack changes made since indexing to " + ListFiles(gate.Drift) + "."
+	}
+	return "Note: the code graph is not verified against the files on disk, so this answer may be out of date."
+}
+
+// ListFiles names the first few files for a sentence, and counts the rest.
+func ListFiles(files []FileDrift) string {
+	var names []string
+	for _, file := range files[:min(listedFiles, len(files))] {
+		names = append(names, fmt.Sprintf("%q", session.Label(file.Path)))
+	}
+	if more := len(files) - listedFiles; more > 0 {
+		return fmt.Sprintf("%s and %d more", strings.Join(names, ", "), more)
+	}
+	return strings.Join(names, ", ")
+}

@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"agent-hud/cgc"
+	"agent-hud/internal/binary"
 	"agent-hud/internal/proc"
 	"agent-hud/internal/store"
 )
@@ -120,11 +121,11 @@ func start() error {
 		return err
 	}
 	defer socket.Close()
-	self, err := os.Executable()
+	program, err := binary.Main()
 	if err != nil {
 		return err
 	}
-	cmd := exec.Command(self, "keeper")
+	cmd := exec.Command(program, "keeper")
 	cmd.Env = append(os.Environ(), store.HomeEnv+"="+store.Path())
 	cmd.ExtraFiles = []*os.File{socket, lock}
 	return proc.Detach(cmd)

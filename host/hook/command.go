@@ -11,6 +11,7 @@ import (
 
 	"agent-hud/cgc/keeper"
 	"agent-hud/host"
+	"agent-hud/internal/binary"
 	"agent-hud/internal/config"
 )
 
@@ -29,13 +30,13 @@ func (c *call) runCommand() ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	self, err := os.Executable()
+	program, err := binary.Main()
 	if err != nil {
 		return nil, err
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), host.CommandLimit)
 	defer cancel()
-	cmd := exec.CommandContext(ctx, self, append([]string{"cgc"}, args...)...)
+	cmd := exec.CommandContext(ctx, program, append([]string{"cgc"}, args...)...)
 	cmd.Dir = c.rec.Root
 	cmd.Cancel = func() error { return cmd.Process.Signal(os.Interrupt) } // It then says that the run goes on.
 	return cmd.CombinedOutput()

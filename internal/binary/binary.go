@@ -26,6 +26,22 @@ func Version() string {
 	return strings.TrimPrefix(cmp.Or(version, info.Main.Version), "v")
 }
 
+// The file names of the two programs, which are always shipped side by side.
+const (
+	mainName = "agent-hud"
+	hookName = "agent-hud-hook"
+)
+
+// Main returns the path of the full agent-hud, for a hook to run: the running program, or the one
+// beside it if this is agent-hud-hook.
+func Main() (string, error) {
+	self, err := os.Executable()
+	if filepath.Base(self) == hookName {
+		return filepath.Join(filepath.Dir(self), mainName), nil
+	}
+	return self, err
+}
+
 // Path is where the copy lives.
 func Path() string { return store.Path("bin", "agent-hud") }
 

@@ -10,6 +10,7 @@ import (
 	"syscall"
 	"time"
 
+	"agent-hud/internal/binary"
 	"agent-hud/internal/proc"
 	"agent-hud/internal/registry"
 	"agent-hud/internal/store"
@@ -38,11 +39,11 @@ func Show(rec registry.Record, now time.Time) error {
 	if missing, err := ring(rec, now); !missing || err != nil {
 		return err
 	}
-	self, err := os.Executable()
+	program, err := binary.Main()
 	if err != nil {
 		return err
 	}
-	return proc.Detach(exec.Command(self, OpenCommand, rec.Terminal.Key()))
+	return proc.Detach(exec.Command(program, OpenCommand, rec.Terminal.Key()))
 }
 
 // ring hands the session to its terminal's pane, and reports whether one should be opened.

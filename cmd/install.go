@@ -18,8 +18,8 @@ import (
 
 func newInstallCommand() *cobra.Command {
 	var statusLine bool
-	cmd := newWiringCommand("install", "Open the pane at every later start of an agent", all.OnPath, func(h host.Host) ([]host.Step, error) {
-		steps, err := h.Install(config.Load(""), statusLine)
+	cmd := newWiringCommand("install", "Open the pane at every later start of an agent", all.OnPath, func(h host.Host, installer host.Installer) ([]host.Step, error) {
+		steps, err := installer.Install(config.Load(""), statusLine)
 		adopt := host.Step{Description: "copy agent-hud to " + binary.Path(), Do: func(context.Context) error { return binary.Adopt() }}
 		return append([]host.Step{adopt}, steps...), err
 	})
@@ -28,14 +28,14 @@ func newInstallCommand() *cobra.Command {
 }
 
 func newUninstallCommand() *cobra.Command {
-	return newWiringCommand("uninstall", "Undo install", all.Hosts, func(h host.Host) ([]host.Step, error) {
-		steps, err := h.Uninstall()
+	return newWiringCommand("uninstall", "Undo install", all.Hosts, func(h host.Host, installer host.Installer) ([]host.Step, error) {
+		steps, err := installer.Uninstall()
 		if len(steps) == 0 {
 			return nil, err
 		}
 		return append(steps, host.Step{Description: "close the panes of its ended sessions", Do: func(context.Context) error {
 			attach.CloseEnded(h.Name())
-			if !slices.ContainsFunc(all.Hosts(), func(other host.Host) bool { return other.Examine().Installed }) {
+			if !slices.ContainsFunc(all.Hosts(), func(other host.Host) bool { return host.Check(other).Installed }) {
 				binary.Disown()
 			}
 			return nil
@@ -43,7 +43,7 @@ func newUninstallCommand() *cobra.Command {
 	})
 }
 
-func newWiringCommand(verb, short string, candidates func() []host.Host, plan func(host.Host) ([]host.Step, error)) *cobra.Command {
+func newWiringCommand(verb, short string, candidates func() []host.Host, plan func(host.Host, host.Installer) ([]host.Step, error)) *cobra.Command {
 	var dryRun bool
 	cmd := &cobra.Command{
 		Use:       verb + " [HOST]",
@@ -57,7 +57,11 @@ func newWiringCommand(verb, short string, candidates func() []host.Host, plan fu
 				return err
 			}
 			for _, h := range chosen {
-				steps, err := plan(h)
+				installer, ok := h.(host.Installer)
+				if !ok {
+					continue
+				}
+				steps, err := plan(h, installer)
 				if err != nil {
 					return fmt.Errorf("changed nothing for %s: %w", h.Name(), err)
 				}

@@ -30,7 +30,7 @@ func newMCPCommand() *cobra.Command {
 			}
 			agent, _ := proc.Of(os.Getppid())
 			// Wired in by us, it steps aside for a graph server that the user configured.
-			if h, err := all.Named(wiredInto); err == nil && slices.ContainsFunc(h.Servers(host.CurrentAgent(agent, dir)), host.Server.IsUsersGraph) {
+			if h, err := all.Named(wiredInto); err == nil && slices.ContainsFunc(host.MCPServers(h, host.CurrentAgent(agent, dir)), host.Server.IsUsersGraph) {
 				mcp.Serve(ctx, os.Stdin, os.Stdout, nil)
 				return nil
 			}

@@ -38,7 +38,7 @@ func newStatusLineCommand() *cobra.Command {
 func runStatusLine(theirs []string) {
 	input, _ := io.ReadAll(io.LimitReader(os.Stdin, fifo.LineLimit))
 	now := time.Now()
-	quote := hook.Tap(all.Tapper(), input, now)
+	quote := hook.Tap(all.WithStatusLine(), input, now)
 	if command := strings.Join(theirs, " "); command != "" {
 		store.Log(statusLineCommand, becomeShell(command, input))
 	} else if snap := feed.ForStatusLine(quote); snap.Session.ID != "" {

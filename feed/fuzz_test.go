@@ -38,15 +38,15 @@ func FuzzDecoders(f *testing.F) {
 				if strings.Contains(text, `"call"`) && !strings.Contains(text, "tool_execution") {
 					continue // That would use a tool.
 				}
-				_ = h.Serve(strings.NewReader(before+text+"\n"), io.Discard, time.Now, func(m host.Message) {
+				_ = h.DecodeHook(strings.NewReader(before+text+"\n"), io.Discard, time.Now, func(m host.Message) {
 					for _, e := range m.Events {
 						take(e)
 					}
 				})
 			}
-			_, _ = h.Follow(registry.Record{ID: "s", Transcript: transcript}, prices).Read(take)
+			_, _ = h.NewSource(registry.Record{ID: "s", Transcript: transcript}, prices).Read(take)
 		}
-		if e, err := all.Tapper().Tap([]byte(text), time.Now()); err == nil {
+		if e, err := all.WithStatusLine().DecodeStatusLine([]byte(text), time.Now()); err == nil {
 			take(e)
 		}
 		if _, err := json.Marshal(state.Summary()); err != nil {

@@ -8,6 +8,7 @@ import (
 
 	"agent-hud/cgc/keeper"
 	"agent-hud/fifo"
+	"agent-hud/host"
 	"agent-hud/host/all"
 	"agent-hud/internal/registry"
 	"agent-hud/session"
@@ -51,7 +52,7 @@ func ForStatusLine(quote session.Event) Snapshot {
 	var snap Snapshot
 	if s.rec, _ = registry.Load(s.id); s.rec.ID != "" {
 		if h, err := all.Named(s.rec.Host); err == nil {
-			s.window = h.Window(s.rec)
+			s.window = host.ContextWindow(h, s.rec)
 		}
 		if gate := keeper.Recorded(s.rec.Root); gate.Watched {
 			snap.Graph = gate

@@ -23,7 +23,7 @@ type shown struct {
 	state  session.State
 	source host.Source
 	reopen func() host.Source
-	window host.WindowRule
+	window host.WindowFunc
 	// configured holds the MCP servers that the host's settings name.
 	configured    []host.Server
 	priceProblems []string
@@ -47,8 +47,8 @@ func (s *shown) identify(prices *price.Table) (changed bool) {
 	}
 	s.rec, s.priceProblems = rec, prices.Problems
 	if h, err := all.Named(rec.Host); err == nil {
-		s.reopen = func() host.Source { return h.Follow(rec, prices) }
-		s.source, s.window, s.configured = s.reopen(), h.Window(rec), h.Servers(rec)
+		s.reopen = func() host.Source { return h.NewSource(rec, prices) }
+		s.source, s.window, s.configured = s.reopen(), host.ContextWindow(h, rec), host.MCPServers(h, rec)
 	}
 	return true
 }

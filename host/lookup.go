@@ -18,9 +18,9 @@ func SplitMCP(name string) (server, tool string, ok bool) {
 	return strings.Cut(rest, "__")
 }
 
-// LookupBy says whether a call, with its shell command if it has one, looks
+// LookupKind says whether a call, with its shell command if it has one, looks
 // something up in the graph or in the text of the code.
-func LookupBy(tool, command string) session.Lookup {
+func LookupKind(tool, command string) session.Lookup {
 	if _, name, _ := SplitMCP(tool); cgc.IsQuery(name) {
 		return session.GraphQuery
 	} else if strings.EqualFold(tool, "grep") {
@@ -41,8 +41,8 @@ func LookupBy(tool, command string) session.Lookup {
 	return ""
 }
 
-// InToolNames is a server's name as it appears in mcp__server__tool.
-func InToolNames(server string) string {
+// ServerNameInTools is a server's name as it appears in mcp__server__tool.
+func ServerNameInTools(server string) string {
 	return strings.Map(func(r rune) rune {
 		if r == '-' || r >= '0' && r <= '9' || r >= 'a' && r <= 'z' || r >= 'A' && r <= 'Z' {
 			return r

@@ -6,7 +6,7 @@ import (
 	"agent-hud/session"
 )
 
-func TestLookupBy(t *testing.T) {
+func TestLookupKind(t *testing.T) {
 	for call, want := range map[[2]string]session.Lookup{
 		{"mcp__any__find_code", ""}:                     session.GraphQuery,
 		{"mcp__any__list_graphs", ""}:                   "",
@@ -17,7 +17,7 @@ func TestLookupBy(t *testing.T) {
 		{"Bash", "agent-hud cgc analyze callers total"}: session.GraphQuery,
 		{"Bash", "agent-hud cgc status"}:                "",
 	} {
-		if got := LookupBy(call[0], call[1]); got != want {
+		if got := LookupKind(call[0], call[1]); got != want {
 			t.Errorf("%q: got %q", call, got)
 		}
 	}

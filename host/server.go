@@ -42,8 +42,8 @@ type Server struct {
 	Remove string
 }
 
-// ServerOf reads an entry of a file's mcpServers. The command that removes it takes its name.
-func ServerOf(name string, entry gjson.Result, remove string) Server {
+// ParseServer reads an entry of a file's mcpServers. The command that removes it takes its name.
+func ParseServer(name string, entry gjson.Result, remove string) Server {
 	name = session.Label(name)
 	server := Server{Name: name, Command: []string{entry.Get("command").Str}, Remove: remove + " " + shellquote.Join(name)}
 	for _, arg := range entry.Get("args").Array() {

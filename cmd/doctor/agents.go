@@ -61,7 +61,7 @@ func (e exam) agents() (wired bool) {
 	}
 	found := map[host.Host]host.Installation{}
 	for _, h := range present {
-		found[h] = h.Examine()
+		found[h] = host.Check(h)
 		wired = wired || found[h].Installed || len(live) > 0
 	}
 	for _, h := range present {
@@ -69,18 +69,23 @@ func (e exam) agents() (wired bool) {
 		for _, fault := range in.Problems {
 			e.broken(name, fault.Cause, fault.Fix)
 		}
-		cause, fix := "the "+in.Part+" is not installed", fmt.Sprintf("%s %s, or start it with: agent-hud run %[2]s", install, name)
+		cause, fix := "the "+in.Kind+" is not installed", fmt.Sprintf("%s %s, or start it with: agent-hud run %[2]s", install, name)
+		if in.Required {
+			fix = install + " " + name
+		}
 		switch {
 		case in.Problems != nil:
+		case in.PendingReview != "":
+			e.broken(name, "the "+in.Kind+" awaits your review", in.PendingReview)
 		case in.Installed:
-			e.sound(name, "the "+in.Part+" is installed")
+			e.sound(name, "the "+in.Kind+" is installed")
 		case wired:
 			e.absent(name, cause, fix)
 		default:
 			e.broken(name, cause, fix)
 		}
-		if _, taps := h.(host.Tapper); in.Untapped.Cause != "" {
-			e.absent(name, in.Untapped.Cause, in.Untapped.Fix)
+		if _, taps := h.(host.StatusLineDecoder); in.StatusLineProblem.Cause != "" {
+			e.absent(name, in.StatusLineProblem.Cause, in.StatusLineProblem.Fix)
 		} else if taps && in.Problems == nil {
 			e.sound(name, "the status line is tapped")
 		}

@@ -67,7 +67,7 @@ func (e exam) server(ctx context.Context) {
 		e.sound("mcp", fmt.Sprintf("agent-hud mcp offers %d tools", count))
 	}
 	for _, h := range all.OnPath() {
-		for _, server := range h.Servers(host.CurrentAgent(proc.ID{}, e.root)) {
+		for _, server := range host.MCPServers(h, host.CurrentAgent(proc.ID{}, e.root)) {
 			if server.IsCGC() {
 				e.absent("mcp", h.Name()+" starts its own cgc server, so its edits may not be synced", server.Remove)
 			}

@@ -42,8 +42,8 @@ func Named(name string) (host.Host, error) {
 	return nil, fmt.Errorf("unknown host %q: use %s", name, Choice())
 }
 
-// Tapper is the agent that has a status line.
-func Tapper() host.Tapper { return claude.Host{} }
+// WithStatusLine returns the one agent that has a status line.
+func WithStatusLine() host.StatusLineDecoder { return claude.Host{} }
 
 // OnPath lists the hosts that are installed on this machine.
 func OnPath() []host.Host {

@@ -14,17 +14,17 @@ import (
 	"agent-hud/internal/registry"
 )
 
-// FindCard implements host.Host. A transcript is a tree whose last line is the
+// FindCard implements host.CardFinder. A transcript is a tree whose last line is the
 // conversation's leaf, so a card counts only if that line descends from it.
-func (Host) FindCard(rec registry.Record) host.Card {
+func (Host) FindCard(rec registry.Record) host.CardState {
 	path := rec.Transcript
 	if _, err := os.Stat(path); err != nil {
 		if path = rec.Origin; path == "" {
 			return host.CardUnknown
 		}
 	}
-	leaf := host.CardNever
-	below := map[string]host.Card{} // the lines that descend from a card
+	leaf := host.CardNeverSent
+	below := map[string]host.CardState{} // the lines that descend from a card
 	tail := fifo.Tail{Path: path}
 	_, _ = tail.Read(math.MaxInt64, func(raw []byte) {
 		marked := bytes.Contains(raw, []byte(guidance.CardMark))
@@ -42,7 +42,7 @@ func (Host) FindCard(rec registry.Record) host.Card {
 		case line.Text("subtype") == "compact_boundary":
 			state = preserved(line, below)
 		case state == host.CardUnanswered && (line.Text("type") == "assistant" || bytes.Contains(raw, []byte(interruptMark))):
-			state = host.CardHeld
+			state = host.CardAnswered
 		}
 		leaf = state
 		below[line.Text("uuid")] = state
@@ -51,10 +51,10 @@ func (Host) FindCard(rec registry.Record) host.Card {
 }
 
 // preserved looks for the card among the few messages that a compaction keeps.
-func preserved(boundary host.Fields, below map[string]host.Card) host.Card {
+func preserved(boundary host.Fields, below map[string]host.CardState) host.CardState {
 	kept := boundary.Get("compactMetadata").Get("preservedMessages.uuids").Array()
 	if slices.ContainsFunc(kept, func(uuid gjson.Result) bool { return below[uuid.Str] == host.CardUnanswered }) {
-		return host.CardHeld
+		return host.CardAnswered
 	}
 	return host.CardDropped
 }

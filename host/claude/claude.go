@@ -16,6 +16,15 @@ import (
 // Host is Claude Code.
 type Host struct{}
 
+var _ interface {
+	host.Host
+	host.Installer
+	host.StatusLineDecoder
+	host.MCPLister
+	host.CardFinder
+	host.ContextSizer
+} = Host{}
+
 // Name implements host.Host.
 func (Host) Name() string { return "claude" }
 
@@ -56,7 +65,7 @@ func agentProcess() (proc.ID, error) {
 	return proc.Of(pid)
 }
 
-func environment() map[string]string { return host.Env("HOME", configDirEnv, windowEnv, pluginEnv) }
+func environment() map[string]string { return host.PickEnv("HOME", configDirEnv, windowEnv, pluginEnv) }
 
 func configDir(env map[string]string) string {
 	return cmp.Or(env[configDirEnv], filepath.Join("/", env["HOME"], ".claude"))

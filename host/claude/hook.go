@@ -26,8 +26,8 @@ var hookEvents = []string{
 
 const commandEvent = "UserPromptExpansion"
 
-// Serve implements host.Host. Claude Code starts a process for each payload.
-func (Host) Serve(in io.Reader, out io.Writer, now func() time.Time, handle func(host.Message)) error {
+// DecodeHook implements host.Host. Claude Code starts a process for each payload.
+func (Host) DecodeHook(in io.Reader, out io.Writer, now func() time.Time, handle func(host.Message)) error {
 	at := now()
 	raw, err := io.ReadAll(io.LimitReader(in, fifo.LineLimit+1))
 	switch {
@@ -59,14 +59,14 @@ func (Host) Serve(in io.Reader, out io.Writer, now func() time.Time, handle func
 func (p *payload) reply(event string, words host.Injection) map[string]any {
 	if p.Trigger == host.Command {
 		// Blocking the command shows the reason, and asks nothing of the model.
-		return map[string]any{"decision": "block", "reason": words.Person}
+		return map[string]any{"decision": "block", "reason": words.User}
 	}
 	reply := map[string]any{}
 	if words.Model != "" {
 		reply["hookSpecificOutput"] = map[string]string{"hookEventName": event, "additionalContext": words.Model}
 	}
-	if words.Person != "" {
-		reply["systemMessage"] = words.Person
+	if words.User != "" {
+		reply["systemMessage"] = words.User
 	}
 	return reply
 }

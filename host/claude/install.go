@@ -33,7 +33,7 @@ func settingsPath() string { return filepath.Join(configDir(environment()), "set
 // lackedPath lists the objects that the settings lacked before the first install, with "" for the file itself.
 func lackedPath() string { return filepath.Join(marketplaceDir(), "lacked.json") }
 
-// Install implements host.Host.
+// Install implements host.Installer.
 func (Host) Install(cfg config.Config, statusLine bool) ([]host.Step, error) {
 	settings, err := jsonfile.Read(settingsPath())
 	if err != nil {
@@ -73,8 +73,8 @@ func noteWhatLacks(settings *jsonfile.File) error {
 	return store.Save(lackedPath(), lacked)
 }
 
-// Renew implements host.Host. Claude Code runs a local plugin where it lies, and has read it by now.
-func (Host) Renew() error {
+// Upgrade implements host.Installer. Claude Code runs a local plugin where it lies, and has read it by now.
+func (Host) Upgrade() error {
 	if _, gone := os.Stat(installedDir()); gone != nil || filepath.Clean(os.Getenv(pluginEnv)) != installedDir() {
 		return nil //nolint:nilerr // An agent that outlives an uninstall must not undo it.
 	}
@@ -85,7 +85,7 @@ func (Host) Renew() error {
 	return p.write(installedDir())
 }
 
-// Uninstall implements host.Host. Removing a marketplace removes its plugins.
+// Uninstall implements host.Installer. Removing a marketplace removes its plugins.
 func (Host) Uninstall() ([]host.Step, error) {
 	settings, err := jsonfile.Read(settingsPath())
 	if err != nil {
@@ -103,7 +103,7 @@ func (Host) Uninstall() ([]host.Step, error) {
 	if known || slices.ContainsFunc(pluginKeys, func(keys []string) bool { return settings.Get(keys...).Exists() }) {
 		steps = append(steps, host.Step{Description: "tidy " + settingsPath(), Do: tidy})
 	}
-	return append(steps, host.Removal(marketplaceDir())...), nil
+	return append(steps, host.RemoveDir(marketplaceDir())...), nil
 }
 
 // tidy removes our keys, and what is left empty, and was not there before.

@@ -35,7 +35,7 @@ func newPlugin(cfg config.Config) plugin {
 			"type": "command", "command": binary.Path(), "args": []string{"hook", Host{}.Name()}, "timeout": timeout.Seconds(),
 		}}}}
 	}
-	hooks := map[string]any{commandEvent: entry(hookTimeout + host.CommandLimit)}
+	hooks := map[string]any{commandEvent: entry(hookTimeout + host.CommandTimeout)}
 	for _, event := range hookEvents {
 		hooks[event] = entry(hookTimeout)
 	}

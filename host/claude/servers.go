@@ -14,13 +14,13 @@ import (
 	"agent-hud/workspace"
 )
 
-// Servers implements host.Host. It reads files, as `claude mcp list` would
+// MCPServers implements host.MCPLister. It reads files, as `claude mcp list` would
 // start every server.
-func (Host) Servers(rec registry.Record) []host.Server {
+func (Host) MCPServers(rec registry.Record) []host.Server {
 	servers := map[string]host.Server{}
 	add := func(file gjson.Result, prefix, remove string) {
 		for name, entry := range file.Get("mcpServers").Map() {
-			server := host.ServerOf(prefix+name, entry, "claude mcp remove")
+			server := host.ParseServer(prefix+name, entry, "claude mcp remove")
 			server.Remove = cmp.Or(remove, server.Remove)
 			servers[prefix+name] = server
 		}

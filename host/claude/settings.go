@@ -36,8 +36,8 @@ type windowSettings struct {
 	longContext bool
 }
 
-// Window implements host.Host.
-func (Host) Window(rec registry.Record) host.WindowRule {
+// ContextWindow implements host.ContextSizer.
+func (Host) ContextWindow(rec registry.Record) host.WindowFunc {
 	var w windowSettings
 	for _, file := range settings(rec) {
 		w.compactAt = cmp.Or(int(file.Get("autoCompactWindow").Int()), w.compactAt)

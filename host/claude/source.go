@@ -30,11 +30,11 @@ type log struct {
 	transcript transcript
 }
 
-// Follow implements host.Host.
-func (h Host) Follow(rec registry.Record, prices *price.Table) host.Source {
+// NewSource implements host.Host.
+func (h Host) NewSource(rec registry.Record, prices *price.Table) host.Source {
 	s := &source{rec: rec, prices: prices, servers: map[string]string{}, agents: map[string]bool{}}
-	for _, server := range h.Servers(rec) {
-		s.servers[host.InToolNames(server.Name)] = server.Name
+	for _, server := range host.MCPServers(h, rec) {
+		s.servers[host.ServerNameInTools(server.Name)] = server.Name
 	}
 	if filepath.IsAbs(rec.Transcript) {
 		s.add(rec.Transcript, "")

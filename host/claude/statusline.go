@@ -18,8 +18,8 @@ import (
 	"agent-hud/session"
 )
 
-// Tap implements host.Tapper.
-func (Host) Tap(input []byte, at time.Time) (session.Event, error) {
+// DecodeStatusLine implements host.StatusLineDecoder.
+func (Host) DecodeStatusLine(input []byte, at time.Time) (session.Event, error) {
 	line := host.FieldsOf(input)
 	if line.Text("session_id") == "" {
 		return session.Event{}, errors.New("the status line's input names no session")

@@ -22,7 +22,7 @@ type call struct {
 }
 
 func (c call) started() session.Event {
-	return session.Event{Kind: session.ToolStarted, ID: c.id, Name: c.name, Text: c.subject(), Lookup: host.LookupBy(c.name, c.input.Get("command").Str)}
+	return session.Event{Kind: session.ToolStarted, ID: c.id, Name: c.name, Text: c.subject(), Lookup: host.LookupKind(c.name, c.input.Get("command").Str)}
 }
 
 func (c call) ended(outcome session.Outcome) session.Event {
@@ -146,7 +146,7 @@ func needsInput(name string) bool {
 
 // graphAnswered looks inside the result, because cgc reports its errors as answers.
 func (c call) graphAnswered(raw []byte) bool {
-	if host.LookupBy(c.name, "") != session.GraphQuery {
+	if host.LookupKind(c.name, "") != session.GraphQuery {
 		return false
 	}
 	result := gjson.ParseBytes(raw)

@@ -77,12 +77,12 @@ func (c *call) review(d guidance.Delivery) guidance.Delivery {
 		// A prompt that sets off the compaction is kept whole, card and all.
 		d.Held, d.Inherited = d.Held && withPrompt && !c.modelRanSince(d.WithPrompt), false
 	case c.Trigger == host.Resume || d.Inherited:
-		found := c.Host.FindCard(c.rec)
+		found := host.FindCard(c.Host, c.rec)
 		d.Held, d.Inherited = found >= host.CardUnanswered, found == host.CardUnknown
 		d.Promised, d.Failures = d.Promised || d.Held, 0
 	case c.Trigger == host.Prompt && d.Held && withPrompt:
 		// A turn that ended with nothing after the card was taken back.
-		found := c.Host.FindCard(c.rec)
+		found := host.FindCard(c.Host, c.rec)
 		d.Held = found != host.CardDropped && (found != host.CardUnanswered || !c.interruptedSince(d.WithPrompt))
 	}
 	return d

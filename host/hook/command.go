@@ -22,7 +22,7 @@ func (c *call) command() error {
 	if err != nil && len(out) == 0 {
 		out = []byte(err.Error())
 	}
-	return c.Inject(host.Injection{Person: strings.TrimSpace(keeper.LimitOutput(string(out), c.rec.Process, config.Load("").Output))})
+	return c.Inject(host.Injection{User: strings.TrimSpace(keeper.LimitOutput(string(out), c.rec.Process, config.Load("").Output))})
 }
 
 func (c *call) runCommand() ([]byte, error) {
@@ -34,7 +34,7 @@ func (c *call) runCommand() ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	ctx, cancel := context.WithTimeout(context.Background(), host.CommandLimit)
+	ctx, cancel := context.WithTimeout(context.Background(), host.CommandTimeout)
 	defer cancel()
 	cmd := exec.CommandContext(ctx, program, append([]string{"cgc"}, args...)...)
 	cmd.Dir = c.rec.Root

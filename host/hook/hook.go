@@ -40,7 +40,7 @@ func New(h host.Host) Hook {
 func (h Hook) Run(in io.Reader, out io.Writer) {
 	defer logPanic()
 	briefers := map[string]*briefer{} // by session
-	logError(h.Host.Serve(in, out, h.Now, func(m host.Message) {
+	logError(h.Host.DecodeHook(in, out, h.Now, func(m host.Message) {
 		defer logPanic()
 		logError(h.handle(m, briefers))
 	}))
@@ -84,7 +84,7 @@ func (h Hook) handle(m host.Message, briefers map[string]*briefer) error {
 	}
 	switch m.Trigger {
 	case host.Start, host.Resume:
-		errs = append(errs, registry.Sweep(now), binary.Refresh(), c.Host.Renew())
+		errs = append(errs, registry.Sweep(now), binary.Refresh(), host.Upgrade(c.Host))
 	case host.TurnEnd:
 		keeper.TurnEnded(c.rec.Root)
 	case host.Exit:
@@ -183,7 +183,7 @@ func (c *call) agent() keeper.Agent {
 	return keeper.Agent{
 		Process:   c.rec.Process,
 		Session:   c.rec.ID,
-		OwnServer: slices.ContainsFunc(c.Host.Servers(c.rec), host.Server.IsCGC),
+		OwnServer: slices.ContainsFunc(host.MCPServers(c.Host, c.rec), host.Server.IsCGC),
 	}
 }
 

@@ -19,10 +19,10 @@ func (c *call) notes(gate cgc.Gate) (host.Injection, error) {
 	if c.Subagent != "" {
 		return host.Injection{}, nil
 	} else if c.Trigger != host.Prompt {
-		return host.Injection{Person: attach.Hint(c.rec)}, nil
+		return host.Injection{User: attach.Hint(c.rec)}, nil
 	}
 	told := c.told()
-	words := host.Injection{Model: c.note(&told, gate), Person: c.notice(&told, gate)}
+	words := host.Injection{Model: c.note(&told, gate), User: c.notice(&told, gate)}
 	if words == (host.Injection{}) {
 		return words, nil
 	}

@@ -14,9 +14,9 @@ import (
 
 // Tap takes the input of a host's status line, and journals its figures if they
 // are news. It returns them, and logs whatever goes wrong.
-func Tap(h host.Tapper, input []byte, now time.Time) (e session.Event) {
+func Tap(h host.StatusLineDecoder, input []byte, now time.Time) (e session.Event) {
 	defer logPanic()
-	e, err := h.Tap(input, now.UTC())
+	e, err := h.DecodeStatusLine(input, now.UTC())
 	if err != nil {
 		logError(err)
 		return e

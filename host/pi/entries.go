@@ -72,7 +72,7 @@ func (r *reader) started(use host.Fields) {
 	}
 	r.open[id] = c
 	subject := cmp.Or(args.Text("command"), args.Text("pattern"), args.Text("query"), args.Text("target"), c.path)
-	r.emit(session.Event{Kind: session.ToolStarted, ID: id, Name: name, Text: subject, Lookup: host.LookupBy(name, args.Text("command"))})
+	r.emit(session.Event{Kind: session.ToolStarted, ID: id, Name: name, Text: subject, Lookup: host.LookupKind(name, args.Text("command"))})
 	r.took(id, name, subject, use.Raw("arguments"))
 }
 

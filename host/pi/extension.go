@@ -43,17 +43,17 @@ func installedForUs() bool {
 	return bytes.Contains(link, path)
 }
 
-// Renew implements host.Host.
-func (Host) Renew() error {
+// Upgrade implements host.Installer.
+func (Host) Upgrade() error {
 	if !installedForUs() {
 		return nil
 	}
 	return writeExtension(installedDir())
 }
 
-// Examine implements host.Host.
-func (Host) Examine() host.Installation {
-	in := host.Installation{Part: "extension", Installed: exists(installedDir())}
+// Check implements host.Installer.
+func (Host) Check() host.Installation {
+	in := host.Installation{Kind: "extension", Installed: exists(installedDir())}
 	if in.Installed && (!installedForUs() || !exists(filepath.Join(installedDir(), "index.ts"))) {
 		in.Problems = []host.Problem{{Cause: "the extension is damaged, or belongs to another state directory", Fix: "agent-hud install pi"}}
 	}
@@ -90,12 +90,12 @@ func (h Host) Launch(args []string, _ config.Config) (host.Launch, error) {
 	}, writeExtension(dir)
 }
 
-// Install implements host.Host. pi loads what is in that directory, so no setting changes.
+// Install implements host.Installer. pi loads what is in that directory, so no setting changes.
 func (Host) Install(config.Config, bool) ([]host.Step, error) {
 	return []host.Step{{Description: "write the extension to " + installedDir(), Do: func(context.Context) error {
 		return writeExtension(installedDir())
 	}}}, nil
 }
 
-// Uninstall implements host.Host.
-func (Host) Uninstall() ([]host.Step, error) { return host.Removal(installedDir()), nil }
+// Uninstall implements host.Installer.
+func (Host) Uninstall() ([]host.Step, error) { return host.RemoveDir(installedDir()), nil }

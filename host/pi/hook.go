@@ -48,8 +48,8 @@ type bound struct {
 	servers map[string]bool // those that have connected
 }
 
-// Serve implements host.Host. One process reads all of a pi's events, a line each.
-func (Host) Serve(in io.Reader, out io.Writer, now func() time.Time, handle func(host.Message)) error {
+// DecodeHook implements host.Host. One process reads all of a pi's events, a line each.
+func (Host) DecodeHook(in io.Reader, out io.Writer, now func() time.Time, handle func(host.Message)) error {
 	ctx, cancel := context.WithCancel(context.Background())
 	defer cancel()
 	agent, err := proc.Of(os.Getppid())
@@ -85,7 +85,7 @@ func (l *link) receive(line host.Fields, at time.Time) {
 		go l.call(s.rec, line)
 	case "command":
 		m.Trigger, m.Args = host.Command, line.Text("args")
-		m.Inject = func(words host.Injection) error { return l.send(answer{ID: line.Get("id").Int(), Text: words.Person}) }
+		m.Inject = func(words host.Injection) error { return l.send(answer{ID: line.Get("id").Int(), Text: words.User}) }
 		go l.handle(m)
 	case "session_start":
 		m.Push = func(standing host.Guidance) error {
@@ -162,7 +162,7 @@ func (s *bound) decode(kind string, line host.Fields, m *host.Message) {
 		s.started(line.Object("call"))
 	case "tool_execution_end":
 		result := line.Object("message")
-		m.GraphAnswered = !result.Get("isError").Bool() && host.LookupBy(result.Text("toolName"), "") == session.GraphQuery
+		m.GraphAnswered = !result.Get("isError").Bool() && host.LookupKind(result.Text("toolName"), "") == session.GraphQuery
 		s.ended(result)
 	case "ui_prompt_start":
 		s.emit(session.Event{Kind: session.PhaseReported, Phase: session.Waiting, Text: cmp.Or(line.Text("title"), "input needed")})
@@ -208,8 +208,8 @@ func (s *bound) connected(tools []gjson.Result) {
 			continue
 		}
 		s.servers[seen] = true
-		for _, server := range (Host{}).Servers(s.rec) {
-			if strings.ReplaceAll(host.InToolNames(server.Name), "-", "_") == seen {
+		for _, server := range (Host{}).MCPServers(s.rec) {
+			if strings.ReplaceAll(host.ServerNameInTools(server.Name), "-", "_") == seen {
 				seen = server.Name
 			}
 		}

@@ -18,6 +18,13 @@ import (
 // Host is pi.
 type Host struct{}
 
+var _ interface {
+	host.Host
+	host.Installer
+	host.MCPLister
+	host.ContextSizer
+} = Host{}
+
 // Name implements host.Host.
 func (Host) Name() string { return "pi" }
 
@@ -28,7 +35,7 @@ const (
 	serverName = "cgc"
 )
 
-func environment() map[string]string { return host.Env("HOME", agentDirEnv) }
+func environment() map[string]string { return host.PickEnv("HOME", agentDirEnv) }
 
 func agentDir(env map[string]string) string {
 	return home(env, cmp.Or(env[agentDirEnv], "~/.pi/agent"))
@@ -42,11 +49,8 @@ func home(env map[string]string, path string) string {
 	return path
 }
 
-// FindCard implements host.Host. pi keeps no card from one prompt to the next.
-func (Host) FindCard(registry.Record) host.Card { return host.CardNever }
-
-// Window implements host.Host. pi measures against the model's size.
-func (Host) Window(rec registry.Record) host.WindowRule {
+// ContextWindow implements host.ContextSizer. pi measures against the model's size.
+func (Host) ContextWindow(rec registry.Record) host.WindowFunc {
 	reserve := 16384
 	for _, dir := range []string{agentDir(rec.Env), ".pi"} {
 		settings := host.ReadJSON(filepath.Join(workspace.Abs(rec.Dir, dir), "settings.json"))
@@ -57,8 +61,8 @@ func (Host) Window(rec registry.Record) host.WindowRule {
 	}
 }
 
-// Servers implements host.Host.
-func (h Host) Servers(rec registry.Record) []host.Server {
+// MCPServers implements host.MCPLister.
+func (h Host) MCPServers(rec registry.Record) []host.Server {
 	servers := map[string]host.Server{}
 	if rec.Env[wiredMark] != "" {
 		servers[serverName] = host.Server{Name: serverName, Command: host.GraphServerCommand(h)}
@@ -68,7 +72,7 @@ func (h Host) Servers(rec registry.Record) []host.Server {
 			if enabled := entry.Get("enabled"); enabled.Exists() && !enabled.Bool() {
 				delete(servers, name)
 			} else if entry.Get("command").Exists() || entry.Get("url").Exists() { // else it only amends the user's
-				servers[name] = host.ServerOf(name, entry, "pi mcp remove"+scope[1])
+				servers[name] = host.ParseServer(name, entry, "pi mcp remove"+scope[1])
 			}
 		}
 	}

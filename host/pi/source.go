@@ -20,8 +20,8 @@ type source struct {
 	model string // the latest, which a compaction does not name
 }
 
-// Follow implements host.Host. pi prices each request itself.
-func (Host) Follow(rec registry.Record, _ *price.Table) host.Source {
+// NewSource implements host.Host. pi prices each request itself.
+func (Host) NewSource(rec registry.Record, _ *price.Table) host.Source {
 	s := &source{reader: reader{env: rec.Env, stamp: session.Event{Session: rec.ID, FromTranscript: true}, open: map[string]call{}}}
 	if filepath.IsAbs(rec.Transcript) {
 		s.tail.Path = rec.Transcript

@@ -33,7 +33,7 @@ func (l *link) greet(hello host.Fields) {
 			hidden[tool.Name] = "hidden"
 		}
 		setup["tools"] = own
-		if command := host.GraphServerCommand(Host{}); !slices.ContainsFunc(Host{}.Servers(host.CurrentAgent(l.agent, dir)), host.Server.IsUsersGraph) {
+		if command := host.GraphServerCommand(Host{}); !slices.ContainsFunc(Host{}.MCPServers(host.CurrentAgent(l.agent, dir)), host.Server.IsUsersGraph) {
 			setup["server"] = map[string]any{
 				"command": command[0], "args": command[1:], "description": "This project's code graph",
 				"exposure": "direct", "toolExposure": hidden,

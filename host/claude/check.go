@@ -12,9 +12,9 @@ import (
 	"agent-hud/internal/registry"
 )
 
-// Examine implements host.Host.
-func (Host) Examine() host.Installation {
-	in := host.Installation{Part: "plugin", Running: running()}
+// Check implements host.Installer.
+func (Host) Check() host.Installation {
+	in := host.Installation{Kind: "plugin", Running: running()}
 	fault := func(cause, fix string) { in.Problems = append(in.Problems, host.Problem{Cause: cause, Fix: fix}) }
 	if _, err := jsonfile.Read(settingsPath()); err != nil {
 		fault(err.Error(), "mend that file")
@@ -48,9 +48,9 @@ func (Host) Examine() host.Installation {
 		fault("the status line calls another agent-hud", tapIt)
 	case isOurs || strings.Contains(statusLine, "agent-hud statusline"):
 	case statusLine != host.ReadJSON(settingsPath()).Get("statusLine.command").Str:
-		in.Untapped = host.Problem{Cause: "this project's .claude sets a status line of its own", Fix: "agent-hud run claude taps that one"}
+		in.StatusLineProblem = host.Problem{Cause: "this project's .claude sets a status line of its own", Fix: "agent-hud run claude taps that one"}
 	default:
-		in.Untapped = host.Problem{Cause: "the status line is tapped only under `run`", Fix: tapIt}
+		in.StatusLineProblem = host.Problem{Cause: "the status line is tapped only under `run`", Fix: tapIt}
 	}
 	return in
 }

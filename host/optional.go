@@ -1,0 +1,77 @@
+package host
+
+import (
+	"time"
+
+	"agent-hud/internal/registry"
+	"agent-hud/session"
+)
+
+// This file has an interface for each thing that only some agents can do. Callers
+// use the function beside it, which supplies the default for the other agents.
+
+// StatusLineDecoder is a Host that runs a command for its status line.
+type StatusLineDecoder interface {
+	// DecodeStatusLine turns that command's input into a HostFigures event.
+	DecodeStatusLine(input []byte, at time.Time) (session.Event, error)
+}
+
+// MCPLister is a Host whose MCP configuration can be read.
+type MCPLister interface {
+	// MCPServers lists the servers configured for a session, sorted by name. It starts none.
+	MCPServers(registry.Record) []Server
+}
+
+// MCPServers lists the MCP servers configured for a session, or none if h cannot tell.
+func MCPServers(h Host, rec registry.Record) []Server {
+	if lister, ok := h.(MCPLister); ok {
+		return lister.MCPServers(rec)
+	}
+	return nil
+}
+
+// CardFinder is a Host that keeps injected text in the conversation's history.
+type CardFinder interface {
+	// FindCard searches that history for a routing card of any version.
+	FindCard(registry.Record) CardState
+}
+
+// CardState is what a history says of the routing card.
+type CardState int
+
+// The states of the card. In the last two the model can see it.
+const (
+	CardUnknown    CardState = iota // the history cannot be read yet
+	CardNeverSent                   // the history has none
+	CardDropped                     // a compaction or a rewind removed it
+	CardUnanswered                  // present, with nothing from the model after it
+	CardAnswered                    // present, and the conversation went on
+)
+
+// FindCard searches a session's history for the routing card. If h keeps no
+// injected text, a resumed session has no card and needs a new one.
+func FindCard(h Host, rec registry.Record) CardState {
+	if finder, ok := h.(CardFinder); ok {
+		return finder.FindCard(rec)
+	}
+	return CardNeverSent
+}
+
+// ContextSizer is a Host whose settings affect how much context a session may use.
+type ContextSizer interface {
+	// ContextWindow reads those settings for a session.
+	ContextWindow(registry.Record) WindowFunc
+}
+
+// WindowFunc returns a model's context window. Size is the one that the agent reported, or 0.
+type WindowFunc func(model string, size int) session.Window
+
+// ContextWindow returns how to size a session's context. The default is the reported size.
+func ContextWindow(h Host, rec registry.Record) WindowFunc {
+	if sizer, ok := h.(ContextSizer); ok {
+		return sizer.ContextWindow(rec)
+	}
+	return func(_ string, size int) session.Window {
+		return session.Window{Tokens: size, Kind: session.ModelSize}
+	}
+}

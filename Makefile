@@ -73,9 +73,9 @@ e2e: build dist e2e-tools
 
 bench: build e2e-tools $(PEERS)
 	$(call BENCH,Hook|StatusLine|Latency,300x)
-	$(call BENCH,Peers|FirstRead|Pi,11x)
-	$(call BENCH,Idle|Memory|Crowd,1x)
-	$(call BENCH,Fresh,5x)
+	$(call BENCH,Peers|FirstRead|SecondStatus|Pi,11x)
+	$(call BENCH,Idle|Memory|Crowd|BusyAgents,1x)
+	$(call BENCH,Fresh|WaitShows,5x)
 	go test ./cgc -run '^$$' -bench Scan -benchtime 11x
 
 clean:

@@ -80,9 +80,9 @@ func BenchmarkCrowd(b *testing.B) {
 		crowded.Write(dir+"/journal", strings.Repeat(`{"v":1,"kind":"closed"}`+"\n", 100))
 	}
 	for i := range 20 {
-		makeUp(b, crowded, fmt.Sprint("live-", i), 2*megabyte)
+		resumeGenerated(b, crowded, fmt.Sprint("live-", i), 2*megabyte)
 	}
-	makeUp(b, alone, "live", 2*megabyte)
+	resumeGenerated(b, alone, "live", 2*megabyte)
 	rigs := []*rig.Rig{alone, crowded}
 
 	var starts []float64

@@ -3,77 +3,16 @@
 package e2e
 
 import (
-	"bufio"
-	"fmt"
 	"os"
 	"path/filepath"
-	"strconv"
 	"strings"
 	"syscall"
 	"testing"
-	"time"
+
+	"github.com/tidwall/gjson"
 
 	"agent-hud/e2e/rig"
 )
-
-const megabyte = 1_000_000
-
-// madeUp is a session whose transcript is written by the benchmark, for a process that only sleeps.
-type madeUp struct {
-	id, transcript string
-	env            []string
-	calls          int
-}
-
-// Each call of a tool is two lines of a reply and one of a result, in the shape that Claude Code writes: 2 KB a line.
-const (
-	lineHead = `{"parentUuid":"4f4b2242-7ede-48d5-841e-%012[1]d","isSidechain":false,`
-	lineTail = `"uuid":"aaf246ad-ee8a-4684-9f35-%012[1]d","timestamp":"%[2]s","userType":"external","entrypoint":"cli",` +
-		`"cwd":"/home/dev/shop","sessionId":"%[3]s","version":"2.1.358","gitBranch":"main"}` + "\n"
-	replyHead = lineHead + `"message":{"id":"msg_%[1]d","type":"message","role":"assistant","model":"claude-sonnet-4-5-20250929","content":[`
-	replyTail = `],"stop_reason":"tool_use","usage":{"input_tokens":28,"cache_creation_input_tokens":500,"cache_read_input_tokens":%[5]d,` +
-		`"output_tokens":543,"service_tier":"standard","cache_creation":{"ephemeral_1h_input_tokens":0,"ephemeral_5m_input_tokens":500}}},` +
-		`"requestId":"req_%[1]d","type":"assistant",` + lineTail
-	oneCall = replyHead + `{"type":"text","text":"%.500[4]s"}` + replyTail +
-		replyHead + `{"type":"tool_use","id":"toolu_%[1]d","name":"Bash","input":{"command":"go test ./part%[1]d/...","description":"Run the tests"}}` + replyTail +
-		lineHead + `"type":"user","message":{"role":"user","content":[{"tool_use_id":"toolu_%[1]d","type":"tool_result","content":"%[4]s"}]},` +
-		`"toolUseResult":{"stdout":"%[4]s","stderr":"","interrupted":false},` + lineTail
-)
-
-func makeUp(b *testing.B, r *rig.Rig, id string, size int) madeUp {
-	s := madeUp{id: id, transcript: filepath.Join(r.Home, ".claude/projects/-shop", id+".jsonl")}
-	r.Write(s.transcript, "")
-	file, err := os.OpenFile(s.transcript, os.O_WRONLY, 0)
-	if err != nil {
-		b.Fatal(err)
-	}
-	out, output := bufio.NewWriter(file), strings.Repeat(`ok  \tshop/cart\t0.012s \"cached\" result\n`, 40)
-	for began, written := time.Now().Add(-time.Hour), 0; written < size; s.calls++ {
-		at := began.Add(time.Duration(s.calls) * 10 * time.Millisecond).UTC().Format("2006-01-02T15:04:05.000Z")
-		n, _ := fmt.Fprintf(out, oneCall, s.calls, at, id, output, 20_000+s.calls%300*500)
-		written += n
-	}
-	agent := r.Command("sleep", "3600")
-	for _, err := range []error{out.Flush(), file.Close(), agent.Start()} {
-		if err != nil {
-			b.Fatal(err)
-		}
-	}
-	s.env = []string{fmt.Sprint("CLAUDE_PID=", agent.Process.Pid), "CLAUDE_PROJECT_DIR=" + r.Workspace}
-	wallMS(b, r.Command("agent-hud", "hook", "claude"), s.env, s.payload(`"hook_event_name":"SessionStart","source":"resume"`))
-	return s
-}
-
-func (s madeUp) payload(fields string) []byte {
-	return fmt.Appendf(nil, `{"session_id":%q,"transcript_path":%q,"cwd":"/tmp",%s}`, s.id, s.transcript, fields)
-}
-
-// statusInput differs for each n, as it does after each reply.
-func (s madeUp) statusInput(n int) []byte {
-	return s.payload(fmt.Sprintf(`"model":{"id":"claude-sonnet-4-5","display_name":"Sonnet 4.5"},"workspace":{"current_dir":"/tmp","project_dir":"/tmp"},`+
-		`"version":"2.1.358","cost":{"total_cost_usd":%d},"context_window":{"context_window_size":200000,"used_percentage":45,`+
-		`"total_input_tokens":90000,"total_output_tokens":10,"current_usage":{"input_tokens":%d}}`, n, 90_000+n))
-}
 
 func ccusage() string {
 	paths, _ := filepath.Glob(rig.Source(".tools/peers/node_modules/@ccusage/ccusage-linux-*/bin/ccusage"))
@@ -93,7 +32,7 @@ func ratios(b *testing.B, names [2]string, first, second func(n int) float64) {
 	b.ReportMetric(median(quotients), names[0]+"/"+names[1])
 }
 
-func statusLine(b *testing.B, r *rig.Rig, s madeUp) func(int) float64 {
+func statusLine(b *testing.B, r *rig.Rig, s *generatedSession) func(int) float64 {
 	kept := filepath.Join(r.Temp, "agent-hud")
 	r.Run("cp", rig.Binary(), kept)
 	return func(n int) float64 {
@@ -109,7 +48,7 @@ func statusLine(b *testing.B, r *rig.Rig, s madeUp) func(int) float64 {
 func BenchmarkStatusLine(b *testing.B) {
 	r := rig.New(b)
 	empty := emptyProgram(b, r)
-	ratios(b, [2]string{"statusline", "empty"}, statusLine(b, r, makeUp(b, r, "long", 50*megabyte)), func(int) float64 {
+	ratios(b, [2]string{"statusline", "empty"}, statusLine(b, r, resumeGenerated(b, r, "long", 50*megabyte)), func(int) float64 {
 		cmd := r.Command(empty)
 		cmd.Stdout = new(strings.Builder)
 		return wallMS(b, cmd, nil, []byte("{}"))
@@ -119,7 +58,7 @@ func BenchmarkStatusLine(b *testing.B) {
 // BenchmarkPeers times it against other status lines.
 func BenchmarkPeers(b *testing.B) {
 	r := rig.New(b)
-	s := makeUp(b, r, "long", 50*megabyte)
+	s := resumeGenerated(b, r, "long", 50*megabyte)
 	ours := statusLine(b, r, s)
 	for name, command := range map[string][]string{
 		"ccusage":      {ccusage(), "statusline", "--offline", "--no-cache"},
@@ -133,30 +72,74 @@ func BenchmarkPeers(b *testing.B) {
 	}
 }
 
+// timeStatus times `status --json`, checks that it counted every call, and keeps the highest peak of memory.
+func timeStatus(b *testing.B, s *generatedSession, peakMiB *float64) float64 {
+	var out strings.Builder
+	cmd := s.r.Command("agent-hud", "status", "--json")
+	cmd.Stdout = &out
+	ms := wallMS(b, cmd, nil, nil)
+	if got := gjson.Get(out.String(), "session.tools.calls.Bash").Int(); got != int64(s.calls) {
+		b.Fatalf("read %d calls of %d", got, s.calls)
+	}
+	*peakMiB = max(*peakMiB, float64(cmd.ProcessState.SysUsage().(*syscall.Rusage).Maxrss)/1024)
+	return ms
+}
+
+// dropCaches leaves only the record and the journal in the session's directory.
+func dropCaches(b *testing.B, s *generatedSession) {
+	paths, _ := filepath.Glob(filepath.Join(s.r.State, "sessions", s.id, "*"))
+	if len(paths) == 0 {
+		b.Fatalf("session %s has no directory", s.id)
+	}
+	for _, path := range paths {
+		if name := filepath.Base(path); name != "session.json" && name != "journal" {
+			if err := os.RemoveAll(path); err != nil {
+				b.Fatal(err)
+			}
+		}
+	}
+}
+
 // BenchmarkFirstRead times `status` on a transcript that it has never read.
 func BenchmarkFirstRead(b *testing.B) {
 	var peakMiB float64
-	read := func(b *testing.B, r *rig.Rig, s madeUp) func(int) float64 {
-		if got := r.Status().Get("session.tools.calls.Bash").Raw; got != strconv.Itoa(s.calls) {
-			b.Fatalf("read %s calls of %d", got, s.calls)
-		}
+	firstRead := func(b *testing.B, s *generatedSession) func(int) float64 {
 		return func(int) float64 {
-			cmd := r.Command("agent-hud", "status", "--json")
-			defer func() { peakMiB = max(peakMiB, float64(cmd.ProcessState.SysUsage().(*syscall.Rusage).Maxrss)/1024) }()
-			return wallMS(b, cmd, nil, nil)
+			dropCaches(b, s)
+			return timeStatus(b, s, &peakMiB)
 		}
 	}
 	r := rig.New(b)
-	s := makeUp(b, r, "long", 50*megabyte)
+	s := resumeGenerated(b, r, "long", 50*megabyte)
 	b.Run("50MB", func(b *testing.B) {
-		ratios(b, [2]string{"status", "ccusage"}, read(b, r, s), func(n int) float64 {
+		ratios(b, [2]string{"status", "ccusage"}, firstRead(b, s), func(n int) float64 {
 			return wallMS(b, r.Command(ccusage(), "statusline", "--offline", "--no-cache"), nil, s.statusInput(n))
 		})
 		b.ReportMetric(peakMiB, "peak-MiB")
 	})
 	b.Run("500MB", func(b *testing.B) {
-		large := rig.New(b)
-		ratios(b, [2]string{"500MB", "50MB"}, read(b, large, makeUp(b, large, "longer", 500*megabyte)), read(b, r, s))
+		large := resumeGenerated(b, rig.New(b), "longer", 500*megabyte)
+		ratios(b, [2]string{"500MB", "50MB"}, firstRead(b, large), firstRead(b, s))
 		b.ReportMetric(peakMiB, "peak-MiB")
 	})
+}
+
+// BenchmarkSecondStatus times a second `status` on a session of 50 MB against the first.
+// The agent makes one more call in between, so the second has something new to read.
+func BenchmarkSecondStatus(b *testing.B) {
+	s := resumeGenerated(b, rig.New(b), "long", 50*megabyte)
+	var firsts, seconds, quotients []float64
+	for b.Loop() {
+		dropCaches(b, s)
+		first := timeStatus(b, s, new(float64))
+		if err := s.callTool(); err != nil {
+			b.Fatal(err)
+		}
+		second := timeStatus(b, s, new(float64))
+		firsts, seconds, quotients = append(firsts, first), append(seconds, second), append(quotients, second/first)
+	}
+	b.ReportMetric(0, "ns/op")
+	b.ReportMetric(median(firsts), "first-ms")
+	b.ReportMetric(median(seconds), "second-ms")
+	b.ReportMetric(median(quotients), "second/first")
 }

@@ -15,13 +15,13 @@ const clockSlack = 30 * time.Second
 
 // setBack reports that the clock was set back before this event. The reducer goes
 // by time, and would take the past for news until the clock had caught up.
-func (s *shown) setBack(e session.Event) bool {
+func (s *reader) setBack(e session.Event) bool {
 	return s.lastHook.Sub(e.At) > clockSlack && time.Until(s.lastHook) > clockSlack
 }
 
 // redate reads the session again, up to a record that came after the clock was
 // set back, with all that went before moved back as far.
-func (s *shown) redate(last []byte) {
+func (s *reader) redate(last []byte) {
 	var events []session.Event
 	var steps []time.Duration // how far the clock went back before each
 	done := false
@@ -51,7 +51,7 @@ func (s *shown) redate(last []byte) {
 }
 
 // logged applies an event from the host's own records, which tell of no such step.
-func (s *shown) logged(e session.Event) {
+func (s *reader) logged(e session.Event) {
 	if s.ahead > 0 && time.Until(e.At) > clockSlack {
 		e.At = e.At.Add(-s.ahead)
 	}

@@ -42,8 +42,8 @@ func Follow(ctx context.Context, picker Picker, doorbell <-chan os.Signal, seen 
 		out:     make(chan Snapshot, 1),
 		work:    make(chan func()),
 		look:    make(chan struct{}, 1),
-		session: &shown{},
-		places:  map[string]*place{},
+		session: &reader{},
+		places:  map[string]*workspaceState{},
 	}
 	go f.run(ctx, doorbell)
 	return f.out
@@ -58,13 +58,13 @@ type feed struct {
 	out     chan Snapshot
 	work    chan func()
 
-	session      *shown
+	session      *reader
 	look         chan struct{}
 	leaveSession scope
 	leaveProcess scope
 
-	place                 *place
-	places                map[string]*place
+	place                 *workspaceState
+	places                map[string]*workspaceState
 	rereadGit, rereadGate chan struct{}
 	leavePlace            scope
 
@@ -183,7 +183,7 @@ func (f *feed) choose(ctx context.Context) {
 	if id == "" || id == f.session.id {
 		return
 	}
-	last, next := f.session, &shown{id: id}
+	last, next := f.session, &reader{id: id}
 	if last.id != "" {
 		next.switchedAt = time.Now()
 	}
@@ -267,7 +267,7 @@ func (f *feed) enter(ctx context.Context, root string) {
 		return
 	}
 	if f.places[root] == nil {
-		f.places[root] = newPlace(root)
+		f.places[root] = newWorkspaceState(root)
 	}
 	p, here := f.places[root], f.leavePlace.renew(ctx)
 	f.place, f.rereadGit, f.rereadGate = p, make(chan struct{}, 1), make(chan struct{}, 1)

@@ -23,7 +23,7 @@ func Once(ctx context.Context, picker Picker) (Snapshot, error) {
 	if err != nil {
 		return Snapshot{}, err
 	}
-	p := newPlace(cmp.Or(s.rec.Root, picker.Root))
+	p := newWorkspaceState(cmp.Or(s.rec.Root, picker.Root))
 	var readers sync.WaitGroup
 	var rest []session.Summary
 	readers.Go(func() { p.git = readGit(ctx, p.root) })
@@ -47,7 +47,7 @@ func Summary(picker Picker) (session.Summary, error) {
 // ForStatusLine is the little that a status line shows, from the host's latest quote.
 // It reads no transcript and scans no file, so the graph shows only while it is kept.
 func ForStatusLine(quote session.Event) Snapshot {
-	s := &shown{id: quote.Session}
+	s := &reader{id: quote.Session}
 	s.state.Apply(quote)
 	var snap Snapshot
 	if s.rec, _ = registry.Load(s.id); s.rec.ID != "" {
@@ -64,15 +64,15 @@ func ForStatusLine(quote session.Event) Snapshot {
 	return snap
 }
 
-func picked(picker Picker, prices *price.Table) (*shown, error) {
-	s := &shown{id: picker.pick(registry.Record{}), caughtUp: true}
+func picked(picker Picker, prices *price.Table) (*reader, error) {
+	s := &reader{id: picker.pick(registry.Record{}), caughtUp: true}
 	if s.id != "" && !s.identify(prices) {
 		return nil, fmt.Errorf("no session %q is on record", s.id)
 	}
 	return s, nil
 }
 
-func (s *shown) replay() error {
+func (s *reader) replay() error {
 	if s.id == "" {
 		return nil
 	}

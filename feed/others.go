@@ -22,7 +22,7 @@ type others struct {
 }
 
 type other struct {
-	shown
+	reader
 	journal fifo.Tail
 	leave   scope
 }
@@ -42,7 +42,7 @@ func (o *others) read(ctx context.Context, except string, died func()) []session
 		}
 		s := o.byID[rec.ID]
 		if s == nil {
-			s = &other{shown: shown{id: rec.ID, caughtUp: true, state: session.Brief()}, journal: fifo.Tail{Path: fifo.ForSession(rec.ID).Journal()}}
+			s = &other{reader: reader{id: rec.ID, caughtUp: true, state: session.Brief()}, journal: fifo.Tail{Path: fifo.ForSession(rec.ID).Journal()}}
 		}
 		if live[rec.ID] = s; s.identify(o.prices) && died != nil {
 			waiting := s.leave.renew(ctx)

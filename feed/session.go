@@ -16,8 +16,8 @@ import (
 	"agent-hud/workspace"
 )
 
-// shown is everything that belongs to one session. A switch replaces it whole.
-type shown struct {
+// reader is everything that belongs to one session. A switch replaces it whole.
+type reader struct {
 	id     string
 	rec    registry.Record
 	state  session.State
@@ -40,7 +40,7 @@ type shown struct {
 
 // identify rereads the session's record, which a resume or a move rewrites,
 // and reports whether it has changed.
-func (s *shown) identify(prices *price.Table) (changed bool) {
+func (s *reader) identify(prices *price.Table) (changed bool) {
 	rec, err := registry.Load(s.id)
 	if err != nil || rec.Process == s.rec.Process && rec.Transcript == s.rec.Transcript && rec.Root == s.rec.Root {
 		return false
@@ -54,7 +54,7 @@ func (s *shown) identify(prices *price.Table) (changed bool) {
 }
 
 // journaled applies one record of the journal, and returns its event.
-func (s *shown) journaled(record []byte) session.Event {
+func (s *reader) journaled(record []byte) session.Event {
 	e, err := session.ParseRecord(record)
 	if err != nil {
 		store.Log("feed", err)
@@ -70,7 +70,7 @@ func (s *shown) journaled(record []byte) session.Event {
 	return e
 }
 
-func (s *shown) hooked(e session.Event) {
+func (s *reader) hooked(e session.Event) {
 	if e.At.After(s.lastHook) {
 		s.lastHook = e.At
 	}
@@ -78,9 +78,9 @@ func (s *shown) hooked(e session.Event) {
 }
 
 // foreign reports whether an event is the news of the session that follows this one.
-func (s *shown) foreign(e session.Event) bool { return e.Session != session.Label(s.id) }
+func (s *reader) foreign(e session.Event) bool { return e.Session != session.Label(s.id) }
 
-func (s *shown) apply(e session.Event) {
+func (s *reader) apply(e session.Event) {
 	if e.Kind == session.ToolStarted || e.Kind == session.ToolEnded || e.Kind == session.ContextGrew {
 		if len(s.rec.Root) > 1 {
 			e.Text = strings.ReplaceAll(" "+e.Text, " "+s.rec.Root+"/", " ")[1:]
@@ -93,7 +93,7 @@ func (s *shown) apply(e session.Event) {
 }
 
 // relative gives one name to a file, whichever link it was reached through.
-func (s *shown) relative(path string) string {
+func (s *reader) relative(path string) string {
 	if !filepath.IsAbs(path) {
 		path = filepath.Join(s.rec.Dir, path)
 	}
@@ -109,7 +109,7 @@ func (s *shown) relative(path string) string {
 
 // readSource takes one helping of the host's own records. They wait for the
 // journal, which says where a fork's history ends.
-func (s *shown) readSource() {
+func (s *reader) readSource() {
 	if s.source == nil || !s.caughtUp {
 		return
 	}
@@ -119,7 +119,7 @@ func (s *shown) readSource() {
 }
 
 // catchUp reads the journal and then the host's records, both to their ends.
-func (s *shown) catchUp(journal *fifo.Tail) error {
+func (s *reader) catchUp(journal *fifo.Tail) error {
 	_, err := journal.Read(math.MaxInt64, func(record []byte) { s.journaled(record) })
 	for s.readSource(); s.loading; {
 		s.readSource()
@@ -128,13 +128,13 @@ func (s *shown) catchUp(journal *fifo.Tail) error {
 }
 
 // died ends the session of an agent that could not say so itself.
-func (s *shown) died(at time.Time) {
+func (s *reader) died(at time.Time) {
 	if s.state.Summary().Phase != session.Ended {
 		s.state.Apply(session.Event{Kind: session.Closed, At: at})
 	}
 }
 
-func (s *shown) summary() session.Summary {
+func (s *reader) summary() session.Summary {
 	sum := s.state.Summary()
 	sum.ID, sum.Host, sum.Cwd = s.id, s.rec.Host, s.rec.Root
 	if sum.Model == "" {
@@ -150,7 +150,7 @@ func (s *shown) summary() session.Summary {
 }
 
 // lastSign is the last moment that the agent is known to have lived.
-func (s *shown) lastSign() time.Time {
+func (s *reader) lastSign() time.Time {
 	if s.lastHook.After(s.rec.Since) {
 		return s.lastHook
 	}

@@ -12,12 +12,12 @@ import (
 const (
 	// nearCompaction is the share of the way there from which it is worth a warning.
 	nearCompaction = 0.9
-	// clashFor is how long after the later edit a file that two sessions changed is worth one.
-	clashFor = 30 * time.Minute
+	// conflictWindow is how long after the later edit a file that two sessions changed is worth one.
+	conflictWindow = 30 * time.Minute
 )
 
-// trouble lists the signs that a session is going wrong.
-func trouble(s session.Summary, others []session.Summary, now time.Time) (warnings []Warning) {
+// sessionWarnings lists the signs that a session is going wrong.
+func sessionWarnings(s session.Summary, others []session.Summary, now time.Time) (warnings []Warning) {
 	if s.Phase == session.Ended {
 		return nil
 	}
@@ -34,15 +34,15 @@ func trouble(s session.Summary, others []session.Summary, now time.Time) (warnin
 		warnings = append(warnings, Warning{Cause: "The agent refused our " + s.RefusedFeature, Next: "agent-hud doctor"})
 	}
 	for _, other := range others {
-		if w, ok := clash(s, other, now); ok {
+		if w, ok := conflictWarning(s, other, now); ok {
 			warnings = append(warnings, w)
 		}
 	}
 	return warnings
 }
 
-// clash warns of the files that another session has changed too.
-func clash(s, other session.Summary, now time.Time) (w Warning, found bool) {
+// conflictWarning warns of the files that another session has changed too.
+func conflictWarning(s, other session.Summary, now time.Time) (w Warning, found bool) {
 	theirs := map[string]time.Time{}
 	for _, file := range other.Files {
 		theirs[workspace.Abs(other.Cwd, file.Path)] = file.At
@@ -53,7 +53,7 @@ func clash(s, other session.Summary, now time.Time) (w Warning, found bool) {
 		if file.At.After(at) {
 			at = file.At
 		}
-		if until := at.Add(clashFor); both && now.Before(until) {
+		if until := at.Add(conflictWindow); both && now.Before(until) {
 			if shared = append(shared, file.Path); until.After(w.Until) {
 				w.Until = until
 			}

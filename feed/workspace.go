@@ -15,17 +15,17 @@ import (
 	"agent-hud/workspace/git"
 )
 
-// place is everything that belongs to a workspace, and so outlives its sessions.
-type place struct {
+// workspaceState is everything that belongs to a workspace, and so outlives its sessions.
+type workspaceState struct {
 	root     string
-	git      gitReading
+	git      gitResult
 	gate     cgc.Gate
 	servers  map[string]session.ServerState
 	problems []string // in the settings
 }
 
-func newPlace(root string) *place {
-	return &place{
+func newWorkspaceState(root string) *workspaceState {
+	return &workspaceState{
 		root:     root,
 		gate:     cgc.Gate{Root: root, State: cgc.Unknown, Drift: []cgc.FileDrift{}},
 		servers:  map[string]session.ServerState{},
@@ -33,17 +33,17 @@ func newPlace(root string) *place {
 	}
 }
 
-type gitReading struct {
+type gitResult struct {
 	status *git.Status
 	err    error
 }
 
-func readGit(ctx context.Context, root string) (r gitReading) {
+func readGit(ctx context.Context, root string) (r gitResult) {
 	r.status, r.err = git.Read(ctx, root)
 	return r
 }
 
-func (p *place) readGate() cgc.Gate {
+func (p *workspaceState) readGate() cgc.Gate {
 	if p.root == "" {
 		return cgc.Gate{State: cgc.Unknown, Drift: []cgc.FileDrift{}}
 	}
@@ -51,7 +51,7 @@ func (p *place) readGate() cgc.Gate {
 }
 
 // snapshot joins a session with its workspace.
-func (p *place) snapshot(s *shown, others []session.Summary) Snapshot {
+func (p *workspaceState) snapshot(s *reader, others []session.Summary) Snapshot {
 	snap := Snapshot{
 		Session:    s.summary(),
 		Git:        p.git.status,
@@ -81,7 +81,7 @@ func (p *place) snapshot(s *shown, others []session.Summary) Snapshot {
 		snap.Access = p.access(s.configured)
 	}
 
-	snap.Warnings = append([]Warning{}, trouble(snap.Session, others, time.Now())...)
+	snap.Warnings = append([]Warning{}, sessionWarnings(snap.Session, others, time.Now())...)
 	for _, problem := range p.problems {
 		snap.Warnings = append(snap.Warnings, Warning{Cause: problem, Next: "the setting is ignored"})
 	}
@@ -95,7 +95,7 @@ func (p *place) snapshot(s *shown, others []session.Summary) Snapshot {
 }
 
 // access goes by the server that has the database, which is the agent's own if it has one.
-func (p *place) access(configured []host.Server) Access {
+func (p *workspaceState) access(configured []host.Server) Access {
 	for _, isIt := range []func(host.Server) bool{host.Server.IsCGC, host.Server.IsUsersGraph, host.Server.IsGraph} {
 		if i := slices.IndexFunc(configured, isIt); i >= 0 {
 			access := Access{Kind: SharedServer, Failed: p.servers[configured[i].Name] == session.ServerFailed}

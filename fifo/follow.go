@@ -138,9 +138,9 @@ func (r *reader) receive(frame []byte) {
 	case err != nil:
 	case offset == unjournaled:
 		r.received = append(r.received, record)
-	case offset == r.journal.offset:
+	case offset == r.journal.Offset:
 		r.received = append(r.received, record)
-		r.journal.offset += journaledSize(record)
+		r.journal.Offset += journaledSize(record)
 	}
 }
 

@@ -20,7 +20,7 @@ type Tail struct {
 	Path string
 
 	file   fs.FileInfo
-	offset int64
+	Offset int64
 	size   int64 // at the last read that reached the end
 }
 
@@ -30,16 +30,16 @@ func (t *Tail) Read(budget int64, emit func(line []byte)) (more bool, err error)
 	info, err := os.Stat(t.Path)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
-		t.offset, t.size = 0, 0
+		t.Offset, t.size = 0, 0
 		return false, nil
 	case err != nil:
 		return false, err
 	case !info.Mode().IsRegular():
 		return false, fmt.Errorf("%s is not a regular file", t.Path)
-	case !os.SameFile(info, t.file) || info.Size() < t.offset:
-		t.file, t.offset, t.size = info, 0, 0
+	case !os.SameFile(info, t.file) || info.Size() < t.Offset:
+		t.file, t.Offset, t.size = info, 0, 0
 	}
-	if info.Size() == t.size || info.Size() == t.offset {
+	if info.Size() == t.size || info.Size() == t.Offset {
 		return false, nil
 	}
 	file, err := os.Open(t.Path)
@@ -48,9 +48,9 @@ func (t *Tail) Read(budget int64, emit func(line []byte)) (more bool, err error)
 	}
 	defer file.Close()
 
-	unread := info.Size() - t.offset
-	lines := bufio.NewReaderSize(io.NewSectionReader(file, t.offset, unread), int(min(unread, readBuffer)))
-	for start := t.offset; t.offset-start < budget; {
+	unread := info.Size() - t.Offset
+	lines := bufio.NewReaderSize(io.NewSectionReader(file, t.Offset, unread), int(min(unread, readBuffer)))
+	for start := t.Offset; t.Offset-start < budget; {
 		line, size, readErr := readLine(lines)
 		if errors.Is(readErr, io.EOF) {
 			t.size = info.Size()
@@ -58,7 +58,7 @@ func (t *Tail) Read(budget int64, emit func(line []byte)) (more bool, err error)
 		} else if readErr != nil {
 			return false, readErr
 		}
-		t.offset += size
+		t.Offset += size
 		if size > LineLimit {
 			err = fmt.Errorf("%s: %w", t.Path, tooLong(size))
 		} else if size > 1 {

@@ -8,17 +8,17 @@ import (
 
 // agentLog follows subagents by their ids.
 type agentLog struct {
-	agents   map[string]subagent
-	roster   []string
-	rosterAt time.Time
+	Agents    map[string]subagent
+	Running   []string
+	RunningAt time.Time
 }
 
 type subagent struct {
-	kind, task, model string
-	background        bool
-	started           time.Time
-	active            time.Time // a subagent that has ended can be sent more work
-	end               latest[Outcome]
+	Type, Task, Model string
+	Background        bool
+	Started           time.Time
+	Active            time.Time // a subagent that has ended can be sent more work
+	End               latest[Outcome]
 }
 
 func (l *agentLog) apply(e Event) {
@@ -28,8 +28,8 @@ func (l *agentLog) apply(e Event) {
 	case ToolStarted:
 		id = e.Agent
 	case TurnEnded:
-		if e.RunningAgents != nil && e.At.After(l.rosterAt) {
-			l.roster, l.rosterAt = *e.RunningAgents, e.At
+		if e.RunningAgents != nil && e.At.After(l.RunningAt) {
+			l.Running, l.RunningAt = *e.RunningAgents, e.At
 		}
 		return
 	default:
@@ -38,36 +38,36 @@ func (l *agentLog) apply(e Event) {
 	if id == "" {
 		return
 	}
-	a := l.agents[id]
+	a := l.Agents[id]
 	switch e.Kind {
 	case AgentEnded:
-		a.end.set(e.At, e.Outcome)
+		a.End.set(e.At, e.Outcome)
 	case ToolStarted:
-		a.started, a.active = earlier(a.started, e.At), later(a.active, e.At)
+		a.Started, a.Active = earlier(a.Started, e.At), later(a.Active, e.At)
 	default:
-		a.started = earlier(a.started, e.At)
-		a.kind, a.task, a.model = max(a.kind, e.Name), max(a.task, e.Text), max(a.model, e.Model)
-		a.background = a.background || e.Background
+		a.Started = earlier(a.Started, e.At)
+		a.Type, a.Task, a.Model = max(a.Type, e.Name), max(a.Task, e.Text), max(a.Model, e.Model)
+		a.Background = a.Background || e.Background
 		if e.Kind == AgentStarted {
-			a.active = later(a.active, e.At)
+			a.Active = later(a.Active, e.At)
 		}
 	}
-	put(&l.agents, id, a)
+	put(&l.Agents, id, a)
 }
 
 func (l *agentLog) summary(life *lifecycle) []Agent {
 	agents := []Agent{}
-	for id, a := range l.agents {
+	for id, a := range l.Agents {
 		// An end with no start belongs to something else, such as a background command.
-		if a.started.IsZero() {
+		if a.Started.IsZero() {
 			continue
 		}
-		sum := Agent{ID: id, Type: a.kind, Task: a.task, Model: a.model, Started: a.started}
-		switch active, cutOff := later(a.started, a.active), l.cutOff(id, life); {
-		case !a.end.at.Before(active) && a.end.value == Done:
-			sum.Status, sum.Ended = AgentDone, a.end.at
-		case !a.end.at.Before(active):
-			sum.Status, sum.Ended = AgentFailed, a.end.at
+		sum := Agent{ID: id, Type: a.Type, Task: a.Task, Model: a.Model, Started: a.Started}
+		switch active, cutOff := later(a.Started, a.Active), l.stoppedBy(id, life); {
+		case !a.End.At.Before(active) && a.End.Value == Done:
+			sum.Status, sum.Ended = AgentDone, a.End.At
+		case !a.End.At.Before(active):
+			sum.Status, sum.Ended = AgentFailed, a.End.At
 		case !cutOff.Before(active) || life.ended():
 			sum.Status, sum.Ended = AgentFailed, active
 		default:
@@ -79,16 +79,16 @@ func (l *agentLog) summary(life *lifecycle) []Agent {
 	return agents
 }
 
-// cutOff is the last moment that the subagent cannot have worked through.
-func (l *agentLog) cutOff(id string, life *lifecycle) time.Time {
+// stoppedBy is the last moment that the subagent cannot have worked through.
+func (l *agentLog) stoppedBy(id string, life *lifecycle) time.Time {
 	var at time.Time
-	if !slices.Contains(l.roster, id) {
-		at = l.rosterAt
+	if !slices.Contains(l.Running, id) {
+		at = l.RunningAt
 	}
-	if !l.agents[id].background {
-		at = later(at, life.interrupted)
+	if !l.Agents[id].Background {
+		at = later(at, life.Interrupted)
 	}
-	return later(at, life.started)
+	return later(at, life.Started)
 }
 
 func (a *Agent) describe(accounts []Account, calls []Call) {

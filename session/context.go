@@ -11,17 +11,17 @@ const historyLength = 120
 
 // contextLog follows the size of the main thread's context.
 type contextLog struct {
-	samples   []sample // oldest first
-	compacted time.Time
-	growth    growthLog
-	model     latest[string]
-	windows   map[string]latest[int] // as the host reports them, by model
+	Samples   []sample // oldest first
+	Compacted time.Time
+	Growth    growthLog
+	Model     latest[string]
+	Windows   map[string]latest[int] // as the host reports them, by model
 }
 
 type sample struct {
-	at      time.Time
-	request uint64
-	tokens  int
+	At      time.Time
+	Request uint64
+	Tokens  int
 }
 
 func (c *contextLog) apply(e Event) {
@@ -30,48 +30,48 @@ func (c *contextLog) apply(e Event) {
 	}
 	switch e.Kind {
 	case Compacted, Rewound:
-		c.compacted = later(c.compacted, e.At)
+		c.Compacted = later(c.Compacted, e.At)
 	case ModelChosen, ToolStarted, TurnEnded, HostFigures:
 		if e.Model == "" {
 			return
 		}
-		c.model.set(e.At, e.Model)
-		if window := c.windows[e.Model]; e.Window > 0 {
+		c.Model.set(e.At, e.Model)
+		if window := c.Windows[e.Model]; e.Window > 0 {
 			window.set(e.At, e.Window)
-			put(&c.windows, e.Model, window)
+			put(&c.Windows, e.Model, window)
 		}
 	case Replied:
-		c.model.set(e.At, e.Model)
+		c.Model.set(e.At, e.Model)
 		if tokens := e.Usage.InputSide(); tokens > 0 {
-			c.record(sample{e.At, digest(e.ID), tokens})
+			c.record(sample{e.At, hashID(e.ID), tokens})
 		}
 	}
-	c.growth.apply(e, c.compacted)
+	c.Growth.apply(e, c.Compacted)
 }
 
 func (c *contextLog) record(s sample) {
-	if i := slices.IndexFunc(c.samples, func(old sample) bool { return old.request == s.request }); i >= 0 {
-		s.at, s.tokens = earlier(s.at, c.samples[i].at), max(s.tokens, c.samples[i].tokens)
-		c.samples = slices.Delete(c.samples, i, i+1)
+	if i := slices.IndexFunc(c.Samples, func(old sample) bool { return old.Request == s.Request }); i >= 0 {
+		s.At, s.Tokens = earlier(s.At, c.Samples[i].At), max(s.Tokens, c.Samples[i].Tokens)
+		c.Samples = slices.Delete(c.Samples, i, i+1)
 	}
-	i, _ := slices.BinarySearchFunc(c.samples, s, func(a, b sample) int {
-		return cmp.Or(a.at.Compare(b.at), a.tokens-b.tokens, cmp.Compare(a.request, b.request))
+	i, _ := slices.BinarySearchFunc(c.Samples, s, func(a, b sample) int {
+		return cmp.Or(a.At.Compare(b.At), a.Tokens-b.Tokens, cmp.Compare(a.Request, b.Request))
 	})
-	c.samples = slices.Insert(c.samples, i, s)
-	c.samples = slices.Delete(c.samples, 0, max(0, len(c.samples)-historyLength))
+	c.Samples = slices.Insert(c.Samples, i, s)
+	c.Samples = slices.Delete(c.Samples, 0, max(0, len(c.Samples)-historyLength))
 }
 
 func (c *contextLog) summary(quote Figures) Context {
-	sum := Context{Largest: append([]Contributor{}, c.growth.largest...), quote: quote, size: c.windows[c.model.value].value}
-	last := sample{at: quote.TokensAt, tokens: quote.Tokens}
-	for _, s := range c.samples {
-		if sum.History = append(sum.History, s.tokens); s.at.After(last.at) {
+	sum := Context{Largest: append([]Contributor{}, c.Growth.Largest...), Figures: quote, size: c.Windows[c.Model.Value].Value}
+	last := sample{At: quote.TokensAt, Tokens: quote.Tokens}
+	for _, s := range c.Samples {
+		if sum.History = append(sum.History, s.Tokens); s.At.After(last.At) {
 			last = s
 		}
 	}
 	// What a compaction leaves is unknown until the next reply has read it.
-	if last.tokens > 0 && last.at.After(c.compacted) {
-		sum.Tokens, sum.PerTurn = &last.tokens, known(c.growth.perTurn(last.tokens))
+	if last.Tokens > 0 && last.At.After(c.Compacted) {
+		sum.Tokens, sum.PerTurn = &last.Tokens, nilIfZero(c.Growth.perTurn(last.Tokens))
 	}
 	return sum.WithWindow(Window{Tokens: sum.size, Kind: ModelSize})
 }
@@ -95,8 +95,8 @@ type Context struct {
 	// History holds Tokens at each recent reply, oldest first.
 	History []int `json:"-"`
 
-	quote Figures
-	size  int
+	Figures Figures
+	size    int
 }
 
 // Window is a limit that a context is measured against. Zero Tokens is unknown.
@@ -122,9 +122,9 @@ func (c Context) Size() int { return c.size }
 
 // WithWindow measures the context against a window, unless the host's own percentage tells of another.
 func (c Context) WithWindow(w Window) Context {
-	w = c.quote.calibrate(w, c.size)
-	c.Window, c.Kind, c.Inferred = known(w.Tokens), w.Kind, w.Inferred
-	c.Percent, c.CompactsAt, c.TurnsLeft = nil, known(max(0, w.Tokens-w.Reserve)), nil
+	w = c.Figures.calibrate(w, c.size)
+	c.Window, c.Kind, c.Inferred = nilIfZero(w.Tokens), w.Kind, w.Inferred
+	c.Percent, c.CompactsAt, c.TurnsLeft = nil, nilIfZero(max(0, w.Tokens-w.Reserve)), nil
 	if w.Tokens == 0 {
 		c.Kind = ""
 	} else if c.Tokens != nil && *c.Tokens <= w.Tokens {

@@ -9,52 +9,52 @@ import (
 // ledger books each model request once. A transcript repeats a request's usage
 // on each of its lines, and an early line may not have all of the output.
 type ledger struct {
-	booked   map[uint64]booking
-	accounts map[accountKey]Account
-	first    time.Time
+	Requests map[uint64]requestCost
+	Accounts map[accountKey]Account
+	First    time.Time
 }
 
-// booking is small, as a long session has tens of thousands.
-type booking struct {
-	input, output, cacheRead, cacheWrite int32
-	cost                                 Money
+// requestCost is small, as a long session has tens of thousands.
+type requestCost struct {
+	Input, Output, CacheRead, CacheWrite int32
+	Cost                                 Money
 }
 
-func (b booking) usage() Usage {
-	return Usage{int(b.input), int(b.output), int(b.cacheRead), int(b.cacheWrite)}
+func (b requestCost) usage() Usage {
+	return Usage{int(b.Input), int(b.Output), int(b.CacheRead), int(b.CacheWrite)}
 }
 
-type accountKey struct{ agent, purpose, model string }
+type accountKey struct{ Agent, Purpose, Model string }
 
 func (l *ledger) add(e Event) {
-	l.first = earlier(l.first, e.At)
-	request := digest(e.ID)
-	old, seen := l.booked[request]
+	l.First = earlier(l.First, e.At)
+	request := hashID(e.ID)
+	old, seen := l.Requests[request]
 	if seen && e.Usage.Total() <= old.usage().Total() {
 		return
 	}
 	key := accountKey{e.Agent, e.Purpose, e.Model}
-	account := l.accounts[key]
+	account := l.Accounts[key]
 	account.Agent, account.Purpose, account.Model = e.Agent, e.Purpose, e.Model
 	if !seen {
 		account.Requests++
 	}
-	entry := booking{int32(e.Usage.Input), int32(e.Usage.Output), int32(e.Usage.CacheRead), int32(e.Usage.CacheWrite), 0}
+	entry := requestCost{int32(e.Usage.Input), int32(e.Usage.Output), int32(e.Usage.CacheRead), int32(e.Usage.CacheWrite), 0}
 	if e.Cost != nil {
-		entry.cost = *e.Cost
+		entry.Cost = *e.Cost
 		account.Computed = account.Computed || !e.HostPriced
 	} else {
 		account.Unpriced = true
 	}
 	account.Usage = account.Usage.Minus(old.usage()).Plus(entry.usage())
-	account.Cost += entry.cost - old.cost
-	put(&l.accounts, key, account)
-	put(&l.booked, request, entry)
+	account.Cost += entry.Cost - old.Cost
+	put(&l.Accounts, key, account)
+	put(&l.Requests, request, entry)
 }
 
 // cost leaves out what has no price.
 func (l *ledger) cost() (sum Money) {
-	for _, account := range l.accounts {
+	for _, account := range l.Accounts {
 		sum += account.Cost
 	}
 	return sum
@@ -62,7 +62,7 @@ func (l *ledger) cost() (sum Money) {
 
 func (l *ledger) summary() []Account {
 	var accounts []Account
-	for _, account := range l.accounts {
+	for _, account := range l.Accounts {
 		accounts = append(accounts, account)
 	}
 	slices.SortFunc(accounts, func(a, b Account) int {

@@ -8,27 +8,27 @@ import (
 // lifecycle keeps the time of the last sign of each kind. The phase follows
 // from which of them is newest.
 type lifecycle struct {
-	started, closed time.Time
-	work            time.Time      // the main thread did something
-	turn            time.Time      // a turn began
-	rest            time.Time      // the main thread stopped
-	trouble         latest[string] // why a turn ended badly
-	interrupted     time.Time
-	strayed         time.Time
-	reported        latest[Phase]
-	reportedReason  latest[string]
-	asks            map[string]ask // the last one of each thread
+	Started, Closed time.Time
+	Worked          time.Time      // the main thread did something
+	TurnBegan       time.Time      // a turn began
+	Stopped         time.Time      // the main thread stopped
+	Failure         latest[string] // why a turn ended badly
+	Interrupted     time.Time
+	Unconfirmed     time.Time
+	Reported        latest[Phase]
+	ReportedReason  latest[string]
+	Waits           map[string]wait // the last one of each thread
 }
 
-type ask struct {
-	at           time.Time
-	tool, reason string
+type wait struct {
+	At           time.Time
+	Tool, Reason string
 }
 
 func (l *lifecycle) apply(e Event) {
 	if e.Kind == WaitStarted {
-		if last := l.asks[e.Agent]; e.At.After(last.at) {
-			put(&l.asks, e.Agent, ask{e.At, e.Name, e.Text})
+		if last := l.Waits[e.Agent]; e.At.After(last.At) {
+			put(&l.Waits, e.Agent, wait{e.At, e.Name, e.Text})
 		}
 		return
 	}
@@ -37,89 +37,89 @@ func (l *lifecycle) apply(e Event) {
 	}
 	switch e.Kind {
 	case Started:
-		l.started = later(l.started, e.At)
-		l.rest = later(l.rest, e.At)
+		l.Started = later(l.Started, e.At)
+		l.Stopped = later(l.Stopped, e.At)
 	case Closed:
-		l.closed = later(l.closed, e.At)
-		l.rest = later(l.rest, e.At)
+		l.Closed = later(l.Closed, e.At)
+		l.Stopped = later(l.Stopped, e.At)
 	case Prompted, TurnStarted:
-		l.turn = later(l.turn, e.At)
-		l.work = later(l.work, e.At)
+		l.TurnBegan = later(l.TurnBegan, e.At)
+		l.Worked = later(l.Worked, e.At)
 	case ToolStarted:
-		l.work = later(l.work, e.At)
+		l.Worked = later(l.Worked, e.At)
 	case TurnEnded:
-		l.rest = later(l.rest, e.At)
+		l.Stopped = later(l.Stopped, e.At)
 		if e.Outcome == Interrupted {
-			l.interrupted = later(l.interrupted, e.At)
+			l.Interrupted = later(l.Interrupted, e.At)
 		}
 		if e.Outcome != Done {
-			l.trouble.set(e.At, cmp.Or(e.Text, string(e.Outcome)))
+			l.Failure.set(e.At, cmp.Or(e.Text, string(e.Outcome)))
 		}
 	case SessionUnconfirmed:
-		l.strayed = later(l.strayed, e.At)
+		l.Unconfirmed = later(l.Unconfirmed, e.At)
 	case PhaseReported:
-		l.reported.set(e.At, e.Phase)
-		l.reportedReason.set(e.At, e.Text)
+		l.Reported.set(e.At, e.Phase)
+		l.ReportedReason.set(e.At, e.Text)
 		switch e.Phase {
 		case Active:
-			l.work = later(l.work, e.At)
+			l.Worked = later(l.Worked, e.At)
 		case Idle:
-			l.rest = later(l.rest, e.At)
+			l.Stopped = later(l.Stopped, e.At)
 		}
 	}
 }
 
-func (l *lifecycle) ended() bool { return !l.closed.IsZero() && !l.closed.Before(l.started) }
+func (l *lifecycle) ended() bool { return !l.Closed.IsZero() && !l.Closed.Before(l.Started) }
 
-// unsure reports that the newest sign is of the agent being somewhere else.
-func (l *lifecycle) unsure() bool { return l.strayed.After(later(l.work, l.rest)) }
+// isUnconfirmed reports that the newest sign is of the agent being somewhere else.
+func (l *lifecycle) isUnconfirmed() bool { return l.Unconfirmed.After(later(l.Worked, l.Stopped)) }
 
 func (l *lifecycle) phase(agents []Agent, tools *toolLog) (phase Phase, reason string, since time.Time) {
 	if l.ended() {
-		return Ended, "", l.closed
+		return Ended, "", l.Closed
 	}
-	if open, ok := l.openAsk(agents, tools); ok {
-		return Waiting, open.reason, open.at
+	if open, ok := l.openWait(agents, tools); ok {
+		return Waiting, open.Reason, open.At
 	}
-	if l.reported.value == Waiting && l.reported.at.After(l.rest) {
-		return Waiting, l.reportedReason.value, l.reported.at
+	if l.Reported.Value == Waiting && l.Reported.At.After(l.Stopped) {
+		return Waiting, l.ReportedReason.Value, l.Reported.At
 	}
-	if l.work.After(l.rest) {
-		if l.turn.After(l.rest) {
-			return Active, "", l.turn
+	if l.Worked.After(l.Stopped) {
+		if l.TurnBegan.After(l.Stopped) {
+			return Active, "", l.TurnBegan
 		}
-		return Active, "", l.work
+		return Active, "", l.Worked
 	}
-	quiet := l.rest
+	quiet := l.Stopped
 	for _, a := range agents {
 		if a.Status == AgentRunning {
-			return Active, "", earlier(l.turn, a.Started)
+			return Active, "", earlier(l.TurnBegan, a.Started)
 		}
 		quiet = later(quiet, a.Ended)
 	}
 	if quiet.IsZero() {
 		return Connecting, "", quiet
 	}
-	if l.trouble.at.After(later(l.turn, l.started)) {
-		reason = l.trouble.value
+	if l.Failure.At.After(later(l.TurnBegan, l.Started)) {
+		reason = l.Failure.Value
 	}
 	return Idle, reason, quiet
 }
 
-// openAsk finds the oldest question that nothing has answered. The answer
+// openWait finds the oldest question that nothing has answered. The answer
 // itself fires no event, so any sign that its thread went on closes it.
-func (l *lifecycle) openAsk(agents []Agent, tools *toolLog) (open ask, ok bool) {
-	answered := later(l.started, l.interrupted)
-	if l.reported.value != Waiting {
-		answered = later(answered, l.reported.at)
+func (l *lifecycle) openWait(agents []Agent, tools *toolLog) (open wait, ok bool) {
+	answered := later(l.Started, l.Interrupted)
+	if l.Reported.Value != Waiting {
+		answered = later(answered, l.Reported.At)
 	}
 	consider := func(thread string, wentOn time.Time) {
-		a := l.asks[thread]
-		if a.at.After(later(answered, wentOn)) && !tools.endedSince(thread, a.tool, a.at) && (!ok || a.at.Before(open.at)) {
+		a := l.Waits[thread]
+		if a.At.After(later(answered, wentOn)) && !tools.endedSince(thread, a.Tool, a.At) && (!ok || a.At.Before(open.At)) {
 			open, ok = a, true
 		}
 	}
-	consider("", l.rest)
+	consider("", l.Stopped)
 	for _, a := range agents {
 		if a.Status == AgentRunning {
 			consider(a.ID, time.Time{})

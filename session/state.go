@@ -14,70 +14,70 @@ import (
 //
 // The zero State is a session of which nothing is known.
 type State struct {
-	began, forked time.Time
+	Began, Forked time.Time
 
-	life        lifecycle
-	tools       toolLog
-	agents      agentLog
-	todos       todoList
-	spending    ledger
-	inherited   ledger
-	context     contextLog
-	quotes      quoteLog
-	prompts     witnessCount
-	compactions witnessCount
-	prompt      latest[string]
-	card        latest[Outcome]
-	degraded    latest[string]
-	servers     map[string]latest[ServerState]
+	Lifecycle      lifecycle
+	Tools          toolLog
+	Agents         agentLog
+	Todos          todoList
+	Spending       ledger
+	Inherited      ledger
+	Context        contextLog
+	Figures        figuresLog
+	Prompts        twoSourceCount
+	Compactions    twoSourceCount
+	Prompt         latest[string]
+	Card           latest[Outcome]
+	RefusedFeature latest[string]
+	Servers        map[string]latest[ServerState]
 }
 
 // Brief is a State that keeps the details of only the last few calls.
-func Brief() State { return State{tools: toolLog{brief: true}} }
+func Brief() State { return State{Tools: toolLog{brief: true}} }
 
 // Blank is a State like this one that has had no event.
-func (s *State) Blank() State { return State{tools: toolLog{brief: s.tools.brief}} }
+func (s *State) Blank() State { return State{Tools: toolLog{brief: s.Tools.brief}} }
 
 // Apply folds one event into the state.
 func (s *State) Apply(e Event) {
 	// A fork starts with its parent's context and plan, and none of its work.
-	s.context.apply(e)
-	s.todos.apply(e)
-	if e.FromTranscript && e.At.Before(s.forked) {
+	s.Context.apply(e)
+	s.Todos.apply(e)
+	if e.FromTranscript && e.At.Before(s.Forked) {
 		if e.Kind == Replied {
-			s.inherited.add(e)
+			s.Inherited.add(e)
 		}
 		return
 	}
-	s.began = earlier(s.began, e.At)
-	s.life.apply(e)
-	s.tools.apply(e)
-	s.agents.apply(e)
-	s.quotes.apply(e)
+	s.Began = earlier(s.Began, e.At)
+	s.Lifecycle.apply(e)
+	s.Tools.apply(e)
+	s.Agents.apply(e)
+	s.Figures.apply(e)
 
 	switch e.Kind {
 	case Forked:
-		s.forked = earlier(s.forked, e.At)
+		s.Forked = earlier(s.Forked, e.At)
 	case Prompted:
-		s.prompts.add(e)
-		s.prompt.set(e.At, e.Text)
+		s.Prompts.add(e)
+		s.Prompt.set(e.At, e.Text)
 	case Compacted:
 		if e.Agent == "" {
-			s.compactions.add(e)
+			s.Compactions.add(e)
 		}
 	case Replied:
-		s.spending.add(e)
+		s.Spending.add(e)
 	case CardSent:
-		s.card.set(e.At, e.Outcome)
+		s.Card.set(e.At, e.Outcome)
 	case FeatureRefused:
-		s.degraded.set(e.At, e.Name)
+		s.RefusedFeature.set(e.At, e.Name)
 	case ServerSeen:
-		state, seen := ServerConnected, s.servers[e.Name]
+		state, seen := ServerConnected, s.Servers[e.Name]
 		if e.Outcome == Failed {
 			state = ServerFailed
 		}
 		seen.set(e.At, state)
-		put(&s.servers, e.Name, seen)
+		put(&s.Servers, e.Name, seen)
 	}
 }
 
@@ -85,31 +85,31 @@ func (s *State) Apply(e Event) {
 // host and workspace, and fills them in.
 func (s *State) Summary() Summary {
 	sum := Summary{
-		Began:       s.began,
-		Model:       s.context.model.value,
-		Prompt:      s.prompt.value,
-		Prompts:     s.prompts.count(),
-		Compactions: s.compactions.count(),
-		Context:     s.context.summary(s.quotes.live.Figures),
-		HostTotal:   s.quotes.bill(&s.spending, &s.inherited),
-		Limits:      slices.Clone(s.quotes.live.Limits),
-		CacheUntil:  s.quotes.live.CacheUntil,
-		Todos:       s.todos.summary(),
-		Files:       s.tools.changedFiles(),
-		Accounts:    s.spending.summary(),
-		Agents:      s.agents.summary(&s.life),
-		Card:        s.card.value,
-		Unconfirmed: s.life.unsure(),
+		Began:       s.Began,
+		Model:       s.Context.Model.Value,
+		Prompt:      s.Prompt.Value,
+		Prompts:     s.Prompts.count(),
+		Compactions: s.Compactions.count(),
+		Context:     s.Context.summary(s.Figures.Live.Figures),
+		HostTotal:   s.Figures.hostTotal(&s.Spending, &s.Inherited),
+		Limits:      slices.Clone(s.Figures.Live.Limits),
+		CacheUntil:  s.Figures.Live.CacheUntil,
+		Todos:       s.Todos.summary(),
+		Files:       s.Tools.changedFiles(),
+		Accounts:    s.Spending.summary(),
+		Agents:      s.Agents.summary(&s.Lifecycle),
+		Card:        s.Card.Value,
+		Unconfirmed: s.Lifecycle.isUnconfirmed(),
 	}
-	if s.degraded.at.After(s.life.started) {
-		sum.RefusedFeature = s.degraded.value
+	if s.RefusedFeature.At.After(s.Lifecycle.Started) {
+		sum.RefusedFeature = s.RefusedFeature.Value
 	}
 	sum.Usage, sum.Cost = total(sum.Accounts)
 	// A total that is behind our own sum has missed something, or was reset.
-	if bill := sum.HostTotal; s.quotes.live.Cost != nil && covers(bill.Total-bill.Inherited, s.spending.cost()) {
+	if bill := sum.HostTotal; s.Figures.Live.Cost != nil && covers(bill.Total-bill.Inherited, s.Spending.cost()) {
 		sum.Cost = Cost{new((bill.Total - bill.Inherited).USD()), HostReported}
 	}
-	if accounts := s.inherited.summary(); accounts != nil {
+	if accounts := s.Inherited.summary(); accounts != nil {
 		usage, cost := total(accounts)
 		sum.Inherited = &Spending{usage, cost}
 	}
@@ -118,20 +118,20 @@ func (s *State) Summary() Summary {
 	for _, a := range sum.Agents {
 		working[a.ID] = a.Status == AgentRunning
 	}
-	sum.Tools = s.tools.summary(func(c Call) bool {
+	sum.Tools = s.Tools.summary(func(c Call) bool {
 		if c.Agent != "" {
 			return working[c.Agent]
 		}
-		return !s.life.ended() && c.Started.After(s.life.rest)
+		return !s.Lifecycle.ended() && c.Started.After(s.Lifecycle.Stopped)
 	})
 	for i := range sum.Agents {
 		sum.Agents[i].describe(sum.Accounts, sum.Tools.Recent)
 	}
-	sum.RepeatedFailure = failing(sum.Tools.Recent, s.prompt.at)
-	sum.Phase, sum.Reason, sum.Since = s.life.phase(sum.Agents, &s.tools)
+	sum.RepeatedFailure = repeatedFailure(sum.Tools.Recent, s.Prompt.At)
+	sum.Phase, sum.Reason, sum.Since = s.Lifecycle.phase(sum.Agents, &s.Tools)
 
-	for _, name := range slices.Sorted(maps.Keys(s.servers)) {
-		sum.Servers = append(sum.Servers, Server{name, s.servers[name].value})
+	for _, name := range slices.Sorted(maps.Keys(s.Servers)) {
+		sum.Servers = append(sum.Servers, Server{name, s.Servers[name].Value})
 	}
 	return sum
 }
@@ -139,34 +139,34 @@ func (s *State) Summary() Summary {
 // latest keeps the value with the newest time. The greater value wins a tie,
 // so that the order of arrival never decides.
 type latest[T cmp.Ordered] struct {
-	at    time.Time
-	value T
+	At    time.Time
+	Value T
 }
 
 func (l *latest[T]) set(at time.Time, value T) {
-	if at.After(l.at) || at.Equal(l.at) && value > l.value {
-		l.at, l.value = at, value
+	if at.After(l.At) || at.Equal(l.At) && value > l.Value {
+		l.At, l.Value = at, value
 	}
 }
 
-// witnessCount counts things that both the hooks and the transcript tell of,
+// twoSourceCount counts things that both the hooks and the transcript tell of,
 // with no id in common. Either may have missed some; neither invents any.
-type witnessCount struct {
-	hooked, logged map[uint64]struct{}
+type twoSourceCount struct {
+	FromHooks, FromTranscript map[uint64]struct{}
 }
 
-func (w *witnessCount) add(e Event) {
+func (w *twoSourceCount) add(e Event) {
 	if e.FromTranscript {
-		put(&w.logged, digest(e.ID), struct{}{})
+		put(&w.FromTranscript, hashID(e.ID), struct{}{})
 	} else {
-		put(&w.hooked, uint64(e.At.UnixNano()), struct{}{})
+		put(&w.FromHooks, uint64(e.At.UnixNano()), struct{}{})
 	}
 }
 
-func (w *witnessCount) count() int { return max(len(w.hooked), len(w.logged)) }
+func (w *twoSourceCount) count() int { return max(len(w.FromHooks), len(w.FromTranscript)) }
 
-// digest stands in for an id that is only compared: a long session has many.
-func digest(id string) uint64 {
+// hashID stands in for an id that is only compared: a long session has many.
+func hashID(id string) uint64 {
 	h := fnv.New64a()
 	_, _ = h.Write([]byte(id))
 	return h.Sum64()

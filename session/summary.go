@@ -77,10 +77,10 @@ func (s Summary) MarshalJSON() ([]byte, error) {
 		Cwd   *string `json:"cwd"`
 		Model *string `json:"model"`
 		fields
-	}{known(s.ID), known(s.Host), known(s.Cwd), known(s.Model), fields(s)})
+	}{nilIfZero(s.ID), nilIfZero(s.Host), nilIfZero(s.Cwd), nilIfZero(s.Model), fields(s)})
 }
 
-func known[T comparable](value T) *T {
+func nilIfZero[T comparable](value T) *T {
 	var zero T
 	if value == zero {
 		return nil

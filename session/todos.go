@@ -11,13 +11,13 @@ const todoLimit = 200
 
 // todoList is the agent's plan, sent whole or an item at a time.
 type todoList struct {
-	items    map[string]todoItem
-	replaced time.Time
+	Items    map[string]todoItem
+	Replaced time.Time
 }
 
 type todoItem struct {
-	text   latest[string]
-	status latest[TodoStatus]
+	Text   latest[string]
+	Status latest[TodoStatus]
 }
 
 func (l *todoList) apply(e Event) {
@@ -29,26 +29,26 @@ func (l *todoList) apply(e Event) {
 		if e.Agent != "" {
 			return
 		}
-		l.replaced = later(l.replaced, e.At)
+		l.Replaced = later(l.Replaced, e.At)
 	}
 	for _, todo := range e.Todos {
-		item := l.items[todo.ID]
+		item := l.Items[todo.ID]
 		if todo.Text != "" {
-			item.text.set(e.At, todo.Text)
+			item.Text.set(e.At, todo.Text)
 		}
 		if todo.Status != "" {
-			item.status.set(e.At, todo.Status)
+			item.Status.set(e.At, todo.Status)
 		}
-		put(&l.items, todo.ID, item)
+		put(&l.Items, todo.ID, item)
 	}
 }
 
 func (l *todoList) summary() []Todo {
 	todos := []Todo{}
-	for id, item := range l.items {
-		dropped := later(item.text.at, item.status.at).Before(l.replaced) || item.status.value == TodoDeleted
-		if !dropped && item.text.value != "" {
-			todos = append(todos, Todo{id, item.text.value, cmp.Or(item.status.value, TodoPending)})
+	for id, item := range l.Items {
+		dropped := later(item.Text.At, item.Status.At).Before(l.Replaced) || item.Status.Value == TodoDeleted
+		if !dropped && item.Text.Value != "" {
+			todos = append(todos, Todo{id, item.Text.Value, cmp.Or(item.Status.Value, TodoPending)})
 		}
 	}
 	// Ids are counters, so the shorter is the smaller.

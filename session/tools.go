@@ -13,25 +13,25 @@ const recentCalls, briefCalls = 200, 8
 // toolLog counts each call once, by its id.
 type toolLog struct {
 	brief   bool
-	tallies map[uint64]tally
-	calls   map[string]int
-	failed  int
-	lookups map[Lookup]int
-	recent  map[string]Call
-	files   map[string]File
+	Counted map[uint64]countedCall
+	Calls   map[string]int
+	Failed  int
+	Lookups map[Lookup]int
+	Recent  map[string]Call
+	Files   map[string]File
 }
 
-// tally is the little that is kept of every call.
-type tally struct {
-	rank                  int8
-	named, edited, looked bool
+// countedCall is the little that is kept of every call.
+type countedCall struct {
+	Rank                    int8
+	Named, Edited, LookedUp bool
 }
 
-// byRank settles two accounts of one call. Denied is the weakest, because a hook
+// outcomesByRank settles two accounts of one call. Denied is the weakest, because a hook
 // can only infer it; an interrupt overrules the error that it causes.
-var byRank = [...]Outcome{Running, Denied, Done, Failed, Interrupted}
+var outcomesByRank = [...]Outcome{Running, Denied, Done, Failed, Interrupted}
 
-func (o Outcome) rank() int8 { return int8(slices.Index(byRank[:], o)) }
+func (o Outcome) rank() int8 { return int8(slices.Index(outcomesByRank[:], o)) }
 
 func (t *toolLog) apply(e Event) {
 	if e.Kind != ToolStarted && e.Kind != ToolEnded {
@@ -42,39 +42,39 @@ func (t *toolLog) apply(e Event) {
 }
 
 func (t *toolLog) count(e Event) {
-	key := digest(e.ID)
-	seen := t.tallies[key]
-	if e.Name != "" && !seen.named {
-		seen.named = true
-		put(&t.calls, e.Name, t.calls[e.Name]+1)
+	key := hashID(e.ID)
+	seen := t.Counted[key]
+	if e.Name != "" && !seen.Named {
+		seen.Named = true
+		put(&t.Calls, e.Name, t.Calls[e.Name]+1)
 	}
-	if e.Lookup != "" && !seen.looked {
-		seen.looked = true
-		put(&t.lookups, e.Lookup, t.lookups[e.Lookup]+1)
+	if e.Lookup != "" && !seen.LookedUp {
+		seen.LookedUp = true
+		put(&t.Lookups, e.Lookup, t.Lookups[e.Lookup]+1)
 	}
-	if rank := e.Outcome.rank(); rank > seen.rank {
+	if rank := e.Outcome.rank(); rank > seen.Rank {
 		if e.Outcome == Failed {
-			t.failed++
-		} else if seen.rank == Failed.rank() {
-			t.failed--
+			t.Failed++
+		} else if seen.Rank == Failed.rank() {
+			t.Failed--
 		}
-		seen.rank = rank
+		seen.Rank = rank
 	}
-	if e.Edit != nil && (!seen.edited || t.files[e.Edit.Path].Path != "") {
-		file := t.files[e.Edit.Path]
+	if e.Edit != nil && (!seen.Edited || t.Files[e.Edit.Path].Path != "") {
+		file := t.Files[e.Edit.Path]
 		file.Path, file.At = e.Edit.Path, later(file.At, e.At)
-		if !seen.edited {
-			seen.edited = true
+		if !seen.Edited {
+			seen.Edited = true
 			file.Added += e.Edit.Added
 			file.Removed += e.Edit.Removed
 		}
-		put(&t.files, file.Path, file)
+		put(&t.Files, file.Path, file)
 	}
-	put(&t.tallies, key, seen)
+	put(&t.Counted, key, seen)
 }
 
 func (t *toolLog) remember(e Event) {
-	call := t.recent[e.ID]
+	call := t.Recent[e.ID]
 	call.ID, call.Agent = e.ID, max(call.Agent, e.Agent)
 	call.Name, call.Text = max(call.Name, e.Name), max(call.Text, e.Text)
 	call.Started = earlier(call.Started, e.At)
@@ -83,27 +83,27 @@ func (t *toolLog) remember(e Event) {
 		call.Ended = earlier(call.Ended, e.At)
 	}
 	// The tally outlives the details, and so knows the outcome of a call that returns.
-	call.Outcome = byRank[t.tallies[digest(e.ID)].rank]
-	put(&t.recent, e.ID, call)
+	call.Outcome = outcomesByRank[t.Counted[hashID(e.ID)].Rank]
+	put(&t.Recent, e.ID, call)
 
 	limit := recentCalls
 	if t.brief {
 		limit = briefCalls
 	}
-	if len(t.recent) > 3*limit {
+	if len(t.Recent) > 3*limit {
 		// A slow call may outlast any number of quick ones, so open calls get a share of their own.
 		kept := map[bool]int{}
 		for _, old := range t.newestFirst() {
 			open := old.Outcome == Running
 			if kept[open]++; kept[open] > limit {
-				delete(t.recent, old.ID)
+				delete(t.Recent, old.ID)
 			}
 		}
 	}
 }
 
 func (t *toolLog) newestFirst() []Call {
-	return slices.SortedFunc(maps.Values(t.recent), func(a, b Call) int {
+	return slices.SortedFunc(maps.Values(t.Recent), func(a, b Call) int {
 		return cmp.Or(b.Started.Compare(a.Started), cmp.Compare(b.ID, a.ID))
 	})
 }
@@ -111,8 +111,8 @@ func (t *toolLog) newestFirst() []Call {
 // summary needs to be told which calls may still run: one that is interrupted,
 // or whose agent dies, never gets an end of its own.
 func (t *toolLog) summary(mayRun func(Call) bool) Tools {
-	sum := Tools{Calls: map[string]int{}, Failed: t.failed, GraphQueries: t.lookups[GraphQuery], TextSearches: t.lookups[TextSearch]}
-	maps.Copy(sum.Calls, t.calls)
+	sum := Tools{Calls: map[string]int{}, Failed: t.Failed, GraphQueries: t.Lookups[GraphQuery], TextSearches: t.Lookups[TextSearch]}
+	maps.Copy(sum.Calls, t.Calls)
 	for _, call := range t.newestFirst() {
 		switch {
 		case call.Outcome != Running:
@@ -131,7 +131,7 @@ func (t *toolLog) summary(mayRun func(Call) bool) Tools {
 // endedSince reports whether the thread's use of a tool, open at some time, is over.
 func (t *toolLog) endedSince(thread, tool string, at time.Time) bool {
 	var last Call
-	for _, call := range t.recent {
+	for _, call := range t.Recent {
 		if call.Agent == thread && call.Name == tool && !call.Started.After(at) && call.Started.After(last.Started) {
 			last = call
 		}
@@ -140,13 +140,13 @@ func (t *toolLog) endedSince(thread, tool string, at time.Time) bool {
 }
 
 func (t *toolLog) changedFiles() []File {
-	files := slices.AppendSeq([]File{}, maps.Values(t.files))
+	files := slices.AppendSeq([]File{}, maps.Values(t.Files))
 	slices.SortFunc(files, func(a, b File) int { return cmp.Or(b.At.Compare(a.At), cmp.Compare(a.Path, b.Path)) })
 	return files
 }
 
-// failing finds a call that has failed again and again since the person last spoke.
-func failing(newestFirst []Call, prompted time.Time) (worst *RepeatedFailure) {
+// repeatedFailure finds a call that has failed again and again since the person last spoke.
+func repeatedFailure(newestFirst []Call, prompted time.Time) (worst *RepeatedFailure) {
 	const often = 3
 	times := map[[2]string]int{}
 	for _, c := range newestFirst {

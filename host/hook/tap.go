@@ -24,7 +24,7 @@ func Tap(h host.StatusLineDecoder, input []byte, now time.Time) (e session.Event
 	path := filepath.Join(registry.Dir(e.Session), "quote.json")
 	last, _ := store.Load[session.Event](path)
 	if last.Figures != nil {
-		e.Figures = new(e.Figures.After(*last.Figures))
+		e.Figures = new(e.Figures.FillFrom(*last.Figures))
 	}
 	if last.At = e.At; !reflect.DeepEqual(e, last) {
 		logError(errors.Join(journal(e.Session, e), store.SaveInPlace(path, e)))

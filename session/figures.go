@@ -35,9 +35,9 @@ type Limit struct {
 	Resets  time.Time `json:"resets_at,omitzero"`
 }
 
-// After completes a quote from the one before: a host that is streaming a reply
+// FillFrom completes a quote from the one before: a host that is streaming a reply
 // reports an empty context.
-func (q Figures) After(last Figures) Figures {
+func (q Figures) FillFrom(last Figures) Figures {
 	if q.Tokens == 0 {
 		q.Tokens, q.Percent = last.Tokens, last.Percent
 	}
@@ -47,38 +47,38 @@ func (q Figures) After(last Figures) Figures {
 	return q
 }
 
-// quoteLog keeps what the host has said, live and in its record.
-type quoteLog struct {
-	first, live, logged stampedQuote
+// figuresLog keeps what the host has said, live and in its record.
+type figuresLog struct {
+	First, Live, FromTranscript timedFigures
 }
 
-type stampedQuote struct {
+type timedFigures struct {
 	Figures
-	at time.Time
+	At time.Time
 }
 
-func (q stampedQuote) cost() Money {
+func (q timedFigures) cost() Money {
 	if q.Cost == nil {
 		return 0
 	}
 	return *q.Cost
 }
 
-func (q stampedQuote) outranks(other stampedQuote) bool {
-	return q.at.After(other.at) || q.at.Equal(other.at) && q.cost() > other.cost()
+func (q timedFigures) supersedes(other timedFigures) bool {
+	return q.At.After(other.At) || q.At.Equal(other.At) && q.cost() > other.cost()
 }
 
-func (l *quoteLog) apply(e Event) {
+func (l *figuresLog) apply(e Event) {
 	if e.Kind != HostFigures || e.Figures == nil {
 		return
 	}
-	q, kept := stampedQuote{*e.Figures, e.At}, &l.live
+	q, kept := timedFigures{*e.Figures, e.At}, &l.Live
 	if e.FromTranscript {
-		kept = &l.logged
-	} else if l.first.at.IsZero() || l.first.outranks(q) {
-		l.first = q
+		kept = &l.FromTranscript
+	} else if l.First.At.IsZero() || l.First.supersedes(q) {
+		l.First = q
 	}
-	if q.outranks(*kept) {
+	if q.supersedes(*kept) {
 		*kept = q
 	}
 }
@@ -95,11 +95,11 @@ type HostTotal struct {
 // covers allows for a request that the host and its record count a little differently.
 func covers(total, part Money) bool { return total >= part-part/100 }
 
-// bill is the latest total that the host has given, if any.
-func (l *quoteLog) bill(own, inherited *ledger) *HostTotal {
-	q := l.live
-	if q.Cost == nil || l.logged.cost() >= q.cost() && l.logged.Cost != nil {
-		q = l.logged
+// hostTotal is the latest total that the host has given, if any.
+func (l *figuresLog) hostTotal(own, inherited *ledger) *HostTotal {
+	q := l.Live
+	if q.Cost == nil || l.FromTranscript.cost() >= q.cost() && l.FromTranscript.Cost != nil {
+		q = l.FromTranscript
 	}
 	if q.Cost == nil {
 		return nil
@@ -107,8 +107,8 @@ func (l *quoteLog) bill(own, inherited *ledger) *HostTotal {
 	bill := &HostTotal{Total: *q.Cost, Models: q.Models}
 	switch before := inherited.cost(); {
 	case before == 0:
-	case l.first.Cost != nil && (own.first.IsZero() || l.first.at.Before(own.first)):
-		bill.Inherited = min(bill.Total, l.first.cost())
+	case l.First.Cost != nil && (own.First.IsZero() || l.First.At.Before(own.First)):
+		bill.Inherited = min(bill.Total, l.First.cost())
 	case covers(bill.Total, own.cost()+before):
 		bill.Inherited = before
 	}

@@ -65,7 +65,7 @@ func newWiringCommand(verb, short string, candidates func() []host.Host, plan fu
 				if err != nil {
 					return fmt.Errorf("changed nothing for %s: %w", h.Name(), err)
 				}
-				if err := takeSteps(cmd, h.Name(), steps, dryRun); err != nil {
+				if err := runSteps(cmd, h.Name(), steps, dryRun); err != nil {
 					return err
 				}
 			}
@@ -90,7 +90,7 @@ func chosenHosts(present []host.Host, args []string) ([]host.Host, error) {
 	return present, nil
 }
 
-func takeSteps(cmd *cobra.Command, name string, steps []host.Step, dryRun bool) error {
+func runSteps(cmd *cobra.Command, name string, steps []host.Step, dryRun bool) error {
 	say := func(text string) {
 		_, _ = fmt.Fprintf(cmd.OutOrStdout(), "%s: %s\n", name, session.StripControls(text))
 	}

@@ -53,22 +53,22 @@ func runAgent(name string, args []string) error {
 	launch, err := h.Launch(args, config.Load(root))
 	if err = errors.Join(err, binary.Lend()); err != nil {
 		fmt.Fprintf(os.Stderr, "agent-hud: starting %s without the pane: %v\n", name, err)
-		return become(append([]string{name}, args...))
+		return execCommand(append([]string{name}, args...))
 	}
 	needsTerminal := launch.Interactive && hasTerminal() && term.IsTerminal(os.Stdout.Fd())
 	if !needsTerminal || terminal.CurrentPane(os.Getenv) != (registry.PaneID{}) {
-		return become(launch.Command)
+		return execCommand(launch.Command)
 	}
 	wrapped, err := terminal.InNewTmux(launch.Command)
 	if err != nil {
 		fmt.Fprintf(os.Stderr, "agent-hud: %v. For the pane, run agent-hud in another terminal, in this directory.\n", err)
-		return become(launch.Command)
+		return execCommand(launch.Command)
 	}
-	return become(wrapped)
+	return execCommand(wrapped)
 }
 
-// become replaces this process, so that signals and the exit code are the command's own.
-func become(command []string) error {
+// execCommand replaces this process, so that signals and the exit code are the command's own.
+func execCommand(command []string) error {
 	path, err := exec.LookPath(command[0])
 	if err != nil {
 		return err

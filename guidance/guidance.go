@@ -1,5 +1,4 @@
-// Package guidance holds what the agent is told about the code graph, and decides when that is true
-// enough to say.
+// Package guidance holds what the agent is told about the code graph, and decides when to tell it.
 package guidance
 
 import (
@@ -22,7 +21,7 @@ const CardMark = "<cgc-routing-card>"
 //go:embed skill.md
 var Skill string
 
-// SkillName is what the agent and the person call the skill.
+// SkillName is the name by which the agent and the user invoke the skill.
 const SkillName = "cgc-routing"
 
 // Ready reports whether an index exists or is being made. Before that, the card
@@ -36,10 +35,10 @@ func Ready(gate cgc.Gate) bool {
 	}
 }
 
-// State is where the card stands in one session.
+// State is the card's status in one session, as the pane shows it.
 type State string
 
-// The card's states. Pending is ready, and waits for the next turn.
+// The card's states. A Pending card goes with the next prompt.
 const (
 	Withheld  State = "withheld"
 	Pending   State = "ready"
@@ -47,7 +46,7 @@ const (
 	Failed    State = "failed"
 )
 
-// StateOf joins the gate with the outcome of the session's delivery.
+// StateOf derives the State from the gate and the outcome of the session's delivery.
 func StateOf(gate cgc.Gate, delivery session.Outcome) State {
 	switch {
 	case delivery == session.Done:

@@ -13,9 +13,9 @@ type node struct {
 	inside        int32
 }
 
-// index finds the values in one pass, the whole text first. A library's scanner,
-// called for each level, would pass over a tool's output five times. This one
-// checks nothing, and stops at a break.
+// index finds every value in one pass; the first node is the whole text. A library's
+// scanner, called for each level, would pass over a tool's output five times. This one
+// does not validate, and returns what it has if the text is cut short.
 func index(text []byte) []node {
 	nodes := make([]node, 0, min(len(text)/8+1, 48))
 	var open [indexDepth + 1]int
@@ -36,7 +36,7 @@ func index(text []byte) []node {
 		case '"':
 			if i = closingQuote(text, i); i == len(text) {
 				return nodes
-			} else if namesMember(text[i+1:]) {
+			} else if startsWithColon(text[i+1:]) {
 				next.name, next.nameEnd = int32(start+1), int32(i)
 				continue
 			}
@@ -56,7 +56,7 @@ func index(text []byte) []node {
 	return nodes
 }
 
-func namesMember(after []byte) bool {
+func startsWithColon(after []byte) bool {
 	for _, c := range after {
 		if c > ' ' {
 			return c == ':'
@@ -65,7 +65,7 @@ func namesMember(after []byte) bool {
 	return false
 }
 
-// closingQuote is the length of text if the string that opens at i has no end.
+// closingQuote returns the index of the quote that ends the string opened at i, or len(text).
 func closingQuote(text []byte, i int) int {
 	for {
 		distance := bytes.IndexByte(text[i+1:], '"')

@@ -12,10 +12,10 @@ import (
 	"agent-hud/session"
 )
 
-// ReadBudget is how much of one file a Source takes on in one Read.
+// ReadBudget is the most that a Source reads of one file in one Read.
 const ReadBudget = 4 << 20
 
-// ReadJSON gives nothing for a file that is missing, broken or not a plain file.
+// ReadJSON parses a file. The result is empty if it is missing, invalid, too large or not a regular file.
 func ReadJSON(path string) gjson.Result {
 	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() || info.Size() > fifo.LineLimit {
 		return gjson.Result{}
@@ -27,7 +27,8 @@ func ReadJSON(path string) gjson.Result {
 	return gjson.ParseBytes(raw)
 }
 
-// WithOrigin says where an event happened, and when unless it knows better, and makes it safe.
+// WithOrigin copies the session, agent and source from stamp, and the time unless e
+// has its own. It returns the event sanitized.
 func WithOrigin(e, stamp session.Event) session.Event {
 	e.At, e.Session, e.Agent, e.FromTranscript = cmp.Or(e.At, stamp.At), stamp.Session, stamp.Agent, stamp.FromTranscript
 	return e.Sanitize()

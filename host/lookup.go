@@ -18,8 +18,8 @@ func SplitMCP(name string) (server, tool string, ok bool) {
 	return strings.Cut(rest, "__")
 }
 
-// LookupKind says whether a call, with its shell command if it has one, looks
-// something up in the graph or in the text of the code.
+// LookupKind classifies a tool call as a graph query, a text search or neither.
+// Command is its shell command, if it has one.
 func LookupKind(tool, command string) session.Lookup {
 	if _, name, _ := SplitMCP(tool); cgc.IsQuery(name) {
 		return session.GraphQuery
@@ -27,8 +27,8 @@ func LookupKind(tool, command string) session.Lookup {
 		return session.TextSearch
 	}
 	// What follows a pipe only filters another command's output.
-	const examined = 1024
-	for step := range strings.FieldsFuncSeq(command[:min(len(command), examined)], func(r rune) bool { return strings.ContainsRune(";&\n", r) }) {
+	const maxScanned = 1024
+	for step := range strings.FieldsFuncSeq(command[:min(len(command), maxScanned)], func(r rune) bool { return strings.ContainsRune(";&\n", r) }) {
 		words := append(strings.Fields(step), "", "", "")
 		switch program := filepath.Base(words[0]); {
 		case program == "agent-hud" && words[1] == "cgc" && words[2] == "analyze",
@@ -41,7 +41,7 @@ func LookupKind(tool, command string) session.Lookup {
 	return ""
 }
 
-// ServerNameInTools is a server's name as it appears in mcp__server__tool.
+// ServerNameInTools returns a server's name as it appears in mcp__server__tool.
 func ServerNameInTools(server string) string {
 	return strings.Map(func(r rune) rune {
 		if r == '-' || r >= '0' && r <= '9' || r >= 'a' && r <= 'z' || r >= 'A' && r <= 'Z' {

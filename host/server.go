@@ -16,15 +16,16 @@ import (
 	"agent-hud/workspace"
 )
 
-// WiredFlag names the host to `agent-hud mcp`, where it was we who configured it.
+// WiredFlag marks an `agent-hud mcp` command that we configured. Its value is the host.
 const WiredFlag = "wired-into"
 
-// GraphServerCommand is the command by which `run` and `install` give a host the graph.
+// GraphServerCommand is the MCP server that `run` and `install` configure for a host.
 func GraphServerCommand(h Host) []string {
 	return []string{binary.Path(), "mcp", "--" + WiredFlag, h.Name()}
 }
 
-// CurrentAgent describes, for Host.Servers, the agent whose environment this process has.
+// CurrentAgent builds a record for MCPServers from the environment of this process,
+// for callers that have no session.
 func CurrentAgent(agent proc.ID, dir string) registry.Record {
 	env := map[string]string{}
 	for _, entry := range os.Environ() {
@@ -38,11 +39,11 @@ func CurrentAgent(agent proc.ID, dir string) registry.Record {
 type Server struct {
 	Name    string
 	Command []string
-	// Remove is the step by which the person takes it out.
+	// Remove tells the user how to remove it.
 	Remove string
 }
 
-// ParseServer reads an entry of a file's mcpServers. The command that removes it takes its name.
+// ParseServer reads one entry of an mcpServers object. The server's name is appended to the remove command.
 func ParseServer(name string, entry gjson.Result, remove string) Server {
 	name = session.Label(name)
 	server := Server{Name: name, Command: []string{entry.Get("command").Str}, Remove: remove + " " + shellquote.Join(name)}
@@ -58,12 +59,12 @@ func (s Server) Compare(other Server) int { return strings.Compare(s.Name, other
 // IsCGC reports whether the server is cgc's own, however it is launched.
 func (s Server) IsCGC() bool { return s.runs("cgc", "codegraphcontext") }
 
-// IsGraph reports whether it is cgc's own or ours.
+// IsGraph reports whether the server is cgc's own or ours.
 func (s Server) IsGraph() bool {
 	return s.IsCGC() || s.runs("agent-hud") && slices.Contains(s.Command, "mcp")
 }
 
-// IsUsersGraph is IsGraph for a server that we did not configure.
+// IsUsersGraph reports whether it is a graph server that the user configured, not we.
 func (s Server) IsUsersGraph() bool {
 	return s.IsGraph() && !slices.Contains(s.Command, "--"+WiredFlag)
 }

@@ -29,7 +29,7 @@ func Names() []string {
 	return names
 }
 
-// Choice is Names for a sentence.
+// Choice joins the names with "or", for messages.
 func Choice() string { return strings.Join(Names(), " or ") }
 
 // Named finds an agent by its name.

@@ -24,36 +24,36 @@ func (Host) FindCard(rec registry.Record) host.CardState {
 		}
 	}
 	leaf := host.CardNeverSent
-	below := map[string]host.CardState{} // the lines that descend from a card
+	descendants := map[string]host.CardState{} // the lines that descend from a card
 	tail := fifo.Tail{Path: path}
 	_, _ = tail.Read(math.MaxInt64, func(raw []byte) {
 		marked := bytes.Contains(raw, []byte(guidance.CardMark))
-		if !marked && len(below) == 0 || !bytes.HasPrefix(raw, []byte(`{"parentUuid":`)) {
+		if !marked && len(descendants) == 0 || !bytes.HasPrefix(raw, []byte(`{"parentUuid":`)) {
 			return
 		}
 		line := host.FieldsOf(raw)
-		state := max(host.CardDropped, below[line.Text("parentUuid")])
+		state := max(host.CardDropped, descendants[line.Text("parentUuid")])
 		switch {
 		// Logs of requests and of tool results may quote the mark too.
 		case marked && line.Get("attachment").Get("type").Str == "hook_additional_context":
 			state = host.CardUnanswered
-		case len(below) == 0:
+		case len(descendants) == 0:
 			return
 		case line.Text("subtype") == "compact_boundary":
-			state = preserved(line, below)
+			state = cardAfterCompaction(line, descendants)
 		case state == host.CardUnanswered && (line.Text("type") == "assistant" || bytes.Contains(raw, []byte(interruptMark))):
 			state = host.CardAnswered
 		}
 		leaf = state
-		below[line.Text("uuid")] = state
+		descendants[line.Text("uuid")] = state
 	})
 	return leaf
 }
 
-// preserved looks for the card among the few messages that a compaction keeps.
-func preserved(boundary host.Fields, below map[string]host.CardState) host.CardState {
+// cardAfterCompaction looks for the card among the few messages that a compaction keeps.
+func cardAfterCompaction(boundary host.Fields, descendants map[string]host.CardState) host.CardState {
 	kept := boundary.Get("compactMetadata").Get("preservedMessages.uuids").Array()
-	if slices.ContainsFunc(kept, func(uuid gjson.Result) bool { return below[uuid.Str] == host.CardUnanswered }) {
+	if slices.ContainsFunc(kept, func(uuid gjson.Result) bool { return descendants[uuid.Str] == host.CardUnanswered }) {
 		return host.CardAnswered
 	}
 	return host.CardDropped

@@ -14,10 +14,10 @@ import (
 
 // Check implements host.Installer.
 func (Host) Check() host.Installation {
-	in := host.Installation{Kind: "plugin", Running: running()}
+	in := host.Installation{Kind: "plugin", Running: runningAgents()}
 	fault := func(cause, fix string) { in.Problems = append(in.Problems, host.Problem{Cause: cause, Fix: fix}) }
 	if _, err := jsonfile.Read(settingsPath()); err != nil {
-		fault(err.Error(), "mend that file")
+		fault(err.Error(), "fix that file")
 		return in
 	}
 	var enabled, hooksOff bool
@@ -55,8 +55,9 @@ func (Host) Check() host.Installation {
 	return in
 }
 
-// running reads the file that each Claude Code keeps about itself. One that is killed leaves it behind.
-func running() (agents []proc.ID) {
+// runningAgents reads the file that each Claude Code process keeps about itself. A
+// killed process leaves its file behind, so each pid is checked.
+func runningAgents() (agents []proc.ID) {
 	dir := filepath.Join(configDir(environment()), "sessions")
 	entries, _ := os.ReadDir(dir)
 	for _, entry := range entries {

@@ -45,12 +45,12 @@ func (p *payload) identify() (registry.Record, error) {
 		Terminal:   terminal.CurrentPane(os.Getenv),
 		Env:        environment(),
 	}
-	// At any other moment cwd may only have followed the agent's cd.
+	// Otherwise cwd may only reflect a cd in the agent's shell.
 	if rec.Dir == "" || p.Trigger == host.Move {
 		rec.Dir = p.Text("cwd")
 	}
 	if _, missing := os.Stat(rec.Transcript); missing != nil {
-		rec.Origin = p.origin()
+		rec.Origin = p.forkOrigin()
 	}
 	var err error
 	rec.Process, err = agentProcess()

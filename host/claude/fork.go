@@ -15,15 +15,14 @@ import (
 const (
 	// originSlack allows for the time between a fork's loading its history and its start hook.
 	originSlack = 10 * time.Second
-	// lastReplyWithin is how much of a transcript's end is searched for its last reply.
-	lastReplyWithin = 1 << 20
+	// tailSize is how much of a transcript's end is searched for its last reply.
+	tailSize = 1 << 20
 )
 
-// origin finds the transcript that a fork was made from, or nothing if that is
-// in doubt. After --fork-session the fork's own appears only once its first
-// prompt has gone, and no payload names the parent. The start hook does give
-// the age and the exact size of the last reply.
-func (p *payload) origin() (path string) {
+// forkOrigin finds the transcript that a fork was made from, or "" if that is in
+// doubt. After --fork-session the fork has no transcript until its first prompt, and
+// no payload names the parent. But the start hook gives the last reply's age and size.
+func (p *payload) forkOrigin() (path string) {
 	if p.Text("source") != "fork" {
 		return ""
 	}
@@ -31,8 +30,8 @@ func (p *payload) origin() (path string) {
 	return transcriptEndingAt(filepath.Dir(p.Text("transcript_path")), p.Fields.Get("context_tokens").Int(), p.stamp.At.Add(-age-originSlack))
 }
 
-// transcriptEndingAt is the only transcript in dir, of those written since a
-// time, whose last reply left the context at so many tokens.
+// transcriptEndingAt returns the transcript in dir, modified after since, whose last
+// reply left exactly tokens in the context. It returns "" unless there is just one.
 func transcriptEndingAt(dir string, tokens int64, since time.Time) (path string) {
 	entries, _ := os.ReadDir(dir)
 	for _, entry := range entries {
@@ -56,7 +55,7 @@ func lastReplyTokens(path string, size int64) (tokens int64) {
 		return 0
 	}
 	defer file.Close()
-	end, _ := io.ReadAll(io.NewSectionReader(file, max(0, size-lastReplyWithin), lastReplyWithin))
+	end, _ := io.ReadAll(io.NewSectionReader(file, max(0, size-tailSize), tailSize))
 	for _, line := range slices.Backward(bytes.Split(end, []byte("\n"))) {
 		if gjson.GetBytes(line, "type").Str != "assistant" {
 			continue

@@ -50,28 +50,28 @@ func (Host) DecodeHook(in io.Reader, out io.Writer, now func() time.Time, handle
 	name := p.Text("hook_event_name")
 	p.decode(name)
 	if p.Trigger == host.Command || name == "SessionStart" || name == "UserPromptSubmit" || name == "SubagentStart" {
-		p.Inject = func(words host.Injection) error { return json.NewEncoder(out).Encode(p.reply(name, words)) }
+		p.Inject = func(text host.Injection) error { return json.NewEncoder(out).Encode(p.reply(name, text)) }
 	}
 	handle(p.Message)
 	return nil
 }
 
-func (p *payload) reply(event string, words host.Injection) map[string]any {
+func (p *payload) reply(event string, text host.Injection) map[string]any {
 	if p.Trigger == host.Command {
-		// Blocking the command shows the reason, and asks nothing of the model.
-		return map[string]any{"decision": "block", "reason": words.User}
+		// Blocking the command shows the reason to the user, and keeps it from the model.
+		return map[string]any{"decision": "block", "reason": text.User}
 	}
 	reply := map[string]any{}
-	if words.Model != "" {
-		reply["hookSpecificOutput"] = map[string]string{"hookEventName": event, "additionalContext": words.Model}
+	if text.Model != "" {
+		reply["hookSpecificOutput"] = map[string]string{"hookEventName": event, "additionalContext": text.Model}
 	}
-	if words.User != "" {
-		reply["systemMessage"] = words.User
+	if text.User != "" {
+		reply["systemMessage"] = text.User
 	}
 	return reply
 }
 
-// payload is one hook payload on its way to becoming a Message.
+// payload is one hook payload and the Message being decoded from it.
 type payload struct {
 	host.Fields
 	host.Message
@@ -97,7 +97,7 @@ func (p *payload) decode(name string) {
 			p.Trigger, p.Args = host.Command, p.Text("command_args")
 		}
 	case "Stop":
-		p.endTurn(session.Event{Outcome: session.Done, RunningAgents: roster(p.Get("background_tasks"))})
+		p.endTurn(session.Event{Outcome: session.Done, RunningAgents: runningTaskIDs(p.Get("background_tasks"))})
 	case "StopFailure":
 		p.endTurn(session.Event{Outcome: session.Failed, Text: "API error"})
 	case "Interrupt":
@@ -119,7 +119,7 @@ func (p *payload) decode(name string) {
 		}
 		p.emit(p.call().ended(outcome))
 	case "PostToolBatch":
-		p.batch()
+		p.endBatch()
 	case "SubagentStart":
 		p.Trigger = host.SubagentStart
 		p.emit(session.Event{Kind: session.AgentStarted, ID: p.Subagent, Name: p.Text("agent_type")})
@@ -158,9 +158,9 @@ func (p *payload) endTurn(e session.Event) {
 	p.emit(p.withModel(e))
 }
 
-// batch is the only hook for a call that was invalid, and the last for one
-// that a rule denied. For any other, its own result outranks Denied.
-func (p *payload) batch() {
+// endBatch ends the calls that get no other end hook: invalid ones, and those that
+// a rule denied. For any other call, its own result outranks Denied.
+func (p *payload) endBatch() {
 	for _, f := range p.Objects("tool_calls") {
 		if c := callOf(f); strings.HasPrefix(f.Text("tool_response"), "<tool_use_error>") {
 			p.emit(c.ended(session.Failed))
@@ -184,7 +184,7 @@ func (p *payload) withModel(e session.Event) session.Event {
 // modelID drops the mark of the long context, which transcripts leave out.
 func modelID(name string) string { return strings.TrimSuffix(name, longContextMark) }
 
-func roster(tasks gjson.Result) *[]string {
+func runningTaskIDs(tasks gjson.Result) *[]string {
 	if !tasks.IsArray() {
 		return nil
 	}
@@ -197,7 +197,7 @@ func roster(tasks gjson.Result) *[]string {
 
 const notificationTag = "<task-notification>"
 
-// promptEvent tells what a person typed from the news of a background task.
+// promptEvent distinguishes a typed prompt from a background task's notification.
 func promptEvent(id, text string) session.Event {
 	if strings.HasPrefix(text, notificationTag) {
 		return session.Event{Kind: session.TurnStarted}

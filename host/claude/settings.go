@@ -30,7 +30,7 @@ const (
 	compactionReserve = 33_000
 )
 
-// windowSettings is what the person has said about the context's size.
+// windowSettings holds the user's settings for the context's size.
 type windowSettings struct {
 	compactAt   int
 	longContext bool
@@ -58,16 +58,16 @@ func (w windowSettings) window(model string, size int) session.Window {
 	if size == 0 && w.longContext {
 		window.Tokens, window.Inferred = longContext, true
 	}
-	limit := cmp.Or(max(0, w.compactAt), tunedWindow(price.Canonical(model)))
+	limit := cmp.Or(max(0, w.compactAt), defaultWindow(price.Canonical(model)))
 	if limit > 0 && (window.Tokens == 0 || limit < window.Tokens) {
 		window.Tokens, window.Kind, window.Inferred = limit, session.CompactionLimit, w.compactAt <= 0
 	}
 	return window
 }
 
-// tunedWindow holds the defaults that differ from a model's size, as /context
-// shows them. Older models use all of theirs, also with the long context.
-func tunedWindow(model string) int {
+// defaultWindow returns the default limit that /context shows for a model, or 0 for
+// older models, which use their whole size.
+func defaultWindow(model string) int {
 	switch strings.TrimPrefix(model, "claude-") {
 	case "fable-5", "fable-5-1", "fable-5-2", "mythos-5", "mythos-5-1", "mythos-5-2",
 		"opus-4-7", "opus-4-8", "opus-5", "opus-5-5", "opus-5-6",

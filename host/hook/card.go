@@ -15,91 +15,91 @@ import (
 	"agent-hud/session"
 )
 
-func (c *call) deliveryPath(subagent string) string {
+func (r *request) cardRecordPath(subagent string) string {
 	name := "card.json"
 	if subagent != "" {
 		name = "card-" + store.Key(subagent) + ".json"
 	}
-	return filepath.Join(registry.Dir(c.Session), name)
+	return filepath.Join(registry.Dir(r.Session), name)
 }
 
-// guide keeps exactly one routing card in the conversation that the message is
-// from. The notes go along, as a message has one reply.
-func (c *call) guide(gate cgc.Gate, notes host.Injection) error {
-	path := c.deliveryPath(c.Subagent)
-	before, err := store.Load[guidance.Delivery](path)
+// deliverCard keeps exactly one routing card in the sender's conversation. It sends
+// the notes too, because a message gets only one reply.
+func (r *request) deliverCard(gate cgc.Gate, notes host.Injection) error {
+	path := r.cardRecordPath(r.Subagent)
+	before, err := store.Load[guidance.CardRecord](path)
 	if err != nil {
-		before = c.firstDelivery()
+		before = r.newCardRecord()
 	}
-	delivery := c.review(before)
-	if !delivery.Due(gate) {
-		err := store.Save(path, delivery)
+	card := r.recheckCard(before)
+	if !card.Due(gate) {
+		err := store.Save(path, card)
 		if notes != (host.Injection{}) {
-			err = errors.Join(err, c.Inject(notes))
+			err = errors.Join(err, r.Inject(notes))
 		}
-		if delivery.Held && !before.Held {
-			err = errors.Join(err, c.noteDelivery(session.Done))
+		if card.Present && !before.Present {
+			err = errors.Join(err, r.journalDelivery(session.Done))
 		}
 		return err
 	}
 
-	sent := guidance.Delivery{Held: true, Promised: true, Failures: delivery.Failures}
-	if c.Trigger == host.Prompt {
-		sent.WithPrompt = c.now
+	sent := guidance.CardRecord{Present: true, EverSent: true, Failures: card.Failures}
+	if r.Trigger == host.Prompt {
+		sent.PromptAt = r.now
 	}
-	// Saved first: were the record lost after the card went, each prompt would add a copy.
+	// Save first: if the card went out unrecorded, every prompt would add a copy.
 	if err := store.Save(path, sent); err != nil {
-		return errors.Join(err, c.noteDelivery(session.Failed))
+		return errors.Join(err, r.journalDelivery(session.Failed))
 	}
-	notes.Model = paragraphs(guidance.Card, notes.Model)
-	if err := c.Inject(notes); err != nil {
-		delivery.Failures++
-		return errors.Join(err, store.Save(path, delivery), c.noteDelivery(session.Failed))
+	notes.Model = joinLines(guidance.Card, notes.Model)
+	if err := r.Inject(notes); err != nil {
+		card.Failures++
+		return errors.Join(err, store.Save(path, card), r.journalDelivery(session.Failed))
 	}
-	return c.noteDelivery(session.Done)
+	return r.journalDelivery(session.Done)
 }
 
-// firstDelivery is the state of a conversation that has no record.
-func (c *call) firstDelivery() guidance.Delivery {
-	if c.Subagent == "" {
-		// Past its start, the record was lost or the session is older than the install.
-		return guidance.Delivery{Inherited: c.Trigger != host.Start}
+// newCardRecord returns the record for a conversation that has none on disk.
+func (r *request) newCardRecord() guidance.CardRecord {
+	if r.Subagent == "" {
+		// After the start, either the record was lost or the session predates the install.
+		return guidance.CardRecord{Unsearched: r.Trigger != host.Start}
 	}
-	parent, _ := store.Load[guidance.Delivery](c.deliveryPath(""))
-	return guidance.Delivery{Promised: parent.Promised}
+	parent, _ := store.Load[guidance.CardRecord](r.cardRecordPath(""))
+	return guidance.CardRecord{EverSent: parent.EverSent}
 }
 
-// review works out whether the conversation still holds its card.
-func (c *call) review(d guidance.Delivery) guidance.Delivery {
-	withPrompt := !d.WithPrompt.IsZero()
+// recheckCard works out whether the conversation still contains its card.
+func (r *request) recheckCard(d guidance.CardRecord) guidance.CardRecord {
+	withPrompt := !d.PromptAt.IsZero()
 	switch {
-	case c.Trigger == host.Compaction:
-		// A prompt that sets off the compaction is kept whole, card and all.
-		d.Held, d.Inherited = d.Held && withPrompt && !c.modelRanSince(d.WithPrompt), false
-	case c.Trigger == host.Resume || d.Inherited:
-		found := host.FindCard(c.Host, c.rec)
-		d.Held, d.Inherited = found >= host.CardUnanswered, found == host.CardUnknown
-		d.Promised, d.Failures = d.Promised || d.Held, 0
-	case c.Trigger == host.Prompt && d.Held && withPrompt:
-		// A turn that ended with nothing after the card was taken back.
-		found := host.FindCard(c.Host, c.rec)
-		d.Held = found != host.CardDropped && (found != host.CardUnanswered || !c.interruptedSince(d.WithPrompt))
+	case r.Trigger == host.Compaction:
+		// A compaction keeps the prompt that triggered it, and so a card sent with that prompt.
+		d.Present, d.Unsearched = d.Present && withPrompt && !r.modelRanSince(d.PromptAt), false
+	case r.Trigger == host.Resume || d.Unsearched:
+		found := host.FindCard(r.Host, r.rec)
+		d.Present, d.Unsearched = found >= host.CardUnanswered, found == host.CardUnknown
+		d.EverSent, d.Failures = d.EverSent || d.Present, 0
+	case r.Trigger == host.Prompt && d.Present && withPrompt:
+		// Interrupting a turn before the model answers takes back the prompt and its card.
+		found := host.FindCard(r.Host, r.rec)
+		d.Present = found != host.CardDropped && (found != host.CardUnanswered || !r.interruptedSince(d.PromptAt))
 	}
 	return d
 }
 
-// The journal answers these two, since the transcript may lag.
+// These two read the journal, because the transcript may lag.
 
-func (c *call) modelRanSince(at time.Time) bool {
-	return c.journaledSince(at, func(e session.Event) bool { return e.Kind == session.ToolEnded || e.Kind == session.TurnEnded })
+func (r *request) modelRanSince(at time.Time) bool {
+	return r.journaledSince(at, func(e session.Event) bool { return e.Kind == session.ToolEnded || e.Kind == session.TurnEnded })
 }
 
-func (c *call) interruptedSince(at time.Time) bool {
-	return c.journaledSince(at, func(e session.Event) bool { return e.Kind == session.TurnEnded && e.Outcome == session.Interrupted })
+func (r *request) interruptedSince(at time.Time) bool {
+	return r.journaledSince(at, func(e session.Event) bool { return e.Kind == session.TurnEnded && e.Outcome == session.Interrupted })
 }
 
-func (c *call) journaledSince(at time.Time, match func(session.Event) bool) (found bool) {
-	journal := fifo.Tail{Path: fifo.ForSession(c.Session).Journal()}
+func (r *request) journaledSince(at time.Time, match func(session.Event) bool) (found bool) {
+	journal := fifo.Tail{Path: fifo.ForSession(r.Session).Journal()}
 	_, _ = journal.Read(math.MaxInt64, func(record []byte) {
 		if !found {
 			e, err := session.ParseRecord(record)
@@ -109,9 +109,9 @@ func (c *call) journaledSince(at time.Time, match func(session.Event) bool) (fou
 	return found
 }
 
-func (c *call) noteDelivery(outcome session.Outcome) error {
-	if c.Subagent != "" {
+func (r *request) journalDelivery(outcome session.Outcome) error {
+	if r.Subagent != "" {
 		return nil
 	}
-	return journal(c.Session, session.Event{Kind: session.CardSent, At: c.now, Session: c.Session, Outcome: outcome}.Sanitize())
+	return journal(r.Session, session.Event{Kind: session.CardSent, At: r.now, Session: r.Session, Outcome: outcome}.Sanitize())
 }

@@ -15,18 +15,18 @@ import (
 	"agent-hud/internal/config"
 )
 
-// command answers /cgc with what `agent-hud cgc` prints. This alone waits for
-// cgc: the person has asked, and no turn is under way.
-func (c *call) command() error {
-	out, err := c.runCommand()
+// answerCommand answers /cgc with the output of `agent-hud cgc`. It is the only hook
+// that waits for cgc: the user asked for it, and no turn is running.
+func (r *request) answerCommand() error {
+	out, err := r.runCommand()
 	if err != nil && len(out) == 0 {
 		out = []byte(err.Error())
 	}
-	return c.Inject(host.Injection{User: strings.TrimSpace(keeper.LimitOutput(string(out), c.rec.Process, config.Load("").Output))})
+	return r.Inject(host.Injection{User: strings.TrimSpace(keeper.LimitOutput(string(out), r.rec.Process, config.Load("").Output))})
 }
 
-func (c *call) runCommand() ([]byte, error) {
-	args, err := shellquote.Split(cmp.Or(strings.TrimSpace(c.Args), "status"))
+func (r *request) runCommand() ([]byte, error) {
+	args, err := shellquote.Split(cmp.Or(strings.TrimSpace(r.Args), "status"))
 	if err != nil {
 		return nil, err
 	}
@@ -37,7 +37,7 @@ func (c *call) runCommand() ([]byte, error) {
 	ctx, cancel := context.WithTimeout(context.Background(), host.CommandTimeout)
 	defer cancel()
 	cmd := exec.CommandContext(ctx, program, append([]string{"cgc"}, args...)...)
-	cmd.Dir = c.rec.Root
+	cmd.Dir = r.rec.Root
 	cmd.Cancel = func() error { return cmd.Process.Signal(os.Interrupt) } // It then says that the run goes on.
 	return cmd.CombinedOutput()
 }

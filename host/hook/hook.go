@@ -1,6 +1,5 @@
-// Package hook is what happens inside the agent's hook: journal the events, bring the pane and the
-// keeper along, and say what the model should be told. Nothing here may fail the agent, or wait for
-// cgc, git or the pane.
+// Package hook runs inside the agent's hook. It journals events, attaches the pane, registers with the
+// keeper and sends guidance. Nothing here may fail the agent, or wait for cgc, git or the pane.
 package hook
 
 import (
@@ -23,26 +22,26 @@ import (
 	"agent-hud/workspace"
 )
 
-// Hook is one host's hook.
+// Hook handles one host's messages.
 type Hook struct {
 	Host host.Host
 	Now  func() time.Time
 	Gate func(root string) cgc.Gate
 }
 
-// New is the host's hook on the real clock and the keeper's records.
+// New returns a Hook that uses the real clock and the keeper's recorded gate.
 func New(h host.Host) Hook {
 	// UTC spares each hook the reading of the time zone.
 	return Hook{h, func() time.Time { return time.Now().UTC() }, keeper.Recorded}
 }
 
-// Run serves one invocation. Whatever goes wrong is logged.
+// Run serves one invocation. Errors and panics are logged, never returned.
 func (h Hook) Run(in io.Reader, out io.Writer) {
 	defer logPanic()
-	briefers := map[string]*briefer{} // by session
+	pushers := map[string]*pusher{} // by session
 	logError(h.Host.DecodeHook(in, out, h.Now, func(m host.Message) {
 		defer logPanic()
-		logError(h.handle(m, briefers))
+		logError(h.handle(m, pushers))
 	}))
 }
 
@@ -58,132 +57,132 @@ func logError(err error) {
 	}
 }
 
-func (h Hook) handle(m host.Message, briefers map[string]*briefer) error {
+func (h Hook) handle(m host.Message, pushers map[string]*pusher) error {
 	now := h.Now()
 	if _, err := os.Stat(registry.Path(m.Session)); err != nil && m.Trigger == host.Exit {
 		return nil // Some of a host's own commands end a session that never began.
 	} else if err == nil && m.Trigger == host.NoTrigger && !m.GraphAnswered && m.Delivery == nil {
 		return journal(m.Session, m.Events...)
 	}
-	c := call{Hook: h, Message: m, now: now}
-	if (m.Trigger == host.Resume || m.Trigger == host.Exit) && c.visiting() {
+	r := request{Hook: h, Message: m, now: now}
+	if (m.Trigger == host.Resume || m.Trigger == host.Exit) && r.ownedByOtherAgent() {
 		return nil
 	}
-	if err := c.locate(); err != nil {
+	if err := r.loadOrRegister(); err != nil {
 		return errors.Join(err, journal(m.Session, m.Events...))
 	}
 	// The journal comes first, so that a pane never switches to an empty session.
-	errs := []error{journal(m.Session, c.Events...)}
+	errs := []error{journal(m.Session, r.Events...)}
 
-	if c.entered || m.Trigger == host.Prompt {
-		errs = append(errs, attach.Show(c.rec, now), c.forward(), keeper.Register(c.rec.Root, c.agent()))
+	if r.registered || m.Trigger == host.Prompt {
+		errs = append(errs, attach.Show(r.rec, now), r.announceSwitch(), keeper.Register(r.rec.Root, r.keeperAgent()))
 	}
-	errs = append(errs, c.speak(briefers))
+	errs = append(errs, r.sendGuidance(pushers))
 	if m.GraphAnswered {
-		keeper.GraphAnswered(c.rec.Root)
+		keeper.GraphAnswered(r.rec.Root)
 	}
 	switch m.Trigger {
 	case host.Start, host.Resume:
-		errs = append(errs, registry.Sweep(now), binary.Refresh(), host.Upgrade(c.Host))
+		errs = append(errs, registry.Sweep(now), binary.Refresh(), host.Upgrade(r.Host))
 	case host.TurnEnd:
-		keeper.TurnEnded(c.rec.Root)
+		keeper.TurnEnded(r.rec.Root)
 	case host.Exit:
-		keeper.Unregister(c.rec.Root, keeper.Agent{Process: c.rec.Process, Session: c.rec.ID})
-		registry.Unregister(c.rec.Process)
+		keeper.Unregister(r.rec.Root, keeper.Agent{Process: r.rec.Process, Session: r.rec.ID})
+		registry.Unregister(r.rec.Process)
 	}
 	return errors.Join(errs...)
 }
 
-// call is a message that needs more than journaling.
-type call struct {
+// request is a message that needs more than journaling, with its session's record.
+type request struct {
 	host.Message
 	Hook
 	now time.Time
 
 	rec registry.Record
-	// entered is set when the agent has just come to this session, from the
-	// one named previous if any.
-	entered  bool
-	previous string
+	// registered is set when this message brought the agent to the session.
+	// previous is the session that it was on before, if any.
+	registered bool
+	previous   string
 }
 
-// speak says what is due, in whichever way the agent takes it.
-func (c *call) speak(briefers map[string]*briefer) error {
-	if c.Trigger == host.Command {
-		return c.command()
-	} else if c.Inject != nil {
-		gate := c.Gate(c.rec.Root)
-		notes, err := c.notes(gate)
-		return errors.Join(err, c.guide(gate, notes))
+// sendGuidance sends what is due, as a reply or through the session's pusher.
+func (r *request) sendGuidance(pushers map[string]*pusher) error {
+	if r.Trigger == host.Command {
+		return r.answerCommand()
+	} else if r.Inject != nil {
+		gate := r.Gate(r.rec.Root)
+		notes, err := r.dueNotes(gate)
+		return errors.Join(err, r.deliverCard(gate, notes))
 	}
-	b := briefers[c.Session]
-	if b != nil && (c.Push != nil || c.Trigger == host.Leave || c.Trigger == host.Exit) {
-		b.stop()
-		delete(briefers, c.Session)
+	p := pushers[r.Session]
+	if p != nil && (r.Push != nil || r.Trigger == host.Leave || r.Trigger == host.Exit) {
+		p.stop()
+		delete(pushers, r.Session)
 	}
-	if c.Push != nil {
-		briefers[c.Session] = c.brief()
-	} else if b != nil && c.Delivery != nil {
-		return b.update(c.Delivery)
+	if r.Push != nil {
+		pushers[r.Session] = r.startPusher()
+	} else if p != nil && r.Delivery != nil {
+		return p.update(r.Delivery)
 	}
 	return nil
 }
 
-// visiting reports a second process that comes to or leaves a session which a
-// person's agent is still on. That agent keeps it, unless a person brings the other.
-func (c *call) visiting() bool {
-	holder, err := registry.Load(c.Session)
+// ownedByOtherAgent reports whether the sender should be ignored because an attended
+// agent is still on this session. Only another attended agent may take it over.
+func (r *request) ownedByOtherAgent() bool {
+	holder, err := registry.Load(r.Session)
 	if err != nil || !holder.Attended || !holder.Process.Alive() {
 		return false
 	}
 	current, _ := registry.Current(holder.Process)
-	caller, err := c.Identify()
-	return err == nil && caller.Process != holder.Process && current.ID == c.Session && (!caller.Attended || c.Trigger == host.Exit)
+	caller, err := r.Identify()
+	return err == nil && caller.Process != holder.Process && current.ID == r.Session && (!caller.Attended || r.Trigger == host.Exit)
 }
 
-// locate finds the session's record, and makes one at a start, or when the
-// first sign of a session is some other event.
-func (c *call) locate() (err error) {
-	starting := c.Trigger == host.Start || c.Trigger == host.Resume || c.Trigger == host.Move
-	if c.rec, err = registry.Load(c.Session); err == nil && c.Trigger == host.Prompt && len(c.Events) > 0 && !c.rec.Process.Alive() {
-		// Another process took the session from this one, and has ended.
-		back := session.Event{Kind: session.Started, At: c.Events[0].At.Add(-time.Millisecond), Session: c.Session}
-		c.Events = append([]session.Event{back.Sanitize()}, c.Events...)
+// loadOrRegister loads the session's record. It writes a new one at a start or a move,
+// when the agent has come back unannounced, and when there is none.
+func (r *request) loadOrRegister() (err error) {
+	starting := r.Trigger == host.Start || r.Trigger == host.Resume || r.Trigger == host.Move
+	if r.rec, err = registry.Load(r.Session); err == nil && r.Trigger == host.Prompt && len(r.Events) > 0 && !r.rec.Process.Alive() {
+		// Another process took this session over and has ended, so the sender has it again.
+		back := session.Event{Kind: session.Started, At: r.Events[0].At.Add(-time.Millisecond), Session: r.Session}
+		r.Events = append([]session.Event{back.Sanitize()}, r.Events...)
 	} else if err == nil && !starting {
-		if c.Transcript == "" || c.Transcript == c.rec.Transcript {
+		if r.Transcript == "" || r.Transcript == r.rec.Transcript {
 			return nil
 		}
-		c.rec.Transcript = c.Transcript
-		return registry.Register(c.rec)
+		r.rec.Transcript = r.Transcript
+		return registry.Register(r.rec)
 	}
-	if c.rec, err = c.Identify(); err != nil {
+	if r.rec, err = r.Identify(); err != nil {
 		return err
 	}
-	c.rec.Root, c.rec.Since, c.entered = workspace.Root(c.rec.Dir), c.now, true
-	if last, err := registry.Current(c.rec.Process); err == nil && last.ID != c.rec.ID {
-		c.previous = last.ID
+	r.rec.Root, r.rec.Since, r.registered = workspace.Root(r.rec.Dir), r.now, true
+	if last, err := registry.Current(r.rec.Process); err == nil && last.ID != r.rec.ID {
+		r.previous = last.ID
 	}
-	return registry.Register(c.rec)
+	return registry.Register(r.rec)
 }
 
-// forward tells the reader of the old session's FIFO about the new one, in case
-// the signal is lost.
-func (c *call) forward() error {
-	if c.previous == "" {
+// announceSwitch names the new session on the previous one's FIFO, in case the
+// pane misses its signal.
+func (r *request) announceSwitch() error {
+	if r.previous == "" {
 		return nil
 	}
-	record, err := session.Event{Kind: session.Started, At: c.now, Session: c.Session}.Sanitize().Record()
+	record, err := session.Event{Kind: session.Started, At: r.now, Session: r.Session}.Sanitize().Record()
 	if err != nil {
 		return err
 	}
-	return fifo.ForSession(c.previous).Send(record)
+	return fifo.ForSession(r.previous).Send(record)
 }
 
-func (c *call) agent() keeper.Agent {
+func (r *request) keeperAgent() keeper.Agent {
 	return keeper.Agent{
-		Process:   c.rec.Process,
-		Session:   c.rec.ID,
-		OwnServer: slices.ContainsFunc(host.MCPServers(c.Host, c.rec), host.Server.IsCGC),
+		Process:   r.rec.Process,
+		Session:   r.rec.ID,
+		OwnServer: slices.ContainsFunc(host.MCPServers(r.Host, r.rec), host.Server.IsCGC),
 	}
 }
 

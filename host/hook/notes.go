@@ -13,58 +13,58 @@ import (
 	"agent-hud/terminal/attach"
 )
 
-// notes gives what is due to be said beside the card. Those on the graph go with
-// a prompt, by when the keeper has had its look.
-func (c *call) notes(gate cgc.Gate) (host.Injection, error) {
-	if c.Subagent != "" {
+// dueNotes returns the notes to send with the card. Those about the graph wait for
+// a prompt, by when the keeper has checked it.
+func (r *request) dueNotes(gate cgc.Gate) (host.Injection, error) {
+	if r.Subagent != "" {
 		return host.Injection{}, nil
-	} else if c.Trigger != host.Prompt {
-		return host.Injection{User: attach.Hint(c.rec)}, nil
+	} else if r.Trigger != host.Prompt {
+		return host.Injection{User: attach.Hint(r.rec)}, nil
 	}
-	told := c.told()
-	words := host.Injection{Model: c.note(&told, gate), User: c.notice(&told, gate)}
-	if words == (host.Injection{}) {
-		return words, nil
+	sent := r.loadSentNotes()
+	notes := host.Injection{Model: r.modelNote(&sent, gate), User: r.userNotice(&sent, gate)}
+	if notes == (host.Injection{}) {
+		return notes, nil
 	}
-	// Unless it is on record, it would be said at every prompt.
-	if err := store.Save(c.toldPath(), told); err != nil {
+	// A note that cannot be recorded is dropped, or it would repeat at every prompt.
+	if err := store.Save(r.sentNotesPath(), sent); err != nil {
 		return host.Injection{}, err
 	}
-	return words, nil
+	return notes, nil
 }
 
-func (c *call) toldPath() string { return filepath.Join(registry.Dir(c.Session), "told.json") }
+func (r *request) sentNotesPath() string { return filepath.Join(registry.Dir(r.Session), "told.json") }
 
-func (c *call) told() guidance.Sent {
-	told, _ := store.Load[guidance.Sent](c.toldPath())
-	return told
+func (r *request) loadSentNotes() guidance.SentNotes {
+	sent, _ := store.Load[guidance.SentNotes](r.sentNotesPath())
+	return sent
 }
 
-// note is for the model.
-func (c *call) note(told *guidance.Sent, gate cgc.Gate) (text string) {
+// modelNote is for the model.
+func (r *request) modelNote(sent *guidance.SentNotes, gate cgc.Gate) (text string) {
 	if !guidance.Ready(gate) {
 		return ""
 	}
-	settings := config.Load(c.rec.Root).Proactive
+	settings := config.Load(r.rec.Root).Proactive
 	if settings.SessionNote {
-		text = told.Coverage(gate)
+		text = sent.CoverageNote(gate)
 	}
 	if gate.Watched && settings.DriftSteers {
-		text = paragraphs(text, told.Steer(gate))
+		text = joinLines(text, sent.DriftNote(gate))
 	}
 	return text
 }
 
-// notice is for the person.
-func (c *call) notice(told *guidance.Sent, gate cgc.Gate) string {
-	hint := attach.Hint(c.rec)
-	if !gate.Watched || !c.rec.Attended {
+// userNotice is for the person.
+func (r *request) userNotice(sent *guidance.SentNotes, gate cgc.Gate) string {
+	hint := attach.Hint(r.rec)
+	if !gate.Watched || !r.rec.Attended {
 		return hint
 	}
-	return paragraphs(hint, told.Notice(gate))
+	return joinLines(hint, sent.UserNotice(gate))
 }
 
-func paragraphs(first, second string) string {
+func joinLines(first, second string) string {
 	if first == "" || second == "" {
 		return first + second
 	}

@@ -26,26 +26,26 @@ import (
 	"agent-hud/workspace"
 )
 
-// link is the child's end of the line to the extension, for as long as pi runs.
-type link struct {
+// connection is our end of the pipes to the extension. It lasts as long as pi runs.
+type connection struct {
 	ctx    context.Context
 	handle func(host.Message)
 	agent  proc.ID
 
-	writing  sync.Mutex
+	writeMu  sync.Mutex
 	out      io.Writer
-	sessions map[string]*bound
+	sessions map[string]*liveSession
 }
 
-// bound is one session that the extension is bound to.
-type bound struct {
+// liveSession is a session that the extension has started and not yet shut down.
+type liveSession struct {
 	reader
 	rec   registry.Record
 	model string
-	// outcome is that of the latest reply, and so of a run that settles.
-	outcome session.Outcome
-	skills  string
-	servers map[string]bool // those that have connected
+	// outcome is that of the latest reply. It becomes the turn's when the turn ends.
+	outcome   session.Outcome
+	skillsDir string
+	servers   map[string]bool // those that have connected
 }
 
 // DecodeHook implements host.Host. One process reads all of a pi's events, a line each.
@@ -56,25 +56,25 @@ func (Host) DecodeHook(in io.Reader, out io.Writer, now func() time.Time, handle
 	if err != nil {
 		return err
 	}
-	l := &link{ctx: ctx, handle: handle, agent: agent, out: out, sessions: map[string]*bound{}}
-	return fifo.Lines(in, func(raw []byte) { l.receive(host.FieldsOf(bytes.Clone(raw)), now()) })
+	c := &connection{ctx: ctx, handle: handle, agent: agent, out: out, sessions: map[string]*liveSession{}}
+	return fifo.Lines(in, func(raw []byte) { c.receive(host.FieldsOf(bytes.Clone(raw)), now()) })
 }
 
-func (l *link) send(line any) error {
-	l.writing.Lock()
-	defer l.writing.Unlock()
-	return json.NewEncoder(l.out).Encode(line)
+func (c *connection) send(line any) error {
+	c.writeMu.Lock()
+	defer c.writeMu.Unlock()
+	return json.NewEncoder(c.out).Encode(line)
 }
 
-func (l *link) receive(line host.Fields, at time.Time) {
+func (c *connection) receive(line host.Fields, at time.Time) {
 	kind, id := line.Text("type"), line.Text("session")
 	if kind == "hello" {
-		l.greet(line)
+		c.sendSetup(line)
 		return
 	} else if kind == "session_start" && id != "" {
-		l.sessions[id] = l.bind(line)
+		c.sessions[id] = c.newSession(line)
 	}
-	s := l.sessions[id]
+	s := c.sessions[id]
 	if s == nil {
 		return
 	}
@@ -82,34 +82,34 @@ func (l *link) receive(line host.Fields, at time.Time) {
 	s.stamp.At, s.sink = at, func(e session.Event) { m.Events = append(m.Events, e) }
 	switch kind {
 	case "call":
-		go l.call(s.rec, line)
+		go c.callTool(s.rec, line)
 	case "command":
 		m.Trigger, m.Args = host.Command, line.Text("args")
-		m.Inject = func(words host.Injection) error { return l.send(answer{ID: line.Get("id").Int(), Text: words.User}) }
-		go l.handle(m)
+		m.Inject = func(reply host.Injection) error { return c.send(answer{ID: line.Get("id").Int(), Text: reply.User}) }
+		go c.handle(m)
 	case "session_start":
-		m.Push = func(standing host.Guidance) error {
-			return l.send(struct {
+		m.Push = func(guidance host.Guidance) error {
+			return c.send(struct {
 				host.Guidance
 				Session string `json:"session"`
 				Skills  string `json:"skills,omitempty"`
-			}{standing, id, s.skills})
+			}{guidance, id, s.skillsDir})
 		}
 		s.decode(kind, line, &m)
-		l.handle(m)
-		store.Log("pi", l.send(answer{ID: line.Get("id").Int()}))
+		c.handle(m)
+		store.Log("pi", c.send(answer{ID: line.Get("id").Int()}))
 	case "session_shutdown":
-		delete(l.sessions, id)
+		delete(c.sessions, id)
 		fallthrough
 	default:
 		s.decode(kind, line, &m)
-		l.handle(m)
+		c.handle(m)
 	}
 }
 
-func (l *link) bind(start host.Fields) *bound {
+func (c *connection) newSession(start host.Fields) *liveSession {
 	rec := registry.Record{
-		ID: start.Text("session"), Host: Host{}.Name(), Dir: start.Text("cwd"), Process: l.agent,
+		ID: start.Text("session"), Host: Host{}.Name(), Dir: start.Text("cwd"), Process: c.agent,
 		Attended: start.Text("mode") == "tui", Terminal: terminal.CurrentPane(os.Getenv), Env: environment(),
 	}
 	if file := start.Text("file"); file != "" {
@@ -120,13 +120,13 @@ func (l *link) bind(start host.Fields) *bound {
 	}
 	skills, err := skillsDir(workspace.Root(rec.Dir))
 	store.Log("pi", err)
-	return &bound{
+	return &liveSession{
 		reader: reader{env: rec.Env, stamp: session.Event{Session: rec.ID}, open: map[string]call{}},
-		rec:    rec, skills: skills, servers: map[string]bool{},
+		rec:    rec, skillsDir: skills, servers: map[string]bool{},
 	}
 }
 
-func (s *bound) decode(kind string, line host.Fields, m *host.Message) {
+func (s *liveSession) decode(kind string, line host.Fields, m *host.Message) {
 	switch kind {
 	case "session_start":
 		if m.Trigger = host.Start; exists(s.rec.Transcript) {
@@ -148,7 +148,7 @@ func (s *bound) decode(kind string, line host.Fields, m *host.Message) {
 		m.Trigger, m.Delivery = host.Prompt, &host.Delivery{Card: line.Get("card").Bool(), Note: line.Text("note")}
 	case "agent_start":
 		s.emit(session.Event{Kind: session.TurnStarted})
-		s.connected(line.Get("tools").Array())
+		s.reportServers(line.Get("tools").Array())
 	case "agent_settled":
 		m.Trigger = host.TurnEnd
 		e := session.Event{Kind: session.TurnEnded, Outcome: cmp.Or(s.outcome, session.Done)}
@@ -157,7 +157,7 @@ func (s *bound) decode(kind string, line host.Fields, m *host.Message) {
 		}
 		s.emit(e)
 	case "message_end":
-		s.message(line.Object("message"))
+		s.decodeMessage(line.Object("message"))
 	case "tool_execution_start":
 		s.started(line.Object("call"))
 	case "tool_execution_end":
@@ -167,10 +167,14 @@ func (s *bound) decode(kind string, line host.Fields, m *host.Message) {
 	case "ui_prompt_start":
 		s.emit(session.Event{Kind: session.PhaseReported, Phase: session.Waiting, Text: cmp.Or(line.Text("title"), "input needed")})
 	case "ui_prompt_end":
-		s.emit(session.Event{Kind: session.PhaseReported, Phase: map[bool]session.Phase{true: session.Idle, false: session.Active}[line.Get("idle").Bool()]})
+		phase := session.Active
+		if line.Get("idle").Bool() {
+			phase = session.Idle
+		}
+		s.emit(session.Event{Kind: session.PhaseReported, Phase: phase})
 	case "session_compact":
 		s.emit(session.Event{Kind: session.Compacted})
-		s.unlogged(session.ForCompaction, line.Object("usage"))
+		s.countIfNoFile(session.ForCompaction, line.Object("usage"))
 	case "session_tree":
 		s.emit(session.Event{Kind: session.Rewound})
 	case "failure":
@@ -183,25 +187,25 @@ func (s *bound) decode(kind string, line host.Fields, m *host.Message) {
 	}
 }
 
-func (s *bound) message(message host.Fields) {
+func (s *liveSession) decodeMessage(message host.Fields) {
 	if message.Text("role") == "user" {
 		s.prompt("", message)
 		return
 	}
 	s.model = message.Text("model")
 	s.outcome = map[string]session.Outcome{"aborted": session.Interrupted, "error": session.Failed}[message.Text("stopReason")]
-	s.unlogged("", message.Object("usage"))
+	s.countIfNoFile("", message.Object("usage"))
 }
 
-// unlogged books a request of a session that has no file to read it from.
-func (s *bound) unlogged(purpose string, usage host.Fields) {
+// countIfNoFile counts a request of a session that has no file for the Source to read.
+func (s *liveSession) countIfNoFile(purpose string, usage host.Fields) {
 	if s.rec.Transcript == "" {
 		s.spend(strconv.FormatInt(s.stamp.At.UnixNano(), 36), s.model, purpose, usage)
 	}
 }
 
-// connected goes by the servers' tools. pi tells nothing of one that failed.
-func (s *bound) connected(tools []gjson.Result) {
+// reportServers reports each MCP server that has tools as connected. pi does not say which failed.
+func (s *liveSession) reportServers(tools []gjson.Result) {
 	for _, tool := range tools {
 		seen, _, _ := host.SplitMCP(tool.Str)
 		if s.servers[seen] {

@@ -13,37 +13,37 @@ import (
 	"agent-hud/internal/store"
 )
 
-// answer replies to one of the extension's questions.
+// answer is the reply to one of the extension's requests.
 type answer struct {
 	ID     int64  `json:"id"`
 	Text   string `json:"text,omitempty"`
 	Failed bool   `json:"failed,omitempty"`
-	// Question is for the person. If they agree, the call is made again.
+	// Question asks the user to confirm. If they agree, the extension repeats the call.
 	Question string `json:"question,omitempty"`
 }
 
-// greet says what to register. pi's MCP client cannot ask the person, so the
-// tools that may need to are the extension's own, and the server has the queries.
-func (l *link) greet(hello host.Fields) {
+// sendSetup tells the extension what to register. pi's MCP client cannot ask the user
+// to confirm, so tools that may need to are registered directly. Queries go through MCP.
+func (c *connection) sendSetup(hello host.Fields) {
 	setup := map[string]any{"id": hello.Get("id").Int()}
 	if dir := hello.Text("cwd"); keeper.Installed() {
-		own := tools.For(l.agent, dir).Own()
+		own := tools.For(c.agent, dir).Own()
 		hidden := map[string]string{"delete_repository": "hidden", "load_bundle": "hidden"}
 		for _, tool := range own {
 			hidden[tool.Name] = "hidden"
 		}
 		setup["tools"] = own
-		if command := host.GraphServerCommand(Host{}); !slices.ContainsFunc(Host{}.MCPServers(host.CurrentAgent(l.agent, dir)), host.Server.IsUsersGraph) {
+		if command := host.GraphServerCommand(Host{}); !slices.ContainsFunc(Host{}.MCPServers(host.CurrentAgent(c.agent, dir)), host.Server.IsUsersGraph) {
 			setup["server"] = map[string]any{
 				"command": command[0], "args": command[1:], "description": "This project's code graph",
 				"exposure": "direct", "toolExposure": hidden,
 			}
 		}
 	}
-	store.Log("pi", l.send(setup))
+	store.Log("pi", c.send(setup))
 }
 
-func (l *link) call(rec registry.Record, line host.Fields) {
+func (c *connection) callTool(rec registry.Record, line host.Fields) {
 	result := answer{ID: line.Get("id").Int()}
 	box := tools.For(rec.Process, rec.Dir)
 	if line.Get("canAsk").Bool() {
@@ -56,7 +56,7 @@ func (l *link) call(rec registry.Record, line host.Fields) {
 	}
 	var call cgc.Call
 	_ = json.Unmarshal(line.Raw("call"), &call) // What is left of it is refused by name.
-	reply := box.Call(l.ctx, call)
+	reply := box.Call(c.ctx, call)
 	result.Text, result.Failed = reply.Text, reply.Failed
-	store.Log("pi", l.send(result))
+	store.Log("pi", c.send(result))
 }

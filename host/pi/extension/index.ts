@@ -1,24 +1,24 @@
-// agent-hud's extension for pi. It forwards events and applies what it is told: state and decisions are the binary's.
+// agent-hud's extension for pi. It forwards events and applies guidance. All state and decisions are in the Go program.
 
 import { delimiter, dirname } from "node:path";
 import type { ExtensionAPI, ExtensionContext, ToolDefinition } from "@earendil-works/pi-coding-agent";
 import { BINARY, type Line, Link } from "./link.ts";
 
-/** The longest waits, in ms: once for the binary to start, and for what the person or the model asked of it. */
-const START = 1500;
-const COMMAND = 30_000;
-const TOOL = 600_000;
+/** Timeouts in ms: for the hook program to start, for /cgc, and for a tool call. */
+const START_TIMEOUT = 1500;
+const COMMAND_TIMEOUT = 30_000;
+const TOOL_TIMEOUT = 600_000;
 
 const NO_ANSWER = "agent-hud did not answer. `agent-hud doctor` says why.";
 
-/** What the binary wants registered. */
+/** The MCP server and tools that the hook program asks us to register. */
 interface Setup {
 	server?: Parameters<ExtensionAPI["registerMcpServer"]>[1];
 	tools?: { name: string; description: string; inputSchema: ToolDefinition["parameters"] }[];
 }
 
-/** What holds in one session until the binary says otherwise. */
-interface Standing {
+/** A session's guidance. It holds until the hook program pushes the next. */
+interface Guidance {
 	card?: string;
 	note?: string;
 	notice?: string;
@@ -32,36 +32,36 @@ interface Answer {
 	question?: string;
 }
 
-/** All that outlives a session, and on /reload this module too. */
+/** State kept on globalThis, so that it survives new sessions and /reload. */
 interface Shared {
 	link: Link;
-	wired: WeakSet<ExtensionAPI>;
-	/** Of an installed copy and one given with -e, the first that was loaded. */
+	registered: WeakSet<ExtensionAPI>;
+	/** The URL of the copy that loaded first. An installed copy and one given with -e may both be present. */
 	owner: string;
 }
 
 export default async function agentHud(pi: ExtensionAPI): Promise<void> {
 	try {
-		const shared = ((globalThis as Record<symbol, Shared | undefined>)[Symbol.for("agent-hud")] ??= share());
-		if (shared.owner !== import.meta.url || shared.wired.has(pi)) return;
-		shared.wired.add(pi);
-		await new Binding(pi, shared.link).wire();
+		const shared = ((globalThis as Record<symbol, Shared | undefined>)[Symbol.for("agent-hud")] ??= createShared());
+		if (shared.owner !== import.meta.url || shared.registered.has(pi)) return;
+		shared.registered.add(pi);
+		await new SessionBinding(pi, shared.link).register();
 	} catch {
 		// A factory that throws ends pi.
 	}
 }
 
-function share(): Shared {
+function createShared(): Shared {
 	const link = new Link();
 	process.once("exit", () => link.close());
-	process.env.PATH = `${process.env.PATH ?? ""}${delimiter}${dirname(BINARY)}`; // The card sends pi's shell there.
-	return { link, wired: new WeakSet(), owner: import.meta.url };
+	process.env.PATH = `${process.env.PATH ?? ""}${delimiter}${dirname(BINARY)}`; // The card tells the model to run agent-hud.
+	return { link, registered: new WeakSet(), owner: import.meta.url };
 }
 
-/** One API object, which pi replaces with each session. */
-class Binding {
-	private start: Line = {};
-	private standing: Standing = {};
+/** Handlers for one ExtensionAPI object. pi makes a new one for each session. */
+class SessionBinding {
+	private startLine: Line = {};
+	private guidance: Guidance = {};
 	private setup: Setup = {};
 	private readonly failures: Line[] = [];
 
@@ -70,27 +70,27 @@ class Binding {
 		private readonly link: Link,
 	) {}
 
-	async wire(): Promise<void> {
-		this.forward();
-		this.on("session_start", (event, ctx) => this.begin(event.reason, ctx));
+	async register(): Promise<void> {
+		this.forwardEvents();
+		this.on("session_start", (event, ctx) => this.startSession(event.reason, ctx));
 		this.on("session_shutdown", (event) => {
 			this.send({ type: event.type, reason: event.reason });
-			this.link.listeners.delete(this.start.session as string);
+			this.link.listeners.delete(this.startLine.session as string);
 		});
-		this.on("resources_discover", () => ({ skillPaths: this.standing.skills ? [this.standing.skills] : [] }));
-		this.guide();
+		this.on("resources_discover", () => ({ skillPaths: this.guidance.skills ? [this.guidance.skills] : [] }));
+		this.injectGuidance();
 		this.guarded("/cgc", () =>
 			this.pi.registerCommand("cgc", {
 				description: "Check or refresh the code graph: status, index, sync, rebuild --yes, report --yes, doctor",
 				handler: async (args, ctx) => {
-					const answer = await this.ask<Answer>({ type: "command", args }, COMMAND);
+					const answer = await this.request<Answer>({ type: "command", args }, COMMAND_TIMEOUT);
 					this.guarded("/cgc", () => ctx.ui.notify(answer?.text ?? NO_ANSWER, "info"));
 				},
 			}),
 		);
 
 		this.link.open();
-		this.setup = (await this.link.ask<Setup>({ type: "hello", cwd: process.cwd() }, START)) ?? {};
+		this.setup = (await this.link.request<Setup>({ type: "hello", cwd: process.cwd() }, START_TIMEOUT)) ?? {};
 		const { server } = this.setup;
 		if (server && this.hasMcp) {
 			this.guarded("MCP server", () => this.pi.registerMcpServer("cgc", server));
@@ -99,27 +99,27 @@ class Binding {
 		}
 	}
 
-	private guide(): void {
-		/** The requests so far of a run that another extension started, which has no before_agent_start. */
-		let unprompted: number | undefined = 0;
+	private injectGuidance(): void {
+		/** Counts the model requests of a run that another extension started, which skips before_agent_start. Undefined in other runs. */
+		let unpromptedRequests: number | undefined = 0;
 		this.on("before_agent_start", (event) => {
-			unprompted = undefined;
-			if (this.link.open()) this.send({ ...this.start, reason: "reload" });
-			const { card, note } = this.standing;
+			unpromptedRequests = undefined;
+			if (this.link.open()) this.send({ ...this.startLine, reason: "reload" });
+			const { card, note } = this.guidance;
 			// pi forgets the card after each prompt. A section is lost if an earlier extension replaced the prompt.
 			const sections = event.systemPromptOptions.sections as Record<string, string> | undefined;
 			if (card && sections) sections.cgc_routing = card;
 			const systemPrompt = card && !event.systemPrompt.includes(card) ? `${event.systemPrompt}\n\n${card}` : undefined;
-			this.standing.note = undefined;
+			this.guidance.note = undefined;
 			this.send({ type: event.type, card: Boolean(card), note });
 			return { systemPrompt, message: note ? { customType: "agent-hud", content: note, display: false } : undefined };
 		});
-		this.on("agent_settled", () => void (unprompted = 0));
+		this.on("agent_settled", () => void (unpromptedRequests = 0));
 		this.on("context", ({ messages }, ctx) => {
-			const { card } = this.standing;
-			if (!card || unprompted === undefined) return undefined;
+			const { card } = this.guidance;
+			if (!card || unpromptedRequests === undefined) return undefined;
 			// After such a run's first request pi 0.85 drops what was added to the prompt, and still reports it.
-			const dropped = unprompted++ > 0 && !this.hasMcp;
+			const dropped = unpromptedRequests++ > 0 && !this.hasMcp;
 			if (!dropped && ctx.getSystemPrompt().includes(card)) return undefined;
 			return { messages: [{ role: "user", content: card, timestamp: 0 }, ...messages] };
 		});
@@ -129,7 +129,7 @@ class Binding {
 		return "registerMcpServer" in this.pi;
 	}
 
-	private forward(): void {
+	private forwardEvents(): void {
 		this.on("agent_start", ({ type }) => {
 			const tools = this.pi.getAllTools().map((tool) => tool.name);
 			this.send({ type, tools: tools.filter((name) => name.startsWith("mcp__")) });
@@ -159,10 +159,10 @@ class Binding {
 		this.on("model_select", ({ type, model }) => this.send({ type, model: model.id, window: model.contextWindow }));
 	}
 
-	private async begin(reason: string, ctx: ExtensionContext): Promise<void> {
+	private async startSession(reason: string, ctx: ExtensionContext): Promise<void> {
 		const session = ctx.sessionManager.getSessionId();
-		if (session === this.start.session) return; // pi 0.85 says it twice over RPC.
-		this.start = {
+		if (session === this.startLine.session) return; // pi 0.85 sends this event twice over RPC.
+		this.startLine = {
 			type: "session_start",
 			session,
 			reason,
@@ -173,19 +173,19 @@ class Binding {
 			window: ctx.model?.contextWindow,
 			wired: Boolean(this.setup.server),
 		};
-		this.link.listeners.set(session, (standing: Standing) => {
-			this.standing = standing;
-			ctx.ui.setStatus("agent-hud", standing.status);
-			if (standing.notice) ctx.ui.notify(standing.notice, "info");
+		this.link.listeners.set(session, (guidance: Guidance) => {
+			this.guidance = guidance;
+			ctx.ui.setStatus("agent-hud", guidance.status);
+			if (guidance.notice) ctx.ui.notify(guidance.notice, "info");
 		});
 		// Two extensions with one tool's name would stop pi from starting, so these wait until all have loaded.
-		for (const tool of this.setup.tools ?? []) this.guarded(tool.name, () => this.offer(tool));
+		for (const tool of this.setup.tools ?? []) this.guarded(tool.name, () => this.registerTool(tool));
 		// The first prompt may follow at once, and has to hold the card.
-		await this.ask(this.start, START);
+		await this.request(this.startLine, START_TIMEOUT);
 		for (const failure of this.failures.splice(0)) this.send(failure);
 	}
 
-	private offer({ name, description, inputSchema }: NonNullable<Setup["tools"]>[number]): void {
+	private registerTool({ name, description, inputSchema }: NonNullable<Setup["tools"]>[number]): void {
 		if (this.pi.getAllTools().some((tool) => tool.name === name)) return;
 		this.pi.registerTool({
 			name,
@@ -194,9 +194,9 @@ class Binding {
 			parameters: inputSchema,
 			execute: async (_id, args, signal, _update, ctx) => {
 				const call = { type: "call", call: { name, arguments: args }, canAsk: ctx.hasUI };
-				let answer = await this.ask<Answer>(call, TOOL, signal);
+				let answer = await this.request<Answer>(call, TOOL_TIMEOUT, signal);
 				if (answer?.question && (await ctx.ui.confirm("agent-hud", answer.question))) {
-					answer = await this.ask<Answer>({ ...call, agreed: answer.question }, TOOL, signal);
+					answer = await this.request<Answer>({ ...call, agreed: answer.question }, TOOL_TIMEOUT, signal);
 				}
 				if (!answer || answer.failed) throw new Error(answer?.text ?? NO_ANSWER);
 				return { content: [{ type: "text", text: answer.text }], details: undefined };
@@ -204,39 +204,39 @@ class Binding {
 		});
 	}
 
-	/** pi.on, for a handler that can fail neither to register nor to run. */
+	/** Like pi.on, but a failure to register or to run the handler is reported instead of thrown. */
 	private readonly on = ((event: "agent_start", handler: (...args: unknown[]) => unknown): void => {
 		this.guarded(event, () =>
 			this.pi.on(event, async (...args) => {
 				try {
 					return (await handler(...args)) as undefined;
 				} catch (error) {
-					this.record(event, error);
+					this.reportFailure(event, error);
 				}
 			}),
 		);
 	}) as ExtensionAPI["on"];
 
-	private guarded(surface: string, work: () => unknown): void {
+	private guarded(feature: string, work: () => unknown): void {
 		try {
 			work();
 		} catch (error) {
-			this.record(surface, error);
+			this.reportFailure(feature, error);
 		}
 	}
 
-	private record(surface: string, error: unknown): void {
-		const failure = { type: "failure", surface, error: String(error) };
-		if (this.start.session) this.send(failure);
+	private reportFailure(feature: string, error: unknown): void {
+		const failure = { type: "failure", surface: feature, error: String(error) };
+		if (this.startLine.session) this.send(failure);
 		else this.failures.push(failure);
 	}
 
 	private send(line: Line): void {
-		this.link.send({ ...line, session: this.start.session });
+		this.link.send({ ...line, session: this.startLine.session });
 	}
 
-	private ask<Reply>(line: Line, limit: number, signal?: AbortSignal): Promise<Reply | undefined> {
-		return this.link.ask({ ...line, session: this.start.session }, limit, signal);
+	private request<Reply>(line: Line, timeout: number, signal?: AbortSignal): Promise<Reply | undefined> {
+		return this.link.request({ ...line, session: this.startLine.session }, timeout, signal);
 	}
 }
 

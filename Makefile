@@ -6,6 +6,7 @@ LINK    := -s -w -X agent-hud/internal/binary.version=$(VERSION)
 
 CLAUDE_VERSION   := 2.1.358
 GOLANGCI_VERSION := 2.12.2
+MYPY_VERSION     := 2.3.0
 PI_VERSIONS      := 1.11.0 0.85.1
 TS_PACKAGES      := typescript@5.9.3 eslint@9.39.1 typescript-eslint@8.48.0 @types/node@22.19.1
 
@@ -18,6 +19,7 @@ PI       := $(PI_VERSIONS:%=.tools/stamps/pi-%)
 PEERS    := .tools/stamps/peers-1
 TS       := .tools/stamps/typescript-1
 RELEASER := .tools/stamps/goreleaser-2.11.2
+MYPY     := .tools/stamps/mypy-$(MYPY_VERSION)
 ZELLIJ   := .tools/stamps/zellij-0.43.1
 
 WITH_NODE := PATH='$(CURDIR)/.tools/node/bin':"$$PATH"
@@ -58,12 +60,13 @@ fuzz:
 	grep -ro '^func Fuzz[A-Za-z]*' --include='*_test.go' . | while IFS=': ' read -r file _ name; do \
 		go test "$$(dirname "$$file")" -run '^$$' -fuzz "^$$name$$" -fuzztime $(or $(FOR),30s) || exit; done
 
-lint: $(GOLANGCI) $(TS) $(firstword $(PI))
+lint: $(GOLANGCI) $(MYPY) $(TS) $(firstword $(PI))
 	.tools/bin/golangci-lint run --allow-parallel-runners ./...
 	GOOS=darwin go vet ./...
 	$(WITH_NODE) .tools/typescript/node_modules/.bin/tsc --strict
 	$(WITH_NODE) .tools/typescript/node_modules/.bin/eslint .
 	.tools/node/bin/ruff check
+	.tools/mypy/bin/mypy
 
 # One scenario: make e2e RUN=TestName
 e2e: build dist e2e-tools
@@ -87,7 +90,7 @@ terminals:
 	@for program in tmux kitty Xvfb; do command -v $$program >/dev/null || \
 		{ echo "These tests need $$program: install it with your package manager." >&2; exit 1; }; done
 
-$(RELEASER) $(ZELLIJ): .tools/stamps/%:
+$(MYPY) $(RELEASER) $(ZELLIJ): .tools/stamps/%:
 	micromamba create -q -y -p '$(CURDIR)/.tools/$(firstword $(subst -, ,$*))' -c conda-forge $(subst -,=,$*)
 	mkdir -p $(@D) && touch $@
 

@@ -1,4 +1,4 @@
-"""Take a picture of `agent-hud demo`, in a tmux of its own.
+"""Take a picture of `agent-hud demo`, in a private tmux server.
 
     picture.py BINARY OUT.png [COLUMNS [dark|light]]
 
@@ -31,7 +31,7 @@ font-variant-ligatures: none }} {styles}</style>
 
 
 def capture(binary: str, columns: str, theme: str) -> str:
-    """The screen at the demo's busiest moment."""
+    """Return the screen at the demo's busiest moment."""
     with tempfile.TemporaryDirectory() as home:
         env = {"HOME": home, "PATH": os.environ["PATH"], "LANG": "C.UTF-8", "AGENT_HUD_THEME": theme}
 

@@ -14,7 +14,7 @@ interrupted = False
 def interrupt(*_: object) -> None:
     global interrupted
     interrupted = True
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # A second one must not cut short the closing of the database.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # A second interrupt must not stop the database from closing.
     raise KeyboardInterrupt
 
 
@@ -24,15 +24,15 @@ try:
 
         extension.install(cli)
 except (ImportError, AttributeError, KeyError):
-    pass  # Not the cgc that we know. The caller sees that the tools are not listed.
+    pass  # This cgc's internals differ. The caller sees that our tools are not listed, and uses cgc's commands.
 
 signal.signal(signal.SIGINT, interrupt)
 sys.argv = ["cgc", "mcp", "start"]
 try:
     cli.app(prog_name="cgc")
-except SystemExit as end:
+except SystemExit as exit_request:
     if not interrupted:
         raise
-    # An ordinary exit would wait for the thread in which cgc reads stdin.
+    # A normal exit would wait for cgc's thread that reads stdin.
     atexit._run_exitfuncs()
-    os._exit(end.code or 0)
+    os._exit(1 if isinstance(exit_request.code, str) else exit_request.code or 0)

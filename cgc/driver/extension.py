@@ -1,23 +1,22 @@
-"""cgc's MCP server, extended with the two tools."""
+"""cgc's MCP server, extended with the refresh and progress tools."""
 
 import asyncio
 import json
 import os
 import signal
 from pathlib import Path
-from types import ModuleType
 from typing import Any
 
+import call_graph
 import plan
-import walks
 from codegraphcontext import server
 from codegraphcontext.cli.config_manager import ensure_first_run_bootstrap, get_config_value
-from refresh import Priming, Run
+from refresh import Run, WarmUp
 
 REFRESH, PROGRESS = "agent_hud_refresh", "agent_hud_progress"
-VERBATIM = "agent_hud_verbatim"  # The key of an answer that is already encoded.
+ENCODED = "agent_hud_verbatim"  # Marks a result that is JSON already, so that cgc does not encode it again.
 
-# These make the graph depend on more than the pipeline's calls to its writer.
+# With any of these on, cgc writes to the graph in ways that a Plan does not record.
 UNSUPPORTED_SETTINGS = ("SCIP_INDEXER", "ENABLE_VECTOR_RESOLVE", "ENABLE_INHERIT_RESOLVE")
 
 REFRESH_ARGUMENTS = {
@@ -27,43 +26,44 @@ REFRESH_ARGUMENTS = {
     "prime": {"type": "boolean"},
     "ignore_file": {"type": "string"},
 }
-TOOLS = {
+TOOLS: dict[str, tuple[str, dict[str, Any]]] = {
     REFRESH: ("Start to bring a repository's graph up to date.", {"properties": REFRESH_ARGUMENTS}),
     PROGRESS: ("Report on the latest refresh.", {"properties": {}}),
 }
 
 
-def as_prefix(path: Any) -> Any:
+def with_trailing_slash(path: str | None) -> str | None:
     return os.path.join(path, "") if isinstance(path, str) and os.path.isdir(path) else path
 
 
 class Server(server.MCPServer):
-    latest: Run | None = None
+    last_run: Run | None = None
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
-        ensure_first_run_bootstrap()  # As `cgc index` does, this writes the rules that hold for every project.
+        ensure_first_run_bootstrap()  # Writes the global ignore rules, as `cgc index` does.
         super().__init__(*args, **kwargs)
-        # Only a loop that handles some signal is woken by one. Otherwise it may sleep through an interrupt.
+        # Signals wake an event loop only if it has a handler for one. Without this it can miss an interrupt.
         self.loop.add_signal_handler(signal.SIGWINCH, lambda: None)
-        self.primings: dict[Path, Priming] = {}
+        self.warm_ups: dict[Path, WarmUp] = {}
         if self.db_manager.get_backend_type() in ("kuzudb", "ladybugdb"):
-            self.code_finder = walks.Finder(self.db_manager)
-        # cgc filters its answers by prefix, and so would take /a/shop2 for part of /a/shop.
+            self.code_finder = call_graph.Finder(self.db_manager)
+        # cgc filters results by path prefix, so /a/shop would also match /a/shop2.
         normalize = self.code_finder._normalize_repo_path_filter
-        self.code_finder._normalize_repo_path_filter = lambda path: as_prefix(normalize(path))
+        self.code_finder._normalize_repo_path_filter = lambda path: with_trailing_slash(normalize(path))
         if not any((get_config_value(key) or "").lower() == "true" for key in UNSUPPORTED_SETTINGS):
             for name, (text, schema) in TOOLS.items():
                 self.tools[name] = {"name": name, "description": text, "inputSchema": {"type": "object", **schema}}
 
     async def handle_tool_call(self, tool_name: str, args: dict[str, Any]) -> dict[str, Any]:
         if tool_name not in TOOLS or tool_name not in self.tools:
-            return await super().handle_tool_call(tool_name, args)
+            result: dict[str, Any] = await super().handle_tool_call(tool_name, args)
+            return result
         if tool_name == REFRESH:
             return self.start_refresh(args)
-        if not self.latest:
-            return {VERBATIM: json.dumps({"running": False, "done": 0, "total": 0, "failure": ""})}
-        await asyncio.to_thread(self.latest.ended.wait, 0.1)
-        return {VERBATIM: json.dumps(self.latest.report())}
+        if not self.last_run:
+            return {ENCODED: json.dumps({"running": False, "done": 0, "total": 0, "failure": ""})}
+        await asyncio.to_thread(self.last_run.ended.wait, 0.1)
+        return {ENCODED: json.dumps(self.last_run.report())}
 
     def start_refresh(self, args: dict[str, Any]) -> dict[str, Any]:
         root, changed = args.get("root"), args.get("changed")
@@ -74,26 +74,26 @@ class Server(server.MCPServer):
         rebuild, ignore_file = bool(args.get("rebuild")), args.get("ignore_file")
         path = Path(root).resolve()
         if args.get("prime"):
-            if path not in self.primings:
-                self.primings[path] = Priming(self.graph_builder, path, [], False, ignore_file)
-        elif self.latest and not self.latest.ended.is_set():
+            if path not in self.warm_ups:
+                self.warm_ups[path] = WarmUp(self.graph_builder, path, [], False, ignore_file)
+        elif self.last_run and not self.last_run.ended.is_set():
             return {"error": "A refresh is already running."}
         else:
-            self.latest = Run(self.graph_builder, path, changed, rebuild, ignore_file)
-        return {VERBATIM: "{}"}
+            self.last_run = Run(self.graph_builder, path, changed, rebuild, ignore_file)
+        return {ENCODED: "{}"}
 
     def shutdown(self) -> None:
-        for run in filter(None, [self.latest, *self.primings.values()]):
+        for run in filter(None, [self.last_run, *self.warm_ups.values()]):
             run.stop()
         super().shutdown()
 
 
-def install(cli: ModuleType) -> None:
-    """Make `mcp start` use our server. Raises, having changed nothing of it, if cgc lacks what we need."""
+def install(cli: Any) -> None:
+    """Make `mcp start` use our server. If cgc lacks an internal that we need, raise before patching anything."""
     plan.check_internals()
     _ = server.CodeFinder._normalize_repo_path_filter
     encode, limit = server.encode_response, server._apply_response_token_limit
-    server.encode_response = lambda result: result[VERBATIM] if VERBATIM in result else encode(result)
+    server.encode_response = lambda result: result[ENCODED] if ENCODED in result else encode(result)
     server._apply_response_token_limit = lambda tool, text: text if tool in TOOLS else limit(tool, text)
     cli.MCPServer = Server
     plan.speed_up()

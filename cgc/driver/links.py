@@ -1,18 +1,18 @@
-"""Edges that resolution makes, as the rows that cgc hands to its writer. A row's owner is the file where it starts."""
+"""Edges between symbols, as the rows that cgc passes to its writer. A row's owner is the file where its edge starts."""
 
 from collections.abc import Iterable
 from typing import Any
 
 Row = dict[str, Any]
-Owned = list[tuple[int, Row]]  # Each row with the position of the writer's argument that it came in.
-Rows = dict[str, dict[str, Owned]]  # By writer method, in the pipeline's order, then by owner.
+OwnedRows = list[tuple[int, Row]]  # Each row with the index of the writer's argument that held it.
+Rows = dict[str, dict[str, OwnedRows]]  # By writer method, in the pipeline's order, then by owner.
 
 CALLS, INHERITANCE = "write_function_call_groups", "write_inheritance_links"
 TABLES, SPRING_DATA = "write_orm_mappings", "write_spring_data_repo_links"
 NO_OWNER = ""
 
-# For each writer method, the key of a row's owner and the edges that it makes.
-KINDS: dict[str, tuple[str, tuple[str, ...]]] = {
+# For each writer method, the row key that names the owner, and the edge types that it writes.
+WRITERS: dict[str, tuple[str, tuple[str, ...]]] = {
     CALLS: ("caller_file_path", ("CALLS", "HEURISTIC_CALLS")),
     INHERITANCE: ("path", ("INHERITS", "IMPLEMENTS")),
     "write_implements_links": ("path", ("IMPLEMENTS",)),
@@ -35,18 +35,18 @@ TYPE_LISTS = ("classes", "structs", "records", "interfaces", "mixins", "extensio
 
 
 def record(rows: Rows, method: str, args: tuple[Any, ...]) -> None:
-    owned, key = rows.setdefault(method, {}), KINDS[method][0]
+    owned, key = rows.setdefault(method, {}), WRITERS[method][0]
     if method == INHERITANCE:
         args = (args[0], [csharp_row(data) for data in args[1]])
     for position, batch in enumerate(args):
         for row in batch:
-            # The three ORM methods are all given one list, and each passes over the others' rows.
+            # The three ORM methods get the same list, and each skips the others' rows.
             if key == NO_OWNER or row.get(key):
                 owned.setdefault(row.get(key, NO_OWNER), []).append((position, row))
 
 
 def csharp_row(data: Row) -> Row:
-    """The writer is given whole C# files, of which it reads this much."""
+    """Reduce a parsed C# file to the fields that the inheritance writer reads."""
     types = {kind: [{"name": t["name"], "bases": t.get("bases")} for t in data.get(kind, [])] for kind in TYPE_LISTS}
     bases = [base.split("<")[0].strip() for group in types.values() for t in group for base in t["bases"] or ()]
     return {"path": data["path"], "lang": data["lang"], "base_names": bases, **types}
@@ -62,30 +62,30 @@ def ends_in(row: Row, paths: set[str]) -> bool:
     return any(value in paths for key, value in row.items() if key.endswith("path"))
 
 
-def names_one_of(row: Row, names: set[str]) -> bool:
-    """C#, Spring and MyBatis rows find a type by name alone, in whichever file."""
+def refers_to_type(row: Row, names: set[str]) -> bool:
+    """Whether the row refers to one of these types. C#, Spring and MyBatis rows do so by name, with no path."""
     named = (row.get("injected_class"), row.get("entity_class"), row.get("class_name"), *row.get("base_names", ()))
     return not names.isdisjoint(named)
 
 
-def outdated(old: Rows, new: Rows, replaced: set[str]) -> set[str]:
-    """Owners whose edges differ, other than the edges that go anyway with the nodes of replaced files."""
+def changed_owners(old: Rows, new: Rows, replaced: set[str]) -> set[str]:
+    """Return the owners whose edges differ. Edges into replaced files do not count: they are rewritten anyway."""
 
-    def lasting(owned: Owned) -> list[str]:
+    def surviving(owned: OwnedRows) -> list[str]:
         return sorted(repr(item) for item in owned if not ends_in(item[1], replaced))
 
     # A Spring Data row names an entity, but its edge ends in the entity's table.
     owners = set(new.get(SPRING_DATA, ())) if old.get(TABLES) != new.get(TABLES) else set()
-    for method in KINDS:
+    for method in WRITERS:
         before, after = old.get(method, {}), new.get(method, {})
         for owner in (before.keys() | after.keys()) - replaced:
             was, now = before.get(owner, []), after.get(owner, [])
-            if was != now and lasting(was) != lasting(now):
+            if was != now and surviving(was) != surviving(now):
                 owners.add(owner)
     return owners
 
 
-def write(writer: Any, method: str, rows: Owned) -> None:
+def write(writer: Any, method: str, rows: OwnedRows) -> None:
     batches: list[list[Row]] = [[] for _ in range(max(position for position, _ in rows) + 1)]
     for position, row in rows:
         batches[position].append(row)
@@ -95,6 +95,6 @@ def write(writer: Any, method: str, rows: Owned) -> None:
     try:
         getattr(writer, method)(*batches)
     except RuntimeError as error:
-        # cgc's Kuzu schema lacks a column for these edges, so no index has them.
+        # cgc's Kuzu schema lacks a column for these edges, so cgc's own index omits them too.
         if method != SPRING_DATA or "Binder exception" not in str(error):
             raise

@@ -1,7 +1,7 @@
 """Module nodes, which files share by name.
 
 Their properties come from the first file to import them and the last to define them, in the order of paths.
-Writing only a few files upsets that.
+Rewriting only some files can leave other values than a full index would.
 """
 
 from collections.abc import Collection
@@ -17,37 +17,38 @@ def used_by(graph: Graph, files: Collection[str]) -> set[str]:
     return {row["name"] for row in graph.query(text, paths=list(files))} if files else set()
 
 
-def settle(graph: Graph, plan: Plan, names: set[str]) -> None:
-    """Clear the modules that may be wrong, and have cgc write again the imports and definitions that decide them."""
+def repair(graph: Graph, plan: Plan, names: set[str]) -> None:
+    """Clear the modules that may be wrong, then rewrite the imports and definitions that set their properties."""
     if not names:
         return
     uses: dict[str, list[dict[str, Any]]] = {}
     for row in graph.query(
         "MATCH (f:File)-[r:IMPORTS|`CONTAINS`]->(m:Module) WHERE m.name IN $names "
-        "RETURN m.name AS name, m.path AS home, m.lang AS has_lang, m.full_import_name AS has_text, "
+        "RETURN m.name AS name, m.path AS defined_in, m.lang AS stored_lang, m.full_import_name AS stored_text, "
         "f.path AS path, type(r) AS edge, r.lang AS lang, r.full_import_name AS text",
         names=sorted(names),
     ):
         uses.setdefault(row["name"], []).append(row)
 
-    unsettled, deciders = [], set()
+    suspect: list[str] = []
+    sources: set[str] = set()
     for name, rows in uses.items():
         if any(row["path"] not in plan.files for row in rows):
-            continue  # Another repository keeps the node alive, so a rebuild too would leave it as it is.
+            continue  # Another repository keeps the node alive, so a rebuild would not change it either.
         definers = {row["path"] for row in rows if row["edge"] == "CONTAINS"}
         first = min((row["path"] for row in rows if row["text"]), default=None)  # JavaScript's imports set nothing.
-        offers = {(row["lang"], row["text"]) for row in rows if row["path"] == first} or {(None, None)}
-        if definers or rows[0]["home"] or offers != {(rows[0]["has_lang"], rows[0]["has_text"])}:
-            unsettled.append(name)
-            deciders |= {first, max(definers, default=None)} - {None}
-    if not unsettled:
+        expected = {(row["lang"], row["text"]) for row in rows if row["path"] == first} or {(None, None)}
+        if definers or rows[0]["defined_in"] or expected != {(rows[0]["stored_lang"], rows[0]["stored_text"])}:
+            suspect.append(name)
+            sources.update(path for path in (first, max(definers, default=None)) if path)
+    if not suspect:
         return
 
     columns = "m.lang = NULL, m.full_import_name = NULL, m.path = NULL, m.line_number = NULL"
     clear = columns if graph.backend in ("kuzudb", "ladybugdb") else "m = {name: m.name}"
-    graph.query(f"MATCH (m:Module) WHERE m.name IN $names SET {clear}", names=unsettled)
-    for path in sorted(deciders):
+    graph.query(f"MATCH (m:Module) WHERE m.name IN $names SET {clear}", names=suspect)
+    for path in sorted(sources):
         for data in plan.contents(path):
-            part = {key: data[key] for key in ("path", "lang", "imports") if key in data}
-            part["modules"] = [module for module in data.get("modules", []) if module["name"] in unsettled]
+            part: dict[str, Any] = {key: data[key] for key in ("path", "lang", "imports") if key in data}
+            part["modules"] = [module for module in data.get("modules", []) if module["name"] in suspect]
             graph.writer.add_file_to_graph(part, Path(graph.root).name, {}, repo_path_str=graph.root)

@@ -22,15 +22,15 @@ BUILD_WRITERS = ("write_maven_build_graph", "write_gradle_build_graph")
 
 
 class Parse(NamedTuple):
-    revision: tuple[int, ...]
-    target: str  # cgc stores a link under its target's path.
+    file_version: tuple[int, ...]  # ctime, mtime, size and inode. Empty if the file must be parsed again.
+    target: str  # cgc stores a symlink under its target's path.
     names: dict[str, list[str]]  # The file's part of the pre-scan.
     data: bytes  # Pickled, which is compact and gives each run a copy to mutate.
 
 
 @dataclass
 class Plan:
-    """The writer that the pipeline is given."""
+    """Stands in for cgc's GraphWriter, and records what the pipeline would write."""
 
     parses: dict[str, Parse]
     files: dict[str, dict[str, Parse]] = field(default_factory=dict)  # By File node, then by discovered path.
@@ -42,17 +42,17 @@ class Plan:
 
     def add_minimal_file_node(self, path: Path | str, *_: Any) -> None:
         parse = self.parses[str(path)]
-        # No database takes a name that is not UTF-8, and cgc too goes on without the file.
+        # No database accepts a path that is not UTF-8. cgc skips such a file too.
         if parse.target.encode(errors="replace").decode() == parse.target:
             self.files.setdefault(parse.target, {})[str(path)] = parse
 
     def __getattr__(self, method: str) -> Callable[..., None]:
-        if method in links.KINDS:
+        if method in links.WRITERS:
             return lambda *args: links.record(self.rows, method, args)
         if method in BUILD_WRITERS:
             return lambda build, _root: self.builds.update({method: build})
         if method in ("add_repository_to_graph", "write_cpp_class_function_links"):
-            return lambda *_: None  # Graph has its own way with these.
+            return lambda *_: None  # Graph.begin and Graph.link_cpp_methods do these.
         raise AttributeError(method)
 
     def contents(self, path: str) -> list[dict[str, Any]]:
@@ -65,17 +65,17 @@ def check_internals() -> None:
     for method in (name for name in names if name.startswith("write_")):
         getattr(Plan({}), method)
         getattr(GraphWriter, method)
-    rebound(pipeline.run_tree_sitter_index_async, discover_files_to_index=None, pre_scan_for_imports=None)
-    rebound(discovery.discover_files_to_index, build_ignore_spec=None)
-    rebound(cgcignore.build_ignore_spec, find_cgcignore=None)
+    with_globals(pipeline.run_tree_sitter_index_async, discover_files_to_index=None, pre_scan_for_imports=None)
+    with_globals(discovery.discover_files_to_index, build_ignore_spec=None)
+    with_globals(cgcignore.build_ignore_spec, find_cgcignore=None)
 
 
 def speed_up() -> None:
-    """Spare cgc work that changes no result."""
+    """Patch out repeated work in cgc. Results do not change."""
     # Resolution makes millions of objects that live until it ends, and the collector would visit them over and over.
     gc.freeze()
     gc.set_threshold(200_000)
-    # These are pure, and are asked the same few things for every call site.
+    # These are pure, and are called with the same few arguments for every call site.
     for name in ("detect_lang_from_path", "strip_type_modifiers"):
         if hasattr(calls, name):
             setattr(calls, name, lru_cache(4096)(getattr(calls, name)))
@@ -87,7 +87,7 @@ def speed_up() -> None:
         )
 
 
-def rebound(function: Any, **names: Any) -> Any:
+def with_globals(function: Any, **names: Any) -> Any:
     """Copy a function with some of its globals replaced, so that cgc's own tools keep the original."""
     if missing := names.keys() - set(function.__code__.co_names):
         raise KeyError(missing)
@@ -95,32 +95,34 @@ def rebound(function: Any, **names: Any) -> Any:
 
 
 def discover(root: Path, ignore_file: str | None, extensions: set[str], may_write: bool) -> list[Path]:
+    """List the files that cgc would index. cgc creates a missing .cgcignore, which only may_write allows."""
     if may_write or cgcignore.find_cgcignore(root):
-        return discovery.discover_files_to_index(root, ignore_file, extensions)[0]
+        return list(discovery.discover_files_to_index(root, ignore_file, extensions)[0])
     with tempfile.TemporaryDirectory() as scratch:
         default = Path(scratch, ".cgcignore")
         cgcignore.ensure_default_cgcignore(default, discovery.DEFAULT_IGNORE_PATTERNS)
-        spec = rebound(cgcignore.build_ignore_spec, find_cgcignore=lambda *_, **__: default)
-        return rebound(discovery.discover_files_to_index, build_ignore_spec=spec)(root, ignore_file, extensions)[0]
+        spec = with_globals(cgcignore.build_ignore_spec, find_cgcignore=lambda *_, **__: default)
+        discover_files = with_globals(discovery.discover_files_to_index, build_ignore_spec=spec)
+        return list(discover_files(root, ignore_file, extensions)[0])
 
 
 def parse_all(
-    builder: Any, root: Path, files: list[Path], cached: dict[str, Parse], step: Callable[[float], None]
+    builder: Any, root: Path, files: list[Path], cached: dict[str, Parse], on_progress: Callable[[float], None]
 ) -> dict[str, Parse]:
     parses = {}
     for done, file in enumerate(files):
-        step(done / len(files))
+        on_progress(done / len(files))
         try:
             stat = file.stat()  # Before the read, so that a write during it shows next time.
         except OSError:
             continue
-        revision = (stat.st_ctime_ns, stat.st_mtime_ns, stat.st_size, stat.st_ino)
+        file_version: tuple[int, ...] = (stat.st_ctime_ns, stat.st_mtime_ns, stat.st_size, stat.st_ino)
         parse, target = cached.get(str(file)), str(file.resolve() if file.is_symlink() else file)
-        if not parse or (parse.revision, parse.target) != (revision, target):
+        if not parse or (parse.file_version, parse.target) != (file_version, target):
             data = builder.parse_file(root, file, False)
             if data.get("unsupported"):
-                revision = ()  # Its grammar may have been downloaded by next time.
-            parse = Parse(revision, target, builder.pre_scan_imports([file]), pickle.dumps(data))
+                file_version = ()  # Its grammar may have been downloaded by next time.
+            parse = Parse(file_version, target, builder.pre_scan_imports([file]), pickle.dumps(data))
         parses[str(file)] = parse
     return parses
 
@@ -143,10 +145,10 @@ def make(builder: Any, root: Path, parses: dict[str, Parse]) -> Plan:
         return function(*args, **kwargs)
 
     def load(_root: Path, file: Path, _is_dependency: bool) -> dict[str, Any]:
-        return pickle.loads(parses[str(file)].data)
+        return dict(pickle.loads(parses[str(file)].data))
 
     plan = Plan(parses)
-    index = rebound(
+    index = with_globals(
         pipeline.run_tree_sitter_index_async,
         discover_files_to_index=lambda *_, **__: ([Path(path) for path in parses], root),
         pre_scan_for_imports=lambda *_: pre_scan(parses),

@@ -1,6 +1,6 @@
-"""Run the driver in the directory that is named, or else plain `cgc mcp start`, with tools for a test.
+"""Run the driver in the given directory, or else plain `cgc mcp start`, with extra tools for tests.
 
-They have to be inside the server, because Kuzu admits one process.
+The tools run inside the server because only one process can open a Kuzu database.
 """
 
 import json
@@ -19,7 +19,7 @@ held = threading.Event()
 
 def query(server: MCPServer, text: str) -> list[dict[str, Any]]:
     with server.graph_builder.driver.session() as session:
-        return session.run(text).data()
+        return list(session.run(text).data())
 
 
 def properties(item: Any) -> dict[str, Any]:
@@ -42,14 +42,14 @@ def dump(server: MCPServer) -> list[str]:
 
 
 def hold(server: MCPServer, path: str) -> None:
-    """Once a run has written this file, keep it there until it is told to stop."""
+    """Pause a run after it writes this file, until the run is told to stop."""
     add = GraphWriter.add_file_to_graph
 
     def add_and_wait(writer: GraphWriter, data: dict[str, Any], *args: Any, **kwargs: Any) -> None:
         add(writer, data, *args, **kwargs)
         if data["path"] == path:
             held.set()
-            server.latest.stopping.wait()
+            server.last_run.stopping.wait()
 
     GraphWriter.add_file_to_graph = add_and_wait
 
@@ -67,10 +67,10 @@ async def handle(server: MCPServer, tool: str, args: dict[str, Any]) -> dict[str
     if tool == "test_index":
         await server.graph_builder.build_graph_from_path_async(Path(args["root"]))
         return {}
-    return await handle_own(server, tool, args)
+    return dict(await original_handle(server, tool, args))
 
 
-handle_own, MCPServer.handle_tool_call = MCPServer.handle_tool_call, handle
+original_handle, MCPServer.handle_tool_call = MCPServer.handle_tool_call, handle
 if len(sys.argv) > 1:
     runpy.run_path(sys.argv[1], run_name="__main__")
 else:

@@ -1,4 +1,4 @@
-"""Callers, callees and chains over several calls. On Kuzu cgc's own queries fail, or end one function off."""
+"""Transitive callers, callees and call chains. On Kuzu, cgc's own queries for these fail or are off by one."""
 
 from collections.abc import Iterator
 from typing import Any, NamedTuple
@@ -27,9 +27,11 @@ class Call(NamedTuple):
 
 class Finder(CodeFinder):
     def walk(self, name: str, path: str | None, repo_path: str | None, depth: int, forward: bool) -> Iterator[Call]:
-        """The calls that lead from a function, or to it, the nearest first."""
+        """Yield the calls that lead from a function, or to it, breadth first."""
         prefix = self._normalize_repo_path_filter(repo_path) or ""
-        names, frontier, seen = {name}, None, set()
+        names = {name}
+        frontier: set[Function] | None = None
+        seen: set[Function] = set()
         for _ in range(min(depth, DEPTH_LIMIT)):
             with self.driver.session() as session:
                 rows = session.run(CALLS.format(end="a" if forward else "b"), names=sorted(names)).data()
@@ -67,7 +69,7 @@ class Finder(CodeFinder):
     def find_function_call_chain(
         self, start: str, end: str, max_depth: int = 5, repo_path: str | None = None, limit: int | None = None
     ) -> list[dict[str, Any]]:
-        """For each call of end, the shortest chain that leads to it."""
+        """For each call of end, return the shortest chain that leads to it."""
         routes: dict[Function, list[Call]] = {}
         chains = []
         for call in self.walk(start, None, repo_path, max_depth, forward=True):

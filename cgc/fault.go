@@ -2,7 +2,6 @@ package cgc
 
 import (
 	"errors"
-	"slices"
 	"strings"
 	"time"
 )
@@ -30,7 +29,7 @@ func (f Fault) Is(target error) bool {
 	return ok && other.Cause == f.Cause
 }
 
-func (f Fault) with(detail string) Fault {
+func (f Fault) WithDetail(detail string) Fault {
 	f.Detail = detail
 	return f
 }
@@ -58,23 +57,23 @@ var (
 )
 
 var (
-	errBroken      = Fault{State: Unavailable, Cause: "cgc does not start", Next: "reinstall codegraphcontext"}
-	errUnreachable = Fault{State: Unavailable, Cause: "cgc cannot reach its database", Next: runDoctor}
-	errNoGrammars  = Fault{State: Unindexed, Cause: "cgc parsed no file (offline?)", Next: runIndex}
-	errDamaged     = Fault{State: Corrupt, Cause: "cgc's database is damaged", Next: SeeStatus}
-	errFellBack    = Fault{State: Unknown, Cause: "FalkorDB Lite did not start", Next: runDoctor}
-	errOverruled   = Fault{State: Unknown, Cause: "Project picks another cgc backend", Next: "set DEFAULT_DATABASE to match"}
-	errMisled      = Fault{State: Unavailable, Cause: ".codegraphcontext holds a link", Next: "remove it, so nothing is written outside"}
-	errDangling    = Fault{State: Unindexed, Cause: ".cgcignore is a link to nothing", Next: "remove it, so nothing is written outside"}
-	errTimedOut    = Fault{State: Unknown, Cause: "cgc did not answer in time", Next: SeeStatus}
-	errFailed      = Fault{State: Unknown, Cause: "cgc failed", Next: SeeStatus}
-	errGarbled     = Fault{State: Unknown, Cause: "cgc's answer was not understood", Next: SeeStatus}
-	errUnreadable  = Fault{State: Unknown, Cause: "The project cannot be read", Next: SeeStatus}
+	ErrBroken             = Fault{State: Unavailable, Cause: "cgc does not start", Next: "reinstall codegraphcontext"}
+	ErrUnreachable        = Fault{State: Unavailable, Cause: "cgc cannot reach its database", Next: runDoctor}
+	ErrNoGrammars         = Fault{State: Unindexed, Cause: "cgc parsed no file (offline?)", Next: runIndex}
+	ErrDamaged            = Fault{State: Corrupt, Cause: "cgc's database is damaged", Next: SeeStatus}
+	ErrFellBack           = Fault{State: Unknown, Cause: "FalkorDB Lite did not start", Next: runDoctor}
+	ErrBackendConflict    = Fault{State: Unknown, Cause: "Project picks another cgc backend", Next: "set DEFAULT_DATABASE to match"}
+	ErrLinkInSettings     = Fault{State: Unavailable, Cause: ".codegraphcontext holds a link", Next: "remove it, so nothing is written outside"}
+	ErrDanglingIgnoreFile = Fault{State: Unindexed, Cause: ".cgcignore is a link to nothing", Next: "remove it, so nothing is written outside"}
+	ErrTimedOut           = Fault{State: Unknown, Cause: "cgc did not answer in time", Next: SeeStatus}
+	ErrFailed             = Fault{State: Unknown, Cause: "cgc failed", Next: SeeStatus}
+	ErrGarbled            = Fault{State: Unknown, Cause: "cgc's answer was not understood", Next: SeeStatus}
+	ErrUnreadable         = Fault{State: Unknown, Cause: "The project cannot be read", Next: SeeStatus}
 )
 
 // TimedOut is the fault of a cgc that said nothing for this long.
 func TimedOut(limit time.Duration) Fault {
-	return errTimedOut.with("It was stopped after " + limit.String() + ".")
+	return ErrTimedOut.WithDetail("It was stopped after " + limit.String() + ".")
 }
 
 // AsFault is the Fault in err, or else a general one that quotes err.
@@ -82,33 +81,5 @@ func AsFault(err error) Fault {
 	if fault, ok := errors.AsType[Fault](err); ok {
 		return fault
 	}
-	return errFailed.with(err.Error())
-}
-
-// diagnose finds the fault in a finished run, if it shows one.
-func diagnose(out output, db Database) error {
-	// cgc goes on in another, empty database and exits 0.
-	if strings.Contains(out.stderr, "FalkorDB Lite was requested but is not functional") {
-		if db.damagedSnapshot() {
-			return damaged(db, "It is not a whole FalkorDB snapshot.")
-		}
-		return errFellBack.with("cgc turned to an empty Kuzu database instead.")
-	}
-	if out.exit == 0 {
-		return nil
-	}
-	signs := []string{"not a valid Kuzu database file", "not a valid Lbug database file", "Reading past the end of the file", "Corrupted wal file"}
-	switch damage := slices.IndexFunc(signs, func(sign string) bool { return out.mentions(sign) }); {
-	case out.mentions("Could not set lock on file"):
-		return ErrLocked
-	case damage >= 0:
-		return damaged(db, "The database says: "+signs[damage]+".")
-	case out.mentions("Database Connection Error", "Database Configuration Error", "To continue without Neo4j"):
-		return errUnreachable.with(out.lastWords())
-	}
-	return errFailed.with(out.lastWords())
-}
-
-func damaged(db Database, evidence string) Fault {
-	return errDamaged.with(evidence + "\ncgc cannot repair it. Move " + db.Actual().Path + " away, then index each of its projects again.")
+	return ErrFailed.WithDetail(err.Error())
 }

@@ -1,5 +1,5 @@
-// Package cgc knows CodeGraphContext: how to run it, what its output means, which files it parses, and
-// whether its graph can be trusted.
+// Package cgc holds the data and the pure logic of the CodeGraphContext graph: the gate, which
+// says whether the graph can be trusted, drift, questions and answers. It runs nothing.
 package cgc
 
 import (
@@ -80,4 +80,16 @@ func (g Gate) Fault() Fault {
 // Disabled reports that there is no cgc or no project, which is no news to anyone.
 func (g Gate) Disabled() bool {
 	return g.Cause == ErrNotInstalled.Cause || g.Cause == ErrTooBroad.Cause
+}
+
+// Dated sets the times of a gate: from before's start if the state is the same, else from now.
+func (g Gate) Dated(before Gate, now time.Time) Gate {
+	g.Since = now
+	if g.State == before.State && !before.Since.IsZero() {
+		g.Since = before.Since
+	}
+	if g.State != Clean {
+		g.StaleSince = cmp.Or(before.StaleSince, now)
+	}
+	return g
 }

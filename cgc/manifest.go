@@ -9,22 +9,37 @@ import (
 	"time"
 )
 
+// Tree is the files that cgc parses in a workspace, by relative path.
+type Tree struct {
+	Taken time.Time
+	Files map[string]File
+}
+
+// File is one version of a file. The zero File equals none on disk.
+type File struct {
+	Stamp Stamp
+	Sum   [16]byte
+}
+
+// Stamp is what stat says about a file. While it stays the same, the file is not read again.
+type Stamp struct{ Size, Modified, Changed, Inode int64 }
+
 // Manifest is what the index with this stamp was made from. cgc keeps no such
 // record, so without one nobody can say that a graph is current.
 type Manifest struct {
 	IndexedAt time.Time
 	Tree
 	// Seen is the graph right after the run. It is not stored.
-	Seen Sighting
-	// skipped holds the files that the run passed over. It is not stored.
-	skipped map[string]File
+	Seen Probe
+	// Skipped holds the files that the run passed over. It is not stored.
+	Skipped map[string]File
 }
 
-// Mendable reports whether another run could lessen this drift from now.
-func (m Manifest) Mendable(drift []FileDrift, now Tree) bool {
+// Syncable reports whether another run could lessen this drift from now.
+func (m Manifest) Syncable(drift []FileDrift, now Tree) bool {
 	return slices.ContainsFunc(drift, func(d FileDrift) bool {
-		file, skipped := m.skipped[d.Path]
-		return !skipped || file.sum != now.Files[d.Path].sum
+		file, skipped := m.Skipped[d.Path]
+		return !skipped || file.Sum != now.Files[d.Path].Sum
 	})
 }
 
@@ -39,7 +54,7 @@ func (m Manifest) Drift(now Tree) []FileDrift {
 			continue
 		}
 		remaining++
-		if indexed.sum != file.sum {
+		if indexed.Sum != file.Sum {
 			drift = append(drift, FileDrift{path, Modified})
 		}
 	}
@@ -71,8 +86,8 @@ func (m Manifest) Encode() []byte {
 	raw := appendNumbers([]byte(manifestHeader), m.IndexedAt.UnixNano(), m.Taken.UnixNano(), int64(len(m.Files)))
 	for path, file := range m.Files {
 		raw = append(append(raw, path...), 0)
-		raw = appendNumbers(raw, file.stamp.size, file.stamp.modified, file.stamp.changed, file.stamp.inode)
-		raw = append(raw, file.sum[:]...)
+		raw = appendNumbers(raw, file.Stamp.Size, file.Stamp.Modified, file.Stamp.Changed, file.Stamp.Inode)
+		raw = append(raw, file.Sum[:]...)
 	}
 	return raw
 }
@@ -91,7 +106,7 @@ func DecodeManifest(raw []byte) (Manifest, error) {
 		if path, raw, _ = bytes.Cut(raw, []byte{0}); len(raw) < storedFileSize {
 			return Manifest{}, errBadManifest
 		}
-		files[string(path)] = File{stamp{number(raw, 0), number(raw, 1), number(raw, 2), number(raw, 3)}, [16]byte(raw[4*8:])}
+		files[string(path)] = File{Stamp{number(raw, 0), number(raw, 1), number(raw, 2), number(raw, 3)}, [16]byte(raw[4*8:])}
 	}
 	if int64(len(files)) != count {
 		return Manifest{}, errBadManifest

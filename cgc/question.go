@@ -10,22 +10,6 @@ import (
 	"github.com/tidwall/gjson"
 )
 
-// IsQuery reports whether cgc's tool of this name answers from a project's
-// graph, and changes nothing.
-func IsQuery(tool string) bool {
-	switch tool {
-	case "find_code", "analyze_code_relationships", "find_dead_code", "calculate_cyclomatic_complexity",
-		"find_most_complex_functions", "execute_cypher_query", "visualize_graph_query", "get_repository_stats",
-		"find_java_spring_endpoints", "find_java_spring_beans", "find_datasource_nodes",
-		"simulate_metrics", "simulate_architectural_change", "analyze_architectural_evolution":
-		return true
-	}
-	return false
-}
-
-// Writes reports whether cgc's tool of this name, if we let it through, changes the database.
-func Writes(tool string) bool { return tool == "delete_repository" || tool == "load_bundle" }
-
 // A Question is asked in the words of `cgc analyze`.
 type Question struct {
 	Words []string

@@ -36,7 +36,7 @@ func newCgcAnalyzeCommand() *cobra.Command {
 			if len(args) == 0 {
 				return cmd.Help()
 			}
-			client, err := graphClient(cmd)
+			graph, err := graphClient(cmd)
 			if err != nil {
 				return err
 			}
@@ -46,11 +46,11 @@ func newCgcAnalyzeCommand() *cobra.Command {
 					return err
 				}
 			}
-			call, err := question.Call(client.Root)
+			call, err := question.Call(graph.Root)
 			if err != nil {
 				return err
 			}
-			result, err := client.Call(cmd.Context(), call)
+			result, err := graph.Call(cmd.Context(), call)
 			if err != nil {
 				return err
 			} else if result.Failed {
@@ -58,7 +58,7 @@ func newCgcAnalyzeCommand() *cobra.Command {
 			}
 			text := result.Text
 			if !asJSON {
-				text = cgc.Outline(text, client.Root)
+				text = cgc.Outline(text, graph.Root)
 			}
 			_, err = fmt.Fprintln(cmd.OutOrStdout(), session.StripControls(text))
 			if caveat := cgc.Caveat(result.Gate, text); caveat != "" {

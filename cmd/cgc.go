@@ -9,10 +9,11 @@ import (
 	"os/signal"
 	"strings"
 
+	"agent-hud/cgc/client"
+
 	"github.com/spf13/cobra"
 
 	"agent-hud/cgc"
-	"agent-hud/cgc/keeper"
 	"agent-hud/cgc/tools"
 	"agent-hud/session"
 	"agent-hud/workspace"
@@ -28,8 +29,8 @@ func newCgcCommand() *cobra.Command {
 	cmd.PersistentFlags().Bool("yes", false, "confirm, also that the home directory or / is meant")
 	cmd.AddCommand(
 		newCgcStatusCommand(),
-		graphCommand("index", "Create the graph of this project", describing(keeper.Client.Index)),
-		graphCommand("sync", "Make the graph match the files on disk", describing(keeper.Client.Sync)),
+		graphCommand("index", "Create the graph of this project", describing(client.Client.Index)),
+		graphCommand("sync", "Make the graph match the files on disk", describing(client.Client.Sync)),
 		graphCommand("rebuild", "Drop the graph of this project and make it anew", rebuild),
 		graphCommand("report", "Write "+tools.ReportName+", an account of this project's structure", writeReport),
 		graphCommand("doctor", "Check the graph and cgc's installation", checkCGC),
@@ -39,7 +40,7 @@ func newCgcCommand() *cobra.Command {
 }
 
 // graphAction does something to the graph, and returns what to print.
-type graphAction func(ctx context.Context, cmd *cobra.Command, client keeper.Client) (string, error)
+type graphAction func(ctx context.Context, cmd *cobra.Command, graph client.Client) (string, error)
 
 func graphCommand(use, short string, act graphAction) *cobra.Command {
 	return &cobra.Command{
@@ -47,11 +48,11 @@ func graphCommand(use, short string, act graphAction) *cobra.Command {
 		Short: short,
 		Args:  cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			client, err := graphClient(cmd)
+			graph, err := graphClient(cmd)
 			if err != nil {
 				return err
 			}
-			text, err := act(cmd.Context(), cmd, client)
+			text, err := act(cmd.Context(), cmd, graph)
 			if errors.Is(err, context.Canceled) {
 				return errors.New("it goes on in the background; `agent-hud cgc status` follows it")
 			}
@@ -63,12 +64,12 @@ func graphCommand(use, short string, act graphAction) *cobra.Command {
 	}
 }
 
-func graphClient(cmd *cobra.Command) (keeper.Client, error) {
+func graphClient(cmd *cobra.Command) (client.Client, error) {
 	root, err := workspace.Current()
 	if confirmed, _ := cmd.Flags().GetBool("yes"); err == nil && workspace.TooBroad(root) && !confirmed {
 		err = cgc.ErrTooBroad
 	}
-	return keeper.Client{Root: root, Progress: func(text string) { cmd.PrintErrln(text) }}, err
+	return client.Client{Root: root, Progress: func(text string) { cmd.PrintErrln(text) }}, err
 }
 
 // interruptible lets Ctrl-C end the wait for the keeper, and not its work.
@@ -76,27 +77,27 @@ func interruptible(ctx context.Context) (context.Context, context.CancelFunc) {
 	return signal.NotifyContext(ctx, os.Interrupt)
 }
 
-func describing(run func(keeper.Client, context.Context) (cgc.Gate, error)) graphAction {
-	return func(ctx context.Context, _ *cobra.Command, client keeper.Client) (string, error) {
+func describing(run func(client.Client, context.Context) (cgc.Gate, error)) graphAction {
+	return func(ctx context.Context, _ *cobra.Command, graph client.Client) (string, error) {
 		ctx, stop := interruptible(ctx)
 		defer stop()
-		gate, err := run(client, ctx)
+		gate, err := run(graph, ctx)
 		if err != nil {
 			return "", err
 		}
-		return keeper.Describe(gate), nil
+		return cgc.Describe(gate), nil
 	}
 }
 
-func rebuild(ctx context.Context, cmd *cobra.Command, client keeper.Client) (string, error) {
+func rebuild(ctx context.Context, cmd *cobra.Command, graph client.Client) (string, error) {
 	if err := confirm(cmd, "Drop the graph and make it anew? Agents get partial answers meanwhile."); err != nil {
 		return "", err
 	}
-	return describing(keeper.Client.Rebuild)(ctx, cmd, client)
+	return describing(client.Client.Rebuild)(ctx, cmd, graph)
 }
 
-func writeReport(ctx context.Context, cmd *cobra.Command, client keeper.Client) (string, error) {
-	file, err := workspace.Sandbox{Dir: client.Root}.Resolve(tools.ReportName)
+func writeReport(ctx context.Context, cmd *cobra.Command, graph client.Client) (string, error) {
+	file, err := workspace.Sandbox{Dir: graph.Root}.Resolve(tools.ReportName)
 	if err != nil {
 		return "", fmt.Errorf("%s is a link that leads out of the project", tools.ReportName)
 	}
@@ -105,12 +106,12 @@ func writeReport(ctx context.Context, cmd *cobra.Command, client keeper.Client) 
 	}
 	ctx, stop := interruptible(ctx)
 	defer stop()
-	result, err := client.RunCLI(ctx, cgc.Report(client.Root, file))
+	result, err := graph.RunCLI(ctx, cgc.Report(graph.Root, file))
 	return printed(result.Answer, err)
 }
 
-func checkCGC(ctx context.Context, _ *cobra.Command, client keeper.Client) (string, error) {
-	return printed(client.Doctor(ctx))
+func checkCGC(ctx context.Context, _ *cobra.Command, graph client.Client) (string, error) {
+	return printed(graph.Doctor(ctx))
 }
 
 // printed is the output of one of cgc's own commands, with an error if that failed.
@@ -142,10 +143,10 @@ func newCgcStatusCommand() *cobra.Command {
 		Short: "Say whether the graph can be trusted",
 		Args:  cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			client, err := graphClient(cmd)
-			gate := cgc.ErrTooBroad.Gate(client.Root)
+			graph, err := graphClient(cmd)
+			gate := cgc.ErrTooBroad.Gate(graph.Root)
 			if err == nil {
-				gate, err = client.Status(cmd.Context())
+				gate, err = graph.Status(cmd.Context())
 			}
 			if err != nil && !errors.Is(err, cgc.ErrTooBroad) {
 				return err
@@ -153,7 +154,7 @@ func newCgcStatusCommand() *cobra.Command {
 			if asJSON {
 				return writeJSON(cmd.OutOrStdout(), gate)
 			}
-			_, err = fmt.Fprint(cmd.OutOrStdout(), keeper.Describe(gate))
+			_, err = fmt.Fprint(cmd.OutOrStdout(), cgc.Describe(gate))
 			return err
 		},
 	}

@@ -4,7 +4,8 @@ import (
 	"context"
 	"fmt"
 
-	"agent-hud/cgc/keeper"
+	"agent-hud/cgc/client"
+
 	"agent-hud/internal/config"
 	"agent-hud/internal/registry"
 	"agent-hud/internal/store"
@@ -14,9 +15,9 @@ import (
 // control wires the pane's keys.
 type control struct{ configured config.Layout }
 
-func (control) Index(root string) error   { return keeper.OnBehalf(root, keeper.Client.Index) }
-func (control) Sync(root string) error    { return keeper.OnBehalf(root, keeper.Client.Sync) }
-func (control) Rebuild(root string) error { return keeper.OnBehalf(root, keeper.Client.Rebuild) }
+func (control) Index(root string) error   { return client.OnBehalf(root, client.Client.Index) }
+func (control) Sync(root string) error    { return client.OnBehalf(root, client.Client.Sync) }
+func (control) Rebuild(root string) error { return client.OnBehalf(root, client.Client.Rebuild) }
 
 func (control) Jump(id string) error {
 	rec, err := registry.Load(id)

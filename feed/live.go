@@ -9,7 +9,8 @@ import (
 	"sync"
 	"time"
 
-	"agent-hud/cgc/keeper"
+	"agent-hud/cgc/client"
+
 	"agent-hud/fifo"
 	"agent-hud/internal/config"
 	"agent-hud/internal/registry"
@@ -271,7 +272,7 @@ func (f *feed) enter(ctx context.Context, root string) {
 	}
 	p, here := f.places[root], f.leavePlace.renew(ctx)
 	f.place, f.rereadGit, f.rereadGate = p, make(chan struct{}, 1), make(chan struct{}, 1)
-	f.watches.Watch(gateChanged, keeper.RecordPath(root))
+	f.watches.Watch(gateChanged, client.RecordPath(root))
 	if p.problems != nil {
 		f.watches.Watch(settingsChanged, config.Files(root, os.Getenv)...)
 	}

@@ -6,7 +6,8 @@ import (
 	"fmt"
 	"sync"
 
-	"agent-hud/cgc/keeper"
+	"agent-hud/cgc/client"
+
 	"agent-hud/fifo"
 	"agent-hud/host"
 	"agent-hud/host/all"
@@ -54,7 +55,7 @@ func ForStatusLine(quote session.Event) Snapshot {
 		if h, err := all.Named(s.rec.Host); err == nil {
 			s.window = host.ContextWindow(h, s.rec)
 		}
-		if gate := keeper.Recorded(s.rec.Root); gate.Watched {
+		if gate := client.Recorded(s.rec.Root); gate.Watched {
 			snap.Graph = gate
 		}
 	}

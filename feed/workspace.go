@@ -6,8 +6,9 @@ import (
 	"slices"
 	"time"
 
+	"agent-hud/cgc/project"
+
 	"agent-hud/cgc"
-	"agent-hud/cgc/keeper"
 	"agent-hud/guidance"
 	"agent-hud/host"
 	"agent-hud/internal/config"
@@ -47,7 +48,7 @@ func (p *workspaceState) readGate() cgc.Gate {
 	if p.root == "" {
 		return cgc.Gate{State: cgc.Unknown, Drift: []cgc.FileDrift{}}
 	}
-	return keeper.Inspect(p.root)
+	return project.Inspect(p.root)
 }
 
 // snapshot joins a session with its workspace.

@@ -6,25 +6,28 @@ import (
 	"os"
 	"path/filepath"
 
+	"agent-hud/cgc/client"
+	"agent-hud/cgc/driver"
+
 	"agent-hud/cgc"
 	"agent-hud/internal/watch"
 )
 
 // command does what a person or an agent asked for.
-func (g *graph) command(req request, note func(string)) (result Result, err error) {
+func (g *graph) command(req client.Request, note func(string)) (result client.Result, err error) {
 	switch req.Op {
-	case opCall:
+	case client.OpCall:
 		if cgc.IsQuery(req.Call.Name) {
 			return g.query(req.Call)
 		}
 		result.Answer, err = g.administer(req.Call)
-	case opStatus:
+	case client.OpStatus:
 		g.status()
-	case opTools:
-		err = g.withDatabase(func(*cgc.Server) error { return nil }) // Its start records them.
-	case opErrand:
-		result.Answer, err = g.errand(req.Errand, note)
-	case opIndex, opSync, opRebuild:
+	case client.OpTools:
+		err = g.withDatabase(func(*driver.Server) error { return nil }) // Its start records them.
+	case client.OpCLI:
+		result.Answer, err = g.errand(req.Command, note)
+	case client.OpIndex, client.OpSync, client.OpRebuild:
 		err = g.maintain(req.Op, note)
 	default:
 		err = fmt.Errorf("the running keeper is older than this agent-hud and does not know %q", req.Op)
@@ -37,7 +40,7 @@ func (g *graph) command(req request, note func(string)) (result Result, err erro
 func (g *graph) status() {
 	if locked(g.k, func() bool { return g.db.writing }) {
 		g.update(func() {
-			if g.mem.Index.Standing == "" {
+			if g.mem.Index.Status == "" {
 				g.mem.Fault = cgc.ErrOtherRun
 			}
 		})
@@ -57,8 +60,8 @@ func (g *graph) queue(note func(string)) error {
 }
 
 // maintain creates, syncs or rebuilds the index, if that is needed.
-func (g *graph) maintain(what op, note func(string)) error {
-	if err := g.queue(note); errors.Is(err, cgc.ErrInService) && what != opRebuild && g.rescan().State == cgc.Clean {
+func (g *graph) maintain(what client.Op, note func(string)) error {
+	if err := g.queue(note); errors.Is(err, cgc.ErrInService) && what != client.OpRebuild && g.rescan().State == cgc.Clean {
 		return nil
 	} else if err != nil {
 		return err
@@ -69,32 +72,32 @@ func (g *graph) maintain(what op, note func(string)) error {
 	}
 	runner, mem := g.snapshot()
 	switch exists := mem.Index.Exists(); {
-	case what == opIndex && exists:
+	case what == client.OpIndex && exists:
 		note("This project is already indexed.")
 		return nil
-	case what != opIndex && !exists:
+	case what != client.OpIndex && !exists:
 		return cgc.ErrNoIndex
-	case what == opSync && g.rescan().State == cgc.Clean:
+	case what == client.OpSync && g.rescan().State == cgc.Clean:
 		return nil
 	}
-	if _, err := os.Lstat(filepath.Join(runner.Root, ".cgcignore")); err != nil && (what != opSync || mem.Manual) {
+	if _, err := os.Lstat(filepath.Join(runner.Root, ".cgcignore")); err != nil && (what != client.OpSync || mem.Manual) {
 		note("cgc will write .cgcignore into the project.")
 	}
-	kind := map[op]cgc.State{opIndex: cgc.Indexing, opSync: cgc.Syncing, opRebuild: cgc.Rebuilding}[what]
+	kind := map[client.Op]cgc.State{client.OpIndex: cgc.Indexing, client.OpSync: cgc.Syncing, client.OpRebuild: cgc.Rebuilding}[what]
 	note(string(kind) + "…")
 	return g.refresh(g.ctx, kind, note)
 }
 
 // query answers from a graph that is as fresh as it can soon be made. The gate
 // of the result is the worst that held while cgc worked.
-func (g *graph) query(call cgc.Call) (result Result, err error) {
+func (g *graph) query(call cgc.Call) (result client.Result, err error) {
 	g.freshen()
 	runs := func() int { return locked(g.k, func() int { return g.runs }) }
 	earlier, before := runs(), g.rescan()
 	if before.State != cgc.Clean && before.State != cgc.Drift && !before.State.Running() {
 		return result, before.Fault() // cgc would say that nothing calls anything.
 	}
-	err = g.withDatabase(func(server *cgc.Server) (err error) {
+	err = g.withDatabase(func(server *driver.Server) (err error) {
 		g.k.change(func() { g.db.warm = true })
 		if result.Answer, err = server.Call(g.ctx, call); err != nil || g.db.Exclusive() || before.State != cgc.Clean {
 			return err
@@ -102,7 +105,7 @@ func (g *graph) query(call cgc.Call) (result Result, err error) {
 		// Any other cgc may have been writing meanwhile.
 		runner, mem := g.snapshot()
 		seen, err := runner.Probe(g.ctx, server)
-		if mem.Index.After(seen).Standing != cgc.Verified {
+		if mem.Index.After(seen).Status != cgc.Verified {
 			before.State, before.Unverified = cgc.Drift, true
 		}
 		return err
@@ -121,9 +124,9 @@ func (g *graph) query(call cgc.Call) (result Result, err error) {
 }
 
 // withDatabase is withServer for a caller that does not need the turn.
-func (g *graph) withDatabase(use func(*cgc.Server) error) error {
+func (g *graph) withDatabase(use func(*driver.Server) error) error {
 	runner, _ := g.snapshot()
-	if exists, err := runner.Probeable(); err != nil {
+	if exists, err := runner.CanProbe(); err != nil {
 		return err
 	} else if !exists {
 		return cgc.ErrNoIndex
@@ -136,7 +139,7 @@ func (g *graph) withDatabase(use func(*cgc.Server) error) error {
 
 // administer makes a call that is about the whole database, and may change any graph in it.
 func (g *graph) administer(call cgc.Call) (answer cgc.Answer, err error) {
-	use := func(server *cgc.Server) (err error) {
+	use := func(server *driver.Server) (err error) {
 		answer, err = server.Call(g.ctx, call)
 		return err
 	}

@@ -5,14 +5,16 @@ import (
 	"sync"
 	"time"
 
-	"agent-hud/cgc"
+	"agent-hud/cgc/driver"
+	"agent-hud/cgc/project"
+
 	"agent-hud/internal/proc"
 )
 
 // A database is shared by the graphs in it. They take turns to probe and to
 // write, and put their queries to its one server at any time.
 type database struct {
-	cgc.Database
+	project.Database
 	k    *keeper
 	turn mutex
 
@@ -20,13 +22,13 @@ type database struct {
 	door  mutex
 	users sync.WaitGroup
 
-	server *cgc.Server
+	server *driver.Server
 	// ours means that any lock on the database is that of a cgc of ours.
 	ours bool
 	busy int // counts users
 	// warm means that the server has done work that more is likely to follow.
 	warm    bool
-	custody custody
+	custody project.WriteTracker
 	rest    *time.Timer
 
 	// writing means that the turn is with a run that may take minutes.
@@ -35,9 +37,9 @@ type database struct {
 	abandon context.CancelFunc
 }
 
-func (k *keeper) database(id cgc.Database) *database {
+func (k *keeper) database(id project.Database) *database {
 	if k.databases[id] == nil {
-		db := &database{Database: id, k: k, turn: make(mutex, 1), door: make(mutex, 1), custody: readCustody(id)}
+		db := &database{Database: id, k: k, turn: make(mutex, 1), door: make(mutex, 1), custody: id.LoadTracker()}
 		db.rest = time.AfterFunc(serverRest, db.retire)
 		k.databases[id] = db
 		if db.custody.Open {
@@ -49,10 +51,10 @@ func (k *keeper) database(id cgc.Database) *database {
 }
 
 // use is who else has the database open.
-func (db *database) use() cgc.Use {
+func (db *database) use() project.Use {
 	before, use := locked(db.k, db.holding), db.Use()
 	if use.Locked && (before || locked(db.k, db.holding)) {
-		return cgc.Use{}
+		return project.Use{}
 	}
 	return use
 }

@@ -5,6 +5,10 @@ import (
 	"sync"
 	"time"
 
+	"agent-hud/cgc/client"
+	"agent-hud/cgc/driver"
+	"agent-hud/cgc/project"
+
 	"agent-hud/cgc"
 	"agent-hud/internal/config"
 	"agent-hud/internal/store"
@@ -24,14 +28,14 @@ type graph struct {
 	// scanning is taken before the keeper's mutex.
 	scanning sync.Mutex
 	manifest cgc.Manifest
-	watch    *cgc.Watch // nil without a manifest: there is nothing to compare with
+	watch    *project.Watch // nil without a manifest: there is nothing to compare with
 
-	site     site
+	target   client.Target
 	private  cgc.Env
-	runner   cgc.Runner
+	runner   driver.Runner
 	settings config.Config
 	holds    int
-	mem      memory
+	mem      project.Saved
 
 	run     cgc.State
 	percent int
@@ -61,13 +65,13 @@ type graph struct {
 	gate     cgc.Gate
 }
 
-func (k *keeper) open(runner cgc.Runner) *graph {
+func (k *keeper) open(runner driver.Runner) *graph {
 	g := &graph{
-		k: k, db: k.database(runner.Database), gate: Recorded(runner.Root),
+		k: k, db: k.database(runner.Database), gate: client.Recorded(runner.Root),
 		scanDue: make(chan struct{}, 1), checkDue: make(chan struct{}, 1), mendDue: make(chan struct{}, 1),
 	}
 	g.ctx, g.close = context.WithCancel(k.ctx)
-	g.mem, g.manifest = recall(runner.Setup)
+	g.mem, g.manifest = runner.Setup.Load()
 	k.tasks.Go(g.scanWhenDue)
 	k.tasks.Go(g.checkWhenDue)
 	k.tasks.Go(g.mendWhenDue)
@@ -128,7 +132,7 @@ func (g *graph) rescan() cgc.Gate {
 	g.scanning.Lock()
 	defer g.scanning.Unlock()
 	runner, mem := g.snapshot()
-	if mem.Index.Standing != cgc.Verified || g.ctx.Err() != nil {
+	if mem.Index.Status != cgc.Verified || g.ctx.Err() != nil {
 		g.unwatch()
 		return g.update(func() { g.scanned, g.drift = false, nil })
 	}
@@ -138,11 +142,11 @@ func (g *graph) rescan() cgc.Gate {
 	}
 	tree, err := g.watch.Scan()
 	drift := g.manifest.Drift(tree)
-	mendable := err == nil && g.manifest.Mendable(drift, tree)
+	mendable := err == nil && g.manifest.Syncable(drift, tree)
 	return g.update(func() { g.scanned, g.drift, g.mendable, g.scanErr = true, drift, mendable, err })
 }
 
-func (g *graph) snapshot() (cgc.Runner, memory) {
+func (g *graph) snapshot() (driver.Runner, project.Saved) {
 	g.k.mu.Lock()
 	defer g.k.mu.Unlock()
 	return g.runner, g.mem
@@ -157,14 +161,14 @@ func (g *graph) update(change func()) cgc.Gate {
 		return g.gate // Closed, and the files may be a successor's.
 	}
 	if g.run == "" { // During a run the memory on disk is void.
-		store.Log("keeper", store.Save(memoryPath(g.runner.Setup), g.mem))
+		store.Log("keeper", store.Save(g.runner.Setup.SavedPath(), g.mem))
 	}
-	evidence := g.mem.evidence()
+	evidence := g.runner.Evidence(g.mem)
 	evidence.Run, evidence.Percent, evidence.Locked, evidence.Drift = g.run, g.percent, g.locked, g.drift
-	if evidence.Mending = g.tenanted() && g.due() != ""; evidence.Mending {
+	if evidence.SyncDue = g.tenanted() && g.due() != ""; evidence.SyncDue {
 		watch.Nudge(g.mendDue)
 	}
-	if g.mem.Index.Standing == cgc.Verified && g.run == "" {
+	if g.mem.Index.Status == cgc.Verified && g.run == "" {
 		if !g.scanned {
 			return g.gate
 		}
@@ -172,13 +176,13 @@ func (g *graph) update(change func()) cgc.Gate {
 			evidence.Fault = scrubbed(g.scanErr)
 		}
 	}
-	g.gate = since(g.runner.Judge(evidence), g.gate, time.Now().UTC())
+	g.gate = evidence.Gate().Dated(g.gate, time.Now().UTC())
 	if g.k.shown(g.runner.Root) == g {
-		rec := record{Gate: g.gate, Site: g.site}
+		rec := client.Record{Gate: g.gate, Target: g.target}
 		if g.tenanted() {
 			rec.Keeper = g.k.self
 		}
-		store.Log("keeper", store.Save(RecordPath(g.runner.Root), rec))
+		store.Log("keeper", store.Save(client.RecordPath(g.runner.Root), rec))
 	}
 	return g.gate
 }

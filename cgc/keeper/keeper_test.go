@@ -12,6 +12,9 @@ import (
 	"syscall"
 	"testing"
 
+	"agent-hud/cgc/client"
+	"agent-hud/cgc/project"
+
 	"agent-hud/cgc"
 	"agent-hud/cgc/cgctest"
 	"agent-hud/internal/store"
@@ -43,7 +46,7 @@ func TestRecordFollowsTheGraphWithNoPaneOpen(t *testing.T) {
 	}
 	m.write("shop/a.py", "pass\n")
 	m.shows(cgc.Clean)
-	TurnEnded(m.Root)
+	client.TurnEnded(m.Root)
 	m.enlist(false)
 	if m.status(); m.calls("\n") != calls {
 		t.Error("cgc ran although its database had not changed")
@@ -57,7 +60,7 @@ func TestCleanNeedsAFreshScanWithOrWithoutAKeeper(t *testing.T) {
 	calls := m.calls("\n")
 	want := func(state cgc.State) {
 		t.Helper()
-		if got := Inspect(m.Root).State; got != state {
+		if got := project.Inspect(m.Root).State; got != state {
 			t.Errorf("state = %s, want %s", got, state)
 		}
 	}
@@ -83,7 +86,7 @@ func TestSomeoneElsesIndexIsUnverifiedUntilASync(t *testing.T) {
 	m.enlist(false)
 	m.shows(cgc.Clean)
 	m.must(exec.Command(inHome("cgc"), "update", m.Root).Run())
-	TurnEnded(m.Root)
+	client.TurnEnded(m.Root)
 	if !m.shows(cgc.Drift).Unverified {
 		t.Error("the manifest vouches for an index that it did not see made")
 	}
@@ -121,7 +124,7 @@ func TestInterruptedSyncIsNeverClean(t *testing.T) {
 			}
 			m.must(os.Remove(inHome("stall")))
 			m.write("shop/a.py", "pass\n")
-			m.await("the database come free", func() bool { return Inspect(m.Root).State == cgc.Drift })
+			m.await("the database come free", func() bool { return project.Inspect(m.Root).State == cgc.Drift })
 			if gate := m.status(); !gate.Unverified || gate.Cause != "Indexing did not finish" {
 				t.Errorf("gate = %+v", gate)
 			}
@@ -145,7 +148,7 @@ func TestAgentsOwnServerKeepsAKnownGraphInService(t *testing.T) {
 	if got := m.status().State; got != cgc.Clean || m.calls("\n") != calls {
 		t.Errorf("state = %s after %d calls of cgc", got, m.calls("\n")-calls)
 	}
-	Unregister(m.Root, agent)
+	client.Unregister(m.Root, agent)
 	stopServer()
 }
 
@@ -155,7 +158,7 @@ func TestAnAnswerStandsInForAProbeUntilTheDatabaseIsFree(t *testing.T) {
 	m.enlist(false)
 	stopServer := m.serve()
 	m.shows(cgc.Busy)
-	GraphAnswered(m.Root)
+	client.GraphAnswered(m.Root)
 	if !m.shows(cgc.Drift).Unverified || m.calls("probe") > 0 {
 		t.Error("want an unverified graph and no probe")
 	}
@@ -181,14 +184,14 @@ func TestAFaultIsNotRetriedOnEveryTurn(t *testing.T) {
 	m := newMachine(t)
 	m.write("fail", "boom password=hunter22 \x1b]0;title\a")
 	agent, _ := m.enlist(false)
-	m.await("the fault", func() bool { return Recorded(m.Root).Cause != "" })
-	if gate := Recorded(m.Root); gate.State != cgc.Unknown || gate.Detail != "boom password=••• " {
+	m.await("the fault", func() bool { return client.Recorded(m.Root).Cause != "" })
+	if gate := client.Recorded(m.Root); gate.State != cgc.Unknown || gate.Detail != "boom password=••• " {
 		t.Errorf("gate = %#v", gate)
 	}
 	for range 3 {
-		m.must(Register(m.Root, agent))
-		TurnEnded(m.Root)
-		Inspect(m.Root)
+		m.must(client.Register(m.Root, agent))
+		client.TurnEnded(m.Root)
+		project.Inspect(m.Root)
 	}
 	if got := m.calls("mcp"); got != 1 {
 		t.Errorf("%d probes", got)
@@ -196,7 +199,7 @@ func TestAFaultIsNotRetriedOnEveryTurn(t *testing.T) {
 
 	m.must(os.Remove(inHome("fail")))
 	agent.Session = "s2"
-	m.must(Register(m.Root, agent))
+	m.must(client.Register(m.Root, agent))
 	m.shows(cgc.Unindexed)
 	if got := m.calls("--version"); got != 1 {
 		t.Errorf("asked for the version %d times", got)
@@ -228,8 +231,8 @@ func TestKeeperLivesAsLongAsAnyAgent(t *testing.T) {
 
 	m.must(m.keeper().Signal(syscall.SIGKILL))
 	m.awaitNoKeeper()
-	m.must(Register(m.Root, leaving))
-	Unregister(m.Root, leaving)
+	m.must(client.Register(m.Root, leaving))
+	client.Unregister(m.Root, leaving)
 	m.write("shop/b.py", "")
 	m.shows(cgc.Drift)
 
@@ -244,7 +247,7 @@ func TestNothingStartsWhereThereCanBeNoGraph(t *testing.T) {
 	home.enlist(false)
 	m.must(os.Remove(inHome("cgc")))
 	m.enlist(false)
-	for _, gate := range []cgc.Gate{Recorded(home.Root), Inspect(home.Root), Recorded(m.Root), Inspect(m.Root), m.status()} {
+	for _, gate := range []cgc.Gate{client.Recorded(home.Root), project.Inspect(home.Root), client.Recorded(m.Root), project.Inspect(m.Root), m.status()} {
 		if gate.State != cgc.Unavailable {
 			t.Errorf("gate = %+v", gate)
 		}
@@ -284,7 +287,7 @@ func TestCgcsOwnHomeIsNotAProjectsIndex(t *testing.T) {
 	m := newMachine(t)
 	m.write(".codegraphcontext/config.yaml", "mode: global\n")
 	m.write("other/b.py", "pass\n")
-	machine{Client{Root: inHome("other")}, t}.index()
+	machine{client.Client{Root: inHome("other")}, t}.index()
 	if gate := m.status(); gate.State != cgc.Unindexed {
 		t.Errorf("got %+v", gate)
 	}

@@ -13,6 +13,9 @@ import (
 	"testing"
 	"time"
 
+	"agent-hud/cgc/client"
+	"agent-hud/cgc/project"
+
 	"agent-hud/cgc"
 	"agent-hud/cgc/cgctest"
 	"agent-hud/internal/proc"
@@ -38,17 +41,20 @@ func inHome(path string) string { return filepath.Join(os.Getenv("HOME"), path) 
 
 // machine is a scratch home with a fake cgc and one project. It syncs only when asked.
 type machine struct {
-	Client
+	client.Client
 	t *testing.T
 }
 
 func newMachine(t *testing.T) machine {
 	t.Helper()
 	home, err := filepath.EvalSymlinks(t.TempDir())
-	m := machine{Client{Root: filepath.Join(home, "shop"), Progress: func(string) {}}, t}
+	m := machine{client.Client{Root: filepath.Join(home, "shop"), Progress: func(string) {}}, t}
 	m.must(err)
-	for _, entry := range filterEnv(func(name string) bool { return name != "PATH" && (isSetting(name) || isPrivate(name)) }) {
+	for _, entry := range os.Environ() {
 		name, _, _ := strings.Cut(entry, "=")
+		if name == "PATH" || name == "TMPDIR" {
+			continue
+		}
 		t.Setenv(name, "") // to have it restored
 		m.must(os.Unsetenv(name))
 	}
@@ -93,7 +99,7 @@ func (m machine) await(what string, cond func() bool) {
 	m.t.Helper()
 	for deadline := time.Now().Add(20 * time.Second); !cond(); time.Sleep(5 * time.Millisecond) {
 		if time.Now().After(deadline) {
-			m.t.Fatalf("never saw %s; the record has %+v", what, Recorded(m.Root))
+			m.t.Fatalf("never saw %s; the record has %+v", what, client.Recorded(m.Root))
 		}
 	}
 }
@@ -102,7 +108,7 @@ func (m machine) await(what string, cond func() bool) {
 func (m machine) shows(state cgc.State) (gate cgc.Gate) {
 	m.t.Helper()
 	m.await(string(state), func() bool {
-		gate = Recorded(m.Root)
+		gate = client.Recorded(m.Root)
 		return gate.State == state
 	})
 	return gate
@@ -143,7 +149,7 @@ func (m machine) awaitNoKeeper() {
 
 func (m machine) awaitFreeDatabase() {
 	m.t.Helper()
-	m.await("the database come free", func() bool { return !cgc.Resolve(m.Root, os.Environ()).Database.Use().Locked })
+	m.await("the database come free", func() bool { return !project.Resolve(m.Root, os.Environ()).Database.Use().Locked })
 }
 
 // start runs cmd until the test ends or stop is called.
@@ -161,14 +167,14 @@ func (m machine) start(cmd *exec.Cmd) (stop func()) {
 }
 
 // enlist starts a process and enlists it as an agent.
-func (m machine) enlist(ownServer bool) (_ Agent, kill func()) {
+func (m machine) enlist(ownServer bool) (_ client.Agent, kill func()) {
 	m.t.Helper()
 	cmd := exec.Command("cat")
 	kill = m.start(cmd)
 	id, err := proc.Of(cmd.Process.Pid)
 	m.must(err)
-	agent := Agent{Process: id, Session: "s1", OwnServer: ownServer}
-	m.must(Register(m.Root, agent))
+	agent := client.Agent{Process: id, Session: "s1", OwnServer: ownServer}
+	m.must(client.Register(m.Root, agent))
 	return agent, kill
 }
 

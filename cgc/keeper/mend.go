@@ -4,6 +4,8 @@ import (
 	"context"
 	"time"
 
+	"agent-hud/cgc/driver"
+
 	"agent-hud/cgc"
 )
 
@@ -14,7 +16,7 @@ const mostInARow = 3
 func (g *graph) due() cgc.State {
 	atStart, afterEdits := g.settings.Lifecycle.SyncOnStart, g.settings.Freshness.AutoSync
 	wanted := !g.mem.Manual && (g.starting && atStart || afterEdits && (atStart || g.stirred))
-	switch standing := g.mem.Index.Standing; {
+	switch standing := g.mem.Index.Status; {
 	case g.mem.Fault.State != "" || g.locked || g.run != "" || standing == "" || g.inARow >= mostInARow:
 	case standing == cgc.Absent:
 		if g.starting && g.settings.Lifecycle.AutoCreate && !g.runner.Intrusive() {
@@ -40,7 +42,7 @@ func (g *graph) endStart() {
 		g.starting = g.due() != ""
 		// Only `agent-hud mcp` stands in for a server that would have the database all along.
 		served := g.k.hasTenant(func(t *tenant) bool { return t.graph == g && t.Session == "" })
-		if served && !g.starting && g.settings.Freshness.AutoSync && !g.mem.Manual && g.mem.Index.Standing == cgc.Verified {
+		if served && !g.starting && g.settings.Freshness.AutoSync && !g.mem.Manual && g.mem.Index.Status == cgc.Verified {
 			g.k.tasks.Go(g.prime)
 		}
 	})
@@ -53,7 +55,7 @@ func (g *graph) prime() {
 	}
 	defer g.db.turn.unlock()
 	runner, _ := g.snapshot()
-	_ = g.db.withServer(g.ctx, runner, func(server *cgc.Server) error { // A fault will show when it matters.
+	_ = g.db.withServer(g.ctx, runner, func(server *driver.Server) error { // A fault will show when it matters.
 		g.k.change(func() { g.db.warm = true })
 		return runner.Prime(g.ctx, server)
 	})
@@ -102,7 +104,7 @@ func (g *graph) mend() {
 			kind = ""
 			return
 		}
-		if kind == cgc.Syncing && g.mem.Index.Standing != cgc.Verified {
+		if kind == cgc.Syncing && g.mem.Index.Status != cgc.Verified {
 			g.reconciles++
 		}
 		g.inARow++
@@ -126,7 +128,7 @@ func (g *graph) freshen() {
 		g.stirred, g.inARow = true, 0
 		if g.db.writing {
 			limit = 0
-		} else if g.mem.Index.Standing == "" {
+		} else if g.mem.Index.Status == "" {
 			limit = g.runner.Timeouts.Version + g.runner.Timeouts.Query
 		}
 	})

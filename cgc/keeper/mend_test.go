@@ -3,11 +3,14 @@ package keeper
 import (
 	"encoding/json"
 	"errors"
+	"net"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"agent-hud/cgc/client"
 
 	"agent-hud/cgc"
 	"agent-hud/cgc/cgctest"
@@ -15,7 +18,7 @@ import (
 )
 
 // mending is a machine with the default settings and an agent on an indexed project.
-func mending(t *testing.T) (machine, Agent) {
+func mending(t *testing.T) (machine, client.Agent) {
 	t.Helper()
 	m := newMachine(t)
 	t.Setenv("CGC_FRESHNESS_AUTO_SYNC", "")
@@ -25,7 +28,7 @@ func mending(t *testing.T) (machine, Agent) {
 	return m, agent
 }
 
-func (m machine) query() (Result, error) {
+func (m machine) query() (client.Result, error) {
 	return m.Call(m.t.Context(), cgc.Call{Name: "find_code", Arguments: map[string]any{"repo_path": m.Root}})
 }
 
@@ -33,7 +36,7 @@ func (m machine) graphHolds(text string) {
 	m.t.Helper()
 	m.await("a clean graph with "+text, func() bool {
 		stored, _ := os.ReadFile(inHome(cgctest.Database))
-		return strings.Contains(string(stored), text) && Recorded(m.Root).State == cgc.Clean
+		return strings.Contains(string(stored), text) && client.Recorded(m.Root).State == cgc.Clean
 	})
 }
 
@@ -61,7 +64,7 @@ func TestAFileThatCGCPassesOverIsNotTriedForEver(t *testing.T) {
 	m, _ := mending(t)
 	m.write("shop/init.el", "")
 	m.await("drift that stays", func() bool {
-		gate := Recorded(m.Root)
+		gate := client.Recorded(m.Root)
 		return gate.State == cgc.Drift && !gate.AutoSync
 	})
 	result, err := m.query()
@@ -73,13 +76,13 @@ func TestAFileThatCGCPassesOverIsNotTriedForEver(t *testing.T) {
 func TestFullReconcilesHaveABudgetForEachSession(t *testing.T) {
 	m, agent := mending(t)
 	t.Setenv("CGC_FRESHNESS_MAX_SYNCS_PER_SESSION", "1")
-	m.must(Register(m.Root, agent))
+	m.must(client.Register(m.Root, agent))
 	foreignIndex := func() cgc.State {
 		m.write("trouble", "crash") // to get at the database
 		_, _ = m.query()
 		m.must(os.Remove(inHome("trouble")))
 		m.await("a foreign run", func() bool { return exec.Command(inHome("cgc"), "update", m.Root).Run() == nil })
-		var result Result
+		var result client.Result
 		m.await("an answer", func() (ok bool) {
 			var err error
 			result, err = m.query()
@@ -91,7 +94,7 @@ func TestFullReconcilesHaveABudgetForEachSession(t *testing.T) {
 		t.Errorf("states = %s, %s", first, second)
 	}
 	agent.Session = "s2"
-	m.must(Register(m.Root, agent))
+	m.must(client.Register(m.Root, agent))
 	m.shows(cgc.Clean)
 }
 
@@ -119,7 +122,7 @@ func TestAnIndexIsCreatedUnaskedOnlyWithAutoCreate(t *testing.T) {
 	}
 	t.Setenv("CGC_LIFECYCLE_AUTO_CREATE", "1")
 	agent.Session = "s2"
-	m.must(Register(m.Root, agent))
+	m.must(client.Register(m.Root, agent))
 	m.shows(cgc.Clean)
 }
 
@@ -158,8 +161,8 @@ func TestOutputIsMaskedSpilledAndSwept(t *testing.T) {
 	m, agent := mending(t)
 	result, err := m.RunCLI(t.Context(), cgc.Doctor())
 	m.must(err)
-	text := LimitOutput(result.Text, agent.Process, config.Default().Output)
-	spills, _ := filepath.Glob(spillDir("*/*"))
+	text := client.LimitOutput(result.Text, agent.Process, config.Default().Output)
+	spills, _ := filepath.Glob(client.SpillDir("*/*"))
 	if len(spills) != 1 || !strings.Contains(text, spills[0]) || len(text) > 17<<10 {
 		t.Fatalf("spilled %v for %d bytes", spills, len(text))
 	}
@@ -167,7 +170,7 @@ func TestOutputIsMaskedSpilledAndSwept(t *testing.T) {
 		t.Errorf("the spill begins %.50q", whole)
 	}
 	agent.Session = "s2"
-	m.must(Register(m.Root, agent))
+	m.must(client.Register(m.Root, agent))
 	m.await("the spill go", func() bool {
 		_, err := os.Stat(spills[0])
 		return err != nil
@@ -177,21 +180,22 @@ func TestOutputIsMaskedSpilledAndSwept(t *testing.T) {
 func TestIdenticalCommandsInFlightAreOneRun(t *testing.T) {
 	m, _ := mending(t)
 	m.write("stall", "")
-	s, err := locate(m.Root)
+	s, err := client.Locate(m.Root)
 	m.must(err)
 	var replies []*json.Decoder
 	for range 3 {
-		conn, err := dial()
+		path, _ := client.SocketPath()
+		conn, err := net.Dial("unix", path)
 		m.must(err)
 		defer conn.Close()
-		m.must(json.NewEncoder(conn).Encode(request{Op: opErrand, Site: s, Errand: cgc.Doctor()}))
+		m.must(json.NewEncoder(conn).Encode(client.Request{Op: client.OpCLI, Target: s, Command: cgc.Doctor()}))
 		replies = append(replies, json.NewDecoder(conn))
-		m.must(replies[len(replies)-1].Decode(new(reply))) // It has been taken up.
+		m.must(replies[len(replies)-1].Decode(new(client.Reply))) // It has been taken up.
 	}
 	m.status()
 	m.must(os.Remove(inHome("stall")))
 	for _, from := range replies {
-		var last reply
+		var last client.Reply
 		if m.must(from.Decode(&last)); !strings.Contains(last.Result.Text, "Checked") || m.calls("doctor") != 1 {
 			t.Errorf("%d runs", m.calls("doctor"))
 		}

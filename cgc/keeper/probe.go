@@ -5,6 +5,9 @@ import (
 	"errors"
 	"time"
 
+	"agent-hud/cgc/driver"
+	"agent-hud/cgc/project"
+
 	"agent-hud/cgc"
 	"agent-hud/internal/proc"
 	"agent-hud/internal/watch"
@@ -73,7 +76,7 @@ func (g *graph) checkAfter(wait func(context.Context) error) (stop func()) {
 }
 
 // standBack judges without touching the database, and says why it must.
-func (g *graph) standBack(use cgc.Use) (reason error) {
+func (g *graph) standBack(use project.Use) (reason error) {
 	g.update(func() {
 		g.doubt = true
 		g.locked = use.Locked && g.db.serves(use.Holder)
@@ -85,9 +88,9 @@ func (g *graph) standBack(use cgc.Use) (reason error) {
 		}
 		// A server also answers from an empty graph, so its word does not beat a
 		// probe of the very same files.
-		knownAbsent := g.mem.Index.Standing == cgc.Absent && g.mem.Index.Revision == g.db.revision()
+		knownAbsent := g.mem.Index.Status == cgc.Absent && g.mem.Index.Revision == g.db.revision()
 		if g.answered && !g.mem.Index.Exists() && !knownAbsent {
-			g.mem.Index = cgc.Index{Standing: cgc.Unverified}
+			g.mem.Index = cgc.Index{Status: cgc.Unverified}
 		}
 	})
 	return reason
@@ -129,7 +132,7 @@ func (g *graph) inDoubt() (doubt bool) {
 	g.update(func() {
 		revision := g.db.revision()
 		filesTell := revision != "" && g.db.Exclusive()
-		settled := g.mem.Index.Standing != "" && g.mem.Fault.State == "" && g.mem.Build == g.runner.Build() && !g.mem.Manual
+		settled := g.mem.Index.Status != "" && g.mem.Fault.State == "" && g.mem.Build == g.target.Build() && !g.mem.Manual
 		doubt = revision != g.mem.Index.Revision || g.mem.Fault.State == cgc.Busy || g.doubt && (!filesTell || !settled)
 		g.doubt, g.locked = false, g.locked && doubt
 	})
@@ -138,19 +141,19 @@ func (g *graph) inDoubt() (doubt bool) {
 
 // probe asks cgc about the index. The caller has the turn.
 func (g *graph) probe() (err error) {
-	var seen cgc.Sighting
+	var seen cgc.Probe
 	runner, mem := g.snapshot()
-	if build := runner.Build(); mem.Build != build {
+	if build := g.target.Build(); mem.Build != build {
 		if mem.Version, err = runner.Version(g.ctx); err == nil {
 			mem.Build = build
 		}
 	}
 	var exists bool
 	if err == nil {
-		exists, err = runner.Probeable()
+		exists, err = runner.CanProbe()
 	}
 	if exists {
-		err = g.db.withServer(g.ctx, runner, func(server *cgc.Server) (err error) {
+		err = g.db.withServer(g.ctx, runner, func(server *driver.Server) (err error) {
 			mem.Manual = !server.Incremental()
 			seen, err = runner.Probe(g.ctx, server)
 			return err

@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"time"
 
+	"agent-hud/cgc/driver"
+
 	"agent-hud/cgc"
 	"agent-hud/internal/store"
 	"agent-hud/internal/watch"
@@ -15,17 +17,17 @@ import (
 // caller has the turn, and has confirmed the index and scanned.
 func (g *graph) refresh(ctx context.Context, kind cgc.State, note func(string)) error {
 	runner, before := g.snapshot()
-	run := cgc.Run{Kind: kind}
+	run := driver.Run{Kind: kind}
 	g.scanning.Lock()
 	known := g.manifest
 	g.scanning.Unlock()
-	if kind == cgc.Syncing && before.Index.Standing == cgc.Verified && !before.Manual {
+	if kind == cgc.Syncing && before.Index.Status == cgc.Verified && !before.Manual {
 		run.Base = &known
 	} else if kind == cgc.Syncing && before.Manual {
 		kind = cgc.Rebuilding
 	}
 	// The index is written off first, so that no death of ours can leave it clean.
-	if err := store.Save(memoryPath(runner.Setup), before.voided()); err != nil {
+	if err := store.Save(runner.Setup.SavedPath(), before.Incomplete()); err != nil {
 		return err
 	}
 	g.update(func() { g.run, g.percent, g.runs, g.db.writing = kind, 0, g.runs+1, run.Base == nil })
@@ -38,7 +40,7 @@ func (g *graph) refresh(ctx context.Context, kind cgc.State, note func(string)) 
 	}
 	manifest, err := g.write(ctx, runner, run, note)
 	if err == nil {
-		err = store.WriteFile(manifestPath(runner.Setup), manifest.Encode())
+		err = store.WriteFile(runner.Setup.ManifestPath(), manifest.Encode())
 	}
 	switch {
 	case err == nil:
@@ -47,17 +49,17 @@ func (g *graph) refresh(ctx context.Context, kind cgc.State, note func(string)) 
 			if manifest.Seen.Overlaps {
 				g.db.turnOver()
 			}
-			g.mem.Index = cgc.Index{Standing: cgc.Verified, IndexedAt: manifest.IndexedAt, Size: manifest.Seen.Size, Revision: g.db.revision()}
+			g.mem.Index = cgc.Index{Status: cgc.Verified, IndexedAt: manifest.IndexedAt, Size: manifest.Seen.Size, Revision: g.db.revision()}
 		})
 	case errors.Is(err, errNotBegun):
 		g.update(func() { g.mem.Fault, g.doubt = scrubbed(err), true })
 		watch.Nudge(g.checkDue)
 	case cgc.AsFault(err).State == cgc.Unindexed:
 		g.update(func() {
-			g.mem.Index, g.mem.Fault = cgc.Index{Standing: cgc.Absent, Revision: g.db.revision()}, scrubbed(err)
+			g.mem.Index, g.mem.Fault = cgc.Index{Status: cgc.Absent, Revision: g.db.revision()}, scrubbed(err)
 		})
 	default:
-		g.update(func() { g.mem = g.mem.voided(); g.mem.Failure = scrubbed(err).Error() })
+		g.update(func() { g.mem = g.mem.Incomplete(); g.mem.Failure = scrubbed(err).Error() })
 		if ctx.Err() == nil {
 			_ = g.probe() // to see what is left
 		}
@@ -68,10 +70,10 @@ func (g *graph) refresh(ctx context.Context, kind cgc.State, note func(string)) 
 // errNotBegun marks a failed run that left the index as it was.
 var errNotBegun = errors.New("the index was not touched")
 
-func (g *graph) write(ctx context.Context, runner cgc.Runner, run cgc.Run, note func(string)) (manifest cgc.Manifest, err error) {
+func (g *graph) write(ctx context.Context, runner driver.Runner, run driver.Run, note func(string)) (manifest cgc.Manifest, err error) {
 	var served, incremental, found bool
 	if err = runner.Prepare(ctx); err == nil {
-		err = g.db.withServer(ctx, runner, func(server *cgc.Server) (err error) {
+		err = g.db.withServer(ctx, runner, func(server *driver.Server) (err error) {
 			served, incremental = true, server.Incremental()
 			if !incremental {
 				seen, err := runner.Probe(ctx, server)
@@ -91,15 +93,15 @@ func (g *graph) write(ctx context.Context, runner cgc.Runner, run cgc.Run, note 
 	if err := g.db.withCommand(ctx, runner, func() error { return runner.Reindex(ctx, found) }); err != nil {
 		return manifest, err
 	}
-	err = g.db.withServer(ctx, runner, func(server *cgc.Server) (err error) {
-		manifest, err = runner.Vouch(ctx, server, run)
+	err = g.db.withServer(ctx, runner, func(server *driver.Server) (err error) {
+		manifest, err = runner.Verify(ctx, server, run)
 		return err
 	})
 	return manifest, err
 }
 
 // progress publishes how far a run has got, once it has turned out to be long.
-func (g *graph) progress(run cgc.Run, note func(string)) func(percent int) {
+func (g *graph) progress(run driver.Run, note func(string)) func(percent int) {
 	began := time.Now()
 	shown, noted := began, began
 	return func(percent int) {

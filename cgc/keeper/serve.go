@@ -10,6 +10,9 @@ import (
 	"syscall"
 	"time"
 
+	"agent-hud/cgc/client"
+	"agent-hud/cgc/project"
+
 	"golang.org/x/sync/singleflight"
 
 	"agent-hud/cgc"
@@ -30,7 +33,7 @@ type keeper struct {
 	mu        sync.Mutex
 	agents    map[string]*tenant // by the path of the lease
 	graphs    map[string]*graph  // by stem
-	databases map[cgc.Database]*database
+	databases map[project.Database]*database
 	callers   int
 	idle      *time.Timer
 	leaving   bool
@@ -39,15 +42,15 @@ type keeper struct {
 // Serve is the keeper. It returns when nobody needs it any more, or when ctx
 // has ended and any cgc has stopped.
 func Serve(ctx context.Context) error {
-	syscall.CloseOnExec(lockFD)
-	socket := os.NewFile(socketFD, "socket")
+	syscall.CloseOnExec(client.LockFD)
+	socket := os.NewFile(client.SocketFD, "socket")
 	listener, err := net.FileListener(socket)
 	if err != nil {
 		return errors.New("agent-hud starts its keeper by itself")
 	}
 	_ = socket.Close()
 
-	path, _ := socketPath()
+	path, _ := client.SocketPath()
 	bound, _ := os.Stat(path)
 	reachable := func() bool {
 		now, _ := os.Stat(path)
@@ -64,7 +67,7 @@ func Serve(ctx context.Context) error {
 	serving, stop := context.WithCancel(working)
 	defer stop()
 	context.AfterFunc(serving, func() { _ = listener.Close() })
-	k := &keeper{ctx: working, agents: map[string]*tenant{}, graphs: map[string]*graph{}, databases: map[cgc.Database]*database{}}
+	k := &keeper{ctx: working, agents: map[string]*tenant{}, graphs: map[string]*graph{}, databases: map[project.Database]*database{}}
 	k.self, _ = proc.Self()
 	k.idle = time.AfterFunc(linger, func() {
 		k.mu.Lock()
@@ -74,7 +77,7 @@ func Serve(ctx context.Context) error {
 			stop()
 		}
 	})
-	k.readLeases(request{})
+	k.readLeases(client.Request{})
 	for {
 		conn, err := listener.Accept()
 		if serving.Err() != nil {
@@ -91,12 +94,12 @@ func Serve(ctx context.Context) error {
 	if reachable() {
 		_ = os.Remove(path)
 	}
-	_ = syscall.Close(lockFD)
-	if ctx.Err() != nil || len(liveLeases()) == 0 {
+	_ = syscall.Close(client.LockFD)
+	if ctx.Err() != nil || len(client.LiveLeases()) == 0 {
 		return nil
 	}
 	// An agent enlisted as we were leaving, or still needs a keeper that it can reach.
-	if err := start(); !errors.Is(err, errHandover) {
+	if err := client.StartKeeper(); !errors.Is(err, client.ErrNoAnswer) {
 		return err
 	}
 	return nil
@@ -112,7 +115,7 @@ func (k *keeper) sweep() {
 		})
 	}
 	servers.Wait()
-	store.Log("keeper", os.RemoveAll(spillDir("")))
+	store.Log("keeper", os.RemoveAll(client.SpillDir("")))
 }
 
 // admit takes up a connection, unless the keeper is already on its way out.
@@ -135,44 +138,44 @@ func (k *keeper) admit(conn net.Conn) {
 
 func (k *keeper) answer(conn net.Conn) {
 	defer conn.Close()
-	var req request
+	var req client.Request
 	_ = conn.SetReadDeadline(time.Now().Add(redialFor))
 	if json.NewDecoder(conn).Decode(&req) != nil {
 		return
 	}
 	// A caller that has left or stalled does not stop the work that it asked for.
-	send := func(r reply) {
+	send := func(r client.Reply) {
 		_ = conn.SetWriteDeadline(time.Now().Add(redialFor))
 		_ = json.NewEncoder(conn).Encode(r)
 	}
-	send(reply{})
-	last := k.dispatch(req, func(text string) { send(reply{Text: text}) })
+	send(client.Reply{})
+	last := k.dispatch(req, func(text string) { send(client.Reply{Text: text}) })
 	last.Done = true
 	send(last)
 }
 
-func (k *keeper) dispatch(req request, note func(string)) reply {
+func (k *keeper) dispatch(req client.Request, note func(string)) client.Reply {
 	switch req.Op {
-	case opLeases:
+	case client.OpLeases:
 		k.readLeases(req)
-	case opTurnEnded:
-		k.each(req.Site.Root, (*graph).lookAgain)
-	case opAnswered:
-		k.each(req.Site.Root, (*graph).noteAnswer)
-	case opLook:
-		if g := k.borrowShown(req.Site.Root); g != nil {
+	case client.OpTurnEnded:
+		k.each(req.Target.Root, (*graph).lookAgain)
+	case client.OpAnswered:
+		k.each(req.Target.Root, (*graph).noteAnswer)
+	case client.OpLook:
+		if g := k.borrowShown(req.Target.Root); g != nil {
 			defer k.giveBack(g)
-			return reply{Result: &Result{Gate: g.rescan()}}
+			return client.Reply{Result: &client.Result{Gate: g.rescan()}}
 		}
 	default:
 		return k.share(req, note)
 	}
-	return reply{}
+	return client.Reply{}
 }
 
 // share carries out a command, or joins the very same one that is under way. A
 // query is never joined, as the disk may have changed since the other began.
-func (k *keeper) share(req request, note func(string)) reply {
+func (k *keeper) share(req client.Request, note func(string)) client.Reply {
 	do := func() (any, error) {
 		g := k.borrow(req)
 		defer k.giveBack(g)
@@ -180,15 +183,15 @@ func (k *keeper) share(req request, note func(string)) reply {
 	}
 	var result any
 	var err error
-	if key, _ := json.Marshal(req); req.Op == opRebuild || req.Op == opErrand || req.Op == opTools { //nolint:errchkjson // It came as JSON.
+	if key, _ := json.Marshal(req); req.Op == client.OpRebuild || req.Op == client.OpCLI || req.Op == client.OpTools { //nolint:errchkjson // It came as JSON.
 		result, err, _ = k.flights.Do(string(key), do)
 	} else {
 		result, err = do()
 	}
 	if err != nil {
-		return reply{Fault: new(scrubbed(err))}
+		return client.Reply{Fault: new(scrubbed(err))}
 	}
-	return reply{Result: new(result.(Result))}
+	return client.Reply{Result: new(result.(client.Result))}
 }
 
 // scrubbed is the fault in err, fit to be stored and shown.

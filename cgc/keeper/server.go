@@ -5,9 +5,10 @@ import (
 	"context"
 	"crypto/rand"
 	"errors"
-	"io/fs"
-	"os"
-	"path/filepath"
+
+	"agent-hud/cgc/client"
+	"agent-hud/cgc/driver"
+	"agent-hud/cgc/project"
 
 	"agent-hud/cgc"
 	"agent-hud/internal/store"
@@ -15,14 +16,14 @@ import (
 
 // withServer calls use with the database's server, starting it if need be. If
 // someone else's call ends the server meanwhile, use gets a new one.
-func (db *database) withServer(ctx context.Context, runner cgc.Runner, use func(*cgc.Server) error) error {
+func (db *database) withServer(ctx context.Context, runner driver.Runner, use func(*driver.Server) error) error {
 	if err := db.useOnce(ctx, runner, use); !errors.Is(err, cgc.ErrServerLost) {
 		return err
 	}
 	return db.useOnce(ctx, runner, use)
 }
 
-func (db *database) useOnce(ctx context.Context, runner cgc.Runner, use func(*cgc.Server) error) error {
+func (db *database) useOnce(ctx context.Context, runner driver.Runner, use func(*driver.Server) error) error {
 	server, err := db.enter(ctx, runner)
 	if err != nil {
 		return err
@@ -35,7 +36,7 @@ func (db *database) useOnce(ctx context.Context, runner cgc.Runner, use func(*cg
 	return use(server)
 }
 
-func (db *database) enter(ctx context.Context, runner cgc.Runner) (*cgc.Server, error) {
+func (db *database) enter(ctx context.Context, runner driver.Runner) (*driver.Server, error) {
 	waiting, cancel := context.WithTimeout(ctx, runner.Timeouts.Query)
 	defer cancel()
 	if db.door.lock(waiting) != nil {
@@ -57,9 +58,9 @@ func (db *database) enter(ctx context.Context, runner cgc.Runner) (*cgc.Server, 
 }
 
 // withCommand calls run, which opens the database with cgc's command line.
-func (db *database) withCommand(ctx context.Context, runner cgc.Runner, run func() error) error {
+func (db *database) withCommand(ctx context.Context, runner driver.Runner, run func() error) error {
 	if !db.Exclusive() {
-		return db.withServer(ctx, runner, func(*cgc.Server) error { return run() })
+		return db.withServer(ctx, runner, func(*driver.Server) error { return run() })
 	}
 	if err := db.door.lock(ctx); err != nil {
 		return err
@@ -98,16 +99,16 @@ func (db *database) wanted() bool {
 
 // The rest need the door.
 
-func (db *database) start(ctx context.Context, runner cgc.Runner) error {
+func (db *database) start(ctx context.Context, runner driver.Runner) error {
 	if err := db.take(); err != nil {
 		return err
 	}
-	server, err := runner.Serve(ctx, driverDir())
+	server, err := runner.Serve(ctx, driver.Extract())
 	if err != nil {
 		db.leave(false)
 		return err
 	}
-	store.Log("keeper", store.Save(toolsPath(runner.Program), server.Tools))
+	store.Log("keeper", store.Save(client.ToolsPath(client.Target{Program: runner.Program}), server.Tools))
 	db.k.change(func() {
 		db.server = server
 		if db.custody.Epoch == "" && db.Embedded() && !db.Missing() {
@@ -149,19 +150,10 @@ func (db *database) leave(clean bool) {
 	})
 }
 
-// driverDir writes out the driver, under a name that changes with it.
-func driverDir() string {
-	files := map[string][]byte{}
-	var all []byte
-	names, _ := fs.Glob(cgc.Driver, "*/*")
-	for _, name := range names {
-		files[filepath.Base(name)], _ = cgc.Driver.ReadFile(name)
-		all = append(all, files[filepath.Base(name)]...)
+func runnerFor(t client.Target) driver.Runner {
+	settings := t.Settings().CGC
+	return driver.Runner{
+		Setup: project.Of(t), Program: t.Program, Env: t.Environ(),
+		Timeouts: driver.Timeouts{Version: settings.VersionProbeTimeout, Query: settings.Timeout, Maintenance: settings.MaintenanceTimeout},
 	}
-	dir := store.Path("graph", "driver", store.Key(string(all)))
-	store.Log("keeper", os.RemoveAll(filepath.Join(dir, "__pycache__"))) // Python trusts a damaged one.
-	for name, source := range files {
-		store.Log("keeper", store.WriteFile(filepath.Join(dir, name), source))
-	}
-	return dir
 }

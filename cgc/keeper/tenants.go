@@ -6,6 +6,10 @@ import (
 	"slices"
 	"time"
 
+	"agent-hud/cgc/client"
+	"agent-hud/cgc/project"
+	"agent-hud/internal/proc"
+
 	"agent-hud/cgc"
 	"agent-hud/internal/store"
 	"agent-hud/internal/watch"
@@ -13,7 +17,7 @@ import (
 
 // A tenant is an agent whose lease the keeper has taken up.
 type tenant struct {
-	Agent
+	client.Agent
 	graph   *graph
 	arrived time.Time
 	dismiss context.CancelFunc
@@ -21,10 +25,10 @@ type tenant struct {
 
 // readLeases brings the tenants in line with the leases on disk. The request
 // has what its sender's lease may not hold.
-func (k *keeper) readLeases(from request) {
+func (k *keeper) readLeases(from client.Request) {
 	k.mu.Lock()
 	defer k.mu.Unlock()
-	leases := liveLeases()
+	leases := client.LiveLeases()
 	for path, l := range leases {
 		k.takeUp(path, l, from)
 	}
@@ -44,9 +48,9 @@ func (k *keeper) readLeases(from request) {
 	sweepSpills()
 }
 
-func (k *keeper) takeUp(path string, l lease, from request) {
+func (k *keeper) takeUp(path string, l client.Lease, from client.Request) {
 	t := k.agents[path]
-	isSender := from.Site.Root == l.Site.Root && slices.Equal(from.Site.Env, l.Site.Env)
+	isSender := from.Target.Root == l.Target.Root && slices.Equal(from.Target.Env, l.Target.Env)
 	if t != nil && !isSender {
 		return
 	}
@@ -55,7 +59,7 @@ func (k *keeper) takeUp(path string, l lease, from request) {
 		private = from.Private
 	}
 	// Settings are read anew at each prompt, and may name another database.
-	g := k.hold(l.Site, private)
+	g := k.hold(l.Target, private)
 	if t == nil || t.Session != l.Agent.Session {
 		g.doubt, g.starting = true, true
 		if l.Agent.Session != "" {
@@ -63,7 +67,7 @@ func (k *keeper) takeUp(path string, l lease, from request) {
 		}
 	}
 	if t != nil && t.Session != l.Agent.Session {
-		store.Log("keeper", os.RemoveAll(spillDir(t.Process.String())))
+		store.Log("keeper", os.RemoveAll(client.SpillDir(t.Process.String())))
 	}
 	if t == nil {
 		ctx, dismiss := context.WithCancel(k.ctx)
@@ -71,7 +75,7 @@ func (k *keeper) takeUp(path string, l lease, from request) {
 		k.agents[path] = t
 		k.tasks.Go(func() {
 			if l.Agent.Process.Wait(ctx) == nil {
-				k.readLeases(request{})
+				k.readLeases(client.Request{})
 			}
 		})
 	} else {
@@ -83,25 +87,25 @@ func (k *keeper) takeUp(path string, l lease, from request) {
 
 // hold is the site's graph, which is kept until each hold has had its drop.
 // With no private environment it keeps the one that it has.
-func (k *keeper) hold(s site, private *cgc.Env) *graph {
-	runner := s.runner()
-	g := k.graphs[stem(runner.Setup)]
+func (k *keeper) hold(s client.Target, private *cgc.Env) *graph {
+	runner := runnerFor(s)
+	g := k.graphs[runner.Setup.SavedPath()]
 	if g == nil {
 		g = k.open(runner)
-		k.graphs[stem(runner.Setup)] = g
+		k.graphs[runner.Setup.SavedPath()] = g
 	}
 	if private != nil && !slices.Equal(g.private, *private) {
 		g.private, g.doubt = *private, true // With other credentials a failed probe may succeed.
 	}
 	runner.Env = append(runner.Env, g.private...)
-	g.site, g.runner, g.settings = s, runner, s.settings()
+	g.target, g.runner, g.settings = s, runner, s.Settings()
 	g.holds++
 	return g
 }
 
 func (k *keeper) drop(g *graph) {
 	if g.holds--; g.holds == 0 {
-		delete(k.graphs, stem(g.runner.Setup))
+		delete(k.graphs, g.runner.Setup.SavedPath())
 		g.close()
 		k.idle.Reset(linger)
 	}
@@ -109,13 +113,13 @@ func (k *keeper) drop(g *graph) {
 
 // borrow holds a graph for the length of a command, which does not change the
 // settings of the agents that work there.
-func (k *keeper) borrow(req request) *graph {
+func (k *keeper) borrow(req client.Request) *graph {
 	k.mu.Lock()
 	defer k.mu.Unlock()
-	if g := k.graphs[stem(req.Site.setup())]; g != nil && g.tenanted() {
-		req.Site = g.site
+	if g := k.graphs[project.Of(req.Target).SavedPath()]; g != nil && g.tenanted() {
+		req.Target = g.target
 	}
-	return k.hold(req.Site, req.Private)
+	return k.hold(req.Target, req.Private)
 }
 
 // borrowShown holds the graph that the record of root is about, if it is kept.
@@ -172,4 +176,14 @@ func (k *keeper) hasTenant(match func(*tenant) bool) bool {
 		}
 	}
 	return false
+}
+
+// sweepSpills removes the files of agents that have ended.
+func sweepSpills() {
+	entries, _ := os.ReadDir(client.SpillDir(""))
+	for _, entry := range entries {
+		if !proc.Parse(entry.Name()).Alive() {
+			store.Log("keeper", os.RemoveAll(client.SpillDir(entry.Name())))
+		}
+	}
 }

@@ -14,11 +14,13 @@ import (
 	"sync/atomic"
 	"time"
 
+	"agent-hud/cgc/client"
+	"agent-hud/cgc/driver"
+
 	"github.com/sourcegraph/jsonrpc2"
 	"github.com/tidwall/gjson"
 
 	"agent-hud/cgc"
-	"agent-hud/cgc/keeper"
 	"agent-hud/cgc/tools"
 	"agent-hud/internal/binary"
 	"agent-hud/internal/proc"
@@ -44,13 +46,13 @@ func Serve(ctx context.Context, in io.Reader, out io.WriteCloser, box *tools.Set
 	if box != nil {
 		s.enlist()
 	}
-	<-cgc.Connect(ctx, in, out, io.Discard, jsonrpc2.AsyncHandler(jsonrpc2.HandlerWithError(s.handle))).DisconnectNotify()
+	<-driver.Connect(ctx, in, out, io.Discard, jsonrpc2.AsyncHandler(jsonrpc2.HandlerWithError(s.handle))).DisconnectNotify()
 }
 
 // enlist has the graph kept for as long as this process lives.
 func (s *server) enlist() {
 	self, err := proc.Self()
-	store.Log("mcp", cmp.Or(err, keeper.Register(s.box.Root(), keeper.Agent{Process: self})))
+	store.Log("mcp", cmp.Or(err, client.Register(s.box.Root(), client.Agent{Process: self})))
 }
 
 func (s *server) handle(ctx context.Context, conn *jsonrpc2.Conn, req *jsonrpc2.Request) (any, error) {
@@ -99,7 +101,7 @@ func (s *server) list(ctx context.Context, conn *jsonrpc2.Conn) []cgc.Tool {
 
 // announceTools tells the agent once cgc's server has run, and its tools are known.
 func (s *server) announceTools(ctx context.Context, conn *jsonrpc2.Conn) {
-	if watch.Until(ctx, keeper.ToolsDir(), keeper.KnowsTools) == nil {
+	if watch.Until(ctx, client.ToolsDir(), client.KnowsTools) == nil {
 		_ = conn.Notify(ctx, "notifications/tools/list_changed", struct{}{}) // It fails only if the agent has gone.
 	}
 }

@@ -10,8 +10,10 @@ import (
 	"path/filepath"
 	"time"
 
+	"agent-hud/cgc/client"
+	"agent-hud/cgc/project"
+
 	"agent-hud/cgc"
-	"agent-hud/cgc/keeper"
 )
 
 // ReportName is the file that a report goes to unless another is named.
@@ -69,12 +71,12 @@ func (b Set) index(ctx context.Context, args arguments) (cgc.Answer, error) {
 	if err != nil {
 		return cgc.Answer{}, err
 	}
-	client := keeper.Client{Root: root}
+	client := client.Client{Root: root}
 	gate, err := client.Status(ctx)
 	if err != nil || gate.State != cgc.Unindexed {
-		return cgc.Answer{Text: keeper.Describe(gate)}, err
+		return cgc.Answer{Text: cgc.Describe(gate)}, err
 	}
-	if !b.settings.Lifecycle.AutoCreate || cgc.Resolve(root, os.Environ()).Intrusive() {
+	if !b.settings.Lifecycle.AutoCreate || project.Resolve(root, os.Environ()).Intrusive() {
 		question := fmt.Sprintf("Index %q? cgc will write a .cgcignore into it.", root)
 		if err := b.consent(ctx, question, "agent-hud cgc index"); err != nil {
 			return cgc.Answer{}, err
@@ -85,7 +87,7 @@ func (b Set) index(ctx context.Context, args arguments) (cgc.Answer, error) {
 	if gate, err = client.Index(waiting); waiting.Err() != nil {
 		return cgc.Answer{Text: "Indexing goes on in the background. Until it ends, answers say that they may be incomplete."}, nil
 	}
-	return cgc.Answer{Text: keeper.Describe(gate)}, err
+	return cgc.Answer{Text: cgc.Describe(gate)}, err
 }
 
 func (b Set) report(ctx context.Context, args arguments) (cgc.Answer, error) {
@@ -114,7 +116,7 @@ func (b Set) write(ctx context.Context, project, file string, errand func(root, 
 	if err := b.consent(ctx, WriteQuestion(file), instead); err != nil {
 		return cgc.Answer{}, err
 	}
-	result, err := keeper.Client{Root: root}.RunCLI(ctx, errand(root, file))
+	result, err := client.Client{Root: root}.RunCLI(ctx, errand(root, file))
 	return result.Answer, err
 }
 
@@ -127,7 +129,7 @@ func WriteQuestion(file string) string {
 }
 
 func (b Set) doctor(ctx context.Context, _ arguments) (cgc.Answer, error) {
-	return keeper.Client{Root: b.root}.Doctor(ctx)
+	return client.Client{Root: b.root}.Doctor(ctx)
 }
 
 func (b Set) context(ctx context.Context, args arguments) (cgc.Answer, error) {
@@ -140,7 +142,7 @@ func (b Set) context(ctx context.Context, args arguments) (cgc.Answer, error) {
 	if err != nil {
 		return cgc.Answer{}, err
 	}
-	result, err := keeper.Client{Root: b.root}.RunCLI(ctx, errand)
+	result, err := client.Client{Root: b.root}.RunCLI(ctx, errand)
 	return result.Answer, err
 }
 
@@ -177,6 +179,6 @@ func (b Set) change(ctx context.Context, call cgc.Call, question, instead string
 	if err := b.consent(ctx, question, instead); err != nil {
 		return Reply{}, err
 	}
-	result, err := keeper.Client{Root: b.root}.Call(ctx, call)
+	result, err := client.Client{Root: b.root}.Call(ctx, call)
 	return Reply{Answer: result.Answer}, err
 }

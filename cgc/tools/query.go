@@ -11,8 +11,10 @@ import (
 	"slices"
 	"strconv"
 
+	"agent-hud/cgc/client"
+	"agent-hud/cgc/project"
+
 	"agent-hud/cgc"
-	"agent-hud/cgc/keeper"
 	"agent-hud/workspace"
 )
 
@@ -58,7 +60,7 @@ func (b Set) query(ctx context.Context, call cgc.Call) (Reply, error) {
 			return Reply{}, err
 		}
 	}
-	result, err := keeper.Client{Root: root}.Call(ctx, call)
+	result, err := client.Client{Root: root}.Call(ctx, call)
 	reply := Reply{Answer: result.Answer}
 	if cgc.IsQuery(call.Name) && !result.Failed && b.settings.Proactive.ResultAnnotations {
 		reply.Caveat = cgc.Caveat(result.Gate, result.Text)
@@ -83,7 +85,7 @@ func (b Set) project(given string) (path, root string, err error) {
 		if err != nil {
 			return "", "", fmt.Errorf("there is no %q", given) // cgc would answer that it holds nothing.
 		}
-		leftOut := func() bool { return cgc.Resolve(root, os.Environ()).Ignores(path, info.IsDir()) }
+		leftOut := func() bool { return project.Resolve(root, os.Environ()).Ignores(path, info.IsDir()) }
 		if top := workspace.Root(path); !workspace.Contains(b.root, path) || workspace.TooBroad(b.root) || workspace.MainCheckout(top) != "" || leftOut() {
 			root = top
 		}

@@ -10,8 +10,10 @@ import (
 	"os"
 	"slices"
 
+	"agent-hud/cgc/client"
+	"agent-hud/cgc/project"
+
 	"agent-hud/cgc"
-	"agent-hud/cgc/keeper"
 	"agent-hud/internal/config"
 	"agent-hud/internal/proc"
 	"agent-hud/workspace"
@@ -31,7 +33,7 @@ type Set struct {
 // For is the Box of an agent that started in dir.
 func For(agent proc.ID, dir string) Set {
 	root := workspace.Root(dir)
-	sandbox := workspace.Sandbox{Dir: dir, More: cgc.Resolve(root, os.Environ()).AllowedRoots}
+	sandbox := workspace.Sandbox{Dir: dir, More: project.Resolve(root, os.Environ()).AllowedRoots}
 	return Set{root: root, sandbox: sandbox, agent: agent, settings: config.Load(root)}
 }
 
@@ -48,7 +50,7 @@ type Reply struct {
 // List gives our own tools, and those of cgc's that pass through. With an error
 // cgc's are missing.
 func (b Set) List(ctx context.Context) ([]cgc.Tool, error) {
-	theirs, err := keeper.Client{Root: b.root}.Tools(ctx)
+	theirs, err := client.Client{Root: b.root}.Tools(ctx)
 	list := []cgc.Tool{}
 	for _, tool := range theirs {
 		if readsOnly(tool.Name) || cgc.Writes(tool.Name) {
@@ -106,7 +108,7 @@ func (b Set) call(ctx context.Context, call cgc.Call) (Reply, error) {
 	own := b.own()
 	if i := slices.IndexFunc(own, func(t ownTool) bool { return t.Name == call.Name }); i >= 0 {
 		answer, err := own[i].run(ctx, call.Arguments)
-		answer.Text = keeper.LimitOutput(answer.Text, b.agent, b.settings.Output)
+		answer.Text = client.LimitOutput(answer.Text, b.agent, b.settings.Output)
 		return Reply{Answer: answer}, err
 	}
 	switch call.Name {

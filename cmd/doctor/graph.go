@@ -9,8 +9,11 @@ import (
 	"os/exec"
 	"strings"
 
+	"agent-hud/cgc/client"
+	"agent-hud/cgc/driver"
+	"agent-hud/cgc/project"
+
 	"agent-hud/cgc"
-	"agent-hud/cgc/keeper"
 	"agent-hud/host"
 	"agent-hud/host/all"
 	"agent-hud/internal/config"
@@ -23,13 +26,13 @@ import (
 func (e exam) graph(ctx context.Context) bool {
 	gate, err := cgc.ErrTooBroad.Gate(e.root), error(nil)
 	if !workspace.TooBroad(e.root) {
-		gate, err = keeper.Client{Root: e.root}.Status(ctx)
+		gate, err = client.Client{Root: e.root}.Status(ctx)
 	}
 	if err != nil {
 		e.broken("cgc", err.Error(), "end any `agent-hud keeper`, and try again")
 		return false
 	}
-	if named := config.Load("").CGC.Executable; !keeper.Installed() && named != config.Default().CGC.Executable {
+	if named := config.Load("").CGC.Executable; !client.Installed() && named != config.Default().CGC.Executable {
 		e.broken("cgc", named+" is not a program", "correct cgc.executable")
 		return false
 	} else if gate.Disabled() {
@@ -39,7 +42,7 @@ func (e exam) graph(ctx context.Context) bool {
 	if gate.Version != "" {
 		e.sound("cgc", gate.Version+" on "+gate.Backend)
 	}
-	if holder := keeper.Holder(e.root); holder.Alive() && gate.State == cgc.Busy {
+	if holder := project.LockHolder(e.root); holder.Alive() && gate.State == cgc.Busy {
 		gate.Cause += ": " + describe(holder)
 	} else if holder.Alive() {
 		e.sound("cgc", "the database is held by "+describe(holder))
@@ -77,7 +80,7 @@ func (e exam) server(ctx context.Context) {
 
 // countTools starts the server as an agent would.
 func (e exam) countTools(ctx context.Context) (int, error) {
-	if _, err := (keeper.Client{Root: e.root}).Tools(ctx); err != nil && !errors.Is(err, cgc.ErrInService) {
+	if _, err := (client.Client{Root: e.root}).Tools(ctx); err != nil && !errors.Is(err, cgc.ErrInService) {
 		return 0, err
 	}
 	ctx, cancel := context.WithTimeout(ctx, deadline)
@@ -90,7 +93,7 @@ func (e exam) countTools(ctx context.Context) (int, error) {
 		return 0, err
 	}
 	defer server.Wait() //nolint:errcheck // Its answer is what counts.
-	conn := cgc.Connect(ctx, out, in, io.Discard, cgc.Deaf())
+	conn := driver.Connect(ctx, out, in, io.Discard, driver.IgnoreRequests())
 	defer conn.Close()
 	var listed struct{ Tools []cgc.Tool }
 	if err := conn.Call(ctx, "initialize", struct{}{}, nil); err != nil {

@@ -9,7 +9,8 @@ import (
 	"slices"
 	"time"
 
-	"agent-hud/cgc/keeper"
+	"agent-hud/cgc/client"
+
 	"agent-hud/guidance"
 	"agent-hud/host"
 	"agent-hud/internal/binary"
@@ -46,7 +47,7 @@ func newPlugin(cfg config.Config) plugin {
 		skillPath:                    "",
 		serversPath:                  "",
 	}
-	if server := host.GraphServerCommand(Host{}); keeper.Installed() {
+	if server := host.GraphServerCommand(Host{}); client.Installed() {
 		p[serversPath] = indented(map[string]any{"mcpServers": map[string]any{
 			serverName: map[string]any{"command": server[0], "args": server[1:]},
 		}})

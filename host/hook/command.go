@@ -7,9 +7,10 @@ import (
 	"os/exec"
 	"strings"
 
+	"agent-hud/cgc/client"
+
 	"github.com/kballard/go-shellquote"
 
-	"agent-hud/cgc/keeper"
 	"agent-hud/host"
 	"agent-hud/internal/binary"
 	"agent-hud/internal/config"
@@ -22,7 +23,7 @@ func (r *request) answerCommand() error {
 	if err != nil && len(out) == 0 {
 		out = []byte(err.Error())
 	}
-	return r.Inject(host.Injection{User: strings.TrimSpace(keeper.LimitOutput(string(out), r.rec.Process, config.Load("").Output))})
+	return r.Inject(host.Injection{User: strings.TrimSpace(client.LimitOutput(string(out), r.rec.Process, config.Load("").Output))})
 }
 
 func (r *request) runCommand() ([]byte, error) {

@@ -10,8 +10,9 @@ import (
 	"slices"
 	"time"
 
+	"agent-hud/cgc/client"
+
 	"agent-hud/cgc"
-	"agent-hud/cgc/keeper"
 	"agent-hud/fifo"
 	"agent-hud/host"
 	"agent-hud/internal/binary"
@@ -32,7 +33,7 @@ type Hook struct {
 // New returns a Hook that uses the real clock and the keeper's recorded gate.
 func New(h host.Host) Hook {
 	// UTC spares each hook the reading of the time zone.
-	return Hook{h, func() time.Time { return time.Now().UTC() }, keeper.Recorded}
+	return Hook{h, func() time.Time { return time.Now().UTC() }, client.Recorded}
 }
 
 // Run serves one invocation. Errors and panics are logged, never returned.
@@ -75,19 +76,19 @@ func (h Hook) handle(m host.Message, pushers map[string]*pusher) error {
 	errs := []error{journal(m.Session, r.Events...)}
 
 	if r.registered || m.Trigger == host.Prompt {
-		errs = append(errs, attach.Show(r.rec, now), r.announceSwitch(), keeper.Register(r.rec.Root, r.keeperAgent()))
+		errs = append(errs, attach.Show(r.rec, now), r.announceSwitch(), client.Register(r.rec.Root, r.keeperAgent()))
 	}
 	errs = append(errs, r.sendGuidance(pushers))
 	if m.GraphAnswered {
-		keeper.GraphAnswered(r.rec.Root)
+		client.GraphAnswered(r.rec.Root)
 	}
 	switch m.Trigger {
 	case host.Start, host.Resume:
 		errs = append(errs, registry.Sweep(now), binary.Refresh(), host.Upgrade(r.Host))
 	case host.TurnEnd:
-		keeper.TurnEnded(r.rec.Root)
+		client.TurnEnded(r.rec.Root)
 	case host.Exit:
-		keeper.Unregister(r.rec.Root, keeper.Agent{Process: r.rec.Process, Session: r.rec.ID})
+		client.Unregister(r.rec.Root, client.Agent{Process: r.rec.Process, Session: r.rec.ID})
 		registry.Unregister(r.rec.Process)
 	}
 	return errors.Join(errs...)
@@ -178,8 +179,8 @@ func (r *request) announceSwitch() error {
 	return fifo.ForSession(r.previous).Send(record)
 }
 
-func (r *request) keeperAgent() keeper.Agent {
-	return keeper.Agent{
+func (r *request) keeperAgent() client.Agent {
+	return client.Agent{
 		Process:   r.rec.Process,
 		Session:   r.rec.ID,
 		OwnServer: slices.ContainsFunc(host.MCPServers(r.Host, r.rec), host.Server.IsCGC),

@@ -5,8 +5,9 @@ import (
 	"errors"
 	"sync"
 
+	"agent-hud/cgc/client"
+
 	"agent-hud/cgc"
-	"agent-hud/cgc/keeper"
 	"agent-hud/guidance"
 	"agent-hud/host"
 	"agent-hud/internal/store"
@@ -32,7 +33,7 @@ func (r *request) startPusher() *pusher {
 	ctx, stop := context.WithCancel(context.Background())
 	p := &pusher{request: *r, push: r.Push, stop: stop, last: host.Guidance{Status: "none yet"}}
 	watches := watch.New()
-	watches.Watch(1, keeper.RecordPath(r.rec.Root))
+	watches.Watch(1, client.RecordPath(r.rec.Root))
 	logError(p.update(nil))
 	go func() {
 		defer logPanic()

@@ -5,8 +5,9 @@ import (
 	"encoding/json"
 	"slices"
 
+	"agent-hud/cgc/client"
+
 	"agent-hud/cgc"
-	"agent-hud/cgc/keeper"
 	"agent-hud/cgc/tools"
 	"agent-hud/host"
 	"agent-hud/internal/registry"
@@ -26,7 +27,7 @@ type answer struct {
 // to confirm, so tools that may need to are registered directly. Queries go through MCP.
 func (c *connection) sendSetup(hello host.Fields) {
 	setup := map[string]any{"id": hello.Get("id").Int()}
-	if dir := hello.Text("cwd"); keeper.Installed() {
+	if dir := hello.Text("cwd"); client.Installed() {
 		own := tools.For(c.agent, dir).Own()
 		hidden := map[string]string{"delete_repository": "hidden", "load_bundle": "hidden"}
 		for _, tool := range own {

@@ -1,16 +1,15 @@
-package keeper
+package cgc
 
 import (
 	"fmt"
 	"strings"
 	"time"
 
-	"agent-hud/cgc"
 	"agent-hud/session"
 )
 
 // Describe puts a gate into a few lines for a terminal.
-func Describe(gate cgc.Gate) string {
+func Describe(gate Gate) string {
 	const listed = 20
 	var text strings.Builder
 	row := func(label, value string) {
@@ -42,7 +41,7 @@ func Describe(gate cgc.Gate) string {
 	for line := range strings.Lines(session.StripControls(gate.Detail)) {
 		row("", strings.TrimSpace(line))
 	}
-	if gate.Next != cgc.SeeStatus {
+	if gate.Next != SeeStatus {
 		row("next", gate.Next)
 	}
 	return text.String()

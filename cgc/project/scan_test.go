@@ -1,4 +1,4 @@
-package cgc
+package project
 
 import (
 	"fmt"
@@ -12,7 +12,7 @@ import (
 	"testing"
 	"time"
 
-	"pgregory.net/rapid"
+	"agent-hud/cgc"
 )
 
 // project is a scratch workspace and the home of its owner.
@@ -24,7 +24,7 @@ type project struct {
 func newProject(t testing.TB, files ...string) project {
 	t.Helper()
 	root, err := filepath.EvalSymlinks(t.TempDir())
-	p := project{Resolve(root, Env{"HOME=" + t.TempDir()}), t}
+	p := project{Resolve(root, cgc.Env{"HOME=" + t.TempDir()}), t}
 	p.must(err)
 	for _, path := range files {
 		p.write(path, "pass\n")
@@ -52,14 +52,14 @@ func (p project) write(path, content string) {
 	p.must(os.WriteFile(p.path(path), []byte(content), 0o700))
 }
 
-func (p project) scan(known Tree) Tree {
+func (p project) scan(known cgc.Tree) cgc.Tree {
 	p.t.Helper()
 	tree, err := p.Scan(known, nil)
 	p.must(err)
 	return tree
 }
 
-func (p project) wantDrift(m Manifest, want ...FileDrift) {
+func (p project) wantDrift(m cgc.Manifest, want ...cgc.FileDrift) {
 	p.t.Helper()
 	if got := m.Drift(p.scan(m.Tree)); !slices.Equal(got, want) {
 		p.t.Errorf("drift = %v, want %v", got, want)
@@ -68,7 +68,7 @@ func (p project) wantDrift(m Manifest, want ...FileDrift) {
 
 func TestDriftFollowsContent(t *testing.T) {
 	p := newProject(t, "a.py", "lib/b.go")
-	m := Manifest{Tree: p.scan(Tree{})}
+	m := cgc.Manifest{Tree: p.scan(cgc.Tree{})}
 
 	p.must(os.Chtimes(p.path("a.py"), time.Now(), time.Now().Add(time.Hour)))
 	p.write("README.md", "listed by name only")
@@ -78,7 +78,7 @@ func TestDriftFollowsContent(t *testing.T) {
 	p.write("a.py", "edit\n")
 	p.write("新 file.ts", "")
 	p.must(os.RemoveAll(p.path("lib")))
-	p.wantDrift(m, FileDrift{"a.py", Modified}, FileDrift{"lib/b.go", Deleted}, FileDrift{"新 file.ts", Added})
+	p.wantDrift(m, cgc.FileDrift{Path: "a.py", Change: cgc.Modified}, cgc.FileDrift{Path: "lib/b.go", Change: cgc.Deleted}, cgc.FileDrift{Path: "新 file.ts", Change: cgc.Added})
 
 	p.write("a.py", "pass\n")
 	p.write("lib/b.go", "pass\n")
@@ -90,16 +90,16 @@ func TestEditThatKeepsSizeAndTimeIsDrift(t *testing.T) {
 	p := newProject(t, "a.py")
 	info, err := os.Stat(p.path("a.py"))
 	p.must(err)
-	m := Manifest{Tree: p.scan(Tree{})}
+	m := cgc.Manifest{Tree: p.scan(cgc.Tree{})}
 	p.write("a.py", "edit\n")
 	p.must(os.Chtimes(p.path("a.py"), info.ModTime(), info.ModTime()))
-	p.wantDrift(m, FileDrift{"a.py", Modified})
+	p.wantDrift(m, cgc.FileDrift{Path: "a.py", Change: cgc.Modified})
 }
 
 func TestScanTrustsOnlyASettledStamp(t *testing.T) {
 	p := newProject(t, "a.py")
-	known := p.scan(Tree{})
-	planted := File{stamp: known.Files["a.py"].stamp}
+	known := p.scan(cgc.Tree{})
+	planted := cgc.File{Stamp: known.Files["a.py"].Stamp}
 	known.Files["a.py"] = planted
 	if p.scan(known).Files["a.py"] == planted {
 		t.Error("a file written just before the last scan was not read again")
@@ -141,7 +141,7 @@ func TestScanTakesWhatCGCParses(t *testing.T) {
 			p := newProject(t, slices.Concat(c.taken, c.left)...)
 			p.write(".gitignore", c.gitignore)
 			p.write(".cgcignore", c.cgcignore)
-			if got := slices.Sorted(maps.Keys(p.scan(Tree{}).Files)); !slices.Equal(got, c.taken) {
+			if got := slices.Sorted(maps.Keys(p.scan(cgc.Tree{}).Files)); !slices.Equal(got, c.taken) {
 				t.Errorf("scanned %q, want %q", got, c.taken)
 			}
 		})
@@ -155,33 +155,15 @@ func TestScanFollowsLinksToFilesOnly(t *testing.T) {
 	}
 	p.must(syscall.Mkfifo(p.path("pipe.py"), 0o600))
 	p.must(syscall.Mkfifo(p.path(".gitignore"), 0o600))
-	if got := slices.Sorted(maps.Keys(p.scan(Tree{}).Files)); !slices.Equal(got, []string{"a.py", "link.py"}) {
+	if got := slices.Sorted(maps.Keys(p.scan(cgc.Tree{}).Files)); !slices.Equal(got, []string{"a.py", "link.py"}) {
 		t.Errorf("scanned %q", got)
 	}
-}
-
-func TestManifestSurvivesStorageWholeOrNotAtAll(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
-		m := Manifest{IndexedAt: time.Unix(1_800_000_000, 123), Tree: Tree{time.Unix(1_800_000_001, 0), map[string]File{}}}
-		for _, path := range rapid.SliceOf(rapid.SliceOf(rapid.ByteMin(1))).Draw(t, "paths") {
-			n := rapid.Int64().Draw(t, "n")
-			m.Files[string(path)] = File{stamp{n, n + 1, n + 2, n + 3}, [16]byte{15: byte(n)}}
-		}
-		raw := m.Encode()
-		back, err := DecodeManifest(raw)
-		if err != nil || !maps.Equal(back.Files, m.Files) || !back.IndexedAt.Equal(m.IndexedAt) || !back.Taken.Equal(m.Taken) {
-			t.Fatalf("read back %v, %v", back, err)
-		}
-		if _, err := DecodeManifest(raw[:rapid.IntRange(0, len(raw)-1).Draw(t, "cut")]); err == nil {
-			t.Fatal("a cut manifest was accepted")
-		}
-	})
 }
 
 func TestWatchFollowsNewAndRenamedDirectories(t *testing.T) {
 	p := newProject(t, "a.py")
 	changed := make(chan struct{}, 1)
-	w := p.Watch(Tree{}, func() {
+	w := p.Watch(cgc.Tree{}, func() {
 		select {
 		case changed <- struct{}{}:
 		default:
@@ -190,8 +172,8 @@ func TestWatchFollowsNewAndRenamedDirectories(t *testing.T) {
 	defer w.Close()
 	first, err := w.Scan()
 	p.must(err)
-	m := Manifest{Tree: first}
-	await := func(want ...FileDrift) {
+	m := cgc.Manifest{Tree: first}
+	await := func(want ...cgc.FileDrift) {
 		t.Helper()
 		for {
 			select {
@@ -206,13 +188,13 @@ func TestWatchFollowsNewAndRenamedDirectories(t *testing.T) {
 	}
 
 	p.write("x/y/b.py", "")
-	await(FileDrift{"x/y/b.py", Added})
+	await(cgc.FileDrift{Path: "x/y/b.py", Change: cgc.Added})
 	p.must(os.Rename(p.path("x"), p.path("z")))
-	await(FileDrift{"z/y/b.py", Added})
+	await(cgc.FileDrift{Path: "z/y/b.py", Change: cgc.Added})
 	p.must(os.Remove(p.path("z/y/b.py")))
 	await()
 	p.write("z/y/c.py", "")
-	await(FileDrift{"z/y/c.py", Added})
+	await(cgc.FileDrift{Path: "z/y/c.py", Change: cgc.Added})
 	p.write(".gitignore", "z/\n")
 	await()
 }
@@ -235,12 +217,12 @@ func BenchmarkScan(b *testing.B) {
 	git("init")
 	git("add", ".")
 	git("commit", "-m", "All")
-	raw := Manifest{Tree: p.scan(Tree{})}.Encode()
+	raw := cgc.Manifest{Tree: p.scan(cgc.Tree{})}.Encode()
 
 	var ours, gits time.Duration
 	for b.Loop() {
 		began := time.Now()
-		m, err := DecodeManifest(raw)
+		m, err := cgc.DecodeManifest(raw)
 		p.must(err)
 		p.wantDrift(m)
 		scanned := time.Now()
@@ -249,4 +231,22 @@ func BenchmarkScan(b *testing.B) {
 	}
 	b.ReportMetric(float64(ours.Milliseconds())/float64(b.N), "scan-ms")
 	b.ReportMetric(float64(ours)/float64(gits), "x-git-status")
+}
+
+func FuzzIgnoreRule(f *testing.F) {
+	f.Add("!/a/**/[b-", "a/x/b.py")
+	f.Fuzz(func(t *testing.T, line, path string) {
+		if r := parseRule(line); r.negated && (ignores{rules: []rule{r}}).ignored(path, false) {
+			t.Error("a negated rule ignored a file")
+		}
+	})
+}
+
+func TestManifestVouchesOnlyForWhatTheGraphHolds(t *testing.T) {
+	p := newProject(t, "a.py", "edited.py", "no-grammar.el", "pom.xml")
+	before := p.scan(cgc.Tree{})
+	p.write("edited.py", "longer edit")
+	m := p.ManifestOf(before, p.scan(before), []string{"a.py", "edited.py", "passing.py", "../linked.py"})
+	p.write("edited.py", "pass\n")
+	p.wantDrift(m, cgc.FileDrift{Path: "edited.py", Change: cgc.Modified}, cgc.FileDrift{Path: "no-grammar.el", Change: cgc.Added}, cgc.FileDrift{Path: "passing.py", Change: cgc.Deleted})
 }

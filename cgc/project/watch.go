@@ -1,4 +1,4 @@
-package cgc
+package project
 
 import (
 	"errors"
@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"agent-hud/cgc"
 
 	"github.com/fsnotify/fsnotify"
 )
@@ -19,7 +21,7 @@ type Watch struct {
 	changed func()
 
 	scanning sync.Mutex
-	tree     Tree
+	tree     cgc.Tree
 
 	mu      sync.Mutex
 	watcher *fsnotify.Watcher // nil once watches have run out
@@ -29,7 +31,7 @@ type Watch struct {
 
 // Watch calls changed, which must not block, after each event that may alter
 // the next Scan. It sees nothing before the first. known saves hashing.
-func (s Setup) Watch(known Tree, changed func()) *Watch {
+func (s Setup) Watch(known cgc.Tree, changed func()) *Watch {
 	w := &Watch{setup: s, changed: changed, tree: known, dirs: map[string]bool{}}
 	if watcher, err := fsnotify.NewWatcher(); err == nil {
 		w.watcher = watcher
@@ -39,7 +41,7 @@ func (s Setup) Watch(known Tree, changed func()) *Watch {
 }
 
 // Scan reads the workspace and watches each directory that is new.
-func (w *Watch) Scan() (Tree, error) {
+func (w *Watch) Scan() (cgc.Tree, error) {
 	w.scanning.Lock()
 	defer w.scanning.Unlock()
 	ignores := w.setup.ignores()
@@ -55,7 +57,7 @@ func (w *Watch) Scan() (Tree, error) {
 
 // Follows reports that s means the same files as the Setup that is watched.
 func (w *Watch) Follows(s Setup) bool {
-	return slices.Equal(w.setup.ignoreDirs, s.ignoreDirs) && w.setup.ignoreFile == s.ignoreFile
+	return slices.Equal(w.setup.IgnoreDirs, s.IgnoreDirs) && w.setup.IgnoreFile == s.IgnoreFile
 }
 
 // Close gives up the watches. Scan still works.

@@ -1,18 +1,22 @@
-package cgc
+// Package driver runs cgc: its command line, and its MCP server with our extension.
+package driver
 
 import (
 	"bufio"
 	"embed"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
+
+	"agent-hud/internal/store"
 )
 
-// Driver is a Python program, in the directory "driver", that is cgc's own MCP
+// source is a Python program that is cgc's own MCP
 // server with a way to refresh a graph file by file.
 //
-//go:embed driver/*.py
-var Driver embed.FS
+//go:embed *.py
+var source embed.FS
 
 // The tools that the driver adds.
 const (
@@ -44,4 +48,26 @@ func (r Runner) interpreter() string {
 		return beside
 	}
 	return ""
+}
+
+// Extract writes the Python program to the state directory and returns where, under a name that changes with it.
+func Extract() string {
+	files := map[string][]byte{}
+	var all []byte
+	names, _ := fs.Glob(source, "*")
+	for _, name := range names {
+		files[name], _ = source.ReadFile(name)
+		all = append(all, files[name]...)
+	}
+	dir := store.Path("graph", "driver", store.Key(string(all)))
+	store.Log("keeper", os.RemoveAll(filepath.Join(dir, "__pycache__"))) // Python trusts a damaged one.
+	for name, source := range files {
+		store.Log("keeper", store.WriteFile(filepath.Join(dir, name), source))
+	}
+	return dir
+}
+
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
 }

@@ -1,4 +1,4 @@
-package cgc
+package driver
 
 import (
 	"context"
@@ -8,6 +8,9 @@ import (
 	"strings"
 	"syscall"
 	"time"
+
+	"agent-hud/cgc"
+	"agent-hud/cgc/project"
 )
 
 const (
@@ -26,9 +29,9 @@ type Timeouts struct{ Version, Query, Maintenance time.Duration }
 // Runner runs cgc for one workspace. Its caller sees to it that a database has
 // one cgc at a time.
 type Runner struct {
-	Setup
+	project.Setup
 	Program  string
-	Env      Env
+	Env      cgc.Env
 	Timeouts Timeouts
 }
 
@@ -37,8 +40,8 @@ func (r Runner) command(ctx context.Context, program string, args ...string) *ex
 	cmd := exec.CommandContext(ctx, program, args...)
 	// In the workspace cgc would take settings from its mcp.json and, to start
 	// FalkorDB Lite, import Python code from it.
-	cmd.Dir = r.home
-	cmd.Env = slices.Concat(r.Env, Env{
+	cmd.Dir = r.Home
+	cmd.Env = slices.Concat(r.Env, cgc.Env{
 		"CGC_RUNTIME_DB_TYPE=" + r.Database.Backend,
 		"CGC_IGNORE_PROJECT_ENV=1",
 		"CGC_ALLOWED_ROOTS=/", // each client's paths are checked against its own roots
@@ -48,10 +51,10 @@ func (r Runner) command(ctx context.Context, program string, args ...string) *ex
 		"COLUMNS=10000",           // or messages are broken across lines
 		"TTY_COMPATIBLE=0", "NO_COLOR=1", "TERM=dumb", "PYTHONUTF8=1",
 	})
-	if r.Database.Backend == falkorLite && !r.litePort {
+	if r.Database.Backend == project.FalkorLite && !r.HasLitePort {
 		cmd.Env = append(cmd.Env, "FALKORDB_PORT=0") // or its Redis would let in every user of the machine
 	}
-	if r.ownDir != "" && r.Database.Path != "" {
+	if r.OwnDir != "" && r.Database.Path != "" {
 		cmd.Env = append(cmd.Env, "CGC_RUNTIME_DB_PATH="+r.Database.Path)
 	}
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
@@ -90,7 +93,7 @@ func (r Runner) run(ctx context.Context, in invocation) (output, error) {
 		if deadline.Err() != nil {
 			return output{}, deadline.Err()
 		}
-		return output{}, errBroken.with(err.Error())
+		return output{}, cgc.ErrBroken.WithDetail(err.Error())
 	}
 	_ = cmd.Wait() // ProcessState and the deadline say all that the error does.
 	sweep(cmd.Process.Pid)
@@ -100,7 +103,7 @@ func (r Runner) run(ctx context.Context, in invocation) (output, error) {
 	case ctx.Err() != nil:
 		return out, ctx.Err()
 	case deadline.Err() != nil && out.exit != 0:
-		return out, TimedOut(in.timeout)
+		return out, cgc.TimedOut(in.timeout)
 	}
 	return out, diagnose(out, r.Database)
 }
@@ -108,8 +111,8 @@ func (r Runner) run(ctx context.Context, in invocation) (output, error) {
 // Version asks cgc for its version, which opens no database.
 func (r Runner) Version(ctx context.Context) (string, error) {
 	out, err := r.run(ctx, invocation{args: []string{"--version"}, timeout: r.Timeouts.Version, grace: readerGrace})
-	if errors.Is(err, errFailed) {
-		return "", errBroken.with(out.lastWords())
+	if errors.Is(err, cgc.ErrFailed) {
+		return "", cgc.ErrBroken.WithDetail(out.excerpt())
 	} else if err != nil {
 		return "", err
 	}
@@ -118,8 +121,5 @@ func (r Runner) Version(ctx context.Context) (string, error) {
 			return words[1], nil
 		}
 	}
-	return "", errGarbled.with(out.lastWords())
+	return "", cgc.ErrGarbled.WithDetail(out.excerpt())
 }
-
-// Build changes whenever the program is replaced, and so dates a Version.
-func (r Runner) Build() string { return r.Program + ":" + revision(r.Program) }

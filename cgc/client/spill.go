@@ -1,9 +1,8 @@
-package keeper
+package client
 
 import (
-	"crypto/rand"
 	"fmt"
-	"os"
+	"math/rand/v2"
 	"path/filepath"
 	"strings"
 
@@ -20,21 +19,12 @@ func LimitOutput(text string, agent proc.ID, limits config.Output) string {
 		return text
 	}
 	marker := fmt.Sprintf("cut from %d bytes", len(text))
-	if path := filepath.Join(spillDir(agent.String()), rand.Text()+".txt"); limits.SpillToTemp && store.WriteFile(path, []byte(text)) == nil {
+	if path := filepath.Join(SpillDir(agent.String()), fmt.Sprintf("%016x.txt", rand.Uint64())); limits.SpillToTemp && store.WriteFile(path, []byte(text)) == nil {
 		marker += "; all of it is in " + path
 	}
 	half := limits.MaxBytes / 2
 	return strings.ToValidUTF8(text[:half]+"\n[… "+marker+" …]\n"+text[len(text)-half:], "")
 }
 
-func spillDir(agent string) string { return store.Path("graph", "spill", agent) }
-
-// sweepSpills removes the files of agents that have ended.
-func sweepSpills() {
-	entries, _ := os.ReadDir(spillDir(""))
-	for _, entry := range entries {
-		if !proc.Parse(entry.Name()).Alive() {
-			store.Log("keeper", os.RemoveAll(spillDir(entry.Name())))
-		}
-	}
-}
+// SpillDir holds the full outputs that LimitOutput cut for an agent.
+func SpillDir(agent string) string { return store.Path("graph", "spill", agent) }

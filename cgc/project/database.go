@@ -1,4 +1,4 @@
-package cgc
+package project
 
 import (
 	"fmt"
@@ -12,7 +12,7 @@ import (
 
 // The backends that live in a file. Any other is a server of the user's.
 const (
-	falkorLite = "falkordb"
+	FalkorLite = "falkordb"
 	kuzu       = "kuzudb"
 	ladybug    = "ladybugdb"
 )
@@ -35,11 +35,11 @@ type Use struct {
 }
 
 // Embedded reports that cgc's processes open the database themselves.
-func (d Database) Embedded() bool { return d.Backend == falkorLite || d.locking() }
+func (d Database) Embedded() bool { return d.Backend == FalkorLite || d.locking() }
 
 // Lite reports FalkorDB Lite, which runs for as long as the cgc that started
 // it, whoever has attached since.
-func (d Database) Lite() bool { return d.Actual().Backend == falkorLite }
+func (d Database) Lite() bool { return d.Actual().Backend == FalkorLite }
 
 // Exclusive reports a database that admits one process.
 func (d Database) Exclusive() bool { return d.Actual().locking() }
@@ -56,10 +56,10 @@ func (d Database) locking() bool { return d.Backend == kuzu || d.Backend == lady
 // default, is not installed, cgc quietly takes a locking one: beside it, or in
 // its place if the user chose the path.
 func (d Database) Actual() Database {
-	if d.Backend == falkorLite && holds(d.Path, 0, "KUZU") {
+	if d.Backend == FalkorLite && holds(d.Path, 0, "KUZU") {
 		return Database{kuzu, d.Path}
 	}
-	if d.Backend != falkorLite || exists(d.Path) || exists(d.socket()) {
+	if d.Backend != FalkorLite || exists(d.Path) || exists(d.socket()) {
 		return d
 	}
 	for _, backend := range []string{kuzu, ladybug} {
@@ -114,8 +114,8 @@ func revision(path string) string {
 	return fmt.Sprintf("%d@%d;", info.Size(), info.ModTime().UnixNano())
 }
 
-// damagedSnapshot reports that FalkorDB Lite's file does not begin and end as a Redis snapshot does.
-func (d Database) damagedSnapshot() bool {
+// DamagedSnapshot reports that FalkorDB Lite's file does not begin and end as a Redis snapshot does.
+func (d Database) DamagedSnapshot() bool {
 	const checksum = 8
 	info, err := os.Stat(d.Path)
 	return err == nil && (!holds(d.Path, 0, "REDIS") || !holds(d.Path, info.Size()-checksum-1, "\xff"))

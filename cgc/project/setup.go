@@ -1,4 +1,6 @@
-package cgc
+// Package project sees a workspace as cgc does, without running it: which database holds its graph,
+// which files cgc parses, and what is saved about its index.
+package project
 
 import (
 	"cmp"
@@ -7,8 +9,11 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
+
+	"agent-hud/cgc"
+	"agent-hud/cgc/client"
+	"agent-hud/workspace"
 
 	"github.com/goccy/go-yaml"
 )
@@ -17,19 +22,6 @@ const (
 	settingsDir       = ".codegraphcontext"
 	defaultIgnoreDirs = "node_modules,venv,.venv,env,.env,dist,build,target,out,.git,.idea,.vscode,__pycache__"
 )
-
-// Env is an environment, as NAME=value entries of which the last wins.
-type Env []string
-
-// Get is the value of a variable, or "".
-func (e Env) Get(name string) string {
-	for _, entry := range slices.Backward(e) {
-		if value, ok := strings.CutPrefix(entry, name+"="); ok {
-			return value
-		}
-	}
-	return ""
-}
 
 // Setup is what the user's own cgc settings mean for one workspace.
 type Setup struct {
@@ -40,13 +32,13 @@ type Setup struct {
 	// AllowedRoots is where the user lets cgc's tools reach, beside an agent's own directory.
 	AllowedRoots []string
 
-	home       string
-	perRepo    bool
-	litePort   bool   // the user has chosen one
-	context    string // the name of an Isolated workspace's own
-	ownDir     string // holds a database that is this workspace's alone
-	ignoreDirs []string
-	ignoreFile string // the context's own .cgcignore
+	Home        string
+	perRepo     bool
+	HasLitePort bool   // the user has chosen one
+	Context     string // the name of an Isolated workspace's own
+	OwnDir      string // holds a database that is this workspace's alone
+	IgnoreDirs  []string
+	IgnoreFile  string // the context's own .cgcignore
 }
 
 // contexts is cgc's config.yaml: the user's, or with only Database a project's.
@@ -62,40 +54,40 @@ type contexts struct {
 }
 
 // Resolve works out, without running cgc, where it would keep the graph of root.
-func Resolve(root string, env Env) Setup {
-	s := Setup{Root: root, home: filepath.Join("/", env.Get("HOME"))}
-	dir := filepath.Join(s.home, settingsDir)
+func Resolve(root string, env cgc.Env) Setup {
+	s := Setup{Root: root, Home: filepath.Join("/", env.Get("HOME"))}
+	dir := filepath.Join(s.Home, settingsDir)
 	settings := append(readDotenv(filepath.Join(dir, ".env")), env...)
 	chosen := cmp.Or(settings.Get("CGC_RUNTIME_DB_TYPE"), env.Get("DEFAULT_DATABASE"))
-	backend := strings.ToLower(cmp.Or(chosen, settings.Get("DEFAULT_DATABASE"), falkorLite))
+	backend := strings.ToLower(cmp.Or(chosen, settings.Get("DEFAULT_DATABASE"), FalkorLite))
 
 	var path string
 	switch all := readContexts(dir); {
 	case all.Mode == "per-repo":
 		dir = filepath.Join(root, settingsDir)
-		s.perRepo, s.ownDir = true, dir
+		s.perRepo, s.OwnDir = true, dir
 	case all.Mode == "named" && all.Default != "":
 		named := all.Named[all.Default]
 		dir = filepath.Join(dir, "contexts", all.Default)
-		backend = strings.ToLower(cmp.Or(chosen, named.Database, falkorLite))
-		path = cmp.Or(named.Path, filepath.Join(dir, "db", cmp.Or(named.Database, falkorLite)))
-		s.ignoreFile = named.IgnoreFile
+		backend = strings.ToLower(cmp.Or(chosen, named.Database, FalkorLite))
+		path = cmp.Or(named.Path, filepath.Join(dir, "db", cmp.Or(named.Database, FalkorLite)))
+		s.IgnoreFile = named.IgnoreFile
 	default:
 		// cgc honours this setting only below its own directory.
-		if custom := settings.Get("FALKORDB_PATH"); backend == falkorLite && strings.HasPrefix(custom, dir) {
+		if custom := settings.Get("FALKORDB_PATH"); backend == FalkorLite && strings.HasPrefix(custom, dir) {
 			path = custom
 		}
 		dir = filepath.Join(dir, "global")
 	}
-	s.ignoreFile = cmp.Or(s.ignoreFile, filepath.Join(dir, ".cgcignore"))
-	s.litePort = settings.Get("FALKORDB_PORT") != ""
+	s.IgnoreFile = cmp.Or(s.IgnoreFile, filepath.Join(dir, ".cgcignore"))
+	s.HasLitePort = settings.Get("FALKORDB_PORT") != ""
 	s.AllowedRoots = filepath.SplitList(settings.Get("CGC_ALLOWED_ROOTS"))
 	s.Database = Database{Backend: backend}
 	if s.Database.Embedded() {
 		s.Database.Path = cmp.Or(settings.Get("CGC_RUNTIME_DB_PATH"), path, filepath.Join(dir, "db", backend))
 	}
 	for name := range strings.SplitSeq(cmp.Or(settings.Get("IGNORE_DIRS"), defaultIgnoreDirs), ",") {
-		s.ignoreDirs = append(s.ignoreDirs, strings.ToLower(strings.TrimSpace(name)))
+		s.IgnoreDirs = append(s.IgnoreDirs, strings.ToLower(strings.TrimSpace(name)))
 	}
 	return s
 }
@@ -107,10 +99,10 @@ func (s Setup) Isolated() Setup {
 		return s
 	}
 	sum := sha256.Sum256([]byte(s.Root))
-	s.context = "wt-" + hex.EncodeToString(sum[:4])
-	s.ownDir = filepath.Join(s.home, settingsDir, "contexts", s.context)
-	s.Database.Path = filepath.Join(s.ownDir, "db", s.Database.Backend)
-	s.ignoreFile = filepath.Join(s.ownDir, ".cgcignore")
+	s.Context = "wt-" + hex.EncodeToString(sum[:4])
+	s.OwnDir = filepath.Join(s.Home, settingsDir, "contexts", s.Context)
+	s.Database.Path = filepath.Join(s.OwnDir, "db", s.Database.Backend)
+	s.IgnoreFile = filepath.Join(s.OwnDir, ".cgcignore")
 	return s
 }
 
@@ -120,13 +112,13 @@ func (s Setup) Untouched() bool {
 	if s.perRepo && s.Database.Embedded() {
 		return s.Database.Missing() // A repository can bring the directory with it.
 	}
-	return s.ownDir != "" && !exists(s.ownDir)
+	return s.OwnDir != "" && !exists(s.OwnDir)
 }
 
-// misled reports a link by which a repository would have its database written elsewhere.
-func (s Setup) misled() (found bool) {
+// hasLink reports a link by which a repository would have its database written elsewhere.
+func (s Setup) hasLink() (found bool) {
 	if s.perRepo {
-		_ = filepath.WalkDir(s.ownDir, func(_ string, entry fs.DirEntry, err error) error {
+		_ = filepath.WalkDir(s.OwnDir, func(_ string, entry fs.DirEntry, err error) error {
 			found = found || err == nil && entry.Type() == fs.ModeSymlink
 			return err
 		})
@@ -137,9 +129,9 @@ func (s Setup) misled() (found bool) {
 // Intrusive reports that a first index would put cgc's directory into the project.
 func (s Setup) Intrusive() bool { return s.perRepo && s.Untouched() }
 
-// overruled reports that the project's files send cgc to another backend than
+// backendConflict reports that the project's files send cgc to another backend than
 // the user's. We follow only the user, so our graph would not be the agent's.
-func (s Setup) overruled() bool {
+func (s Setup) backendConflict() bool {
 	if !s.perRepo {
 		return false
 	}
@@ -156,8 +148,8 @@ func readContexts(dir string) contexts {
 	return c
 }
 
-func readDotenv(path string) Env {
-	var env Env
+func readDotenv(path string) cgc.Env {
+	var env cgc.Env
 	for line := range strings.Lines(readText(path)) {
 		if name, value, ok := strings.Cut(strings.TrimPrefix(line, "export "), "="); ok {
 			env = append(env, strings.TrimSpace(name)+"="+strings.Trim(value, " \t\r\n\"'"))
@@ -175,4 +167,24 @@ func readText(path string) string {
 	}
 	text, _ := os.ReadFile(path)
 	return string(text)
+}
+
+// CanProbe reports whether there is a database to ask. The error is why it
+// should not be asked.
+func (s Setup) CanProbe() (bool, error) {
+	if s.backendConflict() {
+		return false, cgc.ErrBackendConflict
+	} else if s.hasLink() {
+		return false, cgc.ErrLinkInSettings
+	}
+	return !s.Untouched(), nil
+}
+
+// Of is the setup that a target's settings call for.
+func Of(t client.Target) Setup {
+	setup := Resolve(t.Root, t.Env)
+	if setup.Main = workspace.MainCheckout(t.Root); t.Settings().Worktree.Mode == "isolate" {
+		return setup.Isolated()
+	}
+	return setup
 }

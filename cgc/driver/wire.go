@@ -1,4 +1,4 @@
-package cgc
+package driver
 
 import (
 	"bufio"
@@ -21,8 +21,8 @@ func Connect(ctx context.Context, in io.Reader, out io.WriteCloser, stray io.Wri
 	return jsonrpc2.NewConn(ctx, wire{lines, out, stray}, handler, jsonrpc2.SetLogger(log.New(io.Discard, "", 0)))
 }
 
-// Deaf is the handler of a client that has nothing to offer its server.
-func Deaf() jsonrpc2.Handler {
+// IgnoreRequests is the handler of a client that has nothing to offer its server.
+func IgnoreRequests() jsonrpc2.Handler {
 	return jsonrpc2.HandlerWithError(func(context.Context, *jsonrpc2.Conn, *jsonrpc2.Request) (any, error) { return nil, nil })
 }
 

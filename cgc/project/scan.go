@@ -1,4 +1,4 @@
-package cgc
+package project
 
 import (
 	"crypto/sha256"
@@ -9,6 +9,8 @@ import (
 	"sync"
 	"time"
 
+	"agent-hud/cgc"
+
 	"golang.org/x/sync/errgroup"
 	"golang.org/x/sys/unix"
 )
@@ -17,34 +19,19 @@ import (
 // changed so shortly before a scan can change again and keep its stamp.
 const clockTick = 2 * time.Second
 
-// Tree is the files that cgc parses in a workspace, by relative path.
-type Tree struct {
-	Taken time.Time
-	Files map[string]File
-}
-
-// File is one version of a file. The zero File equals none on disk.
-type File struct {
-	stamp stamp
-	sum   [16]byte
-}
-
-// A stamp that has not moved saves reading the file.
-type stamp struct{ size, modified, changed, inode int64 }
-
 // Scan reads the workspace, hashing only what differs from known. If enter is
 // not nil it is called, perhaps concurrently, before each directory is read.
-func (s Setup) Scan(known Tree, enter func(dir string)) (Tree, error) {
+func (s Setup) Scan(known cgc.Tree, enter func(dir string)) (cgc.Tree, error) {
 	w := walk{
 		root: s.Root, ignores: s.ignores(), enter: enter,
 		known: known.Files, settled: known.Taken.Add(-clockTick).UnixNano(),
-		tree: Tree{Taken: time.Now(), Files: make(map[string]File, len(known.Files))},
+		tree: cgc.Tree{Taken: time.Now(), Files: make(map[string]cgc.File, len(known.Files))},
 	}
 	w.workers.SetLimit(runtime.GOMAXPROCS(0) - 1)
 	err := w.dir("", 0)
 	_ = w.workers.Wait()
 	if err != nil {
-		return Tree{}, errUnreadable.with(err.Error())
+		return cgc.Tree{}, cgc.ErrUnreadable.WithDetail(err.Error())
 	}
 	return w.tree, nil
 }
@@ -53,12 +40,12 @@ type walk struct {
 	root    string
 	ignores ignores
 	enter   func(string)
-	known   map[string]File
+	known   map[string]cgc.File
 	settled int64
 	workers errgroup.Group
 
 	mu   sync.Mutex
-	tree Tree
+	tree cgc.Tree
 }
 
 // dir scans the directory with this prefix, which is empty or ends in a slash.
@@ -98,10 +85,10 @@ func (w *walk) file(dir *os.File, name, path string) {
 	if unix.Fstatat(int(dir.Fd()), name, &stat, 0) != nil || stat.Mode&unix.S_IFMT != unix.S_IFREG {
 		return
 	}
-	now := stamp{stat.Size, stat.Mtim.Nano(), stat.Ctim.Nano(), int64(stat.Ino)}
+	now := cgc.Stamp{Size: stat.Size, Modified: stat.Mtim.Nano(), Changed: stat.Ctim.Nano(), Inode: int64(stat.Ino)}
 	file := w.known[path]
-	if file.stamp != now || now.changed >= w.settled {
-		file = File{now, sum(filepath.Join(w.root, path))}
+	if file.Stamp != now || now.Changed >= w.settled {
+		file = cgc.File{Stamp: now, Sum: sum(filepath.Join(w.root, path))}
 	}
 	w.mu.Lock()
 	defer w.mu.Unlock()

@@ -1,4 +1,4 @@
-package cgc
+package project
 
 import (
 	"path/filepath"
@@ -62,8 +62,8 @@ func (s Setup) ignores() ignores {
 	if path := filepath.Join(s.Root, ".cgcignore"); exists(path) {
 		project = readText(path)
 	}
-	ig := ignores{dirs: s.ignoreDirs}
-	for _, layer := range []string{builtinIgnores, readText(filepath.Join(s.Root, ".gitignore")), project, readText(s.ignoreFile)} {
+	ig := ignores{dirs: s.IgnoreDirs}
+	for _, layer := range []string{builtinIgnores, readText(filepath.Join(s.Root, ".gitignore")), project, readText(s.IgnoreFile)} {
 		for line := range strings.Lines(strings.ReplaceAll(layer, "\r", "\n")) { // as Python splits them
 			if line = strings.TrimSpace(line); line != "" && line[0] != '#' {
 				ig.rules = append(ig.rules, parseRule(line))

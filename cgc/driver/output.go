@@ -1,4 +1,4 @@
-package cgc
+package driver
 
 import (
 	"slices"
@@ -51,8 +51,8 @@ func (o output) mentions(markers ...string) bool {
 	})
 }
 
-// lastWords is the end of each stream, less the chatter and the boxes.
-func (o output) lastWords() string {
+// excerpt is the end of each stream, less the chatter and the boxes.
+func (o output) excerpt() string {
 	const lines, width = 4, 400
 	var words []string
 	for _, stream := range []string{o.stdout, o.stderr} {

@@ -1,4 +1,4 @@
-package cgc
+package driver
 
 import (
 	"cmp"
@@ -12,6 +12,9 @@ import (
 	"sync/atomic"
 	"time"
 
+	"agent-hud/cgc"
+	"agent-hud/cgc/project"
+
 	"github.com/sourcegraph/jsonrpc2"
 	"github.com/tidwall/gjson"
 )
@@ -23,29 +26,9 @@ const (
 	drain = 200 * time.Millisecond
 )
 
-// Tool is an MCP tool as its server lists it.
-type Tool struct {
-	Name        string          `json:"name"`
-	Description string          `json:"description"`
-	InputSchema json.RawMessage `json:"inputSchema"`
-	Annotations map[string]bool `json:"annotations,omitempty"`
-}
-
-// Call is one use of a tool.
-type Call struct {
-	Name      string         `json:"name"`
-	Arguments map[string]any `json:"arguments"`
-}
-
-// Answer is what a tool said, or with Failed why it refused.
-type Answer struct {
-	Text   string `json:"text"`
-	Failed bool   `json:"failed,omitempty"`
-}
-
 // Server is a running `cgc mcp start`. Any number of callers may share it.
 type Server struct {
-	Tools []Tool
+	Tools []cgc.Tool
 
 	runner         Runner
 	conn           *jsonrpc2.Conn
@@ -67,7 +50,7 @@ type Server struct {
 func (r Runner) Serve(ctx context.Context, driverDir string) (*Server, error) {
 	if python := r.interpreter(); python != "" {
 		s, err := r.serve(ctx, python, "-E", "-X", "utf8", driverDir)
-		if !errors.Is(err, errFailed) && !errors.Is(err, errBroken) {
+		if !errors.Is(err, cgc.ErrFailed) && !errors.Is(err, cgc.ErrBroken) {
 			return s, err
 		}
 	}
@@ -77,13 +60,13 @@ func (r Runner) Serve(ctx context.Context, driverDir string) (*Server, error) {
 func (r Runner) serve(ctx context.Context, program string, args ...string) (*Server, error) {
 	s := &Server{runner: r, turn: make(chan struct{}, 1), gone: make(chan struct{})}
 	if err := s.start(program, args); err != nil {
-		return nil, errBroken.with(err.Error())
+		return nil, cgc.ErrBroken.WithDetail(err.Error())
 	}
 	if err := s.greet(ctx); err != nil {
 		s.Stop()
 		return nil, err
 	}
-	s.greeted, s.seen = true, r.Database.Use() != Use{}
+	s.greeted, s.seen = true, r.Database.Use() != project.Use{}
 	return s, nil
 }
 
@@ -104,7 +87,7 @@ func (s *Server) start(program string, args []string) error {
 		return errors.Join(err, replies.Close())
 	}
 	read := make(end)
-	s.process, s.conn = cmd.Process, Connect(context.Background(), io.MultiReader(replies, read), requests, &s.stdout, Deaf())
+	s.process, s.conn = cmd.Process, Connect(context.Background(), io.MultiReader(replies, read), requests, &s.stdout, IgnoreRequests())
 	go func() {
 		defer close(s.gone)
 		_ = cmd.Wait() // ProcessState says all that the error does.
@@ -132,14 +115,14 @@ func (s *Server) greet(ctx context.Context) error {
 		"protocolVersion": "2025-03-26", "capabilities": struct{}{},
 		"clientInfo": map[string]string{"name": "agent-hud", "version": "1"},
 	}
-	var listed struct{ Tools []Tool }
+	var listed struct{ Tools []cgc.Tool }
 	err := s.request(ctx, "initialize", hello, nil)
 	if err == nil {
 		_ = s.conn.Notify(ctx, "notifications/initialized", struct{}{}) // The next request fails in the same way.
 		err = s.request(ctx, "tools/list", struct{}{}, &listed)
 	}
 	if refusal, ok := errors.AsType[*jsonrpc2.Error](err); ok {
-		return errGarbled.with(refusal.Message)
+		return cgc.ErrGarbled.WithDetail(refusal.Message)
 	}
 	s.Tools = listed.Tools
 	return cmp.Or(err, diagnose(output{stderr: s.stderr.String()}, s.runner.Database))
@@ -154,7 +137,7 @@ func (s *Server) request(ctx context.Context, method string, params, result any)
 		return ctx.Err()
 	}
 	if s.greeted && s.disconnected() {
-		return ErrServerLost
+		return cgc.ErrServerLost
 	}
 	limit := s.runner.Timeouts.Query
 	watchdog := time.AfterFunc(limit, func() { _ = s.conn.Close() })
@@ -164,17 +147,17 @@ func (s *Server) request(ctx context.Context, method string, params, result any)
 	case !watchdog.Stop():
 		_ = s.conn.Close() // The watchdog may be only half done, and the next caller must find it closed.
 		go s.Stop()
-		return TimedOut(limit)
+		return cgc.TimedOut(limit)
 	case err == nil, ctx.Err() != nil, errors.As(err, &refusal):
 		return err
 	}
 	s.Stop()
 	out := output{s.stdout.String(), s.stderr.String(), s.exit}
-	return cmp.Or(diagnose(out, s.runner.Database), error(errGarbled.with(out.lastWords())))
+	return cmp.Or(diagnose(out, s.runner.Database), error(cgc.ErrGarbled.WithDetail(out.excerpt())))
 }
 
 // Call uses a tool. The error is a fault of the server's, not of the call's.
-func (s *Server) Call(ctx context.Context, call Call) (Answer, error) {
+func (s *Server) Call(ctx context.Context, call cgc.Call) (cgc.Answer, error) {
 	var result json.RawMessage
 	err := s.request(ctx, "tools/call", call, &result)
 	if refusal, ok := errors.AsType[*jsonrpc2.Error](err); ok {
@@ -183,22 +166,22 @@ func (s *Server) Call(ctx context.Context, call Call) (Answer, error) {
 			data := gjson.ParseBytes(*refusal.Data)
 			text = strings.TrimSpace(cmp.Or(data.Get("error").String(), text) + " " + data.Get("details").String())
 		}
-		return Answer{text, true}, nil
+		return cgc.Answer{Text: text, Failed: true}, nil
 	} else if err != nil {
-		return Answer{}, err
+		return cgc.Answer{}, err
 	}
 	text := gjson.GetBytes(result, "content.0.text")
 	if !text.Exists() {
-		return Answer{}, errGarbled
+		return cgc.Answer{}, cgc.ErrGarbled
 	}
 	if failure := gjson.Get(text.Str, "results.error"); failure.Type == gjson.String {
-		return Answer{failure.Str, true}, nil // cgc calls this a success.
+		return cgc.Answer{Text: failure.Str, Failed: true}, nil // cgc calls this a success.
 	}
-	return Answer{text.Str, gjson.GetBytes(result, "isError").Bool()}, nil
+	return cgc.Answer{Text: text.Str, Failed: gjson.GetBytes(result, "isError").Bool()}, nil
 }
 
 // ask uses a tool that has to succeed, and decodes its answer.
-func (s *Server) ask(ctx context.Context, call Call, into any) error {
+func (s *Server) ask(ctx context.Context, call cgc.Call, into any) error {
 	answer, err := s.Call(ctx, call)
 	switch {
 	case err != nil:
@@ -207,20 +190,20 @@ func (s *Server) ask(ctx context.Context, call Call, into any) error {
 		return diagnose(output{stdout: answer.Text, exit: 1}, s.runner.Database)
 	}
 	if err := json.Unmarshal([]byte(answer.Text), into); err != nil {
-		return errGarbled.with(err.Error())
+		return cgc.ErrGarbled.WithDetail(err.Error())
 	}
 	return nil
 }
 
 // Incremental reports that the server can refresh a graph while it serves it.
 func (s *Server) Incremental() bool {
-	return slices.ContainsFunc(s.Tools, func(t Tool) bool { return t.Name == refreshTool })
+	return slices.ContainsFunc(s.Tools, func(t cgc.Tool) bool { return t.Name == refreshTool })
 }
 
 // Alive reports that the server runs and still has its database, which may have
 // been deleted, or stopped by the cgc that started it.
 func (s *Server) Alive() bool {
-	return !s.disconnected() && (!s.seen || s.runner.Database.Use() != Use{})
+	return !s.disconnected() && (!s.seen || s.runner.Database.Use() != project.Use{})
 }
 
 func (s *Server) disconnected() bool { return closed(s.conn.DisconnectNotify()) }
@@ -242,7 +225,7 @@ func (s *Server) Suits(r Runner) bool { return s.runner.identity() == r.identity
 
 // identity is all that tells two servers of one Database apart.
 func (r Runner) identity() string {
-	parts := slices.Clone(r.ignoreDirs)
+	parts := slices.Clone(r.IgnoreDirs)
 	if !r.Database.Embedded() {
 		for _, entry := range r.Env {
 			if strings.HasPrefix(entry, "NEO4J_") || strings.HasPrefix(entry, "NORNIC_") || strings.HasPrefix(entry, "FALKORDB_") {

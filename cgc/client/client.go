@@ -1,4 +1,6 @@
-package keeper
+// Package client is how hooks, panes and commands reach the keeper. The hook program links it, so it
+// imports nothing that is slow to start.
+package client
 
 import (
 	"context"
@@ -8,7 +10,6 @@ import (
 
 	"agent-hud/cgc"
 	"agent-hud/internal/config"
-	"agent-hud/internal/proc"
 	"agent-hud/internal/store"
 	"agent-hud/workspace"
 )
@@ -20,7 +21,7 @@ type Client struct {
 	// Progress, if set, is told what is happening before and during each step that takes long.
 	Progress func(string)
 
-	site site // if not the caller's own
+	target Target // if not the caller's own
 }
 
 // OnBehalf runs a command with the settings of the agent that works at root. A
@@ -29,19 +30,13 @@ func OnBehalf(root string, command func(Client, context.Context) (cgc.Gate, erro
 	if root == "" || workspace.TooBroad(root) {
 		return cgc.ErrTooBroad
 	}
-	_, err := command(Client{Root: root, site: readRecord(root).Site}, context.Background())
+	_, err := command(Client{Root: root, target: ReadRecord(root).Target}, context.Background())
 	return err
-}
-
-// Result is an answer, with the state of the graph that gave it.
-type Result struct {
-	cgc.Answer
-	Gate cgc.Gate `json:"gate"`
 }
 
 // Status is the gate, confirmed with cgc where that is needed and harmless.
 func (c Client) Status(ctx context.Context) (cgc.Gate, error) {
-	gate, err := c.gateAfter(ctx, opStatus)
+	gate, err := c.gateAfter(ctx, OpStatus)
 	if errors.Is(err, cgc.ErrNotInstalled) {
 		return cgc.ErrNotInstalled.Gate(c.Root), nil
 	}
@@ -49,43 +44,43 @@ func (c Client) Status(ctx context.Context) (cgc.Gate, error) {
 }
 
 // Index creates the workspace's index, if it has none.
-func (c Client) Index(ctx context.Context) (cgc.Gate, error) { return c.gateAfter(ctx, opIndex) }
+func (c Client) Index(ctx context.Context) (cgc.Gate, error) { return c.gateAfter(ctx, OpIndex) }
 
 // Sync makes an existing index match the disk.
-func (c Client) Sync(ctx context.Context) (cgc.Gate, error) { return c.gateAfter(ctx, opSync) }
+func (c Client) Sync(ctx context.Context) (cgc.Gate, error) { return c.gateAfter(ctx, OpSync) }
 
 // Rebuild drops the index and makes it anew. The person must have agreed.
-func (c Client) Rebuild(ctx context.Context) (cgc.Gate, error) { return c.gateAfter(ctx, opRebuild) }
+func (c Client) Rebuild(ctx context.Context) (cgc.Gate, error) { return c.gateAfter(ctx, OpRebuild) }
 
 // Call uses one of cgc's tools. The caller has checked its paths and had any consent.
 func (c Client) Call(ctx context.Context, call cgc.Call) (Result, error) {
 	// cgc has its own limits. This one is for a keeper that has stopped in its tracks.
 	limits := config.Load("").CGC
-	ctx, cancel := context.WithTimeout(ctx, limits.VersionProbeTimeout+4*limits.Timeout+2*patience)
+	ctx, cancel := context.WithTimeout(ctx, limits.VersionProbeTimeout+4*limits.Timeout+2*SyncWaitTimeout)
 	defer cancel()
-	result, err := c.send(ctx, request{Op: opCall, Call: call})
+	result, err := c.send(ctx, Request{Op: OpCall, Call: call})
 	if errors.Is(err, errCutShort) && cgc.IsQuery(call.Name) {
-		return c.send(ctx, request{Op: opCall, Call: call})
+		return c.send(ctx, Request{Op: OpCall, Call: call})
 	}
 	return result, err
 }
 
-// RunCLI runs an errand, on the same terms as Call.
-func (c Client) RunCLI(ctx context.Context, errand cgc.CLICommand) (Result, error) {
-	return c.send(ctx, request{Op: opErrand, Errand: errand})
+// RunCLI runs a command of cgc's, on the same terms as Call.
+func (c Client) RunCLI(ctx context.Context, command cgc.CLICommand) (Result, error) {
+	return c.send(ctx, Request{Op: OpCLI, Command: command})
 }
 
 // Tools lists the tools of cgc's server, which it starts only for a cgc that is new to us.
 func (c Client) Tools(ctx context.Context) ([]cgc.Tool, error) {
-	s, err := locate(c.Root)
+	s, err := Locate(c.Root)
 	if err != nil {
 		return nil, err
 	}
-	path := toolsPath(s.Program)
+	path := ToolsPath(s)
 	if tools, err := store.Load[[]cgc.Tool](path); err == nil {
 		return tools, nil
 	}
-	if _, err := c.send(ctx, request{Op: opTools}); err != nil {
+	if _, err := c.send(ctx, Request{Op: OpTools}); err != nil {
 		return nil, err
 	}
 	return store.Load[[]cgc.Tool](path)
@@ -93,16 +88,9 @@ func (c Client) Tools(ctx context.Context) ([]cgc.Tool, error) {
 
 // KnowsTools reports that Tools would answer at once.
 func KnowsTools() bool {
-	s, _ := locate("")
-	_, err := os.Stat(toolsPath(s.Program))
+	s, _ := Locate("")
+	_, err := os.Stat(ToolsPath(s))
 	return err == nil
-}
-
-// Holder is the process that has the workspace's database to itself, if any does.
-func Holder(root string) proc.ID {
-	s, _ := locate(root)
-	holder, _ := proc.Of(s.setup().Database.Use().Holder)
-	return holder
 }
 
 // Doctor is the gate, and then what cgc says of its own installation.
@@ -113,23 +101,23 @@ func (c Client) Doctor(ctx context.Context) (cgc.Answer, error) {
 	}
 	result, err := c.RunCLI(ctx, cgc.Doctor())
 	broken := gate.State == cgc.Corrupt || gate.State == cgc.Unavailable || gate.State == cgc.Unknown
-	return cgc.Answer{Text: Describe(gate) + "\n" + result.Text, Failed: result.Failed || broken}, err
+	return cgc.Answer{Text: cgc.Describe(gate) + "\n" + result.Text, Failed: result.Failed || broken}, err
 }
 
-func (c Client) gateAfter(ctx context.Context, what op) (cgc.Gate, error) {
-	result, err := c.send(ctx, request{Op: what})
+func (c Client) gateAfter(ctx context.Context, what Op) (cgc.Gate, error) {
+	result, err := c.send(ctx, Request{Op: what})
 	return result.Gate, err
 }
 
-func (c Client) send(ctx context.Context, req request) (_ Result, err error) {
-	if req.Site = c.site; req.Site.Program == "" {
-		if req.Site, err = locate(c.Root); err != nil {
+func (c Client) send(ctx context.Context, req Request) (_ Result, err error) {
+	if req.Target = c.target; req.Target.Program == "" {
+		if req.Target, err = Locate(c.Root); err != nil {
 			return Result{}, err
 		}
 		req.Private = new(privateEnv())
 	}
 	for giveUp := time.Now().Add(redialFor); ; time.Sleep(redialEvery) {
-		var last reply
+		var last Reply
 		conn, err := dialOrStart()
 		if err == nil {
 			last, err = exchange(ctx, conn, req, c.Progress)
@@ -137,7 +125,7 @@ func (c Client) send(ctx context.Context, req request) (_ Result, err error) {
 		switch {
 		case ctx.Err() != nil:
 			return Result{}, ctx.Err()
-		case errors.Is(err, errHandover) && time.Now().Before(giveUp):
+		case errors.Is(err, ErrNoAnswer) && time.Now().Before(giveUp):
 		case err != nil:
 			return Result{}, err
 		case last.Fault != nil:
@@ -146,4 +134,19 @@ func (c Client) send(ctx context.Context, req request) (_ Result, err error) {
 			return *last.Result, nil
 		}
 	}
+}
+
+// Look asks a running keeper for the gate of root. It reports false if none keeps that graph.
+func Look(root string) (cgc.Gate, bool) {
+	conn, err := dial()
+	if err != nil {
+		return cgc.Gate{}, false
+	}
+	ctx, cancel := context.WithTimeout(context.Background(), lookTimeout)
+	defer cancel()
+	last, _ := exchange(ctx, conn, Request{Op: OpLook, Target: Target{Root: root}}, nil)
+	if last.Result == nil {
+		return cgc.Gate{}, false
+	}
+	return last.Result.Gate, true
 }

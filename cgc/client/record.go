@@ -1,0 +1,44 @@
+package client
+
+import (
+	"path/filepath"
+
+	"agent-hud/cgc"
+	"agent-hud/internal/proc"
+	"agent-hud/internal/store"
+)
+
+// Record is what readers are told about a workspace.
+type Record struct {
+	Gate   cgc.Gate `json:"gate"`
+	Target Target   `json:"site"`
+	// Keeper wrote the record for an agent, and keeps it true.
+	Keeper proc.ID `json:"keeper,omitzero"`
+}
+
+// RecordPath is the file that is replaced whenever the gate of root changes.
+func RecordPath(root string) string { return store.Path("graph", store.Key(root), "gate.json") }
+
+// ReadRecord reads the record of root. Without one, the state is unknown.
+func ReadRecord(root string) Record {
+	rec, err := store.Load[Record](RecordPath(root))
+	if err != nil {
+		rec.Gate = cgc.Gate{Root: root, State: cgc.Unknown, Drift: []cgc.FileDrift{}}
+	}
+	return rec
+}
+
+// Recorded is the gate as last written, for the price of one file read.
+func Recorded(root string) cgc.Gate {
+	rec := ReadRecord(root)
+	rec.Gate.Watched = rec.Keeper.Alive()
+	return rec.Gate
+}
+
+// ToolsDir holds the list of tools of each cgc whose server has run.
+func ToolsDir() string { return store.Path("graph", "tools") }
+
+// ToolsPath is the list of tools of a target's cgc.
+func ToolsPath(t Target) string {
+	return filepath.Join(ToolsDir(), store.Key(t.Build())+".json")
+}

@@ -1,0 +1,44 @@
+package driver
+
+import (
+	"context"
+	"errors"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"agent-hud/cgc"
+)
+
+// Do runs a command and returns what it printed.
+func (r Runner) Do(ctx context.Context, command cgc.CLICommand) (cgc.Answer, error) {
+	in := invocation{command.Args, command.Input, r.Timeouts.Query, readerGrace}
+	if command.Reads {
+		in.timeout = r.Timeouts.Maintenance
+	} else {
+		r.OwnDir = ""                    // or cgc would create it
+		r.Database = r.Database.Actual() // or its doctor would fail a backend that is not in use
+	}
+	out, err := r.run(ctx, in)
+	if errors.Is(err, cgc.ErrFailed) || out.exit > 0 && !command.Reads {
+		err = nil // Its own words say it best.
+	}
+	return cgc.Answer{Text: strings.TrimSpace(withoutChatter(out.stderr) + withoutChatter(out.stdout)), Failed: out.exit != 0}, err
+}
+
+// Prepare comes before a run. It registers the context of an Isolated workspace
+// that has none yet.
+func (r Runner) Prepare(ctx context.Context) error {
+	ignoreFile := filepath.Join(r.Root, ".cgcignore")
+	if _, err := os.Readlink(ignoreFile); err == nil && !exists(ignoreFile) {
+		return cgc.ErrDanglingIgnoreFile
+	}
+	if r.Context == "" || !r.Untouched() {
+		return nil
+	}
+	answer, err := r.Do(ctx, cgc.CLICommand{Args: []string{"context", "create", r.Context, "--database=" + r.Database.Backend}})
+	if err == nil && answer.Failed {
+		return cgc.ErrFailed.WithDetail(answer.Text)
+	}
+	return err
+}

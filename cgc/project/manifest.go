@@ -1,0 +1,37 @@
+package project
+
+import (
+	"path/filepath"
+
+	"agent-hud/cgc"
+)
+
+// ManifestOf says which version of each file the graph got from a run.
+func (s Setup) ManifestOf(before, after cgc.Tree, files []string) cgc.Manifest {
+	m := cgc.Manifest{Tree: cgc.Tree{Taken: before.Taken, Files: map[string]cgc.File{}}, Skipped: map[string]cgc.File{}}
+	inGraph, ignores := make(map[string]bool, len(files)), s.ignores()
+	for _, path := range files {
+		inGraph[path] = true
+		if _, known := before.Files[path]; !known && filepath.IsLocal(path) && parsed(filepath.Base(path)) && !ignores.ignored(path, false) {
+			m.Files[path] = cgc.File{} // Created during the run, and perhaps gone again.
+		}
+	}
+	for path, file := range before.Files {
+		switch {
+		case after.Files[path] != file:
+			m.Files[path] = cgc.File{} // Written during the run: cgc may have read any version.
+		case inGraph[path] || describesBuild(filepath.Base(path)) || s.isLink(path):
+			m.Files[path] = file
+		default:
+			m.Skipped[path] = file
+		}
+	}
+	return m
+}
+
+// isLink reports a file that cgc knows under the name of its target.
+func (s Setup) isLink(path string) bool {
+	path = filepath.Join(s.Root, path)
+	target, err := filepath.EvalSymlinks(path)
+	return err == nil && target != path
+}

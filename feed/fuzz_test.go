@@ -56,8 +56,8 @@ func FuzzDecoders(f *testing.F) {
 }
 
 func seedFromRecordings(f *testing.F) {
-	for _, pattern := range []string{"claude/todos/*.jsonl", "claude/subagents/*.jsonl", "pi/basic/session.jsonl"} {
-		for _, path := range must(filepath.Glob(filepath.Join("testdata", pattern))) {
+	for _, pattern := range []string{"claude/testdata/todos/*.jsonl", "claude/testdata/subagents/*.jsonl", "pi/testdata/basic/session.jsonl"} {
+		for _, path := range must(filepath.Glob(filepath.Join("../host", pattern))) {
 			for _, line := range lines(path) {
 				if _, payload, isHook := strings.Cut(line, `"payload":`); isHook {
 					line = payload[:len(payload)-1]

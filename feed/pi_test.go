@@ -23,7 +23,7 @@ func resumePi(id, file string) session.Summary {
 
 // The recordings are of the real pi, 1.11.0 and 0.85.1, with a scripted model.
 func TestPiRecordingsReplayToPisOwnFigures(t *testing.T) {
-	dirs := must(filepath.Glob(filepath.Join(must(filepath.Abs("testdata")), "pi", "*")))
+	dirs := must(filepath.Glob(filepath.Join(recordings("pi"), "*")))
 	equal(t, "recordings", len(dirs), 6)
 	for _, dir := range dirs {
 		t.Run(filepath.Base(dir), func(t *testing.T) {

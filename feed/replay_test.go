@@ -52,6 +52,11 @@ func sum(counts ...map[string]int) (n int) {
 	return n
 }
 
+// recordings is the directory of a host's recordings.
+func recordings(host string) string {
+	return must(filepath.Abs(filepath.Join("../host", host, "testdata")))
+}
+
 // playHooks sends a recording's payloads through the hook, at their recorded times.
 func playHooks(t *testing.T, dir string, wanted func(event string) bool) {
 	home := isolate(t)
@@ -75,7 +80,7 @@ func playHooks(t *testing.T, dir string, wanted func(event string) bool) {
 
 // The recordings are of the real Claude Code 2.1.358 with a scripted model.
 func TestRecordingsReplayToWhatHappened(t *testing.T) {
-	dirs := must(filepath.Glob(filepath.Join(must(filepath.Abs("testdata")), "claude", "*")))
+	dirs := must(filepath.Glob(filepath.Join(recordings("claude"), "*")))
 	if len(dirs) != 10 {
 		t.Fatalf("found %d recordings", len(dirs))
 	}

@@ -52,7 +52,7 @@ func near(t *testing.T, what string, got, want, within float64) {
 }
 
 func TestTapAgreesWithEveryRecording(t *testing.T) {
-	files := must(filepath.Glob(filepath.Join(must(filepath.Abs("testdata")), "claude/*/statusline.jsonl")))
+	files := must(filepath.Glob(filepath.Join(recordings("claude"), "*/statusline.jsonl")))
 	equal(t, "interactive recordings", len(files), 8)
 	for _, file := range files {
 		t.Run(filepath.Base(filepath.Dir(file)), func(t *testing.T) {
@@ -78,7 +78,7 @@ func TestTapAgreesWithEveryRecording(t *testing.T) {
 }
 
 func TestWithoutTheTapTheReportAccountsForTheGap(t *testing.T) {
-	for _, dir := range must(filepath.Glob(filepath.Join(must(filepath.Abs("testdata")), "claude", "*"))) {
+	for _, dir := range must(filepath.Glob(filepath.Join(recordings("claude"), "*"))) {
 		t.Run(filepath.Base(dir), func(t *testing.T) {
 			playHooks(t, dir, func(string) bool { return true })
 			var want expectation

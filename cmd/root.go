@@ -7,18 +7,14 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"agent-hud/cmd/hookcmd"
 	"agent-hud/internal/binary"
 	"agent-hud/session"
 )
 
 // Main runs the command that args name and returns its exit code.
 func Main(args []string) int {
-	if len(args) > 0 && args[0] == hookCommand {
-		runHook(args[1:])
-		return 0
-	}
-	if len(args) > 0 && args[0] == statusLineCommand && (len(args) == 1 || args[1] == "--") {
-		runStatusLine(args[min(2, len(args)):])
+	if hookcmd.Run(args) {
 		return 0
 	}
 	root := Root()

@@ -6,11 +6,7 @@ import (
 	"fmt"
 	"sync"
 
-	"agent-hud/cgc/client"
-
 	"agent-hud/fifo"
-	"agent-hud/host"
-	"agent-hud/host/all"
 	"agent-hud/internal/registry"
 	"agent-hud/session"
 	"agent-hud/session/price"
@@ -43,26 +39,6 @@ func Summary(picker Picker) (session.Summary, error) {
 	}
 	err = s.replay()
 	return s.summary(), err
-}
-
-// ForStatusLine is the little that a status line shows, from the host's latest quote.
-// It reads no transcript and scans no file, so the graph shows only while it is kept.
-func ForStatusLine(quote session.Event) Snapshot {
-	s := &reader{id: quote.Session}
-	s.state.Apply(quote)
-	var snap Snapshot
-	if s.rec, _ = registry.Load(s.id); s.rec.ID != "" {
-		if h, err := all.Named(s.rec.Host); err == nil {
-			s.window = host.ContextWindow(h, s.rec)
-		}
-		if gate := client.Recorded(s.rec.Root); gate.Watched {
-			snap.Graph = gate
-		}
-	}
-	if snap.Session = s.summary(); snap.Session.Cost.Source != session.HostReported {
-		snap.Session.Cost.USD = nil // No transcript was read.
-	}
-	return snap
 }
 
 func picked(picker Picker, prices *price.Table) (*reader, error) {

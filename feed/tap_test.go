@@ -17,7 +17,7 @@ import (
 )
 
 func (a *agent) tap(context object) session.Context {
-	hook.Tap(claude.Host{}, must(json.Marshal(object{"session_id": a.id, "model": object{"id": "claude-sonnet-4-6"}, "context_window": context})), a.tick())
+	hook.RecordFigures(claude.Host{}, must(json.Marshal(object{"session_id": a.id, "model": object{"id": "claude-sonnet-4-6"}, "context_window": context})), a.tick())
 	return a.snapshot().Session.Context
 }
 
@@ -60,7 +60,7 @@ func TestTapAgreesWithEveryRecording(t *testing.T) {
 			at, totals := time.Unix(1_900_000_000, 0), map[string]float64{}
 			for _, sample := range lines(file) {
 				at = at.Add(time.Second)
-				id := hook.Tap(claude.Host{}, []byte(sample), at).Session
+				id := hook.RecordFigures(claude.Host{}, []byte(sample), at).Session
 				totals[id] = gjson.Get(sample, "cost.total_cost_usd").Num
 				if gjson.Get(sample, "context_window.current_usage.input_tokens").Int() > 0 {
 					context := snapshotOf(id).Session.Context
@@ -104,7 +104,7 @@ func TestLimitsAndCacheExpiryBelongToOneSession(t *testing.T) {
 	work := home.another("s2").start()
 	soon := time.Now().Add(time.Hour).Truncate(time.Second).UTC()
 	for a, used := range map[*agent]float64{home: 41.5, work: 7} {
-		hook.Tap(claude.Host{}, must(json.Marshal(object{
+		hook.RecordFigures(claude.Host{}, must(json.Marshal(object{
 			"session_id": a.id, "prompt_cache": object{"expires_at": soon.Unix()},
 			"rate_limits": object{"five_hour": object{"used_percentage": used, "resets_at": soon.Unix()}, "seven_day": object{"used_percentage": 0}},
 		})), a.tick())

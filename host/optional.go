@@ -16,6 +16,12 @@ type StatusLineDecoder interface {
 	DecodeStatusLine(input []byte, at time.Time) (session.Event, error)
 }
 
+// StatusLineHost is all that the status line needs of its agent.
+type StatusLineHost interface {
+	Host
+	StatusLineDecoder
+}
+
 // MCPLister is a Host whose MCP configuration can be read.
 type MCPLister interface {
 	// MCPServers lists the servers configured for a session, sorted by name. It starts none.

@@ -2,19 +2,17 @@ package hud
 
 import (
 	"cmp"
-	"fmt"
 	"math"
 	"slices"
 	"strings"
 
 	"agent-hud/session"
+	"agent-hud/session/format"
 	"agent-hud/theme"
 )
 
 const (
 	contextTitle = "Context"
-	// The meter turns amber, then red, at these percentages.
-	filling, nearlyFull = 75, 90
 	// notable is the fewest tokens that earn a contributor a row in the overview.
 	notable = 2000
 	// distant is more turns than are worth counting.
@@ -28,12 +26,12 @@ func (s scene) context(width int) section {
 	}
 	used, of := s.th.Unknown, " / "
 	if c.Tokens != nil {
-		used = tokens(*c.Tokens)
+		used = format.Tokens(*c.Tokens)
 	}
 	if width < len(contextTitle+" -- 999k / ~999k") {
 		of = "/"
 	}
-	limit := of + s.window(c)
+	limit := of + format.Window(c, s.th.Glyphs)
 	if width >= len(contextTitle+" --- 999k / ~999k auto-compact") {
 		limit += map[session.WindowKind]string{session.CompactionLimit: " auto-compact", session.ModelSize: " model max"}[c.Kind]
 	}
@@ -58,36 +56,9 @@ func (s scene) context(width int) section {
 	return sec
 }
 
-func (s scene) window(c session.Context) string {
-	switch {
-	case c.Window == nil:
-		return s.th.Unknown
-	case overflows(c):
-		return tokens(*c.Window) + "?"
-	case c.Inferred:
-		return "~" + tokens(*c.Window)
-	}
-	return tokens(*c.Window)
-}
-
-func (s scene) percent(c session.Context) string {
-	if c.Percent == nil {
-		return s.th.Unknown
-	} else if c.Inferred {
-		return fmt.Sprintf("~%.0f%%", *c.Percent)
-	}
-	return fmt.Sprintf("%.0f%%", *c.Percent)
-}
-
 // fullness gives the roles of the meter and its figure.
 func (s scene) fullness(c session.Context) (meter, figure theme.Role) {
-	switch {
-	case c.Percent != nil && *c.Percent >= nearlyFull:
-		return theme.Bad, theme.Bad
-	case c.Percent != nil && *c.Percent >= filling:
-		return theme.Warn, theme.Warn
-	}
-	return s.figure(theme.Accent), s.figure(theme.Strong)
+	return format.PercentRole(c.Percent, s.figure(theme.Accent)), format.PercentRole(c.Percent, s.figure(theme.Strong))
 }
 
 func (s scene) contextFacts(c session.Context, width int) []line {
@@ -95,26 +66,22 @@ func (s scene) contextFacts(c session.Context, width int) []line {
 		session.CompactionLimit: "The window is the agent's limit for compaction, which is less than the model holds.",
 		session.ModelSize:       "The window is all that the model holds.",
 	}[c.Kind]
-	if overflows(c) {
+	if format.Overflows(c) {
 		text = "More is in use than this window holds, so the real one must be larger."
 	} else if c.Inferred {
 		text += " It is inferred."
 	}
 	var facts []string
-	if c.CompactsAt != nil && !overflows(c) {
-		facts = append(facts, "compacts at ~"+tokens(*c.CompactsAt))
+	if c.CompactsAt != nil && !format.Overflows(c) {
+		facts = append(facts, "compacts at ~"+format.Tokens(*c.CompactsAt))
 	}
 	if c.PerTurn != nil {
-		facts = append(facts, "grows ~"+tokens(*c.PerTurn)+" a turn")
+		facts = append(facts, "grows ~"+format.Tokens(*c.PerTurn)+" a turn")
 	}
 	if n := s.Session.Compactions; n > 0 {
 		facts = append(facts, plural(n, "compaction"))
 	}
 	return append(s.flow(facts, width), s.wrap(theme.Muted, text, width, 5)...)
-}
-
-func overflows(c session.Context) bool {
-	return c.Tokens != nil && c.Window != nil && *c.Tokens > *c.Window
 }
 
 func (s scene) meter(c session.Context, width int) line {
@@ -128,7 +95,7 @@ func (s scene) meter(c session.Context, width int) line {
 	if percent > 0 {
 		filled = min(max(filled, 1), bar)
 	}
-	return s.spread(concat(repeat(role, s.th.Filled, filled), repeat(theme.Faint, s.th.Track, bar-filled)), say(figure, s.percent(c)), width)
+	return s.spread(concat(repeat(role, s.th.Filled, filled), repeat(theme.Faint, s.th.Track, bar-filled)), say(figure, format.Percent(c, s.th.Glyphs)), width)
 }
 
 // trend draws the context's size at each recent reply, against the largest.
@@ -138,7 +105,7 @@ func (s scene) trend(width int) line {
 		pace = append(pace, say(s.figure(theme.Text), "~"+plural(*c.TurnsLeft, "turn")+" left"))
 	}
 	if c := s.Session.Context; c.PerTurn != nil {
-		pace = append(pace, say(theme.Muted, "~"+tokens(*c.PerTurn)+"/turn"))
+		pace = append(pace, say(theme.Muted, "~"+format.Tokens(*c.PerTurn)+"/turn"))
 	}
 	if n := s.Session.Compactions; n > 0 {
 		pace = append(pace, say(theme.Muted, plural(n, "compaction")))
@@ -164,7 +131,7 @@ func (s scene) contributor(c session.Contributor, width int) row {
 	tool, _ := toolName(c.Tool)
 	r := row{
 		mark: say(theme.Muted, "+"), text: say(theme.Muted, cmp.Or(c.Text, tool)), isPath: looksLikePath(c.Text),
-		figure: say(s.figure(theme.Text), "~"+tokens(c.Tokens)), full: c.Text, facts: []string{"estimated from the context's growth"},
+		figure: say(s.figure(theme.Text), "~"+format.Tokens(c.Tokens)), full: c.Text, facts: []string{"estimated from the context's growth"},
 	}
 	if width >= narrow && c.Text != "" {
 		r.label = say(theme.Muted, cmp.Or(tool, "prompt"))

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"agent-hud/session"
+	"agent-hud/session/format"
 	"agent-hud/theme"
 )
 
@@ -16,14 +17,14 @@ func (s scene) cost(width int) section {
 	}
 	total, about := say(theme.Muted, s.th.Unknown), "A model has no known price."
 	if cost.USD != nil && cost.Source == session.HostReported {
-		total, about = say(s.figure(theme.Strong), s.price(cost)), "The total is the agent's own figure."
+		total, about = say(s.figure(theme.Strong), format.Cost(cost, s.th.Glyphs)), "The total is the agent's own figure."
 	} else if cost.USD != nil {
-		total, about = say(s.figure(theme.Strong), s.price(cost)), "Worked out from tokens at list prices."
+		total, about = say(s.figure(theme.Strong), format.Cost(cost, s.th.Glyphs)), "Worked out from tokens at list prices."
 	}
 	count := func(figure, what string) line {
 		return concat(say(s.figure(theme.Text), figure), say(theme.Muted, " "+what))
 	}
-	counts := []line{count(tokens(usage.InputSide()), "in"), count(tokens(usage.Output), "out")}
+	counts := []line{count(format.Tokens(usage.InputSide()), "in"), count(format.Tokens(usage.Output), "out")}
 	if usage.CacheRead > 0 {
 		counts = append(counts, count(fmt.Sprintf("%d%%", 100*usage.CacheRead/usage.InputSide()), "cached"))
 	}
@@ -39,15 +40,6 @@ func (s scene) cost(width int) section {
 		size:    len(s.Session.Accounts),
 		row:     func(i int) row { return s.account(s.Session.Accounts[i]) },
 	}
-}
-
-func (s scene) price(cost session.Cost) string {
-	if cost.USD == nil {
-		return s.th.Unknown
-	} else if cost.Source == session.HostReported {
-		return dollars(*cost.USD)
-	}
-	return "~" + dollars(*cost.USD)
 }
 
 // limits shows each of the account's allowances until it resets.
@@ -76,7 +68,7 @@ func (s scene) cache() line {
 }
 
 func (s scene) account(a session.Account) row {
-	price := say(theme.Text, dollars(a.Cost.USD()))
+	price := say(theme.Text, format.Dollars(a.Cost.USD()))
 	if a.Unpriced {
 		price = say(theme.Muted, s.th.Unknown)
 	}
@@ -84,15 +76,15 @@ func (s scene) account(a session.Account) row {
 		key:    a.Agent + "/" + a.Purpose + "/" + a.Model,
 		mark:   say(theme.Muted, s.th.Dot),
 		label:  say(theme.Text, cmp.Or(a.Purpose, s.agentName(a.Agent), "main")),
-		text:   say(theme.Muted, modelName(a.Model)),
+		text:   say(theme.Muted, format.ModelName(a.Model)),
 		figure: price,
 		full:   a.Model,
 		facts: []string{
 			plural(a.Requests, "request"),
-			tokens(a.Usage.Input) + " in",
-			tokens(a.Usage.Output) + " out",
-			tokens(a.Usage.CacheRead) + " cache read",
-			tokens(a.Usage.CacheWrite) + " cache write",
+			format.Tokens(a.Usage.Input) + " in",
+			format.Tokens(a.Usage.Output) + " out",
+			format.Tokens(a.Usage.CacheRead) + " cache read",
+			format.Tokens(a.Usage.CacheWrite) + " cache write",
 		},
 	}
 }

@@ -166,6 +166,5 @@ func TestCompany(t *testing.T) {
 		f, _ := s.browser(s.arrangement(), cursor{index: 1})
 		return f
 	}, 16, arranged)
-	add("status line", scene.statusLine, 0, config.Layout{})
 	golden.RequireEqual(t, sh.String())
 }

@@ -19,7 +19,7 @@ func (s scene) graph(width int) section {
 	}
 	sec := section{
 		title:   "Graph",
-		summary: say(graphRole(g.State), string(g.State)),
+		summary: say(g.State.Role(), string(g.State)),
 		size:    len(g.Drift),
 		row:     func(i int) row { return s.drifted(g.Drift[i]) },
 		limit:   3,
@@ -98,21 +98,6 @@ func (s scene) graphFacts(width int) []line {
 	return lines
 }
 
-func graphRole(state cgc.State) theme.Role {
-	switch state {
-	case cgc.Clean:
-		return theme.Good
-	case cgc.Drift:
-		return theme.Warn
-	case cgc.Corrupt:
-		return theme.Bad
-	case cgc.Indexing, cgc.Rebuilding, cgc.Syncing:
-		return theme.Accent
-	default:
-		return theme.Muted
-	}
-}
-
 // alarming is true of a graph that may give the agent wrong answers. Having
 // none is no fault.
 func alarming(g cgc.Gate) bool { return g.State == cgc.Drift && !g.AutoSync || g.State == cgc.Corrupt }
@@ -125,7 +110,7 @@ func (s scene) graphWarnings() (warnings []warning) {
 		} else if len(g.Drift) == 0 {
 			cause = "Graph is unverified"
 		}
-		warnings = append(warnings, warning{graphRole(g.State), cmp.Or(g.Cause, cause), s.nextStep(g)})
+		warnings = append(warnings, warning{g.State.Role(), cmp.Or(g.Cause, cause), s.nextStep(g)})
 	}
 	if s.Access.Failed {
 		warnings = append(warnings, warning{theme.Warn, "The agent's graph server failed", "agent-hud cgc doctor"})

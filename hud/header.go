@@ -3,9 +3,9 @@ package hud
 import (
 	"fmt"
 	"path/filepath"
-	"strings"
 
 	"agent-hud/session"
+	"agent-hud/session/format"
 	"agent-hud/theme"
 )
 
@@ -77,17 +77,16 @@ func (s scene) state() line {
 	}
 }
 
-// shortModel drops the first of three or more words, the brand, where room is short.
-func (scene) shortModel(id string, room int) string {
-	name := modelName(id)
-	if _, short, _ := strings.Cut(name, " "); cells(name) > room && strings.Contains(short, " ") {
-		return short
+// fitModelName drops the brand from a name that is wider than room.
+func fitModelName(id string, room int) string {
+	if name := format.ModelName(id); cells(name) <= room {
+		return name
 	}
-	return name
+	return format.ShortModelName(id)
 }
 
 func (s scene) model(room int) line {
-	name := s.shortModel(s.Session.Model, room)
+	name := fitModelName(s.Session.Model, room)
 	if room < min(cells(name), 6) {
 		return nil
 	}

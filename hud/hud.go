@@ -57,7 +57,7 @@ func Run(ctx context.Context, snapshots <-chan feed.Snapshot, opts Options) (qui
 // Print writes one frame with the colours that w supports, and never queries
 // the terminal. A height of 0 means as tall as needed.
 func Print(w io.Writer, snap feed.Snapshot, opts Options, width, height int, now time.Time) error {
-	out, s := still(w, os.Environ(), opts, now)
+	out, s := still(w, opts, now)
 	s.Snapshot, s.width, s.height = snap, width, height
 	_, err := fmt.Fprintln(out, s.overview().content)
 	return err
@@ -65,7 +65,7 @@ func Print(w io.Writer, snap feed.Snapshot, opts Options, width, height int, now
 
 // PrintSessions writes the pane's list of sessions, whole.
 func PrintSessions(w io.Writer, sessions []session.Summary, opts Options, width int, now time.Time) error {
-	out, s := still(w, os.Environ(), opts, now)
+	out, s := still(w, opts, now)
 	s.Others, s.width = sessions, width
 	lines := []line{say(theme.Muted, "No agent is running.")}
 	if sec := s.sessions(s.inner()); sec.size > 0 {
@@ -75,17 +75,8 @@ func PrintSessions(w io.Writer, sessions []session.Summary, opts Options, width 
 	return err
 }
 
-// PrintLine writes the status line. Its reader is a pipe that shows colours.
-func PrintLine(w io.Writer, snap feed.Snapshot, opts Options, now time.Time) error {
-	const widest = 200
-	out, s := still(w, []string{"CLICOLOR_FORCE=1", "TERM=xterm-256color", "NO_COLOR=" + os.Getenv("NO_COLOR")}, opts, now)
-	s.Snapshot, s.width = snap, widest
-	_, err := fmt.Fprintln(out, s.statusLine().content)
-	return err
-}
-
-func still(w io.Writer, env []string, opts Options, now time.Time) (io.Writer, scene) {
-	out := colorprofile.NewWriter(w, env)
-	th := theme.Choose(opts.Display.Theme, opts.Display.Glyphs, theme.Terminal{Getenv: os.Getenv, Profile: out.Profile})
+func still(w io.Writer, opts Options, now time.Time) (io.Writer, scene) {
+	out := colorprofile.NewWriter(w, os.Environ())
+	th := theme.Choose(opts.Display.Theme, opts.Display.Glyphs, theme.Terminal{Getenv: os.Getenv, Colors: colorsOf(out.Profile)})
 	return out, scene{th: th, layout: opts.Display.Layout, now: now, demo: opts.Demo}
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"agent-hud/session"
+	"agent-hud/session/format"
 	"agent-hud/theme"
 )
 
@@ -47,10 +48,10 @@ func (s scene) agent(a session.Agent, width int) row {
 	tool, _ := toolName(a.Tool)
 	var used string
 	if a.Tokens > 0 {
-		used = tokens(a.Tokens) + " tokens"
+		used = format.Tokens(a.Tokens) + " tokens"
 	}
-	r.under = s.dotted(width-2, say(theme.Text, tool), say(theme.Muted, s.shortModel(a.Model, 0)), say(theme.Muted, used))
-	r.facts = []string{string(a.Status), labelled("took ", took(a.Started, a.Ended)), labelled("in ", tool), modelName(a.Model), used}
+	r.under = s.dotted(width-2, say(theme.Text, tool), say(theme.Muted, format.ShortModelName(a.Model)), say(theme.Muted, used))
+	r.facts = []string{string(a.Status), labelled("took ", took(a.Started, a.Ended)), labelled("in ", tool), format.ModelName(a.Model), used}
 	return r
 }
 

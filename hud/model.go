@@ -74,7 +74,7 @@ func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	case tea.WindowSizeMsg:
 		m.width, m.height = msg.Width, msg.Height
 	case tea.ColorProfileMsg:
-		m.terminal.Profile = msg.Profile
+		m.terminal.Colors = colorsOf(msg.Profile)
 		m.chooseTheme()
 	case tea.BackgroundColorMsg:
 		m.terminal.Background = theme.LightBackground

@@ -149,7 +149,7 @@ func TestTheThemeFollowsTheBackgroundOnceItIsKnown(t *testing.T) {
 	p := openPane(t, atNoon)
 	p.snapshots <- young()
 	paints := func(name string, palette theme.Palette) {
-		p.waitUntil(name, func(view string) bool { return strings.Contains(view, palette.Paint(theme.Accent, "main")) })
+		p.waitUntil(name, func(view string) bool { return strings.Contains(view, render(&palette, theme.Accent, "main")) })
 	}
 	paints("neutral colours", theme.Neutral())
 	p.program.Send(tea.BackgroundColorMsg{Color: color.White})
@@ -180,7 +180,7 @@ func (r recorder) Index(root string) error { return r.did("index " + root) }
 func (r recorder) Sync(string) error       { return r.did("sync") }
 func (r recorder) Rebuild(string) error    { return r.did("rebuild") }
 
-func (r recorder) Jump(id string) error   { return r.did("jump " + id) }
+func (r recorder) Jump(id string) error         { return r.did("jump " + id) }
 func (recorder) SaveLayout(config.Layout) error { return nil }
 
 func TestADigitAndAClickGoToASessionAndTheWheelScrolls(t *testing.T) {

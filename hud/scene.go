@@ -57,7 +57,7 @@ func (s scene) paint(lines []line) (f frame) {
 				f.regions = append(f.regions, region{part.target, i, left, x})
 			}
 			if part.text != "" {
-				out.WriteString(s.th.Paint(part.role, part.text))
+				out.WriteString(render(&s.th.Palette, part.role, part.text))
 			}
 			if !part.until.IsZero() && (f.until.IsZero() || part.until.Before(f.until)) {
 				f.until = part.until

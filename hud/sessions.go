@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"agent-hud/session"
+	"agent-hud/session/format"
 	"agent-hud/theme"
 )
 
@@ -73,15 +74,15 @@ func (s scene) other(i, width int) row {
 	r := row{
 		key: o.ID, mark: say(role, glyph), label: say(theme.Text, filepath.Base(o.Cwd)).cut(max(width/4, 8), s.th.Ellipsis), text: state, under: doing,
 		full:  cmp.Or(o.Reason, o.Prompt),
-		facts: []string{o.Cwd, o.Host, modelName(o.Model)},
+		facts: []string{o.Cwd, o.Host, format.ModelName(o.Model)},
 	}
 	if s.canAct() {
 		r.mark = concat(say(theme.Muted, "123456789"[min(i, jumpKeys):min(i+1, jumpKeys)]).pad(2), r.mark)
 	}
-	percent, cost := say(theme.Muted, s.percent(o.Context)), say(theme.Muted, s.price(o.Cost))
+	percent, cost := say(theme.Muted, format.Percent(o.Context, s.th.Glyphs)), say(theme.Muted, format.Cost(o.Cost, s.th.Glyphs))
 	switch figures := concat(percent.padLeft(percentColumn), cost.padLeft(costColumn)); {
 	case s.tabular(width):
-		agent := say(theme.Muted, cmp.Or(s.shortModel(o.Model, modelColumn-2), o.Host)).cut(modelColumn-2, s.th.Ellipsis)
+		agent := say(theme.Muted, cmp.Or(fitModelName(o.Model, modelColumn-2), o.Host)).cut(modelColumn-2, s.th.Ellipsis)
 		r.text, r.figure = concat(state.pad(stateColumn), agent.pad(modelColumn), doing), figures
 	case width >= 40:
 		r.figure = figures[1:]

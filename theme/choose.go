@@ -5,8 +5,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-
-	"github.com/charmbracelet/colorprofile"
 )
 
 // Background is what a terminal said of its background. Many never say.
@@ -22,7 +20,7 @@ const (
 // Terminal is what is known of where the pane is drawn.
 type Terminal struct {
 	Getenv     func(string) string
-	Profile    colorprofile.Profile
+	Colors     int // how many it can show: 0, 16, or 256 for any more
 	Background Background
 }
 
@@ -38,9 +36,9 @@ func Choose(palette, glyphs string, t Terminal) *Theme {
 
 func (t Terminal) palette(name string) Palette {
 	switch {
-	case name == "none", t.Profile < colorprofile.ANSI, t.Getenv("NO_COLOR") != "":
+	case name == "none", t.Colors == 0, t.Getenv("NO_COLOR") != "":
 		return Mono()
-	case name == "ansi", t.Profile == colorprofile.ANSI:
+	case name == "ansi", t.Colors == 16:
 		return ANSI()
 	case name == "dark", name != "light" && t.Background == DarkBackground:
 		return Dark()

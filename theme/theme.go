@@ -1,11 +1,10 @@
-// Package theme names the pane's colours by role and holds its glyph sets.
+// Package theme names the pane's colours by role and holds its glyph sets. It is plain data, so the
+// status line can use it without linking a UI library.
 package theme
 
 import (
 	"strings"
 	"unicode"
-
-	"charm.land/lipgloss/v2"
 )
 
 // Role says what a piece of text is for. The palette decides how that looks.
@@ -32,20 +31,29 @@ type Theme struct {
 	Glyphs
 }
 
+// Color is an index into the terminal's 256 colours. Zero stands for the default colour.
+type Color uint8
+
+// Style is how text looks. The zero Style is plain.
+type Style struct {
+	Foreground, Background Color
+	Bold, Faint, Reverse   bool
+}
+
 // Palette gives each role a style. The zero Palette adds none.
 type Palette struct {
-	styles [roles]lipgloss.Style
+	styles [roles]Style
 	// marksOnly holds the roles whose colour may be too weak for words.
 	marksOnly [roles]bool
 }
 
-// Paint styles text, which must be a single line.
-func (p *Palette) Paint(role Role, text string) string {
+// Style returns the style of this text in this role.
+func (p *Palette) Style(role Role, text string) Style {
 	style := p.styles[role]
 	if p.marksOnly[role] && strings.ContainsFunc(text, isWordy) {
-		style = style.UnsetForeground()
+		style.Foreground = 0
 	}
-	return style.Render(text)
+	return style
 }
 
 func isWordy(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }

@@ -8,7 +8,6 @@ import (
 	"testing"
 
 	"charm.land/lipgloss/v2"
-	"github.com/charmbracelet/colorprofile"
 )
 
 // contrast is the WCAG ratio: 4.5 is asked of body text, and 3 of the rest.
@@ -37,10 +36,10 @@ func TestWordsReadOnTheirBackground(t *testing.T) {
 		for _, role := range []Role{Muted, Accent, Good, Warn, Bad, Badge, Alert} {
 			style := c.palette.styles[role]
 			for _, background := range c.backgrounds {
-				if own := style.GetBackground(); own != (lipgloss.NoColor{}) {
-					background = own
+				if style.Background != 0 {
+					background = lipgloss.ANSIColor(style.Background)
 				}
-				if ratio := contrast(style.GetForeground(), background); ratio < c.least {
+				if ratio := contrast(lipgloss.ANSIColor(style.Foreground), background); ratio < c.least {
 					t.Errorf("%s: role %d has a contrast of %.1f on %v", c.name, role, ratio, background)
 				}
 			}
@@ -50,16 +49,16 @@ func TestWordsReadOnTheirBackground(t *testing.T) {
 
 func TestSixteenColoursKeepPaleInkOffWords(t *testing.T) {
 	p := ANSI()
-	if mark, words := p.Paint(Warn, "!"), p.Paint(Warn, "behind"); !strings.Contains(mark, "33") || strings.Contains(words, "33") {
-		t.Errorf("want yellow on %q and not on %q", mark, words)
+	if mark, words := p.Style(Warn, "!"), p.Style(Warn, "behind"); mark.Foreground != yellow || words.Foreground != 0 {
+		t.Errorf("want yellow on a mark and not on words, got %v and %v", mark, words)
 	}
 }
 
 func TestChoose(t *testing.T) {
-	const many = colorprofile.ANSI256
+	const many = 256
 	for _, c := range []struct {
 		palette, glyphs, env string
-		profile              colorprofile.Profile
+		colors               int
 		background           Background
 		want                 Theme
 	}{
@@ -68,16 +67,16 @@ func TestChoose(t *testing.T) {
 		{"auto", "auto", "LANG=C.utf8", many, LightBackground, Theme{Light(), Unicode()}},
 		{"light", "ascii", "", many, DarkBackground, Theme{Light(), ASCII()}},
 		{"dark", "unicode", "LANG=ja_JP.UTF-8", many, LightBackground, Theme{Dark(), Unicode()}},
-		{"dark", "auto", "TERM=linux", colorprofile.ANSI, DarkBackground, Theme{ANSI(), ASCII()}},
+		{"dark", "auto", "TERM=linux", 16, DarkBackground, Theme{ANSI(), ASCII()}},
 		{"ansi", "auto", "LC_ALL=zh_CN.UTF-8", many, DarkBackground, Theme{ANSI(), ASCII()}},
 		{"none", "auto", "LANG=de_DE.ISO-8859-1", many, DarkBackground, Theme{Mono(), ASCII()}},
 		{"dark", "auto", "NO_COLOR=yes", many, DarkBackground, Theme{Mono(), Unicode()}},
-		{"auto", "auto", "RUNEWIDTH_EASTASIAN=1", colorprofile.NoTTY, UnknownBackground, Theme{Mono(), ASCII()}},
+		{"auto", "auto", "RUNEWIDTH_EASTASIAN=1", 0, UnknownBackground, Theme{Mono(), ASCII()}},
 	} {
 		name, value, _ := strings.Cut(c.env, "=")
 		getenv := func(key string) string { return map[string]string{name: value}[key] }
-		if got := Choose(c.palette, c.glyphs, Terminal{getenv, c.profile, c.background}); !reflect.DeepEqual(*got, c.want) {
-			t.Errorf("wrong theme for %s, %s, %q, %v, background %d", c.palette, c.glyphs, c.env, c.profile, c.background)
+		if got := Choose(c.palette, c.glyphs, Terminal{getenv, c.colors, c.background}); !reflect.DeepEqual(*got, c.want) {
+			t.Errorf("wrong theme for %s, %s, %q, %v, background %d", c.palette, c.glyphs, c.env, c.colors, c.background)
 		}
 	}
 }

@@ -43,7 +43,7 @@ func Named(name string) (host.Host, error) {
 }
 
 // WithStatusLine returns the one agent that has a status line.
-func WithStatusLine() host.StatusLineDecoder { return claude.Host{} }
+func WithStatusLine() host.StatusLineHost { return claude.Host{} }
 
 // OnPath lists the hosts that are installed on this machine.
 func OnPath() []host.Host {

@@ -12,9 +12,9 @@ import (
 	"agent-hud/session"
 )
 
-// Tap takes the input of a host's status line, and journals its figures if they
-// are news. It returns them, and logs whatever goes wrong.
-func Tap(h host.StatusLineDecoder, input []byte, now time.Time) (e session.Event) {
+// RecordFigures decodes the input of a host's status line, and journals its figures if they have
+// changed. It returns them, and logs any error.
+func RecordFigures(h host.StatusLineDecoder, input []byte, now time.Time) (e session.Event) {
 	defer logPanic()
 	e, err := h.DecodeStatusLine(input, now.UTC())
 	if err != nil {

@@ -1,4 +1,4 @@
-package hud
+package format
 
 import "testing"
 
@@ -21,8 +21,8 @@ func TestModelName(t *testing.T) {
 		"o3":                                           "o3",
 		"odd/":                                         "odd/",
 	} {
-		if got := modelName(id); got != want {
-			t.Errorf("modelName(%q) = %q, want %q", id, got, want)
+		if got := ModelName(id); got != want {
+			t.Errorf("ModelName(%q) = %q, want %q", id, got, want)
 		}
 	}
 }
@@ -32,16 +32,16 @@ func TestTokens(t *testing.T) {
 		0: "0", 7: "7", 999: "999", 1000: "1k", 1450: "1.4k", 9960: "10k", 14_558: "15k",
 		999_499: "999k", 999_500: "1M", 1_191_744: "1.2M", 2_500_000_000: "2.5B",
 	} {
-		if got := tokens(n); got != want {
-			t.Errorf("tokens(%d) = %q, want %q", n, got, want)
+		if got := Tokens(n); got != want {
+			t.Errorf("Tokens(%d) = %q, want %q", n, got, want)
 		}
 	}
 }
 
 func TestASmallCostIsNotShownAsFree(t *testing.T) {
 	for usd, want := range map[float64]string{0: "$0.00", 0.0002: "$0.001", 0.004: "$0.004", 0.1208: "$0.12"} {
-		if got := dollars(usd); got != want {
-			t.Errorf("dollars(%v) = %q, want %q", usd, got, want)
+		if got := Dollars(usd); got != want {
+			t.Errorf("Dollars(%v) = %q, want %q", usd, got, want)
 		}
 	}
 }

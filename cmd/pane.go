@@ -23,7 +23,7 @@ import (
 )
 
 func newPaneCommand() *cobra.Command {
-	var sessionID, seat string
+	var sessionID, slot string
 	cmd := &cobra.Command{
 		Use:   "agent-hud",
 		Short: "A side pane for coding agents",
@@ -32,8 +32,8 @@ func newPaneCommand() *cobra.Command {
 			"Settings are in ~/.config/agent-hud/config.toml, and state in ~/.local/state/agent-hud or $AGENT_HUD_HOME.",
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			if seat != "" {
-				return runSeatedPane(cmd.Context(), attach.Slot(seat))
+			if slot != "" {
+				return runAttachedPane(cmd.Context(), attach.Slot(slot))
 			}
 			if !hasTerminal() {
 				return errors.New("the pane needs a terminal; `agent-hud status` prints one frame")
@@ -44,12 +44,12 @@ func newPaneCommand() *cobra.Command {
 			}
 			ctx, stop := signal.NotifyContext(cmd.Context(), syscall.SIGHUP, syscall.SIGINT, syscall.SIGTERM)
 			defer stop()
-			_, err = showPane(ctx, picker, doorbell())
+			_, err = showPane(ctx, picker, handoffSignals())
 			return err
 		},
 	}
 	cmd.Flags().StringVar(&sessionID, "session", "", "show the session with this `ID`")
-	cmd.Flags().StringVar(&seat, attach.Flag, "", "")
+	cmd.Flags().StringVar(&slot, attach.Flag, "", "")
 	_ = cmd.Flags().MarkHidden(attach.Flag)
 	return cmd
 }
@@ -63,7 +63,7 @@ func newOpenCommand() *cobra.Command {
 	}
 }
 
-// pick is the session with this id, or with none the workspace's own.
+// pick selects the session with this id. If id is empty, it lets inWorkspace choose one in the current workspace.
 func pick(id string, inWorkspace func(root string) feed.Picker) (feed.Picker, error) {
 	if id == "" {
 		root, err := workspace.Current()
@@ -76,38 +76,38 @@ func pick(id string, inWorkspace func(root string) feed.Picker) (feed.Picker, er
 	return feed.Session(rec), err
 }
 
-func doorbell() <-chan os.Signal {
-	rung := make(chan os.Signal, 1)
-	signal.Notify(rung, syscall.SIGUSR1)
-	return rung
+func handoffSignals() <-chan os.Signal {
+	signals := make(chan os.Signal, 1)
+	signal.Notify(signals, syscall.SIGUSR1)
+	return signals
 }
 
-func showPane(ctx context.Context, picker feed.Picker, rung <-chan os.Signal) (quit bool, err error) {
+func showPane(ctx context.Context, picker feed.Picker, signals <-chan os.Signal) (quit bool, err error) {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	settings := config.Load(picker.Root)
-	var seen func([]session.Summary)
+	var onSessions func([]session.Summary)
 	if settings.Notify {
-		seen = new(notify.Watcher).See
+		onSessions = new(notify.Watcher).See
 	}
 	keys := control{settings.Display.Layout}
-	return hud.Run(ctx, feed.Follow(ctx, picker, rung, seen), hud.Options{Display: keys.display(settings.Display), Control: keys})
+	return hud.Run(ctx, feed.Follow(ctx, picker, signals, onSessions), hud.Options{Display: keys.display(settings.Display), Control: keys})
 }
 
-// runSeatedPane is the pane that a hook opened. It ends with the agent's terminal.
-func runSeatedPane(ctx context.Context, seat attach.Slot) error {
-	rung := doorbell()
+// runAttachedPane runs a pane that a hook opened. It ends when the agent's terminal closes.
+func runAttachedPane(ctx context.Context, slot attach.Slot) error {
+	signals := handoffSignals()
 	hungUp, stop := signal.NotifyContext(ctx, syscall.SIGHUP)
 	defer stop()
 	ctx, end := signal.NotifyContext(hungUp, syscall.SIGINT, syscall.SIGTERM)
 	defer end()
 
-	leave, err := seat.Claim()
+	release, err := slot.Claim()
 	if err != nil {
 		return err
 	}
-	defer leave()
-	rec, err := seat.Handoff()
+	defer release()
+	rec, err := slot.Handoff()
 	if err != nil {
 		return err
 	}
@@ -119,11 +119,11 @@ func runSeatedPane(ctx context.Context, seat attach.Slot) error {
 		}
 	}()
 
-	quit, err := showPane(ctx, feed.ForSlot(seat, rec.Root), rung)
+	quit, err := showPane(ctx, feed.ForSlot(slot, rec.Root), signals)
 	if quit || hungUp.Err() != nil || !hasTerminal() {
-		return seat.StayClosed()
+		return slot.StayClosed()
 	}
-	store.Log("pane", err) // It closes at once, and no one would read the error there.
+	store.Log("pane", err) // The pane closes at once, so no one could read the error there.
 	return err
 }
 

@@ -58,7 +58,7 @@ func TestExactlyOneCardOnceReady(t *testing.T) {
 	t.Log("One if Esc takes the first ready prompt back, and its context with it.")
 	hesitant.Begin("on second thoughts", rig.Say("Never seen.").After(r.Latch()))
 	r.Eventually("the request", func() bool { return len(r.Model.RequestsFor("on second thoughts")) > 0 })
-	hesitant.TakeBack("on second thoughts")
+	hesitant.CancelPrompt("on second thoughts")
 	hesitant.Ask("this instead")
 	wantCards(t, r, 1, "on second thoughts", "this instead")
 	for _, other := range []*rig.Claude{nearlyFull, hesitant} {
@@ -118,7 +118,7 @@ func TestExactlyOneCardOnceReady(t *testing.T) {
 
 // addCGC installs the real cgc and gives it something to index.
 func addCGC(r *rig.Rig) {
-	r.Patience = 2 * time.Minute
+	r.Timeout = 2 * time.Minute
 	r.Link("cgc", rig.Source(".tools/cgc-locking/bin/cgc"))
 	r.Write("shop.py", "def price():\n    return 1\n\n\ndef total():\n    return price()\n")
 	r.Commit()

@@ -34,7 +34,7 @@ func BenchmarkFresh(b *testing.B) {
 				began := time.Now()
 				r.Run("sh", "-c", fmt.Sprintf(`printf '\ndef %[1]s():\n    pass\n' >> pygments/console.py
 					printf '\nfrom pygments.console import %[1]s\ndef uses_%[1]s():\n    %[1]s()\n' >> pygments/cmdline.py`, name))
-				states.Pass("drift", "syncing", "clean")
+				states.WaitFor("drift", "syncing", "clean")
 				seconds = append(seconds, time.Since(began).Seconds())
 				wantText(b, c.callers(name), "uses_"+name)
 				time.Sleep(3 * time.Second)

@@ -20,7 +20,7 @@ import (
 func graphRig(t testing.TB, kind string) *rig.Rig {
 	t.Helper()
 	r := rig.New(t)
-	r.Patience = time.Minute
+	r.Timeout = time.Minute
 	r.Link("cgc", rig.Source(".tools/cgc-"+kind+"/bin/cgc"))
 	r.Write("prices.py", "def total(items):\n    return sum(items)\n")
 	r.Write("cart.py", "from prices import total\n\ndef checkout(items):\n    return total(items)\n")
@@ -169,6 +169,6 @@ func TestGraphBehindTheAgentsOwnFalkorDBIsKeptFresh(t *testing.T) {
 	t.Log("FalkorDB Lite is shared, so a sync works and the agent sees it.")
 	states := r.GateStates()
 	r.Run("sh", "-c", addRefund)
-	states.Pass("drift", "syncing", "clean")
+	states.WaitFor("drift", "syncing", "clean")
 	wantText(t, askCallers(r, claude, "and now"), "refund")
 }

@@ -30,7 +30,7 @@ func livePane(b *testing.B, r *rig.Rig) (*rig.Screen, func(fields string)) {
 	return pane, send
 }
 
-func typed(text string) string {
+func promptFields(text string) string {
 	return fmt.Sprintf(`"type":"message_end","message":{"role":"user","content":%q}`, text)
 }
 
@@ -43,7 +43,7 @@ func BenchmarkLatency(b *testing.B) {
 		// Events come at any phase of a frame, and some find the renderer asleep.
 		time.Sleep(time.Duration(20+len(frames)*7%23+len(frames)%20/19*700) * time.Millisecond)
 		text, began := string(rune('一'+len(frames))), time.Now()
-		send(typed(text))
+		send(promptFields(text))
 		pane.Prints(text)
 		frames = append(frames, float64(time.Since(began))/float64(frame))
 	}
@@ -62,7 +62,7 @@ func BenchmarkMemory(b *testing.B) {
 			send(fmt.Sprintf(`"type":"tool_execution_start","call":{"id":"toolu_%[1]d","name":"bash","arguments":{"command":"go test ./part%[1]d"}}`, i))
 			send(fmt.Sprintf(`"type":"tool_execution_end","message":{"toolCallId":"toolu_%d","toolName":"bash"}`, i))
 		}
-		send(typed("終"))
+		send(promptFields("終"))
 		pane.Prints("終")
 	}
 	time.Sleep(settleTime)

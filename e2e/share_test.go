@@ -109,7 +109,7 @@ func TestTwoClientsShareAGraphThatKeepsItselfFresh(t *testing.T) {
 			{"git checkout -q main", "total", []string{"checkout"}, nil},
 		} {
 			r.Run("sh", "-c", step.command)
-			states.Pass("drift", "syncing", "clean")
+			states.WaitFor("drift", "syncing", "clean")
 			both(step.function, step.wants, step.unwanted)
 		}
 		both("tax", []string{"Found 0"}, nil)
@@ -292,7 +292,7 @@ func TestWorktreeNeverBorrowsTheMainIndex(t *testing.T) {
 	r.Setenv("CGC_WORKTREE_MODE", "isolate")
 	r.Setenv("CGC_LIFECYCLE_AUTO_CREATE", "1")
 	states, c := r.GateStates(), connect(t, r)
-	states.Pass("indexing", "clean")
+	states.WaitFor("indexing", "clean")
 	wantText(t, c.callers("total"), "refund")
 	wantText(t, r.Run("sh", "-c", "cgc context list 2>&1"), "wt-")
 	r.Workspace = main
@@ -332,7 +332,7 @@ func TestClaudeUsesTheSharedServer(t *testing.T) {
 		claude.Begin("report", rig.Call(server+"__generate_report", rig.Input{}), rig.Say("Reported"))
 		claude.Shows("Let cgc write")
 		hud.Shows("needs you")
-		claude.Agree()
+		claude.AcceptElicitation()
 		claude.Shows("Reported")
 		wantText(t, r.Read("CGC_REPORT.md"), "refund")
 		claude.Exit()

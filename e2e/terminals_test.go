@@ -15,7 +15,7 @@ import (
 
 func TestAttachClearJumpAndExitInOtherTerminals(t *testing.T) {
 	t.Parallel()
-	for name, open := range map[string]func(*rig.Rig) *rig.Desk{"zellij": (*rig.Rig).Zellij, "kitty": (*rig.Rig).Kitty} {
+	for name, open := range map[string]func(*rig.Rig) *rig.OtherTerminal{"zellij": (*rig.Rig).Zellij, "kitty": (*rig.Rig).Kitty} {
 		for _, side := range []string{"right", "left"} {
 			t.Run(name+"/"+side, func(t *testing.T) {
 				t.Parallel()

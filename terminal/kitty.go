@@ -11,66 +11,66 @@ import (
 	"github.com/tidwall/gjson"
 )
 
-// kitty calls a pane a window. It takes commands only where the person has given it a socket.
-type kitty struct{ plain }
+// kitty calls a pane a window. It accepts commands only if the user has configured a socket for them.
+type kitty struct{ defaults }
 
 func (kitty) name() string { return "kitty" }
 
-// locate asks for TERM too, as an editor that was started from kitty passes on the rest.
+// locate also checks TERM, because an editor started from kitty passes the other variables to its own terminal.
 func (kitty) locate(getenv func(string) string) (registry.PaneID, bool) {
-	spot := registry.PaneID{Server: getenv("KITTY_LISTEN_ON"), Instance: getenv("KITTY_PID"), Pane: getenv("KITTY_WINDOW_ID")}
-	return spot, spot.Server != "" && spot.Pane != "" && strings.Contains(getenv("TERM"), "kitty")
+	pane := registry.PaneID{Server: getenv("KITTY_LISTEN_ON"), Instance: getenv("KITTY_PID"), Pane: getenv("KITTY_WINDOW_ID")}
+	return pane, pane.Server != "" && pane.Pane != "" && strings.Contains(getenv("TERM"), "kitty")
 }
 
-func (k kitty) open(ctx context.Context, spot registry.PaneID, split Split) error {
-	_, tab, err := k.find(ctx, spot)
+func (k kitty) open(ctx context.Context, pane registry.PaneID, split Split) error {
+	_, tab, err := k.find(ctx, pane)
 	if err != nil {
 		return err
 	}
-	// The default layout would put the pane below. With one window there is no arrangement to spoil.
+	// The default layout would put the pane below. Changing it is harmless while the tab has one window.
 	if tab.Get("windows.#").Int() == 1 && tab.Get("layout").Str != "splits" {
-		_, _ = k.ask(ctx, spot, "goto-layout", "--match", "window_id:"+spot.Pane, "splits") // It may not be enabled.
+		_, _ = k.run(ctx, pane, "goto-layout", "--match", "window_id:"+pane.Pane, "splits") // It may not be enabled.
 	}
 	location := "vsplit"
 	if split.Left {
 		location = "before"
 	}
-	launch := []string{"launch", "--match", "window_id:" + spot.Pane, "--location", location, "--keep-focus", "--title", "agent-hud"}
-	_, err = k.ask(ctx, spot, slices.Concat(launch, split.Command)...)
+	launch := []string{"launch", "--match", "window_id:" + pane.Pane, "--location", location, "--keep-focus", "--title", "agent-hud"}
+	_, err = k.run(ctx, pane, slices.Concat(launch, split.Command)...)
 	return err
 }
 
-func (k kitty) settle(ctx context.Context, spot registry.PaneID, split Split) error {
-	return narrow(split.Width, func(excess int) error {
-		// By halves, as kitty overshoots. A layout with no widths refuses, which is no fault.
-		_, _ = k.ask(ctx, spot, "resize-window", "--match", "id:"+spot.Pane, "--axis", "horizontal", "--increment", strconv.Itoa((excess+1)/2))
+func (k kitty) place(ctx context.Context, pane registry.PaneID, split Split) error {
+	return shrinkTo(split.Width, func(excess int) error {
+		// Ask for half, because kitty overshoots. Some layouts cannot be resized, so ignore errors.
+		_, _ = k.run(ctx, pane, "resize-window", "--match", "id:"+pane.Pane, "--axis", "horizontal", "--increment", strconv.Itoa((excess+1)/2))
 		return nil
 	})
 }
 
-func (k kitty) focus(ctx context.Context, spot, _ registry.PaneID) error {
-	_, err := k.ask(ctx, spot, "focus-window", "--match", "id:"+spot.Pane)
+func (k kitty) focus(ctx context.Context, pane, _ registry.PaneID) error {
+	_, err := k.run(ctx, pane, "focus-window", "--match", "id:"+pane.Pane)
 	return err
 }
 
-func (k kitty) inSight(ctx context.Context, spot registry.PaneID) (bool, error) {
-	frame, tab, err := k.find(ctx, spot)
-	return frame.Get("is_focused").Bool() && tab.Get("is_focused").Bool(), err
+func (k kitty) visible(ctx context.Context, pane registry.PaneID) (bool, error) {
+	osWindow, tab, err := k.find(ctx, pane)
+	return osWindow.Get("is_focused").Bool() && tab.Get("is_focused").Bool(), err
 }
 
-// find gives the desktop's window and the tab that hold the spot.
-func (k kitty) find(ctx context.Context, spot registry.PaneID) (frame, tab gjson.Result, err error) {
-	tree, err := k.ask(ctx, spot, "ls")
-	for _, frame := range gjson.Parse(tree).Array() {
-		for _, tab := range frame.Get("tabs").Array() {
-			if slices.ContainsFunc(tab.Get("windows.#.id").Array(), func(id gjson.Result) bool { return id.Raw == spot.Pane }) {
-				return frame, tab, nil
+// find returns the desktop window and the tab that hold the pane.
+func (k kitty) find(ctx context.Context, pane registry.PaneID) (osWindow, tab gjson.Result, err error) {
+	tree, err := k.run(ctx, pane, "ls")
+	for _, osWindow := range gjson.Parse(tree).Array() {
+		for _, tab := range osWindow.Get("tabs").Array() {
+			if slices.ContainsFunc(tab.Get("windows.#.id").Array(), func(id gjson.Result) bool { return id.Raw == pane.Pane }) {
+				return osWindow, tab, nil
 			}
 		}
 	}
-	return frame, tab, err
+	return osWindow, tab, err
 }
 
-func (kitty) ask(ctx context.Context, spot registry.PaneID, args ...string) (string, error) {
-	return ask(ctx, "kitty", append([]string{"@", "--to", spot.Server}, args...)...)
+func (kitty) run(ctx context.Context, pane registry.PaneID, args ...string) (string, error) {
+	return runCommand(ctx, "kitty", append([]string{"@", "--to", pane.Server}, args...)...)
 }

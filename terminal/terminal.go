@@ -1,4 +1,4 @@
-// Package terminal speaks to the multiplexer that an agent runs in.
+// Package terminal opens, focuses and watches panes in the multiplexer that an agent runs in.
 package terminal
 
 import (
@@ -16,7 +16,7 @@ import (
 
 // Split describes a pane to open.
 type Split struct {
-	// Command can be seen by other users, so it holds no secret.
+	// Command is visible to other users, so it must hold no secret.
 	Command []string
 	Left    bool
 	Width   int
@@ -27,39 +27,39 @@ type multiplexer interface {
 	name() string
 	locate(getenv func(string) string) (registry.PaneID, bool)
 	open(context.Context, registry.PaneID, Split) error
-	// settle runs in the new pane, and does what open could not.
-	settle(context.Context, registry.PaneID, Split) error
-	waitGone(ctx context.Context, spot registry.PaneID, agent proc.ID) error
-	// focus brings the pane before the person, who is at from.
-	focus(ctx context.Context, spot, from registry.PaneID) error
-	// inSight fails if the multiplexer cannot be reached.
-	inSight(context.Context, registry.PaneID) (bool, error)
-	announce(ctx context.Context, spot registry.PaneID, text string) error
+	// place runs in the new pane, and sets the side, width and focus if open could not.
+	place(context.Context, registry.PaneID, Split) error
+	waitGone(ctx context.Context, pane registry.PaneID, agent proc.ID) error
+	// focus moves the user's focus to pane. They are now in from.
+	focus(ctx context.Context, pane, from registry.PaneID) error
+	// visible fails if the multiplexer cannot be reached.
+	visible(context.Context, registry.PaneID) (bool, error)
+	notify(ctx context.Context, pane registry.PaneID, text string) error
 }
 
-// multiplexers has first those that run inside the others.
+// multiplexers is in the order of detection: tmux and Zellij run inside the others, so they come first.
 var multiplexers = []multiplexer{tmux{}, zellij{}, kitty{}, wezterm{}, iterm{}}
 
 var (
-	// ErrNotFocused means that a pane can be opened only once the person is at the agent.
-	ErrNotFocused = errors.New("the agent's pane does not have the focus")
-	errElsewhere  = errors.New("that agent is in another terminal window")
+	// ErrNotFocused means that the terminal can split only the focused pane, and the agent's is not.
+	ErrNotFocused  = errors.New("the agent's pane does not have the focus")
+	errOtherWindow = errors.New("that agent is in another terminal window")
 )
 
-const askDeadline = 5 * time.Second
+const commandTimeout = 5 * time.Second
 
 // CurrentPane finds the pane of the process with this environment.
 func CurrentPane(getenv func(string) string) registry.PaneID {
 	for _, m := range multiplexers {
-		if spot, ok := m.locate(getenv); ok {
-			spot.Kind = m.name()
-			return spot
+		if pane, ok := m.locate(getenv); ok {
+			pane.Kind = m.name()
+			return pane
 		}
 	}
 	return registry.PaneID{}
 }
 
-// Open opens a pane beside the spot. The focus stays, or returns with Settle.
+// Open opens a new pane beside the given one. If the terminal moves the focus there, Place moves it back.
 func Open(ctx context.Context, pane registry.PaneID, split Split) error {
 	m, err := multiplexerOf(pane)
 	if err != nil {
@@ -68,33 +68,33 @@ func Open(ctx context.Context, pane registry.PaneID, split Split) error {
 	return m.open(ctx, pane, split)
 }
 
-// Place is called by the pane that was opened beside the spot, to take its side and width.
+// Place sets the side and width of the calling pane, which was opened beside the given one.
 func Place(ctx context.Context, pane registry.PaneID, split Split) error {
 	m, err := multiplexerOf(pane)
 	if err != nil {
 		return err
 	}
-	return m.settle(ctx, pane, split)
+	return m.place(ctx, pane, split)
 }
 
-// WaitGone returns nil once the spot's pane, in which the agent runs now, has closed.
+// WaitGone returns nil once the agent's pane has closed.
 func WaitGone(ctx context.Context, pane registry.PaneID, agent proc.ID) error {
 	m, err := multiplexerOf(pane)
 	if err != nil {
 		return err
 	}
-	// A multiplexer that is too busy to answer has not closed anything.
+	// An error may only mean that the multiplexer is busy, so try again.
 	for m.waitGone(ctx, pane, agent) != nil {
 		select {
 		case <-ctx.Done():
 			return ctx.Err()
-		case <-time.After(askDeadline):
+		case <-time.After(commandTimeout):
 		}
 	}
 	return nil
 }
 
-// Focus takes the person to the spot.
+// Focus moves the user's focus to the pane.
 func Focus(ctx context.Context, pane registry.PaneID) error {
 	m, err := multiplexerOf(pane)
 	if err != nil {
@@ -103,27 +103,27 @@ func Focus(ctx context.Context, pane registry.PaneID) error {
 	return m.focus(ctx, pane, CurrentPane(os.Getenv))
 }
 
-// Visible reports that someone may be looking at the spot. It fails if the multiplexer does not answer.
+// Visible reports whether someone may be looking at the pane. It fails if the multiplexer does not answer.
 func Visible(ctx context.Context, pane registry.PaneID) (bool, error) {
 	m, err := multiplexerOf(pane)
 	if err != nil {
 		return false, err
 	}
-	return m.inSight(ctx, pane)
+	return m.visible(ctx, pane)
 }
 
-// Notify draws the attention of whoever is at the spot's multiplexer.
+// Notify shows a message to whoever is using the pane's multiplexer.
 func Notify(ctx context.Context, pane registry.PaneID, text string) error {
 	m, err := multiplexerOf(pane)
 	if err != nil {
 		return err
 	}
-	return m.announce(ctx, pane, text)
+	return m.notify(ctx, pane, text)
 }
 
-// ask runs a terminal's own command, and returns what it prints.
-func ask(ctx context.Context, program string, args ...string) (string, error) {
-	ctx, cancel := context.WithTimeout(ctx, askDeadline)
+// runCommand runs a terminal's command-line tool and returns its output.
+func runCommand(ctx context.Context, program string, args ...string) (string, error) {
+	ctx, cancel := context.WithTimeout(ctx, commandTimeout)
 	defer cancel()
 	out, err := exec.CommandContext(ctx, program, args...).Output()
 	if failure, ok := errors.AsType[*exec.ExitError](err); ok {

@@ -9,7 +9,7 @@ import (
 	"agent-hud/internal/registry"
 )
 
-func at(env string) registry.PaneID {
+func paneFromEnv(env string) registry.PaneID {
 	return CurrentPane(func(name string) string {
 		_, rest, _ := strings.Cut(" "+env, " "+name+"=")
 		value, _, _ := strings.Cut(rest, " ")
@@ -23,7 +23,7 @@ const (
 	inITerm   = "TERM_PROGRAM=iTerm.app ITERM_SESSION_ID=w0t1p0:AB-12"
 )
 
-func TestTheInnermostTerminalIsTheOne(t *testing.T) {
+func TestCurrentPanePrefersTheInnermostTerminal(t *testing.T) {
 	for env, want := range map[string]string{
 		"TMUX=/a,b,1,0 TMUX_PANE=%2 " + inKitty:                   "tmux %2",
 		"ZELLIJ_SESSION_NAME=s ZELLIJ_PANE_ID=0 " + inWezTerm:     "zellij terminal_0",
@@ -35,13 +35,13 @@ func TestTheInnermostTerminalIsTheOne(t *testing.T) {
 		"TERM=xterm-kitty KITTY_WINDOW_ID=3": " ",
 		"TERM=xterm TERM_PROGRAM=vscode " + inKitty + " " + inWezTerm + " " + inITerm: " ",
 	} {
-		if spot := at(env); spot.Kind+" "+spot.Pane != want {
-			t.Errorf("%s: got %+v", env, spot)
+		if pane := paneFromEnv(env); pane.Kind+" "+pane.Pane != want {
+			t.Errorf("%s: got %+v", env, pane)
 		}
 	}
 }
 
-// These two cannot be run here, so this holds their command lines to what their manuals give.
+// These two terminals cannot run in the tests, so this checks their command lines against their manuals.
 func TestCommandLinesOfWezTermAndITerm(t *testing.T) {
 	dir := t.TempDir()
 	t.Setenv("PATH", dir+":"+os.Getenv("PATH"))
@@ -52,7 +52,7 @@ func TestCommandLinesOfWezTermAndITerm(t *testing.T) {
 		}
 	}
 	for _, env := range []string{inWezTerm, inITerm} {
-		if err := Open(t.Context(), at(env), Split{Command: []string{`/my "bin"/hud`, "-x"}, Left: true, Width: 40}); err != nil {
+		if err := Open(t.Context(), paneFromEnv(env), Split{Command: []string{`/my "bin"/hud`, "-x"}, Left: true, Width: 40}); err != nil {
 			t.Fatal(err)
 		}
 	}
@@ -64,9 +64,9 @@ func TestCommandLinesOfWezTermAndITerm(t *testing.T) {
 			t.Errorf("%s got %s", program, got)
 		}
 	}
-	other := at(inWezTerm)
+	other := paneFromEnv(inWezTerm)
 	other.Pane = "70"
-	seen, _ := Visible(t.Context(), at(inWezTerm))
+	seen, _ := Visible(t.Context(), paneFromEnv(inWezTerm))
 	if otherSeen, _ := Visible(t.Context(), other); !seen || otherSeen {
 		t.Error("only pane 7 has the focus")
 	}

@@ -14,8 +14,8 @@ import (
 	"agent-hud/internal/registry"
 )
 
-// zellij acts only on the pane that has the focus, and can name no other.
-type zellij struct{ plain }
+// zellij's commands act on the focused pane and cannot name another.
+type zellij struct{ defaults }
 
 func (zellij) name() string { return "zellij" }
 
@@ -24,43 +24,43 @@ func (zellij) locate(getenv func(string) string) (registry.PaneID, bool) {
 	return registry.PaneID{Server: session, Pane: "terminal_" + pane}, session != "" && pane != ""
 }
 
-func (z zellij) open(ctx context.Context, spot registry.PaneID, split Split) error {
-	if focused, err := z.inSight(ctx, spot); err != nil {
+func (z zellij) open(ctx context.Context, pane registry.PaneID, split Split) error {
+	if focused, err := z.visible(ctx, pane); err != nil {
 		return err
 	} else if !focused {
 		return ErrNotFocused
 	}
-	return z.act(ctx, spot, slices.Concat([]string{"new-pane", "--direction", "right", "--close-on-exit", "--name", "agent-hud", "--"}, split.Command)...)
+	return z.action(ctx, pane, slices.Concat([]string{"new-pane", "--direction", "right", "--close-on-exit", "--name", "agent-hud", "--"}, split.Command)...)
 }
 
-// settle hands the focus back first, and then widens the agent's pane.
-func (z zellij) settle(ctx context.Context, spot registry.PaneID, split Split) error {
-	if focused, err := z.gainsFocus(ctx, CurrentPane(os.Getenv)); !focused {
+// place returns the focus to the agent's pane first, and then widens that pane.
+func (z zellij) place(ctx context.Context, pane registry.PaneID, split Split) error {
+	if focused, err := z.waitForFocus(ctx, CurrentPane(os.Getenv)); !focused {
 		return err
 	}
 	toAgent, toPane := "left", "right"
 	if split.Left {
 		toAgent, toPane = toPane, toAgent
-		if err := z.act(ctx, spot, "move-pane", "left"); err != nil {
+		if err := z.action(ctx, pane, "move-pane", "left"); err != nil {
 			return err
 		}
 	}
-	if err := z.act(ctx, spot, "move-focus", toAgent); err != nil {
+	if err := z.action(ctx, pane, "move-focus", toAgent); err != nil {
 		return err
 	}
-	return narrow(split.Width, func(int) error {
-		if focused, err := z.gainsFocus(ctx, spot); !focused {
+	return shrinkTo(split.Width, func(int) error {
+		if focused, err := z.waitForFocus(ctx, pane); !focused {
 			return err
 		}
-		return z.act(ctx, spot, "resize", "increase", toPane)
+		return z.action(ctx, pane, "resize", "increase", toPane)
 	})
 }
 
-// gainsFocus waits a little, since a command may return before Zellij has acted on it.
-func (z zellij) gainsFocus(ctx context.Context, spot registry.PaneID) (focused bool, err error) {
+// waitForFocus polls briefly, because a command may return before Zellij has acted on it.
+func (z zellij) waitForFocus(ctx context.Context, pane registry.PaneID) (focused bool, err error) {
 	const tries, pause = 20, 50 * time.Millisecond
 	for range tries {
-		if focused, err = z.inSight(ctx, spot); focused || err != nil {
+		if focused, err = z.visible(ctx, pane); focused || err != nil {
 			break
 		}
 		time.Sleep(pause)
@@ -68,15 +68,15 @@ func (z zellij) gainsFocus(ctx context.Context, spot registry.PaneID) (focused b
 	return focused, err
 }
 
-// focus goes through the panes of each tab until it is there, or back where it began.
-func (z zellij) focus(ctx context.Context, spot, from registry.PaneID) error {
-	if from.Server != spot.Server {
-		return errElsewhere
+// focus cycles through the panes of each tab until it reaches the pane or is back where it began.
+func (z zellij) focus(ctx context.Context, pane, from registry.PaneID) error {
+	if from.Server != pane.Server {
+		return errOtherWindow
 	}
 	var visited []string
 	for changedTab := false; ; {
-		focused, err := z.focused(ctx, spot)
-		if err != nil || len(focused) == 0 || slices.Contains(focused, spot.Pane) {
+		focused, err := z.focusedPanes(ctx, pane)
+		if err != nil || len(focused) == 0 || slices.Contains(focused, pane.Pane) {
 			return err
 		}
 		move := "focus-next-pane"
@@ -88,20 +88,20 @@ func (z zellij) focus(ctx context.Context, spot, from registry.PaneID) error {
 		default:
 			move, changedTab = "go-to-next-tab", true
 		}
-		if err := z.act(ctx, spot, move); err != nil {
+		if err := z.action(ctx, pane, move); err != nil {
 			return err
 		}
 	}
 }
 
-func (z zellij) inSight(ctx context.Context, spot registry.PaneID) (bool, error) {
-	focused, err := z.focused(ctx, spot)
-	return slices.Contains(focused, spot.Pane), err
+func (z zellij) visible(ctx context.Context, pane registry.PaneID) (bool, error) {
+	focused, err := z.focusedPanes(ctx, pane)
+	return slices.Contains(focused, pane.Pane), err
 }
 
-// focused lists the pane of each client.
-func (z zellij) focused(ctx context.Context, spot registry.PaneID) (panes []string, err error) {
-	table, err := z.insist(ctx, spot, "CLIENT_ID", "list-clients")
+// focusedPanes lists the focused pane of each client.
+func (z zellij) focusedPanes(ctx context.Context, pane registry.PaneID) (panes []string, err error) {
+	table, err := z.retryAction(ctx, pane, "CLIENT_ID", "list-clients")
 	_, rows, _ := strings.Cut(table, "\n")
 	for row := range strings.Lines(rows) {
 		if cells := strings.Fields(row); len(cells) > 1 {
@@ -111,30 +111,30 @@ func (z zellij) focused(ctx context.Context, spot registry.PaneID) (panes []stri
 	return panes, err
 }
 
-func (z zellij) act(ctx context.Context, spot registry.PaneID, args ...string) error {
-	_, err := z.insist(ctx, spot, "", args...)
+func (z zellij) action(ctx context.Context, pane registry.PaneID, args ...string) error {
+	_, err := z.retryAction(ctx, pane, "", args...)
 	return err
 }
 
 var (
-	sessionDenied = regexp.MustCompile(`no active session|Session '.*' not found`)
-	sessionsList  = regexp.MustCompile(`^[^\n]* \[Created `)
+	sessionNotFound = regexp.MustCompile(`no active session|Session '.*' not found`)
+	sessionsList    = regexp.MustCompile(`^[^\n]* \[Created `)
 )
 
-// insist runs an action until its answer starts with the heading. Of two commands that overlap, one may
-// lose its answer, or be told that its session does not exist: with a failure, or with a list of
-// the others and success. An action so denied was not done, which makes it safe to repeat.
-func (zellij) insist(ctx context.Context, spot registry.PaneID, heading string, args ...string) (answer string, err error) {
+// retryAction runs an action until its output starts with heading. When two commands overlap, Zellij may drop the
+// output of one, or tell it that its session does not exist, either as an error or as a list of the other sessions.
+// Such an action was not done, so it is safe to repeat.
+func (zellij) retryAction(ctx context.Context, pane registry.PaneID, heading string, args ...string) (output string, err error) {
 	const tries, longestPause = 12, 100 * time.Millisecond
 	for range tries {
-		answer, err = ask(ctx, "zellij", append([]string{"--session", spot.Server, "action"}, args...)...)
-		if err != nil && !sessionDenied.MatchString(err.Error()) {
+		output, err = runCommand(ctx, "zellij", append([]string{"--session", pane.Server, "action"}, args...)...)
+		if err != nil && !sessionNotFound.MatchString(err.Error()) {
 			return "", err
 		}
-		if err == nil && strings.HasPrefix(answer, heading) && !sessionsList.MatchString(answer) {
-			return answer, nil
+		if err == nil && strings.HasPrefix(output, heading) && !sessionsList.MatchString(output) {
+			return output, nil
 		}
-		time.Sleep(rand.N(longestPause)) // Panes that collided once must not again.
+		time.Sleep(rand.N(longestPause)) // A random pause keeps two panes from colliding again.
 	}
 	return "", cmp.Or(err, errors.New("zellij does not answer"))
 }

@@ -12,15 +12,15 @@ import (
 
 // What Zellij 0.43.1 does when commands overlap, as lines of shell.
 const (
-	clients         = `printf 'CLIENT_ID ZELLIJ_PANE_ID RUNNING_COMMAND\n1 terminal_0 N/A\n'`
-	silence         = `true`
-	deniedAlone     = `echo 'There is no active session!' >&2; exit 1`
-	deniedBesideOne = `echo "Session 's' not found. The following sessions are active:" >&2; echo other; exit 1`
-	deniedWithAList = `echo "Session 's' not found." >&2; printf '\033[32;1mother\033[m [Created 3s ago]\n'`
+	clients              = `printf 'CLIENT_ID ZELLIJ_PANE_ID RUNNING_COMMAND\n1 terminal_0 N/A\n'`
+	noOutput             = `true`
+	notFoundAlone        = `echo 'There is no active session!' >&2; exit 1`
+	notFoundWithOthers   = `echo "Session 's' not found. The following sessions are active:" >&2; echo other; exit 1`
+	notFoundButExitsZero = `echo "Session 's' not found." >&2; printf '\033[32;1mother\033[m [Created 3s ago]\n'`
 )
 
-// scriptedZellij gives each call the next of the replies, and the last from then on.
-func scriptedZellij(t *testing.T, replies ...string) (spot registry.PaneID, actions func() string) {
+// scriptedZellij puts a zellij on the PATH that gives the replies in order, and then repeats the last.
+func scriptedZellij(t *testing.T, replies ...string) (pane registry.PaneID, actions func() string) {
 	dir := t.TempDir()
 	t.Setenv("PATH", dir+":"+os.Getenv("PATH"))
 	for name, text := range map[string]string{
@@ -31,15 +31,15 @@ func scriptedZellij(t *testing.T, replies ...string) (spot registry.PaneID, acti
 			t.Fatal(err)
 		}
 	}
-	return at("ZELLIJ_SESSION_NAME=s ZELLIJ_PANE_ID=0"), func() string {
+	return paneFromEnv("ZELLIJ_SESSION_NAME=s ZELLIJ_PANE_ID=0"), func() string {
 		log, _ := os.ReadFile(filepath.Join(dir, "zellij.log"))
 		return strings.Join(strings.Fields(string(log)), " ")
 	}
 }
 
 func TestABusyZellijOpensExactlyOnePane(t *testing.T) {
-	spot, actions := scriptedZellij(t, silence, deniedWithAList, clients, deniedAlone, deniedBesideOne, deniedWithAList, silence)
-	if err := Open(t.Context(), spot, Split{Command: []string{"hud"}}); err != nil {
+	pane, actions := scriptedZellij(t, noOutput, notFoundButExitsZero, clients, notFoundAlone, notFoundWithOthers, notFoundButExitsZero, noOutput)
+	if err := Open(t.Context(), pane, Split{Command: []string{"hud"}}); err != nil {
 		t.Error(err)
 	}
 	if got := actions(); got != "list-clients list-clients list-clients new-pane new-pane new-pane new-pane" {
@@ -47,8 +47,8 @@ func TestABusyZellijOpensExactlyOnePane(t *testing.T) {
 	}
 }
 
-func TestTheFocusIsHandedBackOnlyOnceZellijHasGivenIt(t *testing.T) {
-	agent, actions := scriptedZellij(t, clients, strings.Replace(clients, "terminal_0", "terminal_1", 1), silence)
+func TestPlaceWaitsForZellijToFocusTheNewPane(t *testing.T) {
+	agent, actions := scriptedZellij(t, clients, strings.Replace(clients, "terminal_0", "terminal_1", 1), noOutput)
 	t.Setenv("TMUX", "")
 	t.Setenv("ZELLIJ_SESSION_NAME", "s")
 	t.Setenv("ZELLIJ_PANE_ID", "1")
@@ -57,16 +57,16 @@ func TestTheFocusIsHandedBackOnlyOnceZellijHasGivenIt(t *testing.T) {
 	}
 }
 
-func TestZellijIsNotAskedAgainWhatItMayHaveDone(t *testing.T) {
-	spot, actions := scriptedZellij(t, clients, "echo crashed >&2; exit 101")
-	if err := Open(t.Context(), spot, Split{Command: []string{"hud"}}); err == nil || actions() != "list-clients new-pane" {
+func TestZellijActionIsNotRetriedAfterACrash(t *testing.T) {
+	pane, actions := scriptedZellij(t, clients, "echo crashed >&2; exit 101")
+	if err := Open(t.Context(), pane, Split{Command: []string{"hud"}}); err == nil || actions() != "list-clients new-pane" {
 		t.Errorf("got %v after %s", err, actions())
 	}
 }
 
-func TestNoAnswerFromZellijIsNotTakenForNobodyLooking(t *testing.T) {
-	spot, _ := scriptedZellij(t, silence)
-	if _, err := Visible(t.Context(), spot); err == nil {
-		t.Error("silence passed for an answer")
+func TestVisibleFailsWhenZellijDoesNotAnswer(t *testing.T) {
+	pane, _ := scriptedZellij(t, noOutput)
+	if _, err := Visible(t.Context(), pane); err == nil {
+		t.Error("empty output was taken for an answer")
 	}
 }

@@ -7,7 +7,7 @@ import (
 	"strings"
 )
 
-// Background is what a terminal said of its background. Many never say.
+// Background is the background that a terminal reported. Many report none.
 type Background uint8
 
 // The backgrounds.
@@ -17,7 +17,7 @@ const (
 	LightBackground
 )
 
-// Terminal is what is known of where the pane is drawn.
+// Terminal describes the terminal that the pane is drawn in.
 type Terminal struct {
 	Getenv     func(string) string
 	Colors     int // how many it can show: 0, 16, or 256 for any more

@@ -3,20 +3,20 @@ package theme
 // The first 16 colours are the terminal's own.
 const red, green, yellow, cyan Color = 1, 2, 3, 6
 
-// inks are indexes into the fixed part of the 256-colour table, which looks the
-// same in every terminal and passes through a multiplexer unchanged.
-type inks struct{ muted, faint, accent, good, warn, bad Color }
+// colors holds indexes into the fixed part of the 256-colour table, which looks the same in every terminal and
+// passes through a multiplexer unchanged.
+type colors struct{ muted, faint, accent, good, warn, bad Color }
 
 // Dark is for a dark background.
 func Dark() Palette {
-	p := inked(inks{muted: 246, faint: 238, accent: 111, good: 114, warn: 215, bad: 210})
+	p := paletteOf(colors{muted: 246, faint: 238, accent: 111, good: 114, warn: 215, bad: 210})
 	p.styles[Badge] = Style{Foreground: 252, Background: 238}
 	return p
 }
 
 // Light is for a light background.
 func Light() Palette {
-	p := inked(inks{muted: 241, faint: 252, accent: 26, good: 28, warn: 130, bad: 160})
+	p := paletteOf(colors{muted: 241, faint: 252, accent: 26, good: 28, warn: 130, bad: 160})
 	p.styles[Badge] = Style{Foreground: 237, Background: 253}
 	return p
 }
@@ -24,14 +24,14 @@ func Light() Palette {
 // Neutral is for a background that is not known: its mid tones read on both
 // black and white.
 func Neutral() Palette {
-	p := inked(inks{muted: 244, faint: 244, accent: 32, good: 29, warn: 166, bad: 167})
+	p := paletteOf(colors{muted: 244, faint: 244, accent: 32, good: 29, warn: 166, bad: 167})
 	p.styles[Faint].Faint = true
 	p.styles[Badge] = Style{Foreground: 231, Background: 241}
 	return p
 }
 
-// ANSI uses the terminal's own 16 colours. Many terminals' cyan, green and
-// yellow are pale on white, so those colour marks and leave words alone.
+// ANSI uses the terminal's own 16 colours. Cyan, green and yellow are often too pale on white, so they are used for
+// marks and not for words.
 func ANSI() Palette {
 	p := Mono()
 	p.styles[Accent].Foreground = cyan
@@ -43,7 +43,7 @@ func ANSI() Palette {
 	return p
 }
 
-// Mono has weight but no colour.
+// Mono uses bold, faint and reverse, and no colour.
 func Mono() Palette {
 	return Palette{styles: [roles]Style{
 		Strong: {Bold: true},
@@ -56,7 +56,7 @@ func Mono() Palette {
 	}}
 }
 
-func inked(c inks) Palette {
+func paletteOf(c colors) Palette {
 	return Palette{styles: [roles]Style{
 		Strong: {Bold: true},
 		Muted:  {Foreground: c.muted},

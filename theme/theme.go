@@ -10,7 +10,7 @@ import (
 // Role says what a piece of text is for. The palette decides how that looks.
 type Role uint8
 
-// The roles. Warn and Bad are for what needs the person's attention.
+// The roles. Warn and Bad are for what needs the user's attention.
 const (
 	Text Role = iota
 	Strong
@@ -21,7 +21,7 @@ const (
 	Warn
 	Bad
 	Badge
-	Alert // a badge that calls for the person
+	Alert // a badge that asks for the user's attention
 	roles
 )
 
@@ -50,10 +50,10 @@ type Palette struct {
 // Style returns the style of this text in this role.
 func (p *Palette) Style(role Role, text string) Style {
 	style := p.styles[role]
-	if p.marksOnly[role] && strings.ContainsFunc(text, isWordy) {
+	if p.marksOnly[role] && strings.ContainsFunc(text, isAlphanumeric) {
 		style.Foreground = 0
 	}
 	return style
 }
 
-func isWordy(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
+func isAlphanumeric(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }

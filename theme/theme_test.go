@@ -20,7 +20,7 @@ func contrast(a, b color.Color) float64 {
 	return max(luminance(a), luminance(b)) / min(luminance(a), luminance(b))
 }
 
-func TestWordsReadOnTheirBackground(t *testing.T) {
+func TestTextHasEnoughContrast(t *testing.T) {
 	charcoal := color.Gray{Y: 0x1e}
 	for _, c := range []struct {
 		name        string
@@ -47,7 +47,7 @@ func TestWordsReadOnTheirBackground(t *testing.T) {
 	}
 }
 
-func TestSixteenColoursKeepPaleInkOffWords(t *testing.T) {
+func TestANSIColoursMarksButNotWords(t *testing.T) {
 	p := ANSI()
 	if mark, words := p.Style(Warn, "!"), p.Style(Warn, "behind"); mark.Foreground != yellow || words.Foreground != 0 {
 		t.Errorf("want yellow on a mark and not on words, got %v and %v", mark, words)

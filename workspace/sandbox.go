@@ -7,22 +7,21 @@ import (
 	"strings"
 )
 
-// Sandbox is where a caller's paths may lead: below Dir, which relative ones
-// start from, and below each of More.
+// Sandbox limits paths to those below Dir or below one of More. Relative paths start from Dir.
 type Sandbox struct {
 	Dir  string
 	More []string
 }
 
-// Resolve gives the path with no link in it, if that is inside. It need not exist.
+// Resolve follows the symlinks in path, and fails if the result is outside the sandbox. The file need not exist.
 func (s Sandbox) Resolve(path string) (string, error) {
-	known, rest := filepath.Clean(Abs(s.Dir, path)), ""
-	for _, err := os.Lstat(known); err != nil && known != "/"; _, err = os.Lstat(known) {
-		known, rest = filepath.Dir(known), filepath.Join(filepath.Base(known), rest)
+	existing, rest := filepath.Clean(Abs(s.Dir, path)), ""
+	for _, err := os.Lstat(existing); err != nil && existing != "/"; _, err = os.Lstat(existing) {
+		existing, rest = filepath.Dir(existing), filepath.Join(filepath.Base(existing), rest)
 	}
-	// This fails for a link to nothing, which a write would follow.
-	if known, err := filepath.EvalSymlinks(known); err == nil {
-		resolved := filepath.Join(known, rest)
+	// This fails for a dangling symlink, through which a write could leave the sandbox.
+	if existing, err := filepath.EvalSymlinks(existing); err == nil {
+		resolved := filepath.Join(existing, rest)
 		for _, root := range append([]string{s.Dir}, s.More...) {
 			if root = strings.TrimSpace(root); root != "" && Contains(resolve(Abs(s.Dir, root)), resolved) {
 				return resolved, nil

@@ -7,8 +7,8 @@ import (
 	"strings"
 )
 
-// Root is the symlink-resolved git top level of dir, else dir itself. It runs
-// no git, because the hook calls it.
+// Root returns the top of the git work tree that holds dir, or else dir, with symlinks resolved. It does not run
+// git, because the hook calls it.
 func Root(dir string) string {
 	dir = resolve(dir)
 	for top := dir; ; top = filepath.Dir(top) {
@@ -36,13 +36,13 @@ func IsCheckout(dir string) bool {
 	return err == nil
 }
 
-// TooBroad reports whether root is the home directory or "/", which are never
-// scanned, watched or indexed unasked.
+// TooBroad reports whether root is the home directory or "/", which are never scanned, watched or indexed
+// automatically.
 func TooBroad(root string) bool {
 	return root == "/" || root == resolve(filepath.Join("/", os.Getenv("HOME")))
 }
 
-// Relative is path as seen from root when it lies inside, and else unchanged.
+// Relative makes path relative to root if it lies inside, and otherwise returns it unchanged.
 func Relative(root, path string) string {
 	if rest, ok := strings.CutPrefix(path, root+"/"); ok && root != "" {
 		return rest
@@ -60,8 +60,8 @@ func resolve(dir string) string {
 	return dir
 }
 
-// MainCheckout is the main checkout of the linked worktree at root, and else "". A
-// submodule's git directory has no commondir.
+// MainCheckout returns the main checkout if root is a linked worktree, and otherwise "". A submodule also has a .git
+// file, but its git directory has no commondir.
 func MainCheckout(root string) string {
 	gitDir, linked := strings.CutPrefix(firstLine(filepath.Join(root, ".git")), "gitdir: ")
 	if !linked {
@@ -84,7 +84,7 @@ func firstLine(path string) string {
 	return strings.TrimRight(string(text), "\r\n")
 }
 
-// Abs is path as someone in dir means it.
+// Abs resolves a relative path against dir.
 func Abs(dir, path string) string {
 	if filepath.IsAbs(path) {
 		return path

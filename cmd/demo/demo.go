@@ -30,7 +30,7 @@ var recording string
 // $TRANSCRIPT and $NOW are filled in as it is played.
 type step struct {
 	Hook       json.RawMessage `json:"hook"`
-	Agent      string          `json:"agent"` // whose hook it is, if a neighbour's
+	Agent      string          `json:"agent"` // names the agent of a hook, if it is not the main one
 	StatusLine json.RawMessage `json:"statusline"`
 	Transcript json.RawMessage `json:"transcript"`
 	Edit       string          `json:"edit"` // a file to change
@@ -38,11 +38,11 @@ type step struct {
 	PauseMS    int             `json:"pause_ms"`
 }
 
-type stage struct {
+type player struct {
 	dir, root string
 	gates     chan cgc.Gate
-	// neighbours holds a process to stand for each other agent.
-	neighbours map[string]int
+	// agentPIDs holds the process that stands in for each agent.
+	agentPIDs map[string]int
 }
 
 // Play repeats the recording for as long as show runs.
@@ -52,7 +52,7 @@ func Play(ctx context.Context, show func(context.Context, <-chan feed.Snapshot) 
 		return err
 	}
 	defer os.RemoveAll(dir)
-	s, err := newStage(ctx, dir)
+	p, err := newPlayer(ctx, dir)
 	if err != nil {
 		return err
 	}
@@ -60,72 +60,72 @@ func Play(ctx context.Context, show func(context.Context, <-chan feed.Snapshot) 
 	ctx, cancel := context.WithCancel(ctx)
 	played := make(chan error)
 	go func() {
-		err := s.play(ctx)
+		err := p.play(ctx)
 		if ctx.Err() != nil {
 			err = nil
 		}
 		cancel()
 		played <- err
 	}()
-	err = show(ctx, s.withGraph(ctx, feed.Follow(ctx, feed.Newest(s.root), nil, nil)))
+	err = show(ctx, p.withGraph(ctx, feed.Follow(ctx, feed.Newest(p.root), nil, nil)))
 	cancel()
 	return errors.Join(err, <-played)
 }
 
-func newStage(ctx context.Context, dir string) (*stage, error) {
+func newPlayer(ctx context.Context, dir string) (*player, error) {
 	dir, err := filepath.EvalSymlinks(dir)
 	if err != nil {
 		return nil, err
 	}
-	s := &stage{dir: dir, root: filepath.Join(dir, "shop"), gates: make(chan cgc.Gate), neighbours: map[string]int{"": os.Getpid()}}
-	if err := os.Mkdir(s.root, store.DirMode); err != nil {
+	p := &player{dir: dir, root: filepath.Join(dir, "shop"), gates: make(chan cgc.Gate), agentPIDs: map[string]int{"": os.Getpid()}}
+	if err := os.Mkdir(p.root, store.DirMode); err != nil {
 		return nil, err
 	}
 	// Without git the demo only lacks its branch.
-	_ = exec.CommandContext(ctx, "git", "init", "--quiet", "--initial-branch=main", s.root).Run()
-	return s, errors.Join(
+	_ = exec.CommandContext(ctx, "git", "init", "--quiet", "--initial-branch=main", p.root).Run()
+	return p, errors.Join(
 		os.Setenv(store.HomeEnv, filepath.Join(dir, "state")),
 		os.Setenv("CGC_EXECUTABLE", filepath.Join(dir, "no-cgc")))
 }
 
-func (s *stage) play(ctx context.Context) error {
+func (p *player) play(ctx context.Context) error {
 	for round := 1; ; round++ {
 		id := "demo-" + strconv.Itoa(round)
-		transcript := filepath.Join(s.dir, id+".jsonl")
+		transcript := filepath.Join(p.dir, id+".jsonl")
 		for line := range strings.Lines(recording) {
 			line = strings.NewReplacer(
-				"$ROOT", inJSON(s.root), "$SESSION", id, "$TRANSCRIPT", inJSON(transcript),
+				"$ROOT", escapeJSON(p.root), "$SESSION", id, "$TRANSCRIPT", escapeJSON(transcript),
 				"$NOW", time.Now().UTC().Format(time.RFC3339Nano),
 			).Replace(line)
 			var next step
 			if err := json.Unmarshal([]byte(line), &next); err != nil {
 				return err
 			}
-			if err := s.take(ctx, next, transcript); err != nil {
+			if err := p.playStep(ctx, next, transcript); err != nil {
 				return err
 			}
 		}
 	}
 }
 
-func inJSON(text string) string {
+func escapeJSON(text string) string {
 	quoted, _ := json.Marshal(text) //nolint:errchkjson // A string always has an encoding.
 	return string(quoted[1 : len(quoted)-1])
 }
 
-func (s *stage) take(ctx context.Context, next step, transcript string) error {
+func (p *player) playStep(ctx context.Context, next step, transcript string) error {
 	switch {
 	case next.Hook != nil:
-		return s.call(ctx, next.Agent, next.Hook, "hook", "claude")
+		return p.runHook(ctx, next.Agent, next.Hook, "hook", "claude")
 	case next.StatusLine != nil:
-		return s.call(ctx, "", next.StatusLine, "statusline")
+		return p.runHook(ctx, "", next.StatusLine, "statusline")
 	case next.Transcript != nil:
 		return appendLine(transcript, next.Transcript)
 	case next.Edit != "":
-		return appendLine(filepath.Join(s.root, next.Edit), []byte("// changed"))
+		return appendLine(filepath.Join(p.root, next.Edit), []byte("// changed"))
 	case next.Graph != nil:
 		select {
-		case s.gates <- *next.Graph:
+		case p.gates <- *next.Graph:
 		case <-ctx.Done():
 		}
 	default:
@@ -137,27 +137,26 @@ func (s *stage) take(ctx context.Context, next step, transcript string) error {
 	return ctx.Err()
 }
 
-// call plays an agent. The hook's environment has no multiplexer in it, so it
-// opens no pane of its own.
-func (s *stage) call(ctx context.Context, agent string, payload []byte, args ...string) error {
+// runHook calls agent-hud as the named agent would. The environment names no multiplexer, so the hook opens no pane.
+func (p *player) runHook(ctx context.Context, agent string, payload []byte, args ...string) error {
 	self, err := os.Executable()
 	if err != nil {
 		return err
 	}
-	if s.neighbours[agent] == 0 {
-		idle := exec.CommandContext(ctx, "/bin/sh", "-c", "read line") // until its input ends, with us at the latest
+	if p.agentPIDs[agent] == 0 {
+		idle := exec.CommandContext(ctx, "/bin/sh", "-c", "read line") // It exits when we do, because its input closes.
 		if _, err := idle.StdinPipe(); err != nil {
 			return err
 		}
 		if err := idle.Start(); err != nil {
 			return err
 		}
-		go idle.Wait() //nolint:errcheck // It only ever ends by being ended.
-		s.neighbours[agent] = idle.Process.Pid
+		go idle.Wait() //nolint:errcheck // It is killed.
+		p.agentPIDs[agent] = idle.Process.Pid
 	}
 	hook := exec.CommandContext(ctx, self, args...)
 	hook.Stdin = bytes.NewReader(payload)
-	hook.Env = []string{"HOME=" + s.dir, store.HomeEnv + "=" + store.Path(), "CLAUDE_PID=" + strconv.Itoa(s.neighbours[agent])}
+	hook.Env = []string{"HOME=" + p.dir, store.HomeEnv + "=" + store.Path(), "CLAUDE_PID=" + strconv.Itoa(p.agentPIDs[agent])}
 	return hook.Run()
 }
 
@@ -170,8 +169,8 @@ func appendLine(path string, line []byte) error {
 	return errors.Join(err, file.Close())
 }
 
-// withGraph lays the script's graph over each snapshot.
-func (s *stage) withGraph(ctx context.Context, snapshots <-chan feed.Snapshot) <-chan feed.Snapshot {
+// withGraph replaces the graph state in each snapshot with the script's.
+func (p *player) withGraph(ctx context.Context, snapshots <-chan feed.Snapshot) <-chan feed.Snapshot {
 	out := make(chan feed.Snapshot)
 	go func() {
 		snap, gate := <-snapshots, cgc.Gate{State: cgc.Unknown}
@@ -185,7 +184,7 @@ func (s *stage) withGraph(ctx context.Context, snapshots <-chan feed.Snapshot) <
 			}
 			select {
 			case snap = <-snapshots:
-			case gate = <-s.gates:
+			case gate = <-p.gates:
 			case <-ctx.Done():
 				return
 			}

@@ -103,8 +103,8 @@ func (c *Claude) Enter(text string) {
 	c.awaitInput(text, false)
 }
 
-// TakeBack presses Esc on a prompt that has no reply yet, which returns it to the input box, and clears the box.
-func (c *Claude) TakeBack(prompt string) {
+// CancelPrompt presses Esc on a prompt that has no reply yet, which returns it to the input box, and clears the box.
+func (c *Claude) CancelPrompt(prompt string) {
 	c.r.t.Helper()
 	c.Press("Escape")
 	c.awaitInput(prompt, true)
@@ -145,8 +145,8 @@ func (c *Claude) Answer(key string) {
 	})
 }
 
-// Agree accepts the question of an MCP server.
-func (c *Claude) Agree() {
+// AcceptElicitation accepts the question that an MCP server has put to the user.
+func (c *Claude) AcceptElicitation() {
 	c.r.t.Helper()
 	c.Shows("Accept")
 	c.r.Eventually("the cursor on Accept", func() bool {

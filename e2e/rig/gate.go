@@ -47,8 +47,8 @@ func (r *Rig) GateStates() *States {
 	return s
 }
 
-// Pass waits until the gate has gone through these states in this order, and is in the last.
-func (s *States) Pass(states ...string) {
+// WaitFor waits until the gate has gone through these states in this order, and is in the last.
+func (s *States) WaitFor(states ...string) {
 	s.r.t.Helper()
 	s.r.Eventually(fmt.Sprint("the states ", states), func() bool {
 		s.mu.Lock()

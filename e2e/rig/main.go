@@ -21,9 +21,9 @@ import (
 )
 
 const (
-	binaryEnv   = "E2E_BINARY"   // an agent-hud to test, in place of a fresh build
-	patienceEnv = "E2E_PATIENCE" // caps each wait, for a quick failure while a test is written
-	sourceEnv   = "E2E_SOURCE"   // the repository; set only inside the namespace
+	binaryEnv  = "E2E_BINARY"   // an agent-hud to test, in place of a fresh build
+	maxWaitEnv = "E2E_MAX_WAIT" // caps each wait, for a quick failure while a test is written
+	sourceEnv  = "E2E_SOURCE"   // the repository; set only inside the namespace
 )
 
 // Main is the body of TestMain. It builds the product, then runs the tests in a copy of this process that has no network.
@@ -31,7 +31,7 @@ func Main(m *testing.M) {
 	var err error
 	if os.Getenv(sourceEnv) == "" {
 		err = runIsolated()
-	} else if err = raiseLoopback(); err == nil {
+	} else if err = enableLoopback(); err == nil {
 		os.Exit(m.Run())
 	}
 	if err != nil {
@@ -91,7 +91,7 @@ func Build(dir, out string) error {
 func isolation() *syscall.SysProcAttr {
 	attr := &syscall.SysProcAttr{Cloneflags: syscall.CLONE_NEWNET}
 	if uid, gid := os.Getuid(), os.Getgid(); uid != 0 {
-		// Stay the same user, with just the right to raise loopback.
+		// Stay the same user, with just the capability to enable loopback.
 		attr.Cloneflags |= syscall.CLONE_NEWUSER
 		attr.UidMappings = []syscall.SysProcIDMap{{ContainerID: uid, HostID: uid, Size: 1}}
 		attr.GidMappings = []syscall.SysProcIDMap{{ContainerID: gid, HostID: gid, Size: 1}}
@@ -100,7 +100,7 @@ func isolation() *syscall.SysProcAttr {
 	return attr
 }
 
-func raiseLoopback() error {
+func enableLoopback() error {
 	lo, err := unix.NewIfreq("lo")
 	if err != nil {
 		return err

@@ -69,7 +69,7 @@ func (m *Model) serve(w http.ResponseWriter, req *http.Request) {
 		select {
 		case <-req.Context().Done():
 			return
-		case <-time.After(pollEvery):
+		case <-time.After(pollInterval):
 		}
 	}
 	stream(w, reply, body.Get("model").Str, serial)
@@ -85,7 +85,7 @@ func (m *Model) answer(q Request) (reply Reply, serial int) {
 		reply = Say("<summary>Some work was done.</summary>")
 	default:
 		reply = Say("OK")
-		q.Prompt, q.Step = m.place(q.Body.Get("messages").Array())
+		q.Prompt, q.Step = m.scriptPosition(q.Body.Get("messages").Array())
 		if script := m.scripts[q.Prompt]; q.Step < len(script) {
 			reply = script[q.Step]
 		}
@@ -94,15 +94,15 @@ func (m *Model) answer(q Request) (reply Reply, serial int) {
 	return reply, len(m.log)
 }
 
-// place finds the latest scripted prompt and counts the replies since. Going by the history alone keeps retries,
-// resumed sessions and concurrent agents apart.
-func (m *Model) place(messages []gjson.Result) (prompt string, step int) {
+// scriptPosition finds the latest scripted prompt and counts the replies since. Using only the request's history
+// keeps retries, resumed sessions and concurrent agents apart.
+func (m *Model) scriptPosition(messages []gjson.Result) (prompt string, step int) {
 	for _, message := range slices.Backward(messages) {
 		switch message.Get("role").Str {
 		case "assistant":
 			step++
 		case "user":
-			for _, text := range slices.Backward(typed(message)) {
+			for _, text := range slices.Backward(userTexts(message)) {
 				if prompt := strings.TrimSpace(text); m.scripts[prompt] != nil {
 					return prompt, step
 				}

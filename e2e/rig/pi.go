@@ -85,7 +85,7 @@ func (p Pi) Ask(prompt string, calls ...Reply) {
 	p.Shows("Done: " + prompt)
 }
 
-// RPC is the real pi, driven over its JSON protocol. Its person agrees to everything.
+// RPC is the real pi, driven over its JSON protocol. Every confirmation is answered with yes.
 type RPC struct {
 	Cmd *exec.Cmd
 
@@ -93,17 +93,17 @@ type RPC struct {
 	input  io.WriteCloser
 	serial int
 
-	mu    sync.Mutex
-	heard *sync.Cond
-	lines []gjson.Result
-	ended bool
+	mu       sync.Mutex
+	received *sync.Cond
+	lines    []gjson.Result
+	ended    bool
 }
 
 // PiRPC runs a command that starts pi, and waits until that answers.
 func (r *Rig) PiRPC(name string, args ...string) *RPC {
 	r.t.Helper()
 	p := &RPC{Cmd: r.Command(name, append(args, "--mode", "rpc")...), r: r}
-	p.heard = sync.NewCond(&p.mu)
+	p.received = sync.NewCond(&p.mu)
 	output, err := p.Cmd.StdoutPipe()
 	r.must(err)
 	p.Cmd.Stderr = p.Cmd.Stdout
@@ -118,7 +118,7 @@ func (r *Rig) PiRPC(name string, args ...string) *RPC {
 func (p *RPC) listen(output io.Reader) {
 	lines := bufio.NewScanner(output)
 	lines.Buffer(nil, 64<<20)
-	for more := true; more; p.heard.Broadcast() {
+	for more := true; more; p.received.Broadcast() {
 		more = lines.Scan()
 		line := gjson.Parse(lines.Text())
 		if !strings.HasPrefix(lines.Text(), "{") {
@@ -135,8 +135,8 @@ func (p *RPC) listen(output io.Reader) {
 // Await returns the first line, of those from the given one on, whose field has this value.
 func (p *RPC) Await(from int, field, value string) gjson.Result {
 	p.r.t.Helper()
-	deadline := time.Now().Add(patience(p.r.Patience))
-	defer time.AfterFunc(time.Until(deadline), p.heard.Broadcast).Stop()
+	deadline := time.Now().Add(capTimeout(p.r.Timeout))
+	defer time.AfterFunc(time.Until(deadline), p.received.Broadcast).Stop()
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	for ; ; from++ {
@@ -144,7 +144,7 @@ func (p *RPC) Await(from int, field, value string) gjson.Result {
 			if p.ended || !time.Now().Before(deadline) {
 				p.r.t.Fatalf("pi never sent %s %q; it ended with %.3000s", field, value, fmt.Sprint(p.lines[max(0, from-4):]))
 			}
-			p.heard.Wait()
+			p.received.Wait()
 		}
 		if strings.Contains(p.lines[from].Get(field).Str, value) {
 			return p.lines[from]
@@ -183,7 +183,7 @@ func (p *RPC) Ask(prompt string, calls ...Reply) {
 	p.Await(from, "type", "agent_settled")
 }
 
-// Quit closes pi's input, and waits for it to end well.
+// Quit closes pi's input, and waits for it to exit with success.
 func (p *RPC) Quit() {
 	p.r.t.Helper()
 	p.r.must(p.input.Close())

@@ -22,9 +22,9 @@ type Process struct {
 	Args []string
 }
 
-// Processes lists what runs on this machine. Daemons have left the process tree, so the scratch HOME identifies them;
-// one that overwrites its environment, as redis-server does, is known by its working directory.
-// A child that has yet to exec looks like its parent, and is left out.
+// Processes lists the rig's processes. Daemons leave the process tree, so a process is recognised by its HOME, or by
+// its working directory if it overwrites its environment as redis-server does. A child that has yet to exec looks
+// like its parent, and is left out.
 func (r *Rig) Processes() []Process {
 	dirs, _ := filepath.Glob("/proc/[0-9]*")
 	var found []Process

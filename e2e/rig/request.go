@@ -61,8 +61,8 @@ func classify(header http.Header, body gjson.Result) Kind {
 	}
 }
 
-// typed returns the texts of a user message, leaving out tool results.
-func typed(message gjson.Result) []string {
+// userTexts returns the texts of a user message, leaving out tool results.
+func userTexts(message gjson.Result) []string {
 	content := message.Get("content")
 	if !content.IsArray() {
 		return []string{content.Str}

@@ -16,19 +16,19 @@ import (
 )
 
 const (
-	pollEvery       = 100 * time.Millisecond
-	defaultPatience = 45 * time.Second
-	commandLimit    = 4 * time.Minute
+	pollInterval   = 100 * time.Millisecond
+	defaultTimeout = 45 * time.Second
+	commandTimeout = 4 * time.Minute
 )
 
-// Rig is one person's machine.
+// Rig is an isolated user's machine: a home, a workspace, a PATH and a model server.
 type Rig struct {
 	Home      string
 	Temp      string // TMPDIR
 	State     string // agent-hud's state directory
 	Workspace string // a git repository with one commit; every program starts here
 	Model     *Model
-	Patience  time.Duration // how long a wait may take before the test fails
+	Timeout   time.Duration // how long a wait may take before the test fails
 
 	t       testing.TB
 	dir     string
@@ -36,7 +36,7 @@ type Rig struct {
 	hasTmux bool
 }
 
-// New sets up a machine with agent-hud and Claude Code on its PATH, and takes it down when the test ends.
+// New sets up a rig with agent-hud and Claude Code on its PATH, and removes it when the test ends.
 func New(t testing.TB) *Rig {
 	t.Helper()
 	// Not t.TempDir: sockets live below this, and their paths must be short.
@@ -50,11 +50,11 @@ func New(t testing.TB) *Rig {
 		State:     filepath.Join(dir, "home/.local/state/agent-hud"),
 		Workspace: filepath.Join(dir, "shop"),
 		Model:     newModel(t),
-		Patience:  defaultPatience,
+		Timeout:   defaultTimeout,
 		t:         t,
 		dir:       dir,
 	}
-	t.Cleanup(r.takeDown)
+	t.Cleanup(r.cleanUp)
 	for _, sub := range []string{"home", "shop", "bin", "tmp"} {
 		r.must(os.Mkdir(filepath.Join(dir, sub), 0o700))
 	}
@@ -136,10 +136,10 @@ func (r *Rig) Commit() {
 	r.Run("git", "commit", "-q", "-m", "Work")
 }
 
-// Command prepares a program of this machine, outside any terminal.
+// Command prepares a program to run in the rig, outside any terminal.
 func (r *Rig) Command(name string, args ...string) *exec.Cmd {
 	// Not t.Context, which ends before the clean-up that dumps the screens.
-	ctx, cancel := context.WithTimeout(context.Background(), commandLimit)
+	ctx, cancel := context.WithTimeout(context.Background(), commandTimeout)
 	r.t.Cleanup(cancel)
 	if linked, err := exec.LookPath(filepath.Join(r.dir, "bin", name)); err == nil {
 		name = linked
@@ -174,20 +174,20 @@ func (r *Rig) Run(name string, args ...string) string {
 // Eventually waits until cond holds.
 func (r *Rig) Eventually(what string, cond func() bool) {
 	r.t.Helper()
-	if !poll(r.Patience, cond) {
-		r.t.Fatalf("waited %v for %s", r.Patience, what)
+	if !poll(r.Timeout, cond) {
+		r.t.Fatalf("waited %v for %s", r.Timeout, what)
 	}
 }
 
-func patience(limit time.Duration) time.Duration {
-	if most, err := time.ParseDuration(os.Getenv(patienceEnv)); err == nil {
+func capTimeout(limit time.Duration) time.Duration {
+	if most, err := time.ParseDuration(os.Getenv(maxWaitEnv)); err == nil {
 		return min(limit, most)
 	}
 	return limit
 }
 
 func poll(limit time.Duration, cond func() bool) bool {
-	for deadline := time.Now().Add(patience(limit)); !cond(); time.Sleep(pollEvery) {
+	for deadline := time.Now().Add(capTimeout(limit)); !cond(); time.Sleep(pollInterval) {
 		if time.Now().After(deadline) {
 			return false
 		}
@@ -202,15 +202,15 @@ func (r *Rig) must(err error) {
 	}
 }
 
-func (r *Rig) takeDown() {
+func (r *Rig) cleanUp() {
 	if r.t.Failed() {
-		r.t.Log(r.evidence())
+		r.t.Log(r.failureReport())
 	}
 	r.must(errors.Join(r.killProcesses(), os.RemoveAll(r.dir)))
 }
 
-// evidence is what a person would look at after a failure.
-func (r *Rig) evidence() string {
+// failureReport collects the screens, processes, status, logs and model requests.
+func (r *Rig) failureReport() string {
 	var b strings.Builder
 	for _, pane := range r.Panes() {
 		fmt.Fprintf(&b, "\n── pane %s ──\n%s\n", pane.ID, pane.Screen())

@@ -12,7 +12,7 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// Screen is a program on a bare pseudo-terminal of 44 by 50, with nothing between it and a stopwatch.
+// Screen is a program on a bare pseudo-terminal of 44 by 50, so that no multiplexer adds to its timings.
 type Screen struct {
 	PID int
 
@@ -53,11 +53,12 @@ func (r *Rig) Screen(name string, args ...string) *Screen {
 	return s
 }
 
-// Prints waits until the program writes a text. It redraws only cells that change.
+// Prints waits until the program writes a text. The pane redraws only the cells that change, so the text must differ
+// from what it replaces.
 func (s *Screen) Prints(text string) {
 	s.r.t.Helper()
 	var seen []byte
-	for deadline := time.After(patience(s.r.Patience)); !bytes.Contains(seen, []byte(text)); {
+	for deadline := time.After(capTimeout(s.r.Timeout)); !bytes.Contains(seen, []byte(text)); {
 		select {
 		case chunk := <-s.output:
 			seen = append(seen[max(0, len(seen)-len(text)):], chunk...)

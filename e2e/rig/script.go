@@ -46,7 +46,7 @@ func (r Reply) After(latch *Latch) Reply {
 	return r
 }
 
-// Latch keeps a reply or a shell command going until the test has seen what it came for.
+// Latch blocks a reply or a shell command until the test opens it.
 type Latch struct {
 	r    *Rig
 	path string
@@ -65,7 +65,7 @@ func (r *Rig) Latch() *Latch {
 // Command is a shell command that ends when the latch opens.
 func (l *Latch) Command() string { return "sh " + filepath.Join(filepath.Dir(l.path), "wait") }
 
-// Open lets go of whatever waits.
+// Open releases everything that waits on the latch.
 func (l *Latch) Open() {
 	l.r.t.Helper()
 	l.r.Write(l.path, "")

@@ -38,8 +38,8 @@ func (r *Rig) Reports(want Fields, args ...string) {
 		}
 		return wrong == nil
 	}
-	if !poll(r.Patience, matches) {
-		r.t.Fatalf("after %v, status still differs: %q", r.Patience, wrong)
+	if !poll(r.Timeout, matches) {
+		r.t.Fatalf("after %v, status still differs: %q", r.Timeout, wrong)
 	}
 }
 

@@ -1,5 +1,5 @@
-// Package report accounts for one session: what each thread spent, how that meets the host's own
-// total, and what the tools did.
+// Package report breaks down one session: what each thread spent, how the sum compares with the host's own total,
+// and what the tools did.
 package report
 
 import (
@@ -11,20 +11,20 @@ import (
 	"agent-hud/session/price"
 )
 
-// Report is one session's account.
+// Report is the breakdown of one session.
 type Report struct {
 	Session session.Summary `json:"session"`
-	// Accounts is what the transcripts hold, and Total their sum.
+	// Accounts is the spending found in the transcripts, and Total is its sum.
 	Accounts []Line `json:"accounts"`
 	Total    Line   `json:"total"`
-	// Differences lead from Total to HostTotal, which is nil if the host has given none.
+	// Differences explains the gap between Total and HostTotal. HostTotal is nil if the host has reported none.
 	Differences []Line    `json:"differences"`
 	HostTotal   *float64  `json:"host_total_usd"`
 	Tools       []Tool    `json:"tools"`
 	Failures    []Failure `json:"failures"` // the latest
 }
 
-// Line is some spending. Usage and USD are nil where unknown.
+// Line is one row of spending. Usage and USD are nil where unknown.
 type Line struct {
 	What     string         `json:"what"`
 	Model    string         `json:"model,omitempty"`
@@ -45,14 +45,14 @@ type Failure struct {
 	Text string `json:"text"`
 }
 
-// Of draws up the account.
+// Of builds the report of a session.
 func Of(s session.Summary) Report {
 	r := Report{Session: s, Accounts: []Line{}, Differences: []Line{}, Tools: []Tool{}, Failures: []Failure{}}
 	r.Total = Line{What: "total", Usage: &s.Usage}
 	var sum session.Money
 	priced := true
 	for _, a := range s.Accounts {
-		line := Line{What: thread(s, a), Model: a.Model, Requests: a.Requests, Usage: &a.Usage}
+		line := Line{What: threadName(s, a), Model: a.Model, Requests: a.Requests, Usage: &a.Usage}
 		if !a.Unpriced {
 			line.USD = new(a.Cost.USD())
 		}
@@ -77,7 +77,7 @@ func Of(s session.Summary) Report {
 	return r
 }
 
-func thread(s session.Summary, a session.Account) string {
+func threadName(s session.Summary, a session.Account) string {
 	i := slices.IndexFunc(s.Agents, func(agent session.Agent) bool { return agent.ID == a.Agent })
 	switch {
 	case a.Purpose != "":
@@ -90,39 +90,39 @@ func thread(s session.Summary, a session.Account) string {
 	return cmp.Or(s.Agents[i].Type, "subagent") + ": " + s.Agents[i].Task
 }
 
-// rounding is a difference too small to show.
-const rounding = session.Dollar / 20_000
+// smallestShown is the least difference that does not round to zero.
+const smallestShown = session.Dollar / 20_000
 
-// differences names what the host's total holds beyond our sum.
+// differences itemises the gap between the host's total and our sum.
 func differences(s session.Summary, sum session.Money, priced bool) []Line {
 	lines, gap := []Line{}, s.HostTotal.Total-sum
 	add := func(line Line, amount session.Money) {
-		if gap -= amount; amount >= rounding || amount <= -rounding {
+		if gap -= amount; amount >= smallestShown || amount <= -smallestShown {
 			line.USD = new(amount.USD())
 			lines = append(lines, line)
 		}
 	}
 	add(Line{What: "inherited from the session that this was forked from"}, s.HostTotal.Inherited)
-	if s.HostTotal.Inherited == 0 { // The host does not say which models those were.
+	if s.HostTotal.Inherited == 0 { // The host does not split an inherited amount by model.
 		for _, model := range slices.Sorted(maps.Keys(s.HostTotal.Models)) {
-			left, unpriced := s.HostTotal.Models[model], false
+			remainder, unpriced := s.HostTotal.Models[model], false
 			for _, a := range s.Accounts {
 				if price.Canonical(a.Model) == price.Canonical(model) {
-					left.Usage, left.Cost, unpriced = left.Usage.Minus(a.Usage), left.Cost-a.Cost, unpriced || a.Unpriced
+					remainder.Usage, remainder.Cost, unpriced = remainder.Usage.Minus(a.Usage), remainder.Cost-a.Cost, unpriced || a.Unpriced
 				}
 			}
-			what := explain(left.Cost, !unpriced)
-			if left.Usage == (session.Usage{}) && !unpriced {
+			what := gapReason(remainder.Cost, !unpriced)
+			if remainder.Usage == (session.Usage{}) && !unpriced {
 				what = "the host's price differs from ours"
 			}
-			add(Line{What: what, Model: model, Usage: &left.Usage}, left.Cost)
+			add(Line{What: what, Model: model, Usage: &remainder.Usage}, remainder.Cost)
 		}
 	}
-	add(Line{What: explain(gap, priced)}, gap)
+	add(Line{What: gapReason(gap, priced)}, gap)
 	return lines
 }
 
-func explain(gap session.Money, priced bool) string {
+func gapReason(gap session.Money, priced bool) string {
 	switch {
 	case gap < 0:
 		return "not in the host's total, which is older or was reset"

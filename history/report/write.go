@@ -11,13 +11,13 @@ import (
 	"agent-hud/session"
 )
 
-// page sets out headings, paragraphs and tables as text or as Markdown.
+// page formats headings, paragraphs and tables as text or as Markdown.
 type page struct {
 	strings.Builder
 	markdown bool
 }
 
-// Write prints the report for a person.
+// Write prints the report as text or as Markdown.
 func (r Report) Write(w io.Writer, markdown bool) error {
 	p, s := &page{markdown: markdown}, r.Session
 	p.heading("#", "Session "+s.ID)
@@ -29,7 +29,7 @@ func (r Report) Write(w io.Writer, markdown bool) error {
 		rows = append(rows, line.cells())
 	}
 	p.table(rows)
-	r.reconcile(p)
+	r.writeHostTotal(p)
 
 	if len(r.Tools) > 0 {
 		p.heading("##", "Tools")
@@ -59,7 +59,7 @@ func (r Report) Write(w io.Writer, markdown bool) error {
 	return err
 }
 
-func (r Report) reconcile(p *page) {
+func (r Report) writeHostTotal(p *page) {
 	switch s := r.Session; {
 	case r.HostTotal != nil && len(r.Differences) == 0:
 		p.paragraph("That is the host's own total.")
@@ -97,8 +97,8 @@ func usd(amount *float64) string {
 	return fmt.Sprintf("%.4f", *amount)
 }
 
-// text keeps a person's text from being taken for markup or a control.
-func (p *page) text(text string) string {
+// escape removes control characters from the user's text, and escapes what Markdown would take for markup.
+func (p *page) escape(text string) string {
 	text = strings.Join(strings.Fields(session.StripControls(text)), " ")
 	if p.markdown {
 		for _, special := range []string{`\`, "`", "*", "_", "[", "]", "<", ">", "|", "~", "&", "$"} {
@@ -110,19 +110,19 @@ func (p *page) text(text string) string {
 
 func (p *page) heading(level, title string) {
 	if p.markdown {
-		p.WriteString(level + " " + p.text(title) + "\n\n")
+		p.WriteString(level + " " + p.escape(title) + "\n\n")
 	} else {
-		p.WriteString(p.text(title) + "\n")
+		p.WriteString(p.escape(title) + "\n")
 	}
 }
 
-func (p *page) paragraph(text string) { p.WriteString(p.text(text) + "\n\n") }
+func (p *page) paragraph(text string) { p.WriteString(p.escape(text) + "\n\n") }
 
 func (p *page) table(rows [][]string) {
 	columns := tabwriter.NewWriter(p, 0, 0, 2, ' ', 0)
 	for i, row := range rows {
 		for j := range row {
-			row[j] = p.text(row[j])
+			row[j] = p.escape(row[j])
 		}
 		if !p.markdown {
 			fmt.Fprintln(columns, "  "+strings.Join(row, "\t"))

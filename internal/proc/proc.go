@@ -1,5 +1,5 @@
-// Package proc names processes in a way that survives the reuse of pids, waits for them, and starts
-// detached ones.
+// Package proc identifies processes in a way that survives the reuse of pids, waits for them, and starts detached
+// ones.
 package proc
 
 import (
@@ -13,13 +13,13 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// pollEvery paces Wait where the kernel cannot announce an exit.
-const pollEvery = time.Second
+// pollInterval is how often Wait checks where the kernel cannot report an exit.
+const pollInterval = time.Second
 
-// ID is one process, and never a later one with the same pid.
+// ID identifies one process. A later process with the same pid has another ID.
 type ID struct {
 	PID int `json:"pid"`
-	// Start is the kernel's start stamp. It is only ever compared.
+	// Start is the start time in the kernel's own units. It is only compared for equality.
 	Start uint64 `json:"start"`
 }
 
@@ -65,7 +65,7 @@ func (id ID) Args() []string {
 	return arguments(id.PID)
 }
 
-// Signal signals the process, unless its pid has passed to a stranger.
+// Signal signals the process, unless it has exited and its pid may have been reused.
 func (id ID) Signal(sig syscall.Signal) error {
 	if !id.Alive() {
 		return os.ErrProcessDone
@@ -73,7 +73,7 @@ func (id ID) Signal(sig syscall.Signal) error {
 	return syscall.Kill(id.PID, sig)
 }
 
-// DescendsFrom reports whether ancestor started this process, at any remove.
+// DescendsFrom reports whether ancestor started this process, directly or through others.
 func (id ID) DescendsFrom(ancestor ID) bool {
 	in, err := inspect(id.PID)
 	for err == nil && in.parent > 0 {
@@ -85,7 +85,7 @@ func (id ID) DescendsFrom(ancestor ID) bool {
 	return false
 }
 
-// Leader is the first process of the terminal that this one runs in, as a rule its shell.
+// Leader returns the leader of the process's session, which is usually the terminal's shell.
 func (id ID) Leader() (ID, error) {
 	pid, err := unix.Getsid(id.PID)
 	if err != nil {
@@ -94,14 +94,14 @@ func (id ID) Leader() (ID, error) {
 	return Of(pid)
 }
 
-// Wait blocks until the process is gone, and returns nil, or until ctx ends.
+// Wait returns nil once the process is gone, or an error once ctx ends.
 func (id ID) Wait(ctx context.Context) error {
 	awaitExit(ctx, id)
 	for id.Alive() {
 		select {
 		case <-ctx.Done():
 			return ctx.Err()
-		case <-time.After(pollEvery):
+		case <-time.After(pollInterval):
 		}
 	}
 	return nil

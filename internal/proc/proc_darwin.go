@@ -22,7 +22,7 @@ func inspect(pid int) (info, error) {
 	return info{int(p.Eproc.Ppid), uint64(p.Proc.P_starttime.Nano())}, nil
 }
 
-// arguments skips the count and the padded path of the program, which come first.
+// arguments parses kern.procargs2: the count, the program's padded path, and then the arguments.
 func arguments(pid int) []string {
 	raw, err := unix.SysctlRaw("kern.procargs2", pid)
 	if err != nil || len(raw) < 4 {

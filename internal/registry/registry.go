@@ -1,4 +1,4 @@
-// Package registry knows which sessions exist and which agent is on which.
+// Package registry records which sessions exist, and which session each running agent is on.
 package registry
 
 import (
@@ -13,7 +13,7 @@ import (
 	"agent-hud/internal/store"
 )
 
-// Record is what stays true of a session while one process has it.
+// Record holds the facts about a session that stay the same while one agent process runs it.
 type Record struct {
 	ID   string `json:"id"`
 	Host string `json:"host"`
@@ -24,10 +24,10 @@ type Record struct {
 	Process    proc.ID `json:"process"`
 	// Origin is the transcript that a fork was made from, if that is known.
 	Origin string `json:"origin,omitempty"`
-	// Attended is false for an agent that no person sits at.
+	// Attended is false for a headless agent.
 	Attended bool   `json:"attended"`
 	Terminal PaneID `json:"terminal,omitzero"`
-	// Env holds the few variables that the host's files are found and read by.
+	// Env holds the agent's variables that are needed to find and read the host's files.
 	Env   map[string]string `json:"env,omitempty"`
 	Since time.Time         `json:"since"`
 }
@@ -35,8 +35,8 @@ type Record struct {
 // Dir is the directory of a session's files. An id that is not a plain name is
 // hashed, so that it cannot be a path.
 func Dir(id string) string {
-	const plain = "abcdefghijklmnopqrstuvwxyz0123456789-_"
-	if id == "" || len(id) > 64 || strings.Trim(id, plain) != "" {
+	const safeChars = "abcdefghijklmnopqrstuvwxyz0123456789-_"
+	if id == "" || len(id) > 64 || strings.Trim(id, safeChars) != "" {
 		id = store.Key(id)
 	}
 	return store.Path("sessions", id)

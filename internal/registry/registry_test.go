@@ -8,7 +8,7 @@ import (
 	"agent-hud/internal/store"
 )
 
-func TestSweepTakesOnlyWhatEndedTwoWeeksAgo(t *testing.T) {
+func TestSweepRemovesOnlySessionsThatEndedTwoWeeksAgo(t *testing.T) {
 	t.Setenv(store.HomeEnv, t.TempDir())
 	self, _ := proc.Self()
 	for _, rec := range []Record{{ID: "live", Process: self}, {ID: "dead", Process: proc.ID{PID: self.PID}}} {

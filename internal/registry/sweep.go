@@ -14,14 +14,14 @@ const (
 	sweepEvery = 24 * time.Hour
 )
 
-// Sweep removes what ended sessions and closed terminals left two weeks ago.
-// It does the work at most once a day.
+// Sweep removes the directories of sessions and terminals that have been unused for two weeks. It does the work at
+// most once a day.
 func Sweep(now time.Time) error {
-	stamp := store.Path("swept.json")
-	if last, err := store.Load[time.Time](stamp); err == nil && now.Sub(last).Abs() < sweepEvery {
+	lastSweepPath := store.Path("swept.json")
+	if last, err := store.Load[time.Time](lastSweepPath); err == nil && now.Sub(last).Abs() < sweepEvery {
 		return nil
 	}
-	errs := []error{store.Save(stamp, now)}
+	errs := []error{store.Save(lastSweepPath, now)}
 
 	inUse := map[string]bool{}
 	for _, rec := range list(LiveDir(), "") {
@@ -42,10 +42,10 @@ func Sweep(now time.Time) error {
 	return errors.Join(errs...)
 }
 
-// TerminalDir is the directory of what is known about one agent terminal.
+// TerminalDir is the directory of the files about one agent's terminal.
 func TerminalDir(key string) string { return store.Path("terminals", key) }
 
-// lastUsed looks at the journal too, since appending leaves a directory's time alone.
+// lastUsed also checks the journal, because appending to a file does not update its directory's time.
 func lastUsed(dir string) (last time.Time) {
 	for _, path := range []string{dir, filepath.Join(dir, "journal")} {
 		if info, err := os.Stat(path); err == nil && info.ModTime().After(last) {

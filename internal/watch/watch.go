@@ -1,4 +1,4 @@
-// Package watch says when files may have changed, with one kernel watcher for any number of topics.
+// Package watch reports when files may have changed, with one kernel watcher for any number of topics.
 package watch
 
 import (
@@ -12,10 +12,10 @@ import (
 	"github.com/fsnotify/fsnotify"
 )
 
-// pollEvery paces a topic that the kernel has no watches left for.
-const pollEvery = time.Second
+// pollInterval is how often a topic is reported as changed when the kernel has no watches left for it.
+const pollInterval = time.Second
 
-// Topics is a set of reasons to look again, one bit for each.
+// Topics is a bit set. The caller defines one bit for each group of paths that it watches.
 type Topics uint
 
 // Set watches the paths of each topic. A path is a file, or a directory whose
@@ -24,8 +24,8 @@ type Set struct {
 	// C receives when Take has something to return.
 	C <-chan struct{}
 
-	ring    chan struct{}
-	watcher *fsnotify.Watcher // nil if the kernel would not give one
+	changed chan struct{}
+	watcher *fsnotify.Watcher // nil if the kernel's limit was reached
 
 	mu      sync.Mutex
 	wanted  map[Topics][]string
@@ -39,8 +39,8 @@ type Set struct {
 
 // New starts a Set. Close it when done.
 func New() *Set {
-	ring := make(chan struct{}, 1)
-	s := &Set{C: ring, ring: ring, wanted: map[Topics][]string{}, watched: map[string]Topics{}}
+	changed := make(chan struct{}, 1)
+	s := &Set{C: changed, changed: changed, wanted: map[Topics][]string{}, watched: map[string]Topics{}}
 	if watcher, err := fsnotify.NewWatcher(); err == nil {
 		s.watcher = watcher
 		go s.listen()
@@ -72,12 +72,12 @@ func (s *Set) Close() {
 	}
 }
 
-// Watch replaces a topic's paths. Look at them after this call, not before.
+// Watch replaces a topic's paths. Read them after this call, or a change may be missed.
 func (s *Set) Watch(topic Topics, paths ...string) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.wanted[topic] = paths
-	s.arm()
+	s.updateWatches()
 }
 
 // Take returns the topics that have changed since the last call.
@@ -89,9 +89,9 @@ func (s *Set) Take() Topics {
 	return dirty
 }
 
-// arm watches each path through the nearest directory that exists. A watch on
-// a file itself would end when a rename replaced it.
-func (s *Set) arm() {
+// updateWatches watches each path through the nearest directory that exists. A watch on a file itself would end when
+// a rename replaced it.
+func (s *Set) updateWatches() {
 	s.byPath, s.byDir = map[string]Topics{}, map[string]Topics{}
 	needed := map[string]Topics{}
 	for topic, paths := range s.wanted {
@@ -120,11 +120,11 @@ func (s *Set) arm() {
 			continue
 		}
 		s.watched[dir], grew = topics, grew || had == 0
-		s.mark(topics &^ had) // for what happened there before the topic was watched for
+		s.markDirty(topics &^ had) // It may have changed before the watch began.
 	}
 	s.pollFor(unwatched)
 	if grew {
-		s.arm() // A directory on the way may have appeared before its parent was watched.
+		s.updateWatches() // A directory on the way may have appeared before its parent was watched.
 	}
 }
 
@@ -133,11 +133,11 @@ func (s *Set) pollFor(topics Topics) {
 		s.poll.Stop()
 	}
 	if topics != 0 && !s.closed {
-		s.poll = time.AfterFunc(pollEvery, func() {
+		s.poll = time.AfterFunc(pollInterval, func() {
 			s.mu.Lock()
 			defer s.mu.Unlock()
-			s.arm()
-			s.mark(topics)
+			s.updateWatches()
+			s.markDirty(topics)
 		})
 	}
 }
@@ -149,20 +149,20 @@ func (s *Set) listen() {
 			if !open {
 				return
 			}
-			s.notice(event)
+			s.handle(event)
 		case _, open := <-s.watcher.Errors:
 			if !open {
 				return
 			}
 			// Events were dropped, so anything may have changed.
 			s.mu.Lock()
-			s.mark(^Topics(0))
+			s.markDirty(^Topics(0))
 			s.mu.Unlock()
 		}
 	}
 }
 
-func (s *Set) notice(event fsnotify.Event) {
+func (s *Set) handle(event fsnotify.Event) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	topics := s.byPath[event.Name] | s.byDir[filepath.Dir(event.Name)]
@@ -171,23 +171,23 @@ func (s *Set) notice(event fsnotify.Event) {
 		delete(s.watched, event.Name)
 	}
 	if gone || s.byPath[event.Name] != 0 && event.Has(fsnotify.Create) && isDir(event.Name) {
-		s.arm()
+		s.updateWatches()
 	}
-	s.mark(topics)
+	s.markDirty(topics)
 }
 
-func (s *Set) mark(topics Topics) {
+func (s *Set) markDirty(topics Topics) {
 	if topics == 0 {
 		return
 	}
 	s.dirty |= topics
-	Nudge(s.ring)
+	Nudge(s.changed)
 }
 
-// Nudge asks for another look, unless one is due already.
-func Nudge(due chan<- struct{}) {
+// Nudge sends on a channel of capacity one without blocking, so that a burst wakes the receiver once.
+func Nudge(wake chan<- struct{}) {
 	select {
-	case due <- struct{}{}:
+	case wake <- struct{}{}:
 	default:
 	}
 }

@@ -1,4 +1,4 @@
-// Package price knows what models charge.
+// Package price works out the cost of model requests from a table of prices.
 package price
 
 import (
@@ -10,7 +10,7 @@ import (
 	"agent-hud/session"
 )
 
-// These are the same for every model, and were measured as prices.toml was.
+// These are the same for every model. They were measured by the method that prices.toml describes.
 const (
 	perSearch    = session.Dollar / 100
 	usOnlyFactor = 1.1
@@ -64,24 +64,24 @@ func (t *Table) Cost(r Request) *session.Money {
 	return new(session.Money(math.Round(perMillion*float64(session.Dollar)/1e6)) + session.Money(r.Searches)*perSearch)
 }
 
-// find prefers the exact name, so that a person can price one region or revision apart.
+// find tries the exact name first, so that the user can give one region or revision its own price.
 func (t *Table) find(name string) entry {
-	if model, seen := t.found.Load(name); seen {
+	if model, seen := t.cache.Load(name); seen {
 		return model.(entry)
 	}
 	model := t.models[strings.ToLower(name)]
 	if model == nil {
 		model = t.models[Canonical(name)]
 	}
-	t.found.Store(name, model)
+	t.cache.Store(name, model)
 	return model
 }
 
-var decorations = sync.OnceValue(func() *regexp.Regexp {
+var providerAffixes = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`^.*(/|anthropic\.)|(-0|-v\d+)?([-@]\d{8})?(-v\d+(:\d+)?|-latest)?(\[\w+\])?$`)
 })
 
 // Canonical strips the date, and what Bedrock and Vertex add, from a model's name.
 func Canonical(model string) string {
-	return decorations().ReplaceAllString(strings.ToLower(model), "")
+	return providerAffixes().ReplaceAllString(strings.ToLower(model), "")
 }

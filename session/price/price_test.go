@@ -10,7 +10,7 @@ import (
 	"agent-hud/session"
 )
 
-// tableWith loads the table of a person whose prices.toml holds text.
+// tableWith loads the table of a user whose prices.toml holds text.
 func tableWith(t *testing.T, text string) *Table {
 	t.Helper()
 	home := t.TempDir()
@@ -56,7 +56,7 @@ func TestShippedPrices(t *testing.T) {
 	}
 }
 
-func TestOwnPricesAddAndReplace(t *testing.T) {
+func TestUserPricesAddAndReplace(t *testing.T) {
 	table := tableWith(t, "\uFEFFclaude-opus-5-6 = { input = 1, output = 1 }\r\n[\"Lab/Large-2.1-v3\"]\r\nInput = 2.5\r\noutput = 10\r\n")
 	for _, c := range []struct {
 		model string
@@ -75,7 +75,7 @@ func TestOwnPricesAddAndReplace(t *testing.T) {
 	}
 }
 
-func TestABadPriceIsNamedAndTheShippedOneHolds(t *testing.T) {
+func TestABadPriceIsReportedAndIgnored(t *testing.T) {
 	for value, want := range map[string]string{
 		"{ input = 1":                           "line 1",
 		"1":                                     "both input and output",

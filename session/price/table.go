@@ -18,8 +18,8 @@ import (
 
 const (
 	fileName = "prices.toml"
-	// largest is far above any real rate or window.
-	largest = 10_000_000
+	// maxValue is far above any real rate or token count.
+	maxValue = 10_000_000
 )
 
 //go:embed prices.toml
@@ -52,10 +52,10 @@ type Table struct {
 	Problems []string
 
 	models map[string]entry
-	found  sync.Map // by the name that was asked for
+	cache  sync.Map // caches find, by the name that was asked for
 }
 
-// Load returns the prices that ship with agent-hud, overlaid with the person's own.
+// Load returns the prices that ship with agent-hud, overlaid with the user's own.
 func Load() *Table {
 	t := &Table{models: map[string]entry{}}
 	t.add(func(into any) error { return toml.Unmarshal(builtIn, into) })
@@ -94,8 +94,8 @@ func parse(value any) (entry, error) {
 		if !slices.Contains([]string{input, output, cacheRead, cacheWrite, cacheWriteHour, fast, long, longOver}, key) {
 			return nil, fmt.Errorf("has an unknown key %.60q", given)
 		}
-		if inRange := number >= 0 && number <= largest; !inRange {
-			return nil, fmt.Errorf("needs a number from 0 to %d for %s", largest, key)
+		if inRange := number >= 0 && number <= maxValue; !inRange {
+			return nil, fmt.Errorf("needs a number from 0 to %d for %s", maxValue, key)
 		}
 		model[key] = number
 	}

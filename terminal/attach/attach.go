@@ -1,5 +1,5 @@
-// Package attach keeps one pane beside each agent terminal. This file is the hook's side, which rings
-// the pane or asks for one; open.go opens it, and pane.go is the pane's side.
+// Package attach keeps one pane beside each agent's terminal. This file is the hook's side, which signals the pane
+// or asks for one. open.go opens the pane, and pane.go is the pane's side.
 package attach
 
 import (
@@ -16,19 +16,20 @@ import (
 	"agent-hud/internal/store"
 )
 
-// openingGrace is how long a pane that was asked for may take to appear.
-const openingGrace = 5 * time.Second
+// openTimeout is how long to wait for a requested pane before asking for another.
+const openTimeout = 5 * time.Second
 
-// Slot is the files of one agent terminal, by its registry.PaneID key.
+// Slot is the place for one pane beside an agent's terminal. Its value is the key of that terminal's
+// registry.PaneID, which names the directory where the hook and the pane share their files.
 type Slot string
 
 func (s Slot) path(name string) string { return filepath.Join(registry.TerminalDir(string(s)), name) }
 
-func (s Slot) handoffPath() string { return s.path("handoff.json") } // the session to show
-func (s Slot) panePath() string    { return s.path("pane.json") }    // the pane that is ready for signals
-func (s Slot) closedPath() string  { return s.path("closed.json") }  // the agent whose pane the person closed
-func (s Slot) openingPath() string { return s.path("opening.json") } // when a pane was last asked for
-func (s Slot) refusalPath() string { return s.path("refusal.json") } // why none came
+func (s Slot) handoffPath() string   { return s.path("handoff.json") } // the session to show
+func (s Slot) panePath() string      { return s.path("pane.json") }    // the pane that is ready for signals
+func (s Slot) closedPath() string    { return s.path("closed.json") }  // the agent whose pane the user closed
+func (s Slot) openingPath() string   { return s.path("opening.json") } // when a pane was last asked for
+func (s Slot) openErrorPath() string { return s.path("refusal.json") } // why the terminal opened no pane
 
 // Handoff is the session that the terminal's pane should show.
 func (s Slot) Handoff() (registry.Record, error) { return store.Load[registry.Record](s.handoffPath()) }
@@ -36,7 +37,7 @@ func (s Slot) Handoff() (registry.Record, error) { return store.Load[registry.Re
 // Show makes the pane beside the session's agent show it, opening one if need
 // be. It waits for neither the multiplexer nor the pane.
 func Show(rec registry.Record, now time.Time) error {
-	if missing, err := ring(rec, now); !missing || err != nil {
+	if needsPane, err := handOff(rec, now); !needsPane || err != nil {
 		return err
 	}
 	program, err := binary.Main()
@@ -46,29 +47,29 @@ func Show(rec registry.Record, now time.Time) error {
 	return proc.Detach(exec.Command(program, OpenCommand, rec.Terminal.Key()))
 }
 
-// ring hands the session to its terminal's pane, and reports whether one should be opened.
-func ring(rec registry.Record, now time.Time) (missing bool, err error) {
+// handOff gives the session to its terminal's pane and signals it. It reports whether a pane has to be opened.
+func handOff(rec registry.Record, now time.Time) (needsPane bool, err error) {
 	if !rec.Attended || rec.Terminal == (registry.PaneID{}) {
 		return false, nil
 	}
-	seat := Slot(rec.Terminal.Key())
-	shown, _ := seat.Handoff()
+	slot := Slot(rec.Terminal.Key())
+	shown, _ := slot.Handoff()
 	if rec.Process.DescendsFrom(shown.Process) {
-		return false, nil // an agent that the pane's own agent started
+		return false, nil // The agent on show started this one, and keeps the pane.
 	}
-	if err := store.Save(seat.handoffPath(), rec); err != nil {
+	if err := store.Save(slot.handoffPath(), rec); err != nil {
 		return false, err
 	}
-	if seat.signal(syscall.SIGUSR1) {
+	if slot.signal(syscall.SIGUSR1) {
 		return false, nil
 	}
-	if closedFor, _ := store.Load[proc.ID](seat.closedPath()); closedFor == rec.Process {
+	if closedFor, _ := store.Load[proc.ID](slot.closedPath()); closedFor == rec.Process {
 		return false, nil
 	}
-	if asked, _ := store.Load[time.Time](seat.openingPath()); now.Sub(asked).Abs() < openingGrace {
+	if asked, _ := store.Load[time.Time](slot.openingPath()); now.Sub(asked).Abs() < openTimeout {
 		return false, nil
 	}
-	return true, store.Save(seat.openingPath(), now)
+	return true, store.Save(slot.openingPath(), now)
 }
 
 func (s Slot) signal(sig syscall.Signal) (delivered bool) {
@@ -76,7 +77,7 @@ func (s Slot) signal(sig syscall.Signal) (delivered bool) {
 	return err == nil && pane.Signal(sig) == nil
 }
 
-// Hint tells the person what to do where no pane can be opened, once for each cause.
+// Hint tells the user what to do when no pane can be opened. Each cause is reported only once.
 func Hint(rec registry.Record) string {
 	cause := "this terminal cannot be split"
 	if rec.Terminal != (registry.PaneID{}) {
@@ -97,9 +98,9 @@ func Hint(rec registry.Record) string {
 func CloseEnded(host string) {
 	entries, _ := os.ReadDir(registry.TerminalDir(""))
 	for _, entry := range entries {
-		seat := Slot(entry.Name())
-		if rec, err := seat.Handoff(); err == nil && rec.Host == host && !rec.Process.Alive() {
-			seat.signal(syscall.SIGTERM)
+		slot := Slot(entry.Name())
+		if rec, err := slot.Handoff(); err == nil && rec.Host == host && !rec.Process.Alive() {
+			slot.signal(syscall.SIGTERM)
 		}
 	}
 }

@@ -37,84 +37,84 @@ func newAgent(t *testing.T) (registry.Record, Slot) {
 	return rec, Slot(rec.Terminal.Key())
 }
 
-func opens(rec registry.Record, at time.Duration) bool {
-	missing, _ := ring(rec, time.Unix(1e9, 0).Add(at))
-	return missing
+func asksForPane(rec registry.Record, at time.Duration) bool {
+	needsPane, _ := handOff(rec, time.Unix(1e9, 0).Add(at))
+	return needsPane
 }
 
-func TestSeatedPaneIsRungAndNoSecondOneOpens(t *testing.T) {
-	rec, seat := newAgent(t)
-	if !opens(rec, 0) || opens(rec, time.Second) {
+func TestAnOpenPaneIsSignalledAndNoSecondOneOpens(t *testing.T) {
+	rec, slot := newAgent(t)
+	if !asksForPane(rec, 0) || asksForPane(rec, time.Second) {
 		t.Fatal("two quick starts should ask for one pane")
 	}
-	rung := make(chan os.Signal, 1)
-	signal.Notify(rung, syscall.SIGUSR1)
-	defer signal.Stop(rung)
-	leave, err := seat.Claim()
+	signals := make(chan os.Signal, 1)
+	signal.Notify(signals, syscall.SIGUSR1)
+	defer signal.Stop(signals)
+	release, err := slot.Claim()
 	check(t, err)
-	if _, err := seat.Claim(); !errors.Is(err, ErrTaken) {
+	if _, err := slot.Claim(); !errors.Is(err, ErrTaken) {
 		t.Errorf("a second pane got %v", err)
 	}
 
 	rec.ID = "s2"
-	if opens(rec, time.Minute) {
+	if asksForPane(rec, time.Minute) {
 		t.Error("opened a second pane")
 	}
-	<-rung
-	if shown, _ := seat.Handoff(); shown.ID != "s2" {
+	<-signals
+	if shown, _ := slot.Handoff(); shown.ID != "s2" {
 		t.Errorf("handed over %q", shown.ID)
 	}
-	leave()
-	if !opens(rec, time.Minute) {
+	release()
+	if !asksForPane(rec, time.Minute) {
 		t.Error("a pane that died did not come back")
 	}
 }
 
 func TestRecycledPidIsNotSignalled(t *testing.T) {
-	rec, seat := newAgent(t)
-	stranger := sleeper(t)
-	check(t, store.Save(seat.panePath(), proc.ID{PID: stranger.PID, Start: stranger.Start - 1}))
-	if !opens(rec, 0) || !stranger.Alive() {
-		t.Error("the stranger was taken for the pane")
+	rec, slot := newAgent(t)
+	unrelated := sleeper(t)
+	check(t, store.Save(slot.panePath(), proc.ID{PID: unrelated.PID, Start: unrelated.Start - 1}))
+	if !asksForPane(rec, 0) || !unrelated.Alive() {
+		t.Error("an unrelated process was taken for the pane")
 	}
 }
 
 func TestClosedPaneStaysClosedUntilTheNextAgent(t *testing.T) {
-	rec, seat := newAgent(t)
-	opens(rec, 0)
-	check(t, seat.StayClosed())
-	if opens(rec, time.Minute) {
+	rec, slot := newAgent(t)
+	asksForPane(rec, 0)
+	check(t, slot.StayClosed())
+	if asksForPane(rec, time.Minute) {
 		t.Error("it came back for the same agent")
 	}
-	if rec.Process = sleeper(t); !opens(rec, time.Minute) {
+	if rec.Process = sleeper(t); !asksForPane(rec, time.Minute) {
 		t.Error("it did not come back for the next")
 	}
 }
 
 func TestHeadlessAndNestedAgentsLeaveThePaneAlone(t *testing.T) {
-	child, seat := newAgent(t)
+	child, slot := newAgent(t)
 	parent, headless := child, child
 	parent.ID, headless.Attended = "parent", false
 	parent.Process, _ = proc.Self()
-	if opens(headless, 0) || !opens(parent, 0) || opens(child, time.Minute) {
+	if asksForPane(headless, 0) || !asksForPane(parent, 0) || asksForPane(child, time.Minute) {
 		t.Error("only the parent should open a pane")
 	}
-	if shown, _ := seat.Handoff(); shown.ID != "parent" {
+	if shown, _ := slot.Handoff(); shown.ID != "parent" {
 		t.Errorf("the pane shows %q", shown.ID)
 	}
 }
 
-func TestThePersonIsToldOnceWhyNoPaneOpens(t *testing.T) {
-	rec, seat := newAgent(t)
-	opens(rec, 0)
+func TestHintIsGivenOnceForEachCause(t *testing.T) {
+	rec, slot := newAgent(t)
+	asksForPane(rec, 0)
 	if hint := Hint(rec); hint != "" {
 		t.Errorf("before any refusal: %s", hint)
 	}
-	if seat.Open(t.Context()) == nil || !strings.Contains(Hint(rec), "teletype refused") || Hint(rec) != "" {
+	if slot.Open(t.Context()) == nil || !strings.Contains(Hint(rec), "teletype refused") || Hint(rec) != "" {
 		t.Error("a refusal should be told once")
 	}
 	if rec.Terminal, rec.Attended = (registry.PaneID{}), false; Hint(rec) != "" {
-		t.Error("told no one")
+		t.Error("a headless agent got a hint")
 	}
 	if rec.Attended = true; !strings.Contains(Hint(rec), "cannot be split") || Hint(rec) != "" {
 		t.Error("a plain terminal should be told once")

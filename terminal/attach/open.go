@@ -14,15 +14,15 @@ import (
 )
 
 const (
-	// OpenCommand runs Open, in a process that no hook waits for.
+	// OpenCommand is the subcommand that calls Open, in a detached process so that the hook need not wait.
 	OpenCommand = "open-pane"
 	// Flag is the option that tells a pane which terminal it serves.
 	Flag = "terminal"
 
-	narrowest = 28
+	minWidth = 28
 )
 
-// Open has the terminal open a pane, and notes a refusal for Hint.
+// Open asks the terminal to open a pane. A failure is recorded for Hint.
 func (s Slot) Open(ctx context.Context) error {
 	rec, err := s.Handoff()
 	if err != nil {
@@ -32,36 +32,35 @@ func (s Slot) Open(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	pane := split(rec)
+	pane := splitFor(rec)
 	// env would take a path that holds "=" for one more variable.
 	run := []string{"/bin/sh", "-c", `exec "$0" "$@"`, self, "--" + Flag, string(s)}
 	pane.Command = slices.Concat([]string{"env"}, paneEnv(), []string{"AGENT_HUD_PANE_WIDTH=" + strconv.Itoa(pane.Width)}, run)
 	if err = terminal.Open(ctx, rec.Terminal, pane); errors.Is(err, terminal.ErrNotFocused) {
 		return os.Remove(s.openingPath()) // The next prompt asks again.
 	} else if err != nil {
-		return errors.Join(err, store.Save(s.refusalPath(), err.Error()))
+		return errors.Join(err, store.Save(s.openErrorPath(), err.Error()))
 	}
 	return nil
 }
 
-// OpenError is why the terminal last opened no pane, if it has opened none since.
+// OpenError is why the last attempt to open a pane failed. It is empty once a pane has opened.
 func (s Slot) OpenError() string {
-	text, _ := store.Load[string](s.refusalPath())
+	text, _ := store.Load[string](s.openErrorPath())
 	return text
 }
 
-// split is where the pane should be.
-func split(rec registry.Record) terminal.Split {
+// splitFor returns the configured side and width of the pane.
+func splitFor(rec registry.Record) terminal.Split {
 	pane := config.Load(rec.Root).Pane
 	if columns, err := strconv.Atoi(os.Getenv("COLUMNS")); err == nil {
 		// In a small window the agent keeps the larger part.
-		pane.Width = min(pane.Width, max(narrowest, columns*2/5))
+		pane.Width = min(pane.Width, max(minWidth, columns*2/5))
 	}
 	return terminal.Split{Left: pane.Side == "left", Width: pane.Width}
 }
 
-// paneEnv is what the pane needs of the agent's environment, since it starts
-// with the multiplexer's.
+// paneEnv returns the agent's variables that the pane needs. It would otherwise get the multiplexer's.
 func paneEnv() []string {
 	env := []string{store.HomeEnv + "=" + store.Path()}
 	for _, name := range append(config.EnvNames(), "PATH", "NO_COLOR", "COLORFGBG", "LANG", "LC_ALL", "LC_CTYPE") {

@@ -16,16 +16,16 @@ import (
 // ErrTaken means that the terminal has a pane already.
 var ErrTaken = errors.New("this terminal already has a pane")
 
-// Claim makes the calling process the terminal's pane, until it calls leave. It
-// must be handling SIGUSR1 by now, and must read the hand-off afterwards.
-func (s Slot) Claim() (leave func(), err error) {
+// Claim makes the calling process the terminal's pane until it calls release. The caller must already handle
+// SIGUSR1, and must read the hand-off afterwards.
+func (s Slot) Claim() (release func(), err error) {
 	lock := flock.New(s.path("pane.lock"), flock.SetPermissions(store.FileMode))
 	if ours, err := lock.TryLock(); err != nil {
 		return nil, err
 	} else if !ours {
 		return nil, ErrTaken
 	}
-	leave = func() {
+	release = func() {
 		_ = os.Remove(s.panePath())
 		_ = lock.Close()
 	}
@@ -34,26 +34,25 @@ func (s Slot) Claim() (leave func(), err error) {
 		err = store.Save(s.panePath(), self)
 	}
 	if err != nil {
-		leave()
+		release()
 		return nil, err
 	}
 	_ = os.Remove(s.openingPath())
-	_ = os.Remove(s.refusalPath())
-	return leave, nil
+	_ = os.Remove(s.openErrorPath())
+	return release, nil
 }
 
-// FollowAgent settles the pane beside the agent, and returns nil once the agent's terminal is gone.
+// FollowAgent places the pane beside the agent, and returns nil once the agent's terminal is gone.
 func FollowAgent(ctx context.Context, rec registry.Record) error {
 	go func() {
-		if err := terminal.Place(ctx, rec.Terminal, split(rec)); ctx.Err() == nil {
+		if err := terminal.Place(ctx, rec.Terminal, splitFor(rec)); ctx.Err() == nil {
 			store.Log("pane", err)
 		}
 	}()
 	return terminal.WaitGone(ctx, rec.Terminal, rec.Process)
 }
 
-// StayClosed notes that the person closed the pane, so that it does not come
-// back until an agent is next started here.
+// StayClosed records that the user closed the pane, so that it does not reopen until another agent starts here.
 func (s Slot) StayClosed() error {
 	rec, err := s.Handoff()
 	if err != nil {

@@ -1,5 +1,4 @@
-// Package notify tells the person when an agent that they cannot see needs them, or has finished a
-// long turn.
+// Package notify tells the user when an agent that is out of sight needs them or has finished a long turn.
 package notify
 
 import (
@@ -22,40 +21,40 @@ import (
 
 const (
 	longTurn = time.Minute
-	// grace lets a question that is answered at once, or by a hook, pass in silence.
-	grace    = time.Second
-	deadline = 5 * time.Second
+	// notifyDelay avoids a notification for a question that is answered at once, or by a hook.
+	notifyDelay = time.Second
+	sendTimeout = 5 * time.Second
 )
 
-// Watcher follows sessions from one snapshot to the next. Each pane has one, and
-// the first to see a change tells of it.
+// Watcher compares each snapshot of the sessions with the last. Every pane has one, and the first to see a change
+// sends the notification.
 type Watcher struct {
-	last map[string]seen
+	last map[string]sessionState
 }
 
-type seen struct {
-	phase    session.Phase
-	since    time.Time
-	withdraw func() bool
+type sessionState struct {
+	phase         session.Phase
+	since         time.Time
+	cancelPending func() bool
 }
 
-// See takes the latest state of every session. One that is new to it is no news.
+// See takes the latest state of every session. A session seen for the first time causes no notification.
 func (w *Watcher) See(sessions []session.Summary) {
-	now := make(map[string]seen, len(sessions))
+	now := make(map[string]sessionState, len(sessions))
 	for _, s := range sessions {
 		before, known := w.last[s.ID]
-		next := seen{s.Phase, s.Since, before.withdraw}
-		// Within the grace, a later word on why it waits takes the place of the first.
-		pending := before.withdraw != nil && (before.phase != s.Phase || !before.since.Equal(s.Since)) && before.withdraw()
-		if text := news(before, s); known && text != "" && (before.phase != s.Phase || pending) {
-			next.withdraw = time.AfterFunc(grace, func() { store.Log("notify", tell(s, text)) }).Stop
+		next := sessionState{s.Phase, s.Since, before.cancelPending}
+		// A newer reason for the wait replaces a notification that has not been sent yet.
+		pending := before.cancelPending != nil && (before.phase != s.Phase || !before.since.Equal(s.Since)) && before.cancelPending()
+		if text := message(before, s); known && text != "" && (before.phase != s.Phase || pending) {
+			next.cancelPending = time.AfterFunc(notifyDelay, func() { store.Log("notify", send(s, text)) }).Stop
 		}
 		now[s.ID] = next
 	}
 	w.last = now
 }
 
-func news(before seen, s session.Summary) string {
+func message(before sessionState, s session.Summary) string {
 	name := filepath.Base(s.Cwd)
 	switch took := s.Since.Sub(before.since); {
 	case s.Phase == session.Waiting:
@@ -66,27 +65,27 @@ func news(before seen, s session.Summary) string {
 	return ""
 }
 
-func tell(s session.Summary, text string) error {
-	ctx, cancel := context.WithTimeout(context.Background(), deadline)
+func send(s session.Summary, text string) error {
+	ctx, cancel := context.WithTimeout(context.Background(), sendTimeout)
 	defer cancel()
 	rec, err := registry.Load(s.ID)
 	if err != nil || !rec.Attended {
-		return nil //nolint:nilerr // A session that has gone needs no one.
+		return nil //nolint:nilerr // The session is gone, or has no user.
 	}
-	if seen, err := terminal.Visible(ctx, rec.Terminal); seen || err != nil {
-		return nil //nolint:nilerr // For all we know, the person is looking at it.
+	if visible, err := terminal.Visible(ctx, rec.Terminal); visible || err != nil {
+		return nil //nolint:nilerr // If the terminal cannot say, the user may be looking at it.
 	}
 	if first, err := claim(s); !first {
 		return err
 	}
 	text = session.Label(text)
-	if command := desktop(ctx, text); command != nil && command.Run() == nil {
+	if command := desktopCommand(ctx, text); command != nil && command.Run() == nil {
 		return nil
 	}
 	return terminal.Notify(ctx, rec.Terminal, text)
 }
 
-// claim reports that no other pane has told of this change.
+// claim reports whether this pane is the first to notify of the change.
 func claim(s session.Summary) (bool, error) {
 	path := filepath.Join(registry.Dir(s.ID), "notified")
 	lock := flock.New(path+".lock", flock.SetPermissions(store.FileMode))
@@ -101,15 +100,15 @@ func claim(s session.Summary) (bool, error) {
 	return err == nil, err
 }
 
-// desktop is the command that shows a notification, if there is a desktop to show it.
-func desktop(ctx context.Context, text string) *exec.Cmd {
+// desktopCommand returns the command that shows a notification, or nil if there is no desktop.
+func desktopCommand(ctx context.Context, text string) *exec.Cmd {
 	switch {
 	case os.Getenv("SSH_CONNECTION") != "":
 	case runtime.GOOS == "darwin":
 		const script = "on run argv\ndisplay notification (item 1 of argv) with title \"agent-hud\"\nend run"
 		return exec.CommandContext(ctx, "osascript", "-e", script, "--", text)
 	case os.Getenv("DISPLAY") != "" || os.Getenv("WAYLAND_DISPLAY") != "":
-		// In the summary, as the body is read as markup.
+		// The text goes in the summary, because the body is parsed as markup.
 		return exec.CommandContext(ctx, "notify-send", "--app-name=agent-hud", "--", text)
 	}
 	return nil

@@ -7,7 +7,7 @@ import (
 	"agent-hud/session"
 )
 
-func TestOnlyAWaitOrTheEndOfALongTurnIsNews(t *testing.T) {
+func TestOnlyAWaitOrTheEndOfALongTurnNotifies(t *testing.T) {
 	began := time.Unix(0, 0)
 	for _, c := range []struct {
 		from, to session.Phase
@@ -20,7 +20,7 @@ func TestOnlyAWaitOrTheEndOfALongTurnIsNews(t *testing.T) {
 		{session.Waiting, session.Idle, time.Hour, ""},
 		{session.Active, session.Ended, time.Hour, ""},
 	} {
-		if got := news(seen{phase: c.from, since: began}, session.Summary{Cwd: "/web", Phase: c.to, Since: began.Add(c.after)}); got != c.want {
+		if got := message(sessionState{phase: c.from, since: began}, session.Summary{Cwd: "/web", Phase: c.to, Since: began.Add(c.after)}); got != c.want {
 			t.Errorf("%+v: got %q", c, got)
 		}
 	}

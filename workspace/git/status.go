@@ -16,10 +16,9 @@ import (
 )
 
 const (
-	deadline = 10 * time.Second
-	// watchedFiles bounds the trees that are watched whole: macOS spends a
-	// descriptor on each file.
-	watchedFiles = 4000
+	timeout = 10 * time.Second
+	// maxWatchedFiles is the size of the largest tree that is watched whole: macOS uses a descriptor for each file.
+	maxWatchedFiles = 4000
 )
 
 // Status is the state of a work tree.
@@ -72,7 +71,7 @@ func Dirs(ctx context.Context, root string) []string {
 	}
 	dirs := []string{strings.TrimSuffix(gitDir, "\n"), root}
 	files, err := run(ctx, root, "ls-files", "--cached", "--others", "--exclude-standard", "-z")
-	if err != nil || strings.Count(files, "\x00") > watchedFiles {
+	if err != nil || strings.Count(files, "\x00") > maxWatchedFiles {
 		return dirs
 	}
 	seen := map[string]bool{".": true}
@@ -90,9 +89,9 @@ func scannable(root string) bool {
 }
 
 func run(ctx context.Context, root string, args ...string) (string, error) {
-	ctx, cancel := context.WithTimeout(ctx, deadline)
+	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
-	// fsmonitor names a program to run, and would leave a daemon behind.
+	// core.fsmonitor could run a program that the repository names, or leave a daemon behind.
 	cmd := exec.CommandContext(ctx, "git", append([]string{"-C", root, "-c", "core.fsmonitor=false"}, args...)...)
 	cmd.Env = append(os.Environ(), "GIT_OPTIONAL_LOCKS=0")
 	cmd.WaitDelay = time.Second

@@ -10,9 +10,9 @@ import (
 	"github.com/kballard/go-shellquote"
 )
 
-// plainTerminal makes tmux get out of the way. There is no shell to return to
-// after Ctrl+Z, and no one would find a detached agent that is still spending.
-const plainTerminal = `start-server
+// tmuxSettings make tmux behave like a bare terminal. Ctrl+Z is off because there is no shell to return to, and
+// detaching is off because a forgotten agent would go on spending.
+const tmuxSettings = `start-server
 set -s escape-time 10
 set -s focus-events on
 set -sq extended-keys on
@@ -22,9 +22,9 @@ set -g history-limit 50000
 unbind -q d
 bind -n C-z refresh-client`
 
-// handBack runs the agent, then has the tmux client turn into a command that
-// prints the agent's last screen and exits with its code.
-const handBack = `finish=$1; shift; trap : INT QUIT; "$@"; code=$?
+// wrapperScript runs the agent. It then replaces the tmux client with a command that prints the agent's last screen
+// and exits with the agent's code.
+const wrapperScript = `finish=$1; shift; trap : INT QUIT; "$@"; code=$?
 printf '%s\n' "$(tmux capture-pane -p -e -J -t "$TMUX_PANE")" | tmux load-buffer -b last -
 tmux set destroy-unattached off \; detach-client -E "$finish; exit $code" && exec sleep 10`
 
@@ -43,9 +43,9 @@ func InNewTmux(command []string) ([]string, error) {
 		"; " + shellquote.Join("rm", "-rf", dir)
 
 	wrapped := []string{"tmux", "-u", "-S", socket}
-	for setting := range strings.Lines(plainTerminal) {
+	for setting := range strings.Lines(tmuxSettings) {
 		wrapped = append(append(wrapped, strings.Fields(setting)...), ";")
 	}
-	wrapped = append(wrapped, "new-session", "--", "/bin/sh", "-c", handBack, "sh", finish)
-	return append(append(wrapped, literal(command)...), ";", "set", "destroy-unattached", "on"), nil
+	wrapped = append(wrapped, "new-session", "--", "/bin/sh", "-c", wrapperScript, "sh", finish)
+	return append(append(wrapped, escapeSemicolons(command)...), ";", "set", "destroy-unattached", "on"), nil
 }

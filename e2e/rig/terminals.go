@@ -13,10 +13,10 @@ import (
 	"github.com/tidwall/gjson"
 )
 
-// Desk is a terminal other than tmux, as the person at it knows it: keys go wherever the focus is.
-type Desk struct {
+// OtherTerminal drives a terminal other than tmux as a user would: keys go to whichever pane has the focus.
+type OtherTerminal struct {
 	Type func(text string)
-	// Screen is all that the current tab shows.
+	// Screen returns the text of the current tab.
 	Screen func() string
 	// LeftOf reports that the first text is in a pane to the left of the second.
 	LeftOf     func(first, second string) bool
@@ -27,7 +27,7 @@ type Desk struct {
 }
 
 // Enter submits a line, and waits for the texts.
-func (d *Desk) Enter(line string, texts ...string) {
+func (d *OtherTerminal) Enter(line string, texts ...string) {
 	d.r.t.Helper()
 	shows := func(texts ...string) func() bool {
 		return func() bool {
@@ -50,8 +50,8 @@ func (d *Desk) Enter(line string, texts ...string) {
 	})
 }
 
-// Zellij starts the real one, in a tmux pane that it knows nothing of.
-func (r *Rig) Zellij() *Desk {
+// Zellij starts the real Zellij, in a tmux pane whose variables are hidden from it.
+func (r *Rig) Zellij() *OtherTerminal {
 	r.t.Helper()
 	r.Link("zellij", Source(".tools/zellij/bin/zellij"))
 	r.Write(filepath.Join(r.Home, ".config/zellij/config.kdl"), "show_startup_tips false\nshow_release_notes false\n"+
@@ -65,7 +65,7 @@ func (r *Rig) Zellij() *Desk {
 		before, _, _ := strings.Cut(outer.Screen(), text)
 		return len([]rune(before[strings.LastIndexByte(before, '\n')+1:]))
 	}
-	return &Desk{
+	return &OtherTerminal{
 		r: r, Type: outer.Type, Screen: outer.Screen,
 		LeftOf:     func(first, second string) bool { return column(first) < column(second) },
 		NewTab:     func() { outer.Press("M-t"); outer.Shows("Tab #2", "ready$") },
@@ -73,8 +73,8 @@ func (r *Rig) Zellij() *Desk {
 	}
 }
 
-// Kitty starts the real one, on a display of its own.
-func (r *Rig) Kitty() *Desk {
+// Kitty starts the real kitty, on a display of its own.
+func (r *Rig) Kitty() *OtherTerminal {
 	r.t.Helper()
 	r.Setenv("DISPLAY", ":"+r.display())
 	r.Write(filepath.Join(r.Home, ".bashrc"), "PS1='ready$ '\n")
@@ -96,7 +96,7 @@ func (r *Rig) Kitty() *Desk {
 		}
 		return texts
 	}
-	d := &Desk{
+	d := &OtherTerminal{
 		r:      r,
 		Type:   func(text string) { remote("send-text", "--", strings.ReplaceAll(text, "\r", `\r`)) },
 		Screen: func() string { return strings.Join(windows(), "\n") },

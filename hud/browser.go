@@ -8,7 +8,7 @@ import (
 	"agent-hud/theme"
 )
 
-// cursor is a place in a section's full list. With no title, no list is open.
+// cursor is a position in a section's full list. An empty title means that the overview is shown.
 type cursor struct {
 	title string
 	index int
@@ -16,7 +16,7 @@ type cursor struct {
 	top   int // the first row on screen
 }
 
-// find returns the section that the cursor is in, which may have emptied.
+// find returns the section that the cursor is in. It is missing if it has become empty.
 func (c cursor) find(sections []section) (section, bool) {
 	i := slices.IndexFunc(sections, func(sec section) bool { return sec.title == c.title })
 	if i < 0 {
@@ -25,8 +25,8 @@ func (c cursor) find(sections []section) (section, bool) {
 	return sections[i], true
 }
 
-// turn opens the next section, or with a step of -1 the previous one.
-func (c cursor) turn(sections []section, step int) cursor {
+// cycle opens the next section, or with a step of -1 the previous one.
+func (c cursor) cycle(sections []section, step int) cursor {
 	if len(sections) == 0 {
 		return cursor{}
 	}
@@ -40,7 +40,7 @@ func (c cursor) turn(sections []section, step int) cursor {
 
 func (c cursor) moveTo(sec section, index int) cursor {
 	c.index, c.key = max(min(index, sec.size-1), 0), ""
-	// At the top the cursor stays put, and so follows the newest row.
+	// On the first row the cursor has no key, so it stays on whichever row is newest.
 	if c.index > 0 {
 		c.key = sec.row(c.index).key
 	}
@@ -62,13 +62,13 @@ func (c cursor) follow(sec section) cursor {
 
 // browser draws one section in full, scrolled so that the cursor shows.
 func (s scene) browser(sec section, c cursor) (frame, cursor) {
-	width := s.inner()
-	lines := []line{s.status(), nil, s.rule(say(theme.Accent, sec.title), sec.summary, width).pointing(sec.title, heading)}
+	width := s.innerWidth()
+	lines := []line{s.statusRow(), nil, s.rule(styled(theme.Accent, sec.title), sec.summary, width).withTarget(sec.title, titleIndex)}
 	if s.height < 10 {
 		lines = slices.Delete(lines, 1, 2)
 	}
 	room := max(s.height-len(lines)-1, 0)
-	intro := slices.Concat(sec.lead, sec.tail, sec.about)
+	intro := slices.Concat(sec.above, sec.below, sec.description)
 	if sec.size == 0 {
 		lines = append(lines, intro[:min(len(intro), room)]...)
 		return s.paint(s.withFooter(indent(1, lines...), s.browserHints(""))), c
@@ -83,12 +83,12 @@ func (s scene) browser(sec section, c cursor) (frame, cursor) {
 	count := min(max(room-len(details), 1), sec.size)
 	c.top = max(min(c.top, c.index, sec.size-count), c.index-count+1, 0)
 	for i, l := range s.table(sec.rows(c.top, count), width) {
-		if l = l.pointing(sec.title, c.top+i); c.top+i != c.index {
+		if l = l.withTarget(sec.title, c.top+i); c.top+i != c.index {
 			lines = append(lines, indent(1, l)...)
 			continue
 		}
 		for _, l := range append([]line{l}, indent(2, details...)...) {
-			lines = append(lines, concat(say(theme.Accent, s.th.Cursor), l))
+			lines = append(lines, concat(styled(theme.Accent, s.th.Cursor), l))
 		}
 	}
 	return s.paint(s.withFooter(lines, s.browserHints(fmt.Sprintf("%d/%d", c.index+1, sec.size)))), c
@@ -102,23 +102,23 @@ func (s scene) browserHints(position string) line {
 	return s.hints(hints...)
 }
 
-// details gives a row's whole text if the row has no room for it, then its facts.
+// details returns a row's whole text if the row cuts it, followed by its facts.
 func (s scene) details(r row, width int) (lines []line) {
 	// The label's column takes up to a quarter of the line.
 	if r.label != nil {
-		r.label = r.label.pad(s.inner() / 4)
+		r.label = r.label.pad(s.innerWidth() / 4)
 	}
-	if !strings.Contains(s.table([]row{r}, s.inner())[0].String(), r.full) {
+	if !strings.Contains(s.table([]row{r}, s.innerWidth())[0].String(), r.full) {
 		lines = s.wrap(theme.Text, r.full, width, 12)
 	}
-	return append(lines, s.flow(r.facts, width)...)
+	return append(lines, s.wrapFacts(r.facts, width)...)
 }
 
-// flow lists facts on as many lines as they need, never breaking one.
-func (s scene) flow(facts []string, width int) (lines []line) {
-	dot := say(theme.Muted, " "+s.th.Dot+" ")
+// wrapFacts lists facts on as many lines as they need, and never breaks one.
+func (s scene) wrapFacts(facts []string, width int) (lines []line) {
+	dot := styled(theme.Muted, " "+s.th.Dot+" ")
 	for _, fact := range facts {
-		next, last := say(theme.Muted, fact).cut(width, s.th.Ellipsis), len(lines)-1
+		next, last := styled(theme.Muted, fact).cut(width, s.th.Ellipsis), len(lines)-1
 		if last >= 0 && join(dot, lines[last], next).width() <= width {
 			lines[last] = join(dot, lines[last], next)
 		} else if next != nil {

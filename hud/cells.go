@@ -8,9 +8,9 @@ import (
 	"github.com/charmbracelet/x/ansi"
 )
 
-// cells is the most that text can take: some terminals measure a grapheme
-// whole, and others add up its code points.
-func cells(text string) (width int) {
+// cellWidth is the most cells that text can take: some terminals measure a grapheme whole, and others add up its
+// code points.
+func cellWidth(text string) (width int) {
 	if isASCII(text) {
 		return len(text)
 	}
@@ -20,11 +20,11 @@ func cells(text string) (width int) {
 	return width
 }
 
-// prefix is the most whole graphemes of text that fit in width.
-func prefix(text string, width int) string {
+// fitPrefix returns the longest prefix of whole graphemes that fits in width.
+func fitPrefix(text string, width int) string {
 	end := 0
 	for cluster := range clusters(text) {
-		if width -= cells(cluster); width < 0 {
+		if width -= cellWidth(cluster); width < 0 {
 			break
 		}
 		end += len(cluster)
@@ -32,8 +32,8 @@ func prefix(text string, width int) string {
 	return text[:end]
 }
 
-// settled replaces each emoji sequence that has no agreed width.
-func settled(text string) string {
+// replaceAmbiguousEmoji replaces each emoji sequence whose width differs between terminals with "?".
+func replaceAmbiguousEmoji(text string) string {
 	if isASCII(text) {
 		return text
 	}

@@ -13,13 +13,13 @@ import (
 
 const (
 	contextTitle = "Context"
-	// notable is the fewest tokens that earn a contributor a row in the overview.
-	notable = 2000
-	// distant is more turns than are worth counting.
-	distant = 99
+	// minContributorTokens is the size from which a contributor gets a row in the overview.
+	minContributorTokens = 2000
+	// maxTurnsShown is the largest estimate of turns left that is shown.
+	maxTurnsShown = 99
 )
 
-func (s scene) context(width int) section {
+func (s scene) contextSection(width int) section {
 	c := s.Session.Context
 	if s.Session.ID == "" {
 		return section{}
@@ -36,29 +36,29 @@ func (s scene) context(width int) section {
 		limit += map[session.WindowKind]string{session.CompactionLimit: " auto-compact", session.ModelSize: " model max"}[c.Kind]
 	}
 	sec := section{
-		title:   contextTitle,
-		summary: concat(say(s.figure(theme.Text), used), say(theme.Muted, limit)),
-		lead:    []line{s.meter(c, width)},
-		about:   s.contextFacts(c, width),
-		size:    len(c.Largest),
-		row:     func(i int) row { return s.contributor(c.Largest[i], width) },
-		endless: true,
+		title:       contextTitle,
+		summary:     concat(styled(s.figureRole(theme.Text), used), styled(theme.Muted, limit)),
+		above:       []line{s.meter(c, width)},
+		description: s.contextFacts(c, width),
+		size:        len(c.Largest),
+		row:         func(i int) row { return s.contributorRow(c.Largest[i], width) },
+		isLog:       true,
 	}
 	if c.Tokens == nil && c.Window == nil {
-		sec.summary = say(theme.Muted, s.th.Unknown)
+		sec.summary = styled(theme.Muted, s.th.Unknown)
 	}
 	if trend := s.trend(width); trend.width() > 0 {
-		sec.lead = append(sec.lead, trend)
+		sec.above = append(sec.above, trend)
 	}
-	for sec.limit < min(len(c.Largest), 2) && c.Largest[sec.limit].Tokens >= notable {
+	for sec.limit < min(len(c.Largest), 2) && c.Largest[sec.limit].Tokens >= minContributorTokens {
 		sec.limit++
 	}
 	return sec
 }
 
-// fullness gives the roles of the meter and its figure.
-func (s scene) fullness(c session.Context) (meter, figure theme.Role) {
-	return format.PercentRole(c.Percent, s.figure(theme.Accent)), format.PercentRole(c.Percent, s.figure(theme.Strong))
+// percentRoles returns the roles of a meter and its figure, which warn as it fills.
+func (s scene) percentRoles(c session.Context) (meter, figure theme.Role) {
+	return format.PercentRole(c.Percent, s.figureRole(theme.Accent)), format.PercentRole(c.Percent, s.figureRole(theme.Strong))
 }
 
 func (s scene) contextFacts(c session.Context, width int) []line {
@@ -81,60 +81,60 @@ func (s scene) contextFacts(c session.Context, width int) []line {
 	if n := s.Session.Compactions; n > 0 {
 		facts = append(facts, plural(n, "compaction"))
 	}
-	return append(s.flow(facts, width), s.wrap(theme.Muted, text, width, 5)...)
+	return append(s.wrapFacts(facts, width), s.wrap(theme.Muted, text, width, 5)...)
 }
 
 func (s scene) meter(c session.Context, width int) line {
 	bar := max(width-len(" ~100%"), 0)
 	if c.Percent == nil {
-		return s.spread(repeat(theme.Faint, s.th.Track, bar), say(theme.Muted, s.th.Unknown), width)
+		return s.justify(repeat(theme.Faint, s.th.Track, bar), styled(theme.Muted, s.th.Unknown), width)
 	}
 	percent := min(max(*c.Percent, 0), 100)
-	role, figure := s.fullness(c)
+	role, figure := s.percentRoles(c)
 	filled := int(math.Round(percent / 100 * float64(bar)))
 	if percent > 0 {
 		filled = min(max(filled, 1), bar)
 	}
-	return s.spread(concat(repeat(role, s.th.Filled, filled), repeat(theme.Faint, s.th.Track, bar-filled)), say(figure, format.Percent(c, s.th.Glyphs)), width)
+	return s.justify(concat(repeat(role, s.th.Filled, filled), repeat(theme.Faint, s.th.Track, bar-filled)), styled(figure, format.Percent(c, s.th.Glyphs)), width)
 }
 
-// trend draws the context's size at each recent reply, against the largest.
+// trend draws a sparkline of the context's size at recent replies, and how fast it grows.
 func (s scene) trend(width int) line {
 	var pace []line
-	if c := s.Session.Context; c.TurnsLeft != nil && *c.TurnsLeft <= distant {
-		pace = append(pace, say(s.figure(theme.Text), "~"+plural(*c.TurnsLeft, "turn")+" left"))
+	if c := s.Session.Context; c.TurnsLeft != nil && *c.TurnsLeft <= maxTurnsShown {
+		pace = append(pace, styled(s.figureRole(theme.Text), "~"+plural(*c.TurnsLeft, "turn")+" left"))
 	}
 	if c := s.Session.Context; c.PerTurn != nil {
-		pace = append(pace, say(theme.Muted, "~"+format.Tokens(*c.PerTurn)+"/turn"))
+		pace = append(pace, styled(theme.Muted, "~"+format.Tokens(*c.PerTurn)+"/turn"))
 	}
 	if n := s.Session.Compactions; n > 0 {
-		pace = append(pace, say(theme.Muted, plural(n, "compaction")))
+		pace = append(pace, styled(theme.Muted, plural(n, "compaction")))
 	}
-	figures := s.dotted(width*2/3, pace...)
+	figures := s.joinDotted(width*2/3, pace...)
 	history := s.Session.Context.History
-	room := max(width-max(figures.width()+2, len(" ~100%")), 0) / cells(s.th.Levels[0])
+	room := max(width-max(figures.width()+2, len(" ~100%")), 0) / cellWidth(s.th.Levels[0])
 	history = history[max(len(history)-room, 0):]
 	var spark strings.Builder
 	if len(history) > 1 {
 		peak, top := max(slices.Max(history), 1), len(s.th.Levels)-1
 		if window := s.Session.Context.Window; window != nil {
-			peak = max(peak, *window/4) // or a nearly empty context would look full
+			peak = max(peak, *window/4) // Otherwise a nearly empty context would look full.
 		}
 		for _, n := range history {
 			spark.WriteString(s.th.Levels[(max(n, 0)*top+peak/2)/peak])
 		}
 	}
-	return s.spread(say(theme.Muted, spark.String()), figures, width)
+	return s.justify(styled(theme.Muted, spark.String()), figures, width)
 }
 
-func (s scene) contributor(c session.Contributor, width int) row {
+func (s scene) contributorRow(c session.Contributor, width int) row {
 	tool, _ := toolName(c.Tool)
 	r := row{
-		mark: say(theme.Muted, "+"), text: say(theme.Muted, cmp.Or(c.Text, tool)), isPath: looksLikePath(c.Text),
-		figure: say(s.figure(theme.Text), "~"+format.Tokens(c.Tokens)), full: c.Text, facts: []string{"estimated from the context's growth"},
+		mark: styled(theme.Muted, "+"), text: styled(theme.Muted, cmp.Or(c.Text, tool)), isPath: looksLikePath(c.Text),
+		figure: styled(s.figureRole(theme.Text), "~"+format.Tokens(c.Tokens)), full: c.Text, facts: []string{"estimated from the context's growth"},
 	}
-	if width >= narrow && c.Text != "" {
-		r.label = say(theme.Muted, cmp.Or(tool, "prompt"))
+	if width >= narrowWidth && c.Text != "" {
+		r.label = styled(theme.Muted, cmp.Or(tool, "prompt"))
 	}
 	return r
 }

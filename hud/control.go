@@ -10,17 +10,17 @@ import (
 )
 
 func (m *model) index() tea.Cmd {
-	return m.ask("Index this project?", "cgc writes a .cgcignore into it", m.onGraph(Control.Index))
+	return m.confirm("Index this project?", "cgc writes a .cgcignore into it", m.graphCommand(Control.Index))
 }
 
-func (m *model) sync() tea.Cmd { return m.onGraph(Control.Sync) }
+func (m *model) sync() tea.Cmd { return m.graphCommand(Control.Sync) }
 
 func (m *model) rebuild() tea.Cmd {
 	if m.Graph.State == cgc.Busy {
-		m.trouble = m.Graph.Cause // A lock is no damage.
+		m.actionError = m.Graph.Cause // A locked graph is not damaged, and cannot be rebuilt now.
 		return nil
 	}
-	return m.ask("Rebuild the graph?", "answers are partial meanwhile", m.onGraph(Control.Rebuild))
+	return m.confirm("Rebuild the graph?", "answers are partial meanwhile", m.graphCommand(Control.Rebuild))
 }
 
 // jump goes to the terminal of the ith other session.
@@ -30,31 +30,31 @@ func (m *model) jump(i int) tea.Cmd {
 	}
 	control, id := m.control, m.Others[i].ID
 	m.cursor = cursor{}
-	return m.act(func() error { return control.Jump(id) })
+	return m.background(func() error { return control.Jump(id) })
 }
 
-// ask shows a question on the overview. Any key but y is a no.
-func (m *model) ask(question, effect string, confirmed tea.Cmd) tea.Cmd {
-	if confirmed != nil {
-		m.question, m.confirmed, m.help, m.cursor = warning{theme.Accent, question + " y/n", effect}, confirmed, false, cursor{}
+// confirm shows a question on the overview. Any key but y means no.
+func (m *model) confirm(question, effect string, onConfirm tea.Cmd) tea.Cmd {
+	if onConfirm != nil {
+		m.question, m.onConfirm, m.help, m.cursor = warning{theme.Accent, question + " y/n", effect}, onConfirm, false, cursor{}
 	}
 	return nil
 }
 
-func (m *model) onGraph(do func(Control, string) error) tea.Cmd {
+func (m *model) graphCommand(do func(Control, string) error) tea.Cmd {
 	control, root := m.control, m.Graph.Root
-	return m.act(func() error { return do(control, root) })
+	return m.background(func() error { return do(control, root) })
 }
 
-// act does something in the background. The feed shows what comes of it.
-func (m *model) act(do func() error) tea.Cmd {
+// background runs do as a command, and shows the first line of its error. Its results arrive through the feed.
+func (m *model) background(do func() error) tea.Cmd {
 	if !m.canAct() {
 		return nil
 	}
 	return func() tea.Msg {
 		if err := do(); err != nil {
 			first, _, _ := strings.Cut(err.Error(), "\n")
-			return troubleMsg(first)
+			return actionErrorMsg(first)
 		}
 		return nil
 	}

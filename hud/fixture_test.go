@@ -15,20 +15,20 @@ var noon = time.Date(2026, 1, 1, 12, 0, 0, 0, time.UTC)
 
 func ago(seconds float64) time.Time { return noon.Add(-time.Duration(seconds * float64(time.Second))) }
 
-func dark() *theme.Theme  { return &theme.Theme{Palette: theme.Dark(), Glyphs: theme.Unicode()} }
-func plain() *theme.Theme { return &theme.Theme{Glyphs: theme.Unicode()} }
+func dark() *theme.Theme     { return &theme.Theme{Palette: theme.Dark(), Glyphs: theme.Unicode()} }
+func unstyled() *theme.Theme { return &theme.Theme{Glyphs: theme.Unicode()} }
 
 func sceneOf(snap feed.Snapshot, th *theme.Theme, width, height int) scene {
-	return scene{Snapshot: snap, th: th, now: noon, width: width, height: height, live: height > 0}
+	return scene{Snapshot: snap, th: th, now: noon, width: width, height: height, interactive: height > 0}
 }
 
 func window(tokens int, inferred bool) session.Window {
 	return session.Window{Tokens: tokens, Kind: session.CompactionLimit, Inferred: inferred, Reserve: 33_000}
 }
 
-// company is busy, with the host's own figures and other sessions.
-func company() feed.Snapshot {
-	snap := busy()
+// withOthers is fullSnapshot with the host's own figures and other sessions.
+func withOthers() feed.Snapshot {
+	snap := fullSnapshot()
 	s := &snap.Session
 	s.Cost.Source, s.CacheUntil, s.Context.PerTurn = session.HostReported, ago(-250), new(37_000)
 	s.Limits = []session.Limit{{Name: "5h", Percent: 81, Resets: ago(-3600)}, {Name: "7d", Percent: 12}, {Name: "over", Resets: ago(1)}}
@@ -53,8 +53,8 @@ func company() feed.Snapshot {
 	return snap
 }
 
-// young is a session a few replies old.
-func young() feed.Snapshot {
+// smallSnapshot is a session with a few replies, and no lists.
+func smallSnapshot() feed.Snapshot {
 	return feed.Snapshot{
 		Session: session.Summary{
 			ID: "s1", Cwd: "/home/dev/api", Model: "claude-opus-5-6",
@@ -67,9 +67,9 @@ func young() feed.Snapshot {
 	}
 }
 
-// busy has something in every section.
-func busy() feed.Snapshot {
-	snap := young()
+// fullSnapshot has something in every section.
+func fullSnapshot() feed.Snapshot {
+	snap := smallSnapshot()
 	s := &snap.Session
 	s.Compactions = 1
 	s.Context.History = []int{18e3, 31e3, 64e3, 97e3, 150e3, 171e3, 230e3, 262e3, 310e3, 41e3, 48e3, 66e3, 71e3, 98e3, 104e3, 142e3}
@@ -145,7 +145,7 @@ var gateStates = []cgc.State{
 	cgc.Indexing, cgc.Rebuilding, cgc.Syncing, cgc.Drift, cgc.Clean,
 }
 
-// phases holds each state of the status line, with the words that name it.
+// phases holds each state of the status row, with the words that it shows.
 var phases = []struct {
 	words string
 	set   func(*feed.Snapshot)

@@ -2,13 +2,13 @@ package hud
 
 import "agent-hud/theme"
 
-type hint struct{ key, does string }
+type hint struct{ key, description string }
 
-// hints names as many of the keys as fit.
+// hints lists as many key hints as fit.
 func (s scene) hints(hints ...hint) (all line) {
 	for _, h := range hints {
-		next := join(space(2), all, concat(say(theme.Text, h.key), say(theme.Muted, " "+h.does)))
-		if !s.live || next.width() > s.footerRoom() {
+		next := join(space(2), all, concat(styled(theme.Text, h.key), styled(theme.Muted, " "+h.description)))
+		if !s.interactive || next.width() > s.footerRoom() {
 			break
 		}
 		all = next
@@ -20,20 +20,20 @@ func (s scene) demoBadge() line {
 	if !s.demo {
 		return nil
 	}
-	return say(theme.Badge, " demo ")
+	return styled(theme.Badge, " demo ")
 }
 
 func (s scene) footerRoom() int {
-	return s.inner() - s.demoBadge().width() - min(len(s.demoBadge()), 1)
+	return s.innerWidth() - s.demoBadge().width() - min(len(s.demoBadge()), 1)
 }
 
-// withFooter ends the screen: on its last line when there is one to fill.
+// withFooter appends the footer. In an interactive pane it goes on the screen's last line.
 func (s scene) withFooter(lines []line, left line) []line {
-	footer := s.spread(left, s.demoBadge(), s.inner())
+	footer := s.justify(left, s.demoBadge(), s.innerWidth())
 	if footer.width() == 0 {
 		return lines
 	}
-	if s.live {
+	if s.interactive {
 		lines = append(lines, make([]line, max(s.height-1-len(lines), 0))...)
 	}
 	return append(lines, indent(1, footer)...)

@@ -16,8 +16,8 @@ func plural(n int, noun string) string {
 	return fmt.Sprintf("%d %ss", n, noun)
 }
 
-// coarse writes a duration in its largest unit, which it also returns.
-func coarse(d time.Duration) (string, time.Duration) {
+// coarseDuration formats a duration in its largest unit, and returns that unit too.
+func coarseDuration(d time.Duration) (string, time.Duration) {
 	unit, name := time.Second, "s"
 	switch {
 	case d >= 2*day:
@@ -30,8 +30,8 @@ func coarse(d time.Duration) (string, time.Duration) {
 	return strconv.Itoa(int(d/unit)) + name, unit
 }
 
-// took writes how long something lasted, and nothing if that is not known.
-func took(start, end time.Time) string {
+// elapsedText formats the time from start to end, and is empty if that is not known.
+func elapsedText(start, end time.Time) string {
 	if start.IsZero() || end.Before(start) {
 		return ""
 	}
@@ -39,11 +39,11 @@ func took(start, end time.Time) string {
 	if d < 10*time.Second {
 		return fmt.Sprintf("%.1fs", d.Truncate(100*time.Millisecond).Seconds())
 	}
-	text, _ := coarse(d)
+	text, _ := coarseDuration(d)
 	return text
 }
 
-// toolName shortens mcp__server__tool to its parts.
+// toolName splits mcp__server__tool into its parts.
 func toolName(id string) (tool, server string) {
 	if rest, ok := strings.CutPrefix(id, "mcp__"); ok {
 		if server, tool, ok := strings.Cut(rest, "__"); ok && tool != "" {

@@ -50,7 +50,7 @@ func (sh *sheet) overview(name string, snap feed.Snapshot, th *theme.Theme, heig
 func TestPhases(t *testing.T) {
 	var sh sheet
 	for _, phase := range phases {
-		snap := young()
+		snap := smallSnapshot()
 		phase.set(&snap)
 		sh.overview(phase.words, snap, dark(), 0)
 	}
@@ -85,7 +85,7 @@ func TestGates(t *testing.T) {
 func TestDoubt(t *testing.T) {
 	var sh sheet
 	add := func(name string, context session.Context, cost session.Cost) {
-		snap := young()
+		snap := smallSnapshot()
 		snap.Session.Context, snap.Session.Cost, snap.Session.Prompt = context, cost, ""
 		sh.overview(name, snap, dark(), 0)
 	}
@@ -110,9 +110,9 @@ func TestThemes(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			var sh sheet
-			sh.overview("busy", busy(), th, 48)
+			sh.overview("busy", fullSnapshot(), th, 48)
 			for _, phase := range phases {
-				snap := young()
+				snap := smallSnapshot()
 				phase.set(&snap)
 				sh.overview(phase.words, snap, th, 4)
 			}
@@ -124,9 +124,9 @@ func TestThemes(t *testing.T) {
 func TestFolding(t *testing.T) {
 	var sh sheet
 	for _, height := range []int{3, 6, 12, 20, 24, 32} {
-		sh.overview(fmt.Sprint(height, " lines"), busy(), dark(), height)
+		sh.overview(fmt.Sprint(height, " lines"), fullSnapshot(), dark(), height)
 	}
-	demo := sceneOf(busy(), dark(), 120, 30)
+	demo := sceneOf(fullSnapshot(), dark(), 120, 30)
 	demo.demo = true
 	sh.add("120 columns, in a demo", map[int]frame{120: demo.overview()}, 120)
 	golden.RequireEqual(t, sh.String())
@@ -134,16 +134,16 @@ func TestFolding(t *testing.T) {
 
 func TestBrowser(t *testing.T) {
 	var sh sheet
-	for _, sec := range sceneOf(company(), dark(), 44, 16).sections() {
+	for _, sec := range sceneOf(withOthers(), dark(), 44, 16).sections() {
 		sh.draw(sec.title, func(width int) frame {
-			s := sceneOf(company(), dark(), width, 16)
+			s := sceneOf(withOthers(), dark(), width, 16)
 			c := cursor{title: sec.title}
 			sec, _ := c.find(s.sections())
 			f, _ := s.browser(sec, c.moveTo(sec, sec.focus))
 			return f
 		})
 	}
-	sh.draw("help", func(width int) frame { return sceneOf(busy(), dark(), width, 26).helpScreen() })
+	sh.draw("help", func(width int) frame { return sceneOf(fullSnapshot(), dark(), width, 26).helpScreen() })
 	golden.RequireEqual(t, sh.String())
 }
 
@@ -152,7 +152,7 @@ func TestCompany(t *testing.T) {
 	add := func(name string, draw func(scene) frame, height int, layout config.Layout) {
 		frames := map[int]frame{}
 		for _, width := range []int{28, 44, 120} {
-			s := sceneOf(company(), dark(), width, height)
+			s := sceneOf(withOthers(), dark(), width, height)
 			s.layout = layout
 			frames[width] = draw(s)
 		}
@@ -163,7 +163,7 @@ func TestCompany(t *testing.T) {
 	add("short", scene.overview, 14, config.Layout{})
 	add("arranged", scene.overview, 36, arranged)
 	add("layout", func(s scene) frame {
-		f, _ := s.browser(s.arrangement(), cursor{index: 1})
+		f, _ := s.browser(s.layoutSection(), cursor{index: 1})
 		return f
 	}, 16, arranged)
 	golden.RequireEqual(t, sh.String())

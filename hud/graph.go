@@ -12,35 +12,35 @@ import (
 	"agent-hud/theme"
 )
 
-func (s scene) graph(width int) section {
+func (s scene) graphSection(width int) section {
 	g := s.Graph
 	if g.State == "" {
 		return section{}
 	}
 	sec := section{
 		title:   "Graph",
-		summary: say(g.State.Role(), string(g.State)),
+		summary: styled(g.State.Role(), string(g.State)),
 		size:    len(g.Drift),
-		row:     func(i int) row { return s.drifted(g.Drift[i]) },
+		row:     func(i int) row { return s.driftRow(g.Drift[i]) },
 		limit:   3,
 	}
 	if g.AutoSync || g.State.Running() {
-		sec.limit = 0 // or each edit would make all that is below jump
+		sec.limit = 0 // Otherwise each edit would move everything below.
 	}
 	switch {
 	case g.State.Running() && g.Percent > 0:
-		sec.summary = join(space(1), sec.summary, say(theme.Text, fmt.Sprintf("%d%%", g.Percent)), s.stopwatch(theme.Muted, g.Since))
+		sec.summary = join(space(1), sec.summary, styled(theme.Text, fmt.Sprintf("%d%%", g.Percent)), s.stopwatch(theme.Muted, g.Since))
 	case g.State.Running():
 		sec.summary = join(space(1), sec.summary, s.stopwatch(theme.Muted, g.Since))
 	case g.AutoSync:
-		sec.summary = say(theme.Accent, string(g.State))
-	case !alarming(g): // What is not worth a warning is said quietly, here.
-		sec.lead = append(s.wrap(theme.Muted, g.Cause, width, 3), s.wrap(theme.Muted, s.nextStep(g), width, 3)...)
+		sec.summary = styled(theme.Accent, string(g.State))
+	case !needsWarning(g): // A problem that needs no warning is shown here, muted.
+		sec.above = append(s.wrap(theme.Muted, g.Cause, width, 3), s.wrap(theme.Muted, s.nextStep(g), width, 3)...)
 	}
 	if guidance.Ready(g) {
-		sec.tail = s.graphUse(width)
+		sec.below = s.graphUse(width)
 	}
-	sec.about = s.graphFacts(width)
+	sec.description = s.graphFacts(width)
 	return sec
 }
 
@@ -53,7 +53,7 @@ func (s scene) graphUse(width int) []line {
 	if tools := s.Session.Tools; tools.GraphQueries+tools.TextSearches > 0 {
 		facts = append(facts, fmt.Sprintf("graph %d %s search %d", tools.GraphQueries, s.th.Dot, tools.TextSearches))
 	}
-	lines := s.flow(facts, width)
+	lines := s.wrapFacts(facts, width)
 	switch s.Access.Kind {
 	case feed.NoServer:
 		lines = append(lines, s.wrap(theme.Muted, "no graph server is configured", width, 2)...)
@@ -64,7 +64,7 @@ func (s scene) graphUse(width int) []line {
 	return lines
 }
 
-// nextStep names the key for a step that has one.
+// nextStep returns the gate's next step, as a key where the pane has one for it.
 func (s scene) nextStep(g cgc.Gate) string {
 	if verb, ok := strings.CutPrefix(g.Next, "agent-hud cgc "); ok && s.canAct() && (verb == "index" || verb == "sync") {
 		return verb[:1] + " to " + verb
@@ -75,7 +75,7 @@ func (s scene) nextStep(g cgc.Gate) string {
 func (s scene) graphFacts(width int) []line {
 	g := s.Graph
 	var lines []line
-	if alarming(g) {
+	if needsWarning(g) {
 		lines = append(s.wrap(theme.Text, g.Cause, width, 8), s.wrap(theme.Text, g.Next, width, 8)...)
 	}
 	if s.Guidance.State == guidance.Withheld {
@@ -83,27 +83,28 @@ func (s scene) graphFacts(width int) []line {
 	}
 	fact := func(name string, value line) {
 		if value != nil {
-			lines = append(lines, concat(say(theme.Muted, name).pad(8), value.cutPath(width-8, s.th.Ellipsis)))
+			lines = append(lines, concat(styled(theme.Muted, name).pad(8), value.cutPath(width-8, s.th.Ellipsis)))
 		}
 	}
-	fact("root", say(theme.Text, g.Root))
+	fact("root", styled(theme.Text, g.Root))
 	if age := s.age(theme.Text, g.IndexedAt); age != nil {
-		fact("indexed", concat(age, say(theme.Text, " ago")))
+		fact("indexed", concat(age, styled(theme.Text, " ago")))
 	}
 	if g.Files > 0 {
-		fact("files", say(theme.Text, strconv.Itoa(g.Files)))
+		fact("files", styled(theme.Text, strconv.Itoa(g.Files)))
 	}
-	fact("backend", say(theme.Text, g.Backend))
-	fact("cgc", say(theme.Text, g.Version))
+	fact("backend", styled(theme.Text, g.Backend))
+	fact("cgc", styled(theme.Text, g.Version))
 	return lines
 }
 
-// alarming is true of a graph that may give the agent wrong answers. Having
-// none is no fault.
-func alarming(g cgc.Gate) bool { return g.State == cgc.Drift && !g.AutoSync || g.State == cgc.Corrupt }
+// needsWarning reports whether the graph may give the agent wrong answers. A missing graph cannot.
+func needsWarning(g cgc.Gate) bool {
+	return g.State == cgc.Drift && !g.AutoSync || g.State == cgc.Corrupt
+}
 
 func (s scene) graphWarnings() (warnings []warning) {
-	if g := s.Graph; alarming(g) {
+	if g := s.Graph; needsWarning(g) {
 		cause := "Graph is " + plural(len(g.Drift), "file") + " behind"
 		if g.State == cgc.Corrupt {
 			cause = "Graph is damaged"
@@ -121,16 +122,16 @@ func (s scene) graphWarnings() (warnings []warning) {
 	return warnings
 }
 
-func (s scene) drifted(file cgc.FileDrift) row {
-	mark := say(theme.Warn, "~")
+func (s scene) driftRow(file cgc.FileDrift) row {
+	mark := styled(theme.Warn, "~")
 	switch file.Change {
 	case cgc.Added:
-		mark = say(theme.Good, "+")
+		mark = styled(theme.Good, "+")
 	case cgc.Deleted:
-		mark = say(theme.Bad, s.th.Minus)
+		mark = styled(theme.Bad, s.th.Minus)
 	}
 	return row{
-		key: file.Path, mark: mark, text: path(file.Path), isPath: true,
+		key: file.Path, mark: mark, text: pathLine(file.Path), isPath: true,
 		full: file.Path, facts: []string{string(file.Change) + " since indexing"},
 	}
 }

@@ -1,10 +1,9 @@
 // Package hud draws a feed.Snapshot, live or as one frame. It is the only importer of Bubble Tea, and
 // names no host.
 //
-// A scene holds all that a frame depends on. Panels turn it into sections of
-// unstyled lines, the overview or the browser fits those to the screen, and
-// paint adds the theme. Text that time will change says when, and the earliest
-// such moment on screen is the only timer.
+// A scene holds everything that a frame depends on. Panels turn it into sections of unstyled lines, the overview or
+// the browser fits those to the screen, and paint applies the theme. Text that depends on the time carries an
+// expiry, and the pane's only timer is set for the earliest one on screen.
 package hud
 
 import (
@@ -29,22 +28,21 @@ type Options struct {
 	Display config.Display
 	// Demo marks the session as a recording.
 	Demo bool
-	// Control is needed by a live pane that is no demo.
+	// Control is required by Run, unless Demo is set.
 	Control Control
 }
 
-// Control does what keys ask for outside the pane. Its methods may take long.
+// Control carries out the keys that act outside the pane. Its methods may be slow.
 type Control interface {
 	Index(root string) error
 	Sync(root string) error
 	Rebuild(root string) error
 	Jump(session string) error
-	// SaveLayout stores the layout for later panes, and is quick.
+	// SaveLayout stores the layout for later panes. It must be quick.
 	SaveLayout(config.Layout) error
 }
 
-// Run shows the pane until ctx ends or the person quits, and reports which. It
-// leaves signals to the caller.
+// Run shows the pane until ctx ends or the user quits, and reports which. The caller handles signals.
 func Run(ctx context.Context, snapshots <-chan feed.Snapshot, opts Options) (quit bool, err error) {
 	m := newModel(snapshots, opts, os.Getenv, time.Now)
 	_, err = tea.NewProgram(m, tea.WithContext(ctx), tea.WithoutSignalHandler()).Run()
@@ -57,25 +55,25 @@ func Run(ctx context.Context, snapshots <-chan feed.Snapshot, opts Options) (qui
 // Print writes one frame with the colours that w supports, and never queries
 // the terminal. A height of 0 means as tall as needed.
 func Print(w io.Writer, snap feed.Snapshot, opts Options, width, height int, now time.Time) error {
-	out, s := still(w, opts, now)
+	out, s := staticScene(w, opts, now)
 	s.Snapshot, s.width, s.height = snap, width, height
 	_, err := fmt.Fprintln(out, s.overview().content)
 	return err
 }
 
-// PrintSessions writes the pane's list of sessions, whole.
+// PrintSessions writes the whole Sessions section.
 func PrintSessions(w io.Writer, sessions []session.Summary, opts Options, width int, now time.Time) error {
-	out, s := still(w, opts, now)
+	out, s := staticScene(w, opts, now)
 	s.Others, s.width = sessions, width
-	lines := []line{say(theme.Muted, "No agent is running.")}
-	if sec := s.sessions(s.inner()); sec.size > 0 {
-		lines = s.draw(&placed{section: sec, width: s.inner(), head: 1, shown: sec.size, unders: sec.detailed})
+	lines := []line{styled(theme.Muted, "No agent is running.")}
+	if sec := s.sessionsSection(s.innerWidth()); sec.size > 0 {
+		lines = s.drawSection(&placedSection{section: sec, width: s.innerWidth(), titleLines: 1, rowLines: sec.size, sublines: sec.withSubline})
 	}
 	_, err := fmt.Fprintln(out, s.paint(indent(1, lines...)).content)
 	return err
 }
 
-func still(w io.Writer, opts Options, now time.Time) (io.Writer, scene) {
+func staticScene(w io.Writer, opts Options, now time.Time) (io.Writer, scene) {
 	out := colorprofile.NewWriter(w, os.Environ())
 	th := theme.Choose(opts.Display.Theme, opts.Display.Glyphs, theme.Terminal{Getenv: os.Getenv, Colors: colorsOf(out.Profile)})
 	return out, scene{th: th, layout: opts.Display.Layout, now: now, demo: opts.Demo}

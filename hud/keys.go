@@ -17,14 +17,14 @@ type action struct {
 }
 
 func actions() []action {
-	bind := func(shown, does string, do func(*model) tea.Cmd, keys ...string) action {
-		return action{key.NewBinding(key.WithKeys(keys...), key.WithHelp(shown, does)), do}
+	bind := func(keyName, description string, do func(*model) tea.Cmd, keys ...string) action {
+		return action{key.NewBinding(key.WithKeys(keys...), key.WithHelp(keyName, description)), do}
 	}
 	const far = math.MaxInt32
 	return []action{
-		bind("tab", "next section", turn(1), "tab", "right", "l"),
+		bind("tab", "next section", cycle(1), "tab", "right", "l"),
 		bind("", "", (*model).enter, "enter"),
-		bind("shift+tab", "previous one", turn(-1), "shift+tab", "left", "h"),
+		bind("shift+tab", "previous one", cycle(-1), "shift+tab", "left", "h"),
 		bind("j k", "down, up", move(1, 0), "j", "down"),
 		bind("", "", move(-1, 0), "k", "up"),
 		bind("space b", "page down, up", move(0, 1), "space", "pgdown"),
@@ -34,24 +34,24 @@ func actions() []action {
 		bind("esc", "back", (*model).back, "esc"),
 		bind("1-9", "go to a session", nil),
 		bind("o", "arrange sections", (*model).openLayout, "o"),
-		bind("", "", arranging(shift(1)), "J"),
-		bind("", "", arranging(shift(-1)), "K"),
-		bind("", "", arranging(fold), "f"),
-		bind("", "", arranging(hide), "x"),
-		bind("", "", arranging(reset), "0"),
+		bind("", "", layoutAction(moveSection(1)), "J"),
+		bind("", "", layoutAction(moveSection(-1)), "K"),
+		bind("", "", layoutAction(toggleFolded), "f"),
+		bind("", "", layoutAction(toggleHidden), "x"),
+		bind("", "", layoutAction(resetLayout), "0"),
 		bind("i", "index the code", (*model).index, "i"),
 		bind("s", "sync the graph", (*model).sync, "s"),
 		bind("r", "rebuild it", (*model).rebuild, "r"),
 		bind("?", "this help", (*model).toggleHelp, "?"),
-		bind("q", "close the pane", (*model).leave, "q", "ctrl+c"),
+		bind("q", "close the pane", (*model).closePane, "q", "ctrl+c"),
 	}
 }
 
 func (m *model) onKey(msg tea.KeyPressMsg) tea.Cmd {
-	confirmed := m.confirmed
-	m.question, m.confirmed, m.trouble = warning{}, nil, ""
-	if confirmed != nil && msg.String() == "y" {
-		return confirmed
+	onConfirm := m.onConfirm
+	m.question, m.onConfirm, m.actionError = warning{}, nil, ""
+	if onConfirm != nil && msg.String() == "y" {
+		return onConfirm
 	}
 	if digit := strings.Index("123456789", msg.String()); digit >= 0 && len(msg.String()) == 1 {
 		return m.jump(digit)
@@ -64,16 +64,16 @@ func (m *model) onKey(msg tea.KeyPressMsg) tea.Cmd {
 	return nil
 }
 
-func turn(step int) func(*model) tea.Cmd {
+func cycle(step int) func(*model) tea.Cmd {
 	return func(m *model) tea.Cmd {
-		m.help, m.cursor = false, m.cursor.turn(m.sections(), step)
+		m.help, m.cursor = false, m.cursor.cycle(m.sections(), step)
 		return nil
 	}
 }
 
 func move(rows, pages int) func(*model) tea.Cmd {
 	return func(m *model) tea.Cmd {
-		if sec, open := m.open(); open && !m.help {
+		if sec, open := m.openSection(); open && !m.help {
 			m.cursor = m.cursor.moveTo(sec, m.cursor.index+rows+pages*max(m.height/2, 1))
 		}
 		return nil
@@ -84,7 +84,7 @@ func (m *model) enter() tea.Cmd {
 	if m.cursor.title == sessionsTitle && !m.help {
 		return m.jump(m.cursor.index)
 	}
-	return turn(1)(m)
+	return cycle(1)(m)
 }
 
 func (m *model) back() tea.Cmd {
@@ -100,7 +100,7 @@ func (m *model) toggleHelp() tea.Cmd {
 	return nil
 }
 
-func (m *model) leave() tea.Cmd {
+func (m *model) closePane() tea.Cmd {
 	m.quit = true
 	return tea.Quit
 }
@@ -108,20 +108,20 @@ func (m *model) leave() tea.Cmd {
 func (s scene) helpScreen() frame {
 	const keyColumn = 11
 	entry := func(name line, meaning string) line {
-		return concat(name.pad(keyColumn), say(theme.Muted, meaning)).cut(s.inner(), s.th.Ellipsis)
+		return concat(name.pad(keyColumn), styled(theme.Muted, meaning)).cut(s.innerWidth(), s.th.Ellipsis)
 	}
-	lines := []line{s.status(), nil, s.rule(say(theme.Strong, "Keys"), nil, s.inner())}
+	lines := []line{s.statusRow(), nil, s.rule(styled(theme.Strong, "Keys"), nil, s.innerWidth())}
 	for _, a := range actions() {
 		if help := a.Help(); help.Key != "" {
-			lines = append(lines, entry(say(theme.Text, help.Key), help.Desc))
+			lines = append(lines, entry(styled(theme.Text, help.Key), help.Desc))
 		}
 	}
-	lines = append(lines, nil, s.rule(say(theme.Strong, "Marks"), nil, s.inner()),
-		entry(say(theme.Accent, s.th.Running), "under way"),
-		entry(say(theme.Good, s.th.Done), "done"),
-		entry(say(theme.Bad, s.th.Failed), "failed"),
-		entry(say(theme.Text, "~12"), "an estimate"),
-		entry(say(theme.Text, s.th.Unknown), "not known"),
+	lines = append(lines, nil, s.rule(styled(theme.Strong, "Marks"), nil, s.innerWidth()),
+		entry(styled(theme.Accent, s.th.Running), "under way"),
+		entry(styled(theme.Good, s.th.Done), "done"),
+		entry(styled(theme.Bad, s.th.Failed), "failed"),
+		entry(styled(theme.Text, "~12"), "an estimate"),
+		entry(styled(theme.Text, s.th.Unknown), "not known"),
 	)
 	lines = lines[:min(len(lines), max(s.height-1, 1))]
 	return s.paint(s.withFooter(indent(1, lines...), s.hints(hint{"esc", "back"}, hint{"q", "quit"})))

@@ -12,7 +12,7 @@ import (
 	"agent-hud/theme"
 )
 
-func (s scene) agents(width int) section {
+func (s scene) agentsSection(width int) section {
 	agents := slices.Clone(s.Session.Agents)
 	if len(agents) == 0 {
 		return section{}
@@ -20,29 +20,29 @@ func (s scene) agents(width int) section {
 	slices.Reverse(agents)
 	agents, running := urgentFirst(agents, func(a session.Agent) bool { return a.Status == session.AgentRunning })
 	return section{
-		title:    "Agents",
-		summary:  s.fraction(len(agents)-running, len(agents)),
-		size:     len(agents),
-		row:      func(i int) row { return s.agent(agents[i], width) },
-		urgent:   running,
-		limit:    5,
-		detailed: len(agents),
+		title:       "Agents",
+		summary:     s.fraction(len(agents)-running, len(agents)),
+		size:        len(agents),
+		row:         func(i int) row { return s.agentRow(agents[i], width) },
+		urgent:      running,
+		limit:       5,
+		withSubline: len(agents),
 	}
 }
 
-func (s scene) agent(a session.Agent, width int) row {
+func (s scene) agentRow(a session.Agent, width int) row {
 	name := s.agentName(a.ID)
-	r := row{key: a.ID, label: say(theme.Text, name), text: say(theme.Muted, a.Task), full: a.Task}
+	r := row{key: a.ID, label: styled(theme.Text, name), text: styled(theme.Muted, a.Task), full: a.Task}
 	switch a.Status {
 	case session.AgentRunning:
-		r.mark, r.label, r.text = say(theme.Accent, s.th.Running), say(theme.Accent, name), say(theme.Text, a.Task)
+		r.mark, r.label, r.text = styled(theme.Accent, s.th.Running), styled(theme.Accent, name), styled(theme.Text, a.Task)
 		r.figure = s.age(theme.Accent, a.Started)
 	case session.AgentFailed:
-		r.mark, r.figure = say(theme.Bad, s.th.Failed), say(theme.Bad, string(a.Status))
+		r.mark, r.figure = styled(theme.Bad, s.th.Failed), styled(theme.Bad, string(a.Status))
 	default:
-		r.mark = say(s.figure(theme.Good), s.th.Done)
-		if width >= narrow {
-			r.figure = say(theme.Muted, took(a.Started, a.Ended))
+		r.mark = styled(s.figureRole(theme.Good), s.th.Done)
+		if width >= narrowWidth {
+			r.figure = styled(theme.Muted, elapsedText(a.Started, a.Ended))
 		}
 	}
 	tool, _ := toolName(a.Tool)
@@ -50,8 +50,8 @@ func (s scene) agent(a session.Agent, width int) row {
 	if a.Tokens > 0 {
 		used = format.Tokens(a.Tokens) + " tokens"
 	}
-	r.under = s.dotted(width-2, say(theme.Text, tool), say(theme.Muted, format.ShortModelName(a.Model)), say(theme.Muted, used))
-	r.facts = []string{string(a.Status), labelled("took ", took(a.Started, a.Ended)), labelled("in ", tool), format.ModelName(a.Model), used}
+	r.subline = s.joinDotted(width-2, styled(theme.Text, tool), styled(theme.Muted, format.ShortModelName(a.Model)), styled(theme.Muted, used))
+	r.facts = []string{string(a.Status), withLabel("took ", elapsedText(a.Started, a.Ended)), withLabel("in ", tool), format.ModelName(a.Model), used}
 	return r
 }
 
@@ -67,12 +67,12 @@ func (s scene) agentName(id string) string {
 	return cmp.Or(name, "subagent")
 }
 
-func (s scene) todos(int) section {
+func (s scene) todosSection(int) section {
 	todos := s.Session.Todos
 	if len(todos) == 0 {
 		return section{}
 	}
-	sec := section{title: "Todos", size: len(todos), row: func(i int) row { return s.todo(todos[i]) }, limit: 8}
+	sec := section{title: "Todos", size: len(todos), row: func(i int) row { return s.todoRow(todos[i]) }, limit: 8}
 	done := 0
 	for _, t := range todos {
 		if t.Status == session.TodoCompleted {
@@ -88,32 +88,32 @@ func (s scene) todos(int) section {
 	return sec
 }
 
-func (s scene) todo(t session.Todo) row {
+func (s scene) todoRow(t session.Todo) row {
 	r := row{key: t.ID, full: t.Text, facts: []string{strings.ReplaceAll(string(t.Status), "_", " ")}}
 	switch t.Status {
 	case session.TodoInProgress:
-		r.mark, r.text = say(theme.Accent, s.th.Running), say(theme.Accent, t.Text)
+		r.mark, r.text = styled(theme.Accent, s.th.Running), styled(theme.Accent, t.Text)
 	case session.TodoCompleted:
-		r.mark, r.text = say(s.figure(theme.Good), s.th.Done), say(theme.Muted, t.Text)
+		r.mark, r.text = styled(s.figureRole(theme.Good), s.th.Done), styled(theme.Muted, t.Text)
 	default:
-		r.mark, r.text = say(theme.Muted, s.th.Open), say(theme.Text, t.Text)
+		r.mark, r.text = styled(theme.Muted, s.th.Open), styled(theme.Text, t.Text)
 	}
 	return r
 }
 
-func (s scene) files(int) section {
+func (s scene) filesSection(int) section {
 	files := s.Session.Files
 	if len(files) == 0 {
 		return section{}
 	}
 	return section{
 		title:   "Files",
-		summary: say(s.figure(theme.Text), strconv.Itoa(len(files))),
+		summary: styled(s.figureRole(theme.Text), strconv.Itoa(len(files))),
 		size:    len(files),
 		row: func(i int) row {
 			f := files[i]
 			return row{
-				key: f.Path, mark: say(theme.Muted, s.th.Dot), text: path(f.Path), isPath: true, figure: s.lineCounts(f),
+				key: f.Path, mark: styled(theme.Muted, s.th.Dot), text: pathLine(f.Path), isPath: true, figure: s.lineCounts(f),
 				full: f.Path, facts: []string{plural(f.Added, "line") + " added", fmt.Sprintf("%d removed", f.Removed)},
 			}
 		},
@@ -121,52 +121,52 @@ func (s scene) files(int) section {
 	}
 }
 
-func (s scene) servers(int) section {
+func (s scene) mcpSection(int) section {
 	if len(s.MCP) == 0 {
 		return section{}
 	}
 	servers, failed := urgentFirst(s.MCP, func(m session.Server) bool { return m.State == session.ServerFailed })
 	return section{
-		title:   "MCP",
-		summary: say(s.figure(theme.Text), strconv.Itoa(len(servers))),
-		size:    len(servers),
-		row:     func(i int) row { return s.server(servers[i]) },
-		urgent:  failed,
-		limit:   4,
-		minor:   true,
+		title:       "MCP",
+		summary:     styled(s.figureRole(theme.Text), strconv.Itoa(len(servers))),
+		size:        len(servers),
+		row:         func(i int) row { return s.serverRow(servers[i]) },
+		urgent:      failed,
+		limit:       4,
+		lowPriority: true,
 	}
 }
 
-func (s scene) server(m session.Server) row {
-	r := row{key: m.Name, text: say(theme.Text, m.Name), figure: say(theme.Muted, string(m.State)), full: m.Name}
+func (s scene) serverRow(m session.Server) row {
+	r := row{key: m.Name, text: styled(theme.Text, m.Name), figure: styled(theme.Muted, string(m.State)), full: m.Name}
 	switch m.State {
 	case session.ServerFailed:
-		r.mark, r.figure = say(theme.Bad, s.th.Failed), say(theme.Bad, string(m.State))
+		r.mark, r.figure = styled(theme.Bad, s.th.Failed), styled(theme.Bad, string(m.State))
 	case session.ServerConnected:
-		r.mark = say(s.figure(theme.Good), s.th.Live)
+		r.mark = styled(s.figureRole(theme.Good), s.th.Live)
 	default:
-		r.mark, r.facts = say(theme.Muted, s.th.Rest), []string{"not heard from yet"}
+		r.mark, r.facts = styled(theme.Muted, s.th.Rest), []string{"not heard from yet"}
 	}
 	return r
 }
 
 func (s scene) fraction(done, all int) line {
-	return concat(say(s.figure(theme.Text), strconv.Itoa(done)), say(theme.Muted, "/"+strconv.Itoa(all)))
+	return concat(styled(s.figureRole(theme.Text), strconv.Itoa(done)), styled(theme.Muted, "/"+strconv.Itoa(all)))
 }
 
 func (s scene) lineCounts(f session.File) line {
 	var added, removed line
 	if f.Added > 0 {
-		added = say(s.figure(theme.Good), "+"+strconv.Itoa(f.Added))
+		added = styled(s.figureRole(theme.Good), "+"+strconv.Itoa(f.Added))
 	}
 	if f.Removed > 0 {
-		removed = say(s.figure(theme.Bad), s.th.Minus+strconv.Itoa(f.Removed))
+		removed = styled(s.figureRole(theme.Bad), s.th.Minus+strconv.Itoa(f.Removed))
 	}
 	return join(space(1), added, removed)
 }
 
-// path sets a file's name off from its directory.
-func path(name string) line {
+// pathLine shows a path with its directory muted.
+func pathLine(name string) line {
 	i := strings.LastIndexByte(name, '/') + 1
-	return concat(say(theme.Muted, name[:i]), say(theme.Text, name[i:]))
+	return concat(styled(theme.Muted, name[:i]), styled(theme.Text, name[i:]))
 }

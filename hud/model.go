@@ -12,9 +12,9 @@ import (
 
 type (
 	snapshotMsg feed.Snapshot
-	// alarmMsg carries the time that it was set for.
-	alarmMsg   time.Time
-	troubleMsg string
+	// redrawMsg carries the time that it was scheduled for.
+	redrawMsg      time.Time
+	actionErrorMsg string
 )
 
 type model struct {
@@ -27,17 +27,17 @@ type model struct {
 	cursor cursor
 	help   bool
 	quit   bool
-	// confirmed is what a yes to the question does.
-	confirmed tea.Cmd
+	// onConfirm runs if the user answers the question with y.
+	onConfirm tea.Cmd
 	control   Control
 
-	frame frame
-	alarm time.Time // the earliest one that is set
+	frame    frame
+	redrawAt time.Time // the earliest redraw that is scheduled
 }
 
 func newModel(snapshots <-chan feed.Snapshot, opts Options, getenv func(string) string, clock func() time.Time) *model {
 	m := &model{
-		scene:     scene{demo: opts.Demo, live: true, layout: opts.Display.Layout},
+		scene:     scene{demo: opts.Demo, interactive: true, layout: opts.Display.Layout},
 		snapshots: snapshots,
 		clock:     clock,
 		display:   opts.Display,
@@ -59,12 +59,12 @@ func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 			m.cursor = cursor{}
 		}
 		m.Snapshot, cmd = feed.Snapshot(msg), m.receive
-	case alarmMsg:
-		if m.alarm.Equal(time.Time(msg)) {
-			m.alarm = time.Time{}
+	case redrawMsg:
+		if m.redrawAt.Equal(time.Time(msg)) {
+			m.redrawAt = time.Time{}
 		}
-	case troubleMsg:
-		m.trouble = string(msg)
+	case actionErrorMsg:
+		m.actionError = string(msg)
 	case tea.KeyPressMsg:
 		cmd = m.onKey(msg)
 	case tea.MouseClickMsg:
@@ -86,7 +86,7 @@ func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 		return m, nil
 	}
 	m.redraw()
-	return m, tea.Batch(cmd, m.setAlarm())
+	return m, tea.Batch(cmd, m.scheduleRedraw())
 }
 
 func (m *model) View() tea.View {
@@ -95,7 +95,7 @@ func (m *model) View() tea.View {
 	return view
 }
 
-// receive waits for the next snapshot. If the feed ends, its last one stays up.
+// receive waits for the next snapshot. If the feed ends, the last one stays on screen.
 func (m *model) receive() tea.Msg {
 	if snap, ok := <-m.snapshots; ok {
 		return snapshotMsg(snap)
@@ -111,27 +111,27 @@ func (m *model) redraw() {
 		m.frame = m.helpScreen()
 		return
 	}
-	if sec, ok := m.open(); ok {
+	if sec, ok := m.openSection(); ok {
 		m.frame, m.cursor = m.browser(sec, m.cursor.follow(sec))
 		return
 	}
 	m.frame, m.cursor = m.overview(), cursor{}
 }
 
-// open is the section that the cursor is in.
-func (m *model) open() (section, bool) {
+// openSection returns the section that the cursor is in.
+func (m *model) openSection() (section, bool) {
 	if m.cursor.title == "" {
 		return section{}, false
 	}
-	return m.cursor.find(append(m.sections(), m.arrangement()))
+	return m.cursor.find(append(m.sections(), m.layoutSection()))
 }
 
-// setAlarm is the pane's only timer. It rings when something on screen goes out of date.
-func (m *model) setAlarm() tea.Cmd {
+// scheduleRedraw sets the pane's only timer, for when something on screen goes out of date.
+func (m *model) scheduleRedraw() tea.Cmd {
 	at := m.frame.until
-	if at.IsZero() || !m.alarm.IsZero() && !at.Before(m.alarm) {
+	if at.IsZero() || !m.redrawAt.IsZero() && !at.Before(m.redrawAt) {
 		return nil
 	}
-	m.alarm = at
-	return tea.Tick(at.Sub(m.now), func(time.Time) tea.Msg { return alarmMsg(at) })
+	m.redrawAt = at
+	return tea.Tick(at.Sub(m.now), func(time.Time) tea.Msg { return redrawMsg(at) })
 }

@@ -79,7 +79,7 @@ func (p *pane) shows(text string) {
 func TestKeysBrowseASectionAndItsDetails(t *testing.T) {
 	p := openPane(t, atNoon)
 	p.shows("connecting…")
-	p.snapshots <- crowded()
+	p.snapshots <- longLists()
 	p.shows("working")
 
 	p.press(tea.KeyTab, tea.KeyTab, tea.KeyTab, tea.KeyTab)
@@ -105,18 +105,18 @@ func TestKeysBrowseASectionAndItsDetails(t *testing.T) {
 
 func TestTheCursorStaysOnItsRowUntilTheSessionChanges(t *testing.T) {
 	p := openPane(t, atNoon)
-	p.snapshots <- busy()
+	p.snapshots <- fullSnapshot()
 	p.shows("working")
 	p.press(tea.KeyLeft, tea.KeyLeft, 'j', 'j')
 	p.shows("▌· README.md")
 
-	grown := busy()
+	grown := fullSnapshot()
 	grown.Session.Files = slices.Insert(grown.Session.Files, 0, session.File{Path: "new.go"})
 	p.snapshots <- grown
 	p.shows("4/4")
 	p.shows("▌· README.md")
 
-	other := busy()
+	other := fullSnapshot()
 	other.Session.ID = "s2"
 	p.snapshots <- other
 	p.shows("? help")
@@ -128,7 +128,7 @@ func TestQuitKeys(t *testing.T) {
 		p.program.Send(press)
 		p.program.WaitFinished(t, teatest.WithFinalTimeout(10*time.Second))
 		if !p.quit {
-			t.Errorf("%s did not count as the person quitting", press)
+			t.Errorf("%s did not count as the user quitting", press)
 		}
 	}
 }
@@ -137,8 +137,8 @@ func TestNewSessionGoesAwayByItself(t *testing.T) {
 	var now atomic.Pointer[time.Time]
 	now.Store(&noon)
 	p := openPane(t, func() time.Time { return *now.Load() })
-	snap := young()
-	snap.SwitchedAt = noon.Add(time.Millisecond - newSessionFor)
+	snap := smallSnapshot()
+	snap.SwitchedAt = noon.Add(time.Millisecond - newSessionNoticeTime)
 	p.snapshots <- snap
 	p.shows("New session")
 	now.Store(new(noon.Add(time.Second)))
@@ -147,7 +147,7 @@ func TestNewSessionGoesAwayByItself(t *testing.T) {
 
 func TestTheThemeFollowsTheBackgroundOnceItIsKnown(t *testing.T) {
 	p := openPane(t, atNoon)
-	p.snapshots <- young()
+	p.snapshots <- smallSnapshot()
 	paints := func(name string, palette theme.Palette) {
 		p.waitUntil(name, func(view string) bool { return strings.Contains(view, render(&palette, theme.Accent, "main")) })
 	}
@@ -158,12 +158,12 @@ func TestTheThemeFollowsTheBackgroundOnceItIsKnown(t *testing.T) {
 	paints("dark colours", theme.Dark())
 }
 
-func TestResizingLeavesNothingBehind(t *testing.T) {
+func TestResizingRedrawsTheWholeFrame(t *testing.T) {
 	p := openPane(t, atNoon)
-	p.snapshots <- crowded()
+	p.snapshots <- longLists()
 	for _, size := range []tea.WindowSizeMsg{{Width: 80, Height: 24}, {Width: 32, Height: 20}, {Width: 20, Height: 6}, {Width: 80, Height: 24}} {
 		p.program.Send(size)
-		fresh := sceneOf(crowded(), plain(), size.Width, size.Height).overview().content
+		fresh := sceneOf(longLists(), unstyled(), size.Width, size.Height).overview().content
 		p.waitUntil("a fresh frame", func(view string) bool { return ansi.Strip(view) == fresh })
 	}
 }
@@ -185,7 +185,7 @@ func (recorder) SaveLayout(config.Layout) error { return nil }
 
 func TestADigitAndAClickGoToASessionAndTheWheelScrolls(t *testing.T) {
 	p := openTall(t, atNoon, 70)
-	p.snapshots <- company()
+	p.snapshots <- withOthers()
 	p.shows("3 ○ docs")
 	p.press('9', '1')
 	if got := <-p.done; got != "jump web" {
@@ -209,7 +209,7 @@ func TestADigitAndAClickGoToASessionAndTheWheelScrolls(t *testing.T) {
 
 func TestOnlyAYesRebuilds(t *testing.T) {
 	p := openPane(t, atNoon)
-	p.snapshots <- busy()
+	p.snapshots <- fullSnapshot()
 	p.shows("s to sync")
 	p.press('r', 'n', 'y', 's')
 	if got := <-p.done; got != "sync" {
@@ -223,7 +223,7 @@ func TestOnlyAYesRebuilds(t *testing.T) {
 		t.Errorf("did %s", got)
 	}
 
-	locked := busy()
+	locked := fullSnapshot()
 	locked.Graph = cgc.ErrLocked.Gate("/shop")
 	p.snapshots <- locked
 	p.shows("busy")

@@ -11,10 +11,10 @@ import (
 // target is the row of a section that some text belongs to.
 type target struct {
 	title string
-	index int // or heading
+	index int // or titleIndex
 }
 
-const heading = -1
+const titleIndex = -1
 
 // region is where a target is on screen.
 type region struct {
@@ -22,8 +22,8 @@ type region struct {
 	y, left, right int
 }
 
-// pointing makes a whole line stand for a target.
-func (l line) pointing(title string, index int) line {
+// withTarget makes a click anywhere on the line select the given row.
+func (l line) withTarget(title string, index int) line {
 	l = slices.Clone(l)
 	for i := range l {
 		l[i].target = target{title, index}
@@ -44,10 +44,10 @@ func (m *model) onClick(mouse tea.Mouse) tea.Cmd {
 	hit, ok := m.frame.at(mouse)
 	switch {
 	case !ok || mouse.Button != tea.MouseLeft:
-	case hit.index == heading && m.cursor.title != "":
+	case hit.index == titleIndex && m.cursor.title != "":
 		return m.back()
-	case hit.index == heading:
-		m.arrange(func(l *config.Layout) { fold(l, name(hit.title)) })
+	case hit.index == titleIndex:
+		m.changeLayout(func(l *config.Layout) { toggleFolded(l, configName(hit.title)) })
 	case hit.title == sessionsTitle:
 		return m.jump(hit.index)
 	default:

@@ -9,9 +9,9 @@ import (
 )
 
 const (
-	narrow    = 34 // under this width, rows drop their minor figures
-	wide      = 80 // from this width on, sections stand in two columns
-	columnGap = 4
+	narrowWidth = 34 // below this width, rows drop their minor figures
+	wideWidth   = 80 // from this width on, sections are in two columns
+	columnGap   = 4
 )
 
 // block is a text in the header. The rank is that of its first line.
@@ -20,44 +20,44 @@ type block struct {
 	rank  rank
 }
 
-// placed is a section with the lines that it was granted.
-type placed struct {
+// placedSection is a section with its column, and the number of lines that each of its parts was given.
+type placedSection struct {
 	section
-	column                                 int
-	width                                  int
-	gap, head, leads, shown, unders, tails int
+	column                                                           int
+	width                                                            int
+	gapLines, titleLines, aboveLines, rowLines, sublines, belowLines int
 }
 
 // overview draws every section, folded to fit the height.
 func (s scene) overview() frame {
 	header := s.header()
 	inHeader := make([]int, len(header))
-	var claims []claim
+	var requests []lineRequest
 	for i, b := range header {
 		for range b.lines {
-			claims, b.rank = append(claims, claim{b.rank, across, &inHeader[i]}), rankDetail
+			requests, b.rank = append(requests, lineRequest{b.rank, fullWidth, &inHeader[i]}), rankDetail
 		}
 	}
-	sections := s.placed()
+	sections := s.placeSections()
 	for _, p := range sections {
-		claims = append(claims, p.claims()...)
+		requests = append(requests, p.requests()...)
 	}
 	var footers int
-	if s.live || s.demo || s.height > 0 {
-		claims = append(claims, claim{rankFooter, across, &footers})
+	if s.interactive || s.demo || s.height > 0 {
+		requests = append(requests, lineRequest{rankFooter, fullWidth, &footers})
 	}
-	if s.live {
-		claims = append(claims, claim{rankHistory + 2, across, new(int)}) // air above the footer
+	if s.interactive {
+		requests = append(requests, lineRequest{rankRow + 2, fullWidth, new(int)}) // a blank line above the footer
 	}
-	grant(claims, s.height)
+	allocateLines(requests, s.height)
 
 	var lines []line
 	for i, b := range header {
-		lines = append(lines, s.firstLines(b.lines, inHeader[i], s.inner())...)
+		lines = append(lines, s.firstLines(b.lines, inHeader[i], s.innerWidth())...)
 	}
 	var folded []section
 	for _, p := range sections {
-		if p.head == 0 {
+		if p.titleLines == 0 {
 			folded = append(folded, p.section)
 		}
 	}
@@ -69,14 +69,14 @@ func (s scene) overview() frame {
 	return s.paint(lines)
 }
 
-// placed builds each section that has something to show, for its column.
-func (s scene) placed() (sections []*placed) {
+// placeSections builds each section that has something to show, at the width of its column.
+func (s scene) placeSections() (sections []*placedSection) {
 	for _, panel := range s.panels() {
-		p := &placed{column: across, width: s.inner()}
-		if s.width >= wide && panel.column != across {
+		p := &placedSection{column: fullWidth, width: s.innerWidth()}
+		if s.width >= wideWidth && panel.column != fullWidth {
 			p.column, p.width = panel.column, s.columnWidth()
 		}
-		if p.section = panel.build(s, p.width); slices.Contains(s.layout.Folded, name(p.title)) {
+		if p.section = panel.build(s, p.width); slices.Contains(s.layout.Folded, configName(p.title)) {
 			p.section = section{title: p.title, summary: p.summary}
 		}
 		if p.title != "" {
@@ -86,99 +86,98 @@ func (s scene) placed() (sections []*placed) {
 	return sections
 }
 
-func (s scene) columnWidth() int { return (s.inner() - columnGap) / 2 }
+func (s scene) columnWidth() int { return (s.innerWidth() - columnGap) / 2 }
 
-// body sets the columns side by side. A section that goes across comes before
-// them if it is ordered so, and else after.
-func (s scene) body(sections []*placed) []line {
+// body puts the columns side by side. A full-width section goes above them if it is ordered before them, and
+// otherwise below.
+func (s scene) body(sections []*placedSection) []line {
 	var before, after []line
 	var columns [2][]line
 	for _, p := range sections {
 		switch {
-		case p.column != across:
-			columns[p.column] = append(columns[p.column], s.draw(p)...)
+		case p.column != fullWidth:
+			columns[p.column] = append(columns[p.column], s.drawSection(p)...)
 		case len(columns[0])+len(columns[1]) == 0:
-			before = append(before, s.draw(p)...)
+			before = append(before, s.drawSection(p)...)
 		default:
-			after = append(after, s.draw(p)...)
+			after = append(after, s.drawSection(p)...)
 		}
 	}
 	return slices.Concat(before, sideBySide(columns[0], columns[1], s.columnWidth()+columnGap), after)
 }
 
-func (p *placed) claims() []claim {
-	title, lead := rankTitle, rankLead
+func (p *placedSection) requests() []lineRequest {
+	titleRank, aboveRank := rankTitle, rankAbove
 	if p.title == contextTitle {
-		title, lead = rankContext, rankMeter
+		titleRank, aboveRank = rankContext, rankMeter
 	} else if p.title == sessionsTitle && p.urgent > 0 {
-		title = rankMoreWarnings
+		titleRank = rankMoreWarnings
 	}
-	claims := []claim{{title, p.column, &p.head}, {rankGap, p.column, &p.gap}}
-	for range p.lead {
-		claims, lead = append(claims, claim{lead, p.column, &p.leads}), rankLead
+	requests := []lineRequest{{titleRank, p.column, &p.titleLines}, {rankGap, p.column, &p.gapLines}}
+	for range p.above {
+		requests, aboveRank = append(requests, lineRequest{aboveRank, p.column, &p.aboveLines}), rankAbove
 	}
 	for i := range min(p.size, max(p.limit, p.urgent)) {
-		if claims = append(claims, claim{p.rowRank(i), p.column, &p.shown}); i < p.detailed {
-			claims = append(claims, claim{max(p.rowRank(i), rankMoreUrgent), p.column, &p.unders})
+		if requests = append(requests, lineRequest{p.rowRank(i), p.column, &p.rowLines}); i < p.withSubline {
+			requests = append(requests, lineRequest{max(p.rowRank(i), rankMoreUrgent), p.column, &p.sublines})
 		}
 	}
-	for range p.tail {
-		claims = append(claims, claim{rankHistory + 1, p.column, &p.tails})
+	for range p.below {
+		requests = append(requests, lineRequest{rankRow + 1, p.column, &p.belowLines})
 	}
-	return claims
+	return requests
 }
 
 func (sec section) rowRank(i int) rank {
 	switch {
 	case i == 0 && sec.urgent > 0 && sec.title == sessionsTitle:
-		return rankMoreWarnings // It needs the person.
+		return rankMoreWarnings // A session is waiting for the user.
 	case i == 0 && sec.urgent > 0:
 		return rankUrgent
 	case i < min(sec.urgent, 3):
 		return rankMoreUrgent
-	case sec.minor:
-		return rankHistory + rank(i+sec.limit)
+	case sec.lowPriority:
+		return rankRow + rank(i+sec.limit)
 	default:
-		return rankHistory + rank(i)
+		return rankRow + rank(i)
 	}
 }
 
-func (s scene) draw(p *placed) []line {
+func (s scene) drawSection(p *placedSection) []line {
 	width := p.width
-	if p.head == 0 {
+	if p.titleLines == 0 {
 		return nil
 	}
-	lines := append(make([]line, p.gap), s.rule(say(theme.Strong, p.title), p.summary, width).pointing(p.title, heading))
+	lines := append(make([]line, p.gapLines), s.rule(styled(theme.Strong, p.title), p.summary, width).withTarget(p.title, titleIndex))
 	if p.title == contextTitle {
-		lines = append(lines, p.lead[:p.leads]...)
+		lines = append(lines, p.above[:p.aboveLines]...)
 	} else {
-		lines = append(lines, s.firstLines(p.lead, p.leads, width)...)
+		lines = append(lines, s.firstLines(p.above, p.aboveLines, width)...)
 	}
-	// With a row or two, the title's count has to tell what is hidden.
+	// With one or two rows there is no room for "+n more", and the title's count shows what is hidden.
 	var more []line
-	count := p.shown
-	if count < p.size && count > 2 && !p.endless {
+	count := p.rowLines
+	if count < p.size && count > 2 && !p.isLog {
 		count--
-		more = indent(2, say(theme.Muted, fmt.Sprintf("+%d more", p.size-count)).cut(width-2, "").pointing(p.title, count))
+		more = indent(2, styled(theme.Muted, fmt.Sprintf("+%d more", p.size-count)).cut(width-2, "").withTarget(p.title, count))
 	}
 	first := min(p.focus, p.size-count)
 	rows := p.rows(first, count)
 	for i, l := range s.table(rows, width) {
-		if lines = append(lines, l.pointing(p.title, first+i)); i < p.unders && rows[i].under != nil {
+		if lines = append(lines, l.withTarget(p.title, first+i)); i < p.sublines && rows[i].subline != nil {
 			left := space(rows[i].mark.width() + 1)
-			lines = append(lines, concat(left, rows[i].under).cut(width, s.th.Ellipsis).pointing(p.title, first+i))
+			lines = append(lines, concat(left, rows[i].subline).cut(width, s.th.Ellipsis).withTarget(p.title, first+i))
 		}
 	}
-	return slices.Concat(lines, more, p.tail[:p.tails])
+	return slices.Concat(lines, more, p.below[:p.belowLines])
 }
 
-// firstLines keeps count lines of a text, and marks the cut: half a command
-// must not pass for a whole one.
+// firstLines keeps count lines of a text and marks the cut, so that part of a command is not mistaken for all of it.
 func (s scene) firstLines(lines []line, count, width int) []line {
 	if count == 0 || count >= len(lines) {
 		return lines[:min(count, len(lines))]
 	}
-	more := say(theme.Muted, s.th.Ellipsis)
+	more := styled(theme.Muted, s.th.Ellipsis)
 	return append(lines[:count-1:count-1], concat(lines[count-1].cut(width-more.width(), ""), more))
 }
 
@@ -191,7 +190,7 @@ func sideBySide(left, right []line, offset int) []line {
 	return lines
 }
 
-// overviewHints counts what was folded away, or else names the keys.
+// overviewHints summarises the sections that did not fit, or lists keys if all did.
 func (s scene) overviewHints(folded []section, browsable bool) line {
 	if len(folded) == 0 && browsable {
 		return s.hints(hint{"?", "help"}, hint{"tab", "details"})
@@ -200,9 +199,9 @@ func (s scene) overviewHints(folded []section, browsable bool) line {
 	}
 	var counts line
 	for i, sec := range folded {
-		next := join(space(2), counts, concat(say(theme.Muted, strings.ToLower(sec.title)+" "), sec.summary))
+		next := join(space(2), counts, concat(styled(theme.Muted, strings.ToLower(sec.title)+" "), sec.summary))
 		if next.width()+len(" +9")*min(len(folded)-1-i, 1) > s.footerRoom() {
-			return join(space(1), counts, say(theme.Muted, fmt.Sprintf("+%d", len(folded)-i)))
+			return join(space(1), counts, styled(theme.Muted, fmt.Sprintf("+%d", len(folded)-i)))
 		}
 		counts = next
 	}

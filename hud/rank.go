@@ -5,7 +5,7 @@ import (
 	"slices"
 )
 
-// rank orders lines by how much they are needed. A short pane keeps the lowest.
+// rank is the priority of a line. A short pane keeps the lines with the lowest ranks.
 type rank int
 
 const (
@@ -15,39 +15,40 @@ const (
 	rankWarning
 	rankFooter
 	rankMeter
-	rankPlace
+	rankWorkspace
 	rankMoreWarnings
 	rankTitle
 	rankUrgent // a section's first urgent row
 	rankDetail
-	rankLead
+	rankAbove
 	rankMoreUrgent
 	rankGap
 	rankPrompt
-	rankHistory // plus the row's number, so that sections grow in turn
+	rankRow // plus the row's number, so that sections grow in turn
 )
 
-// claim asks for one line of the screen.
-type claim struct {
+// lineRequest asks for one line of the screen. The counter is incremented if it gets one.
+type lineRequest struct {
 	rank    rank
-	column  int // or across
-	granted *int
+	column  int // or fullWidth
+	counter *int
 }
 
-const across = -1
+const fullWidth = -1
 
-// grant gives out height by rank. The gaps between sections come all or none.
-func grant(claims []claim, height int) {
-	byRank := map[rank][]claim{}
-	for _, c := range claims {
-		byRank[c.rank] = append(byRank[c.rank], c)
+// allocateLines grants requests in the order of rank until height is used up. The gaps between sections are granted
+// all together or not at all.
+func allocateLines(requests []lineRequest, height int) {
+	byRank := map[rank][]lineRequest{}
+	for _, req := range requests {
+		byRank[req.rank] = append(byRank[req.rank], req)
 	}
 	var used [2]int
-	take := func(claims ...claim) {
+	take := func(requests ...lineRequest) {
 		next := used
-		for _, c := range claims {
+		for _, req := range requests {
 			for column := range next {
-				if c.column == column || c.column == across {
+				if req.column == column || req.column == fullWidth {
 					next[column]++
 				}
 			}
@@ -56,8 +57,8 @@ func grant(claims []claim, height int) {
 			return
 		}
 		used = next
-		for _, c := range claims {
-			*c.granted++
+		for _, req := range requests {
+			*req.counter++
 		}
 	}
 	for _, r := range slices.Sorted(maps.Keys(byRank)) {
@@ -65,8 +66,8 @@ func grant(claims []claim, height int) {
 			take(byRank[r]...)
 			continue
 		}
-		for _, c := range byRank[r] {
-			take(c)
+		for _, req := range byRank[r] {
+			take(req)
 		}
 	}
 }

@@ -11,11 +11,11 @@ import (
 )
 
 const (
-	newSessionFor = 3 * time.Second
-	spinnerStep   = 125 * time.Millisecond
+	newSessionNoticeTime = 3 * time.Second
+	spinnerStep          = 125 * time.Millisecond
 )
 
-// scene is all that a frame depends on: equal scenes give equal bytes.
+// scene is everything that a frame depends on: equal scenes give equal bytes.
 type scene struct {
 	feed.Snapshot
 	th            *theme.Theme
@@ -23,24 +23,24 @@ type scene struct {
 	now           time.Time
 	width, height int     // a height of 0 is unlimited
 	demo          bool    // the session is a recording
-	live          bool    // there is a keyboard, and a screen to fill
-	question      warning // waits for a yes
-	trouble       string  // why the last key's work failed
+	interactive   bool    // there is a keyboard, and a screen to fill
+	question      warning // shown until the next key
+	actionError   string  // why the last key's action failed
 }
 
-// canAct reports that keys can do something outside the pane.
-func (s scene) canAct() bool { return s.live && !s.demo }
+// canAct reports whether keys can do something outside the pane.
+func (s scene) canAct() bool { return s.interactive && !s.demo }
 
 // frame is a drawn screen.
 type frame struct {
 	content string
-	// until is when time alone will change it, and zero for never.
+	// until is when the frame goes out of date, or zero if it never does.
 	until   time.Time
 	regions []region
 }
 
-// inner is the width between the gutters.
-func (s scene) inner() int { return max(s.width-2, 1) }
+// innerWidth is the width between the gutters.
+func (s scene) innerWidth() int { return max(s.width-2, 1) }
 
 // paint styles the lines, each of which begins with its gutter.
 func (s scene) paint(lines []line) (f frame) {
@@ -53,7 +53,7 @@ func (s scene) paint(lines []line) (f frame) {
 		x := 0
 		for _, part := range l.cut(s.width, "") {
 			left := x
-			if x += cells(part.text); part.target.title != "" {
+			if x += cellWidth(part.text); part.target.title != "" {
 				f.regions = append(f.regions, region{part.target, i, left, x})
 			}
 			if part.text != "" {
@@ -78,8 +78,8 @@ func indent(width int, lines ...line) []line {
 	return moved
 }
 
-// spread puts left and right at the two ends of width. Left gives way.
-func (s scene) spread(left, right line, width int) line {
+// justify puts left and right at the two ends of width, and cuts left if they do not fit.
+func (s scene) justify(left, right line, width int) line {
 	if right.width() == 0 {
 		return concat(left.cut(width, s.th.Ellipsis), right)
 	}
@@ -88,9 +88,9 @@ func (s scene) spread(left, right line, width int) line {
 	return concat(left.cut(room-1, s.th.Ellipsis).pad(room), right)
 }
 
-// dotted lists the parts that fit in width, from the first on.
-func (s scene) dotted(width int, parts ...line) line {
-	dot := say(theme.Muted, " "+s.th.Dot+" ")
+// joinDotted joins as many of the parts as fit in width, with dots between.
+func (s scene) joinDotted(width int, parts ...line) line {
+	dot := styled(theme.Muted, " "+s.th.Dot+" ")
 	for len(parts) > 1 && join(dot, parts...).width() > width {
 		parts = parts[:len(parts)-1]
 	}
@@ -101,27 +101,27 @@ func (s scene) wrap(role theme.Role, text string, width, limit int) []line {
 	return wrap(role, text, width, limit, s.th.Ellipsis)
 }
 
-// figure dims a number that is at rest or still being added up.
-func (s scene) figure(role theme.Role) theme.Role {
+// figureRole returns role, or Muted while the session is idle, ended or still loading.
+func (s scene) figureRole(role theme.Role) theme.Role {
 	if s.Loading || s.Session.Phase == session.Idle || s.Session.Phase == session.Ended {
 		return theme.Muted
 	}
 	return role
 }
 
-// age is the time since then. Seconds are counted only while the agent works,
-// so that a pane at rest wakes once a minute at most.
+// age is the time since then. It shows seconds only while the agent works, so that an idle pane wakes at most once a
+// minute.
 func (s scene) age(role theme.Role, then time.Time) line {
 	if s.Session.Phase == session.Active {
 		return s.stopwatch(role, then)
 	}
-	return s.minutes(role, then)
+	return s.ageInMinutes(role, then)
 }
 
-// minutes is the time since then, with no seconds.
-func (s scene) minutes(role theme.Role, then time.Time) line {
+// ageInMinutes is the time since then, without seconds.
+func (s scene) ageInMinutes(role theme.Role, then time.Time) line {
 	if s.now.Sub(then) < time.Minute {
-		return say(role, "<1m").expiring(then.Add(time.Minute))
+		return styled(role, "<1m").validUntil(then.Add(time.Minute))
 	}
 	return s.stopwatch(role, then)
 }
@@ -132,17 +132,17 @@ func (s scene) stopwatch(role theme.Role, then time.Time) line {
 		return nil
 	}
 	elapsed := max(s.now.Sub(then), 0)
-	text, unit := coarse(elapsed)
+	text, unit := coarseDuration(elapsed)
 	if unit == time.Second {
-		// All counters step on the clock's second, and so share one frame.
-		text, _ = coarse(max(s.now.Truncate(unit).Sub(then), 0))
-		return say(role, text).expiring(s.now.Truncate(unit).Add(unit))
+		// All counters change on the clock's second, so that one redraw serves them all.
+		text, _ = coarseDuration(max(s.now.Truncate(unit).Sub(then), 0))
+		return styled(role, text).validUntil(s.now.Truncate(unit).Add(unit))
 	}
-	return say(role, text).expiring(then.Add(elapsed.Truncate(unit) + unit))
+	return styled(role, text).validUntil(then.Add(elapsed.Truncate(unit) + unit))
 }
 
 func (s scene) spinner(role theme.Role) line {
 	step := uint64(s.now.UnixMilli() / spinnerStep.Milliseconds())
 	glyph := s.th.Spinner[step%uint64(len(s.th.Spinner))]
-	return say(role, glyph).expiring(s.now.Truncate(spinnerStep).Add(spinnerStep))
+	return styled(role, glyph).validUntil(s.now.Truncate(spinnerStep).Add(spinnerStep))
 }

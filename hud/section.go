@@ -9,37 +9,37 @@ import (
 // section is a titled list. The overview shows a part of it, and the browser all.
 type section struct {
 	title   string
-	summary line   // ends the title's rule, and stands for the section when it is folded
-	lead    []line // comes before the rows
-	tail    []line // comes after them
-	// about is shown by the browser only.
-	about []line
+	summary line   // shown after the title, and in the footer if the section does not fit
+	above   []line // shown before the rows
+	below   []line // shown after the rows
+	// description is shown only in the browser.
+	description []line
 
 	size int
 	// row is called only for the rows on screen: a list may hold thousands.
 	row func(i int) row
 	// focus is the first row that the overview shows when it cannot show all.
 	focus int
-	// urgent rows, from focus on, outrank other sections' history. The overview
-	// shows no more than limit, unless they are urgent.
+	// urgent counts the rows, from focus on, that get room before other sections' ordinary rows. The overview shows
+	// at most limit rows, or urgent rows if that is more.
 	urgent, limit int
-	// detailed rows, from the first on, have their line under them in the overview.
-	detailed int
-	// minor rows wait for the room that other sections leave.
-	minor bool
-	// endless marks a log, of which there is always more.
-	endless bool
+	// withSubline counts the rows, from the first on, whose subline the overview shows.
+	withSubline int
+	// lowPriority rows get only the room that other sections leave.
+	lowPriority bool
+	// isLog marks a list that always has older rows, so the overview shows no "+n more".
+	isLog bool
 }
 
-// row is one item: a mark, a label, an elastic text and a figure at the right.
+// row is one item: a mark, a label, a text that takes the remaining width, and a figure at the right.
 type row struct {
-	key    string // lets the cursor follow the row as the list changes
-	mark   line
-	label  line
-	text   line
-	isPath bool
-	figure line
-	under  line
+	key     string // lets the cursor follow the row as the list changes
+	mark    line
+	label   line
+	text    line
+	isPath  bool
+	figure  line
+	subline line
 	// full and facts are shown under the row when the cursor is on it.
 	full  string
 	facts []string
@@ -54,9 +54,9 @@ type panel struct {
 // panels lists the sections in the layout's order.
 func (s scene) panels() (ordered []panel) {
 	all := map[string]panel{
-		"context": {scene.context, 0}, "cost": {scene.cost, 0}, "graph": {scene.graph, 0}, "todos": {scene.todos, 0},
-		"tools": {scene.tools, 1}, "agents": {scene.agents, 1}, "files": {scene.files, 1}, "mcp": {scene.servers, 1},
-		"sessions": {scene.sessions, across},
+		"context": {scene.contextSection, 0}, "cost": {scene.costSection, 0}, "graph": {scene.graphSection, 0}, "todos": {scene.todosSection, 0},
+		"tools": {scene.toolsSection, 1}, "agents": {scene.agentsSection, 1}, "files": {scene.filesSection, 1}, "mcp": {scene.mcpSection, 1},
+		"sessions": {scene.sessionsSection, fullWidth},
 	}
 	for _, name := range s.layout.All() {
 		if !slices.Contains(s.layout.Hidden, name) {
@@ -69,7 +69,7 @@ func (s scene) panels() (ordered []panel) {
 // sections returns those that are not empty, at the pane's full width.
 func (s scene) sections() (all []section) {
 	for _, p := range s.panels() {
-		if sec := p.build(s, s.inner()); sec.title != "" {
+		if sec := p.build(s, s.innerWidth()); sec.title != "" {
 			all = append(all, sec)
 		}
 	}
@@ -83,7 +83,7 @@ func (s scene) rule(title, summary line, width int) line {
 	}
 	room := width - title.width() - summary.width() - 1
 	if room < 1 {
-		return s.spread(title, summary, width)
+		return s.justify(title, summary, width)
 	}
 	return concat(title, space(1), repeat(theme.Faint, s.th.Rule, room), summary)
 }
@@ -101,13 +101,13 @@ func (sec section) rows(first, count int) []row {
 func (s scene) table(rows []row, width int) []line {
 	column := 0
 	for _, r := range rows {
-		// One long label takes its own room, and does not squeeze every row.
+		// A long label does not widen the column for every row.
 		if w := r.label.width(); w <= width/4 && r.text != nil {
 			column = max(column, w)
 		}
 	}
 	gap := space(2)
-	if width < narrow {
+	if width < narrowWidth {
 		gap = space(1)
 	}
 	lines := make([]line, len(rows))
@@ -122,13 +122,13 @@ func (s scene) table(rows []row, width int) []line {
 			left, room = concat(left, label, gap), room-label.width()-gap.width()
 		}
 		switch {
-		case room < min(r.text.width(), 4): // a stump says nothing
+		case room < min(r.text.width(), 4): // Too little room to show anything useful.
 		case r.isPath:
 			left = concat(left, r.text.cutPath(room, s.th.Ellipsis))
 		default:
 			left = concat(left, r.text.cut(room, s.th.Ellipsis))
 		}
-		lines[i] = s.spread(left.cut(width-r.figure.width()-min(len(r.figure), 1), ""), r.figure, width)
+		lines[i] = s.justify(left.cut(width-r.figure.width()-min(len(r.figure), 1), ""), r.figure, width)
 	}
 	return lines
 }

@@ -14,17 +14,18 @@ import (
 type span struct {
 	text string
 	role theme.Role
-	// until is when the text goes out of date, if time alone can do that.
+	// until is when the text goes out of date, or zero if it does not depend on the time.
 	until time.Time
-	// target is what a click on it means, if anything.
+	// target is the row that a click on the text selects, if any.
 	target target
 }
 
 // line is one line of the screen, or a part of one.
 type line []span
 
-// say is how all text enters a frame.
-func say(role theme.Role, text string) line {
+// styled makes a line of text in one role. All text enters a frame here, so this is where control characters are
+// removed.
+func styled(role theme.Role, text string) line {
 	if text == "" {
 		return nil
 	}
@@ -35,11 +36,11 @@ func say(role theme.Role, text string) line {
 	return line{{text: text, role: role}}
 }
 
-func space(width int) line { return say(theme.Text, strings.Repeat(" ", max(width, 0))) }
+func space(width int) line { return styled(theme.Text, strings.Repeat(" ", max(width, 0))) }
 
 // repeat fills width with a glyph, however wide that is.
 func repeat(role theme.Role, glyph string, width int) line {
-	return say(role, strings.Repeat(glyph, max(width, 0)/cells(glyph))).pad(width)
+	return styled(role, strings.Repeat(glyph, max(width, 0)/cellWidth(glyph))).pad(width)
 }
 
 func concat(parts ...line) line { return slices.Concat(parts...) }
@@ -55,8 +56,8 @@ func join(sep line, parts ...line) (joined line) {
 	return joined
 }
 
-// expiring marks a line as true only until a given time.
-func (l line) expiring(until time.Time) line {
+// validUntil marks a line as out of date from the given time.
+func (l line) validUntil(until time.Time) line {
 	l = slices.Clone(l)
 	for i := range l {
 		l[i].until = until
@@ -74,7 +75,7 @@ func (l line) String() string {
 
 func (l line) width() (width int) {
 	for _, s := range l {
-		width += cells(s.text)
+		width += cellWidth(s.text)
 	}
 	return width
 }
@@ -84,31 +85,31 @@ func (l line) cut(width int, ellipsis string) (kept line) {
 	if l.width() <= max(width, 0) {
 		return l
 	}
-	if width <= cells(ellipsis) {
+	if width <= cellWidth(ellipsis) {
 		ellipsis = ""
 	}
-	room := width - cells(ellipsis)
+	room := width - cellWidth(ellipsis)
 	for _, s := range l {
-		if head := prefix(s.text, room); head != s.text {
+		if head := fitPrefix(s.text, room); head != s.text {
 			s.text = strings.TrimRight(head, " ") + ellipsis
 			return append(kept, s)
 		}
-		kept, room = append(kept, s), room-cells(s.text)
+		kept, room = append(kept, s), room-cellWidth(s.text)
 	}
 	return kept
 }
 
-// cutPath is cut for a path, which loses its head, in whole directories if it can.
+// cutPath shortens a path from the left, by whole directories where it can.
 func (l line) cutPath(width int, ellipsis string) line {
 	excess := l.width() - max(width, 0)
-	if excess <= 0 || width <= cells(ellipsis) {
+	if excess <= 0 || width <= cellWidth(ellipsis) {
 		return l.cut(width, "")
 	}
-	excess += cells(ellipsis)
+	excess += cellWidth(ellipsis)
 	for i, s := range l {
 		for cluster := range clusters(s.text) {
 			s.text = s.text[len(cluster):]
-			if excess -= cells(cluster); excess <= 0 {
+			if excess -= cellWidth(cluster); excess <= 0 {
 				s.text = ellipsis + s.text[max(strings.IndexByte(s.text, '/'), 0):]
 				return concat(line{s}, l[i+1:])
 			}
@@ -117,12 +118,12 @@ func (l line) cutPath(width int, ellipsis string) line {
 	return nil
 }
 
-// pad widens a line to width so that something can follow it in a column. An
-// emoji whose width terminals dispute would move that column, so it gives way.
+// pad widens a line to width so that a column can follow it. An emoji whose width differs between terminals would
+// shift that column, so it is replaced.
 func (l line) pad(width int) line {
 	l = slices.Clone(l)
 	for i := range l {
-		l[i].text = settled(l[i].text)
+		l[i].text = replaceAmbiguousEmoji(l[i].text)
 	}
 	return append(l, space(width-l.width())...)
 }
@@ -132,16 +133,16 @@ func (l line) padLeft(width int) line { return concat(space(max(width-l.width(),
 
 // wrap breaks text into at most limit lines, at spaces where it can.
 func wrap(role theme.Role, text string, width, limit int, ellipsis string) (lines []line) {
-	for _, s := range say(role, text) {
+	for _, s := range styled(role, text) {
 		for rest := strings.TrimSpace(s.text); rest != ""; {
-			head := prefix(rest, width)
+			head := fitPrefix(rest, width)
 			if len(lines) == limit-1 || head == "" {
-				return append(lines, say(role, rest).cut(width, ellipsis))
+				return append(lines, styled(role, rest).cut(width, ellipsis))
 			}
 			if i := strings.LastIndexByte(head, ' '); i > 0 && head != rest && rest[len(head)] != ' ' {
 				head = head[:i]
 			}
-			lines = append(lines, say(role, head))
+			lines = append(lines, styled(role, head))
 			rest = strings.TrimLeft(rest[len(head):], " ")
 		}
 	}

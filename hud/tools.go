@@ -12,30 +12,30 @@ import (
 	"agent-hud/theme"
 )
 
-func (s scene) tools(width int) section {
+func (s scene) toolsSection(width int) section {
 	tools := s.Session.Tools
 	if tools.Total() == 0 {
 		return section{}
 	}
-	summary := say(s.figure(theme.Text), strconv.Itoa(tools.Total()))
-	if tools.Failed > 0 && width >= narrow {
-		summary = s.dotted(width, say(theme.Muted, fmt.Sprintf("%d failed", tools.Failed)), summary)
+	summary := styled(s.figureRole(theme.Text), strconv.Itoa(tools.Total()))
+	if tools.Failed > 0 && width >= narrowWidth {
+		summary = s.joinDotted(width, styled(theme.Muted, fmt.Sprintf("%d failed", tools.Failed)), summary)
 	}
 	calls, running := urgentFirst(tools.Recent, func(c session.Call) bool { return c.Outcome == session.Running })
 	return section{
-		title:   "Tools",
-		summary: summary,
-		about:   s.flow(tally(tools.Calls), width),
-		size:    len(calls),
-		row:     func(i int) row { return s.call(calls[i], width) },
-		urgent:  max(running, 2), // the same lines whether or not a call runs, so nothing below jumps
-		limit:   7,
-		endless: true,
+		title:       "Tools",
+		summary:     summary,
+		description: s.wrapFacts(topTools(tools.Calls), width),
+		size:        len(calls),
+		row:         func(i int) row { return s.callRow(calls[i], width) },
+		urgent:      max(running, 2), // The height is the same whether or not a call runs, so nothing below moves.
+		limit:       7,
+		isLog:       true,
 	}
 }
 
-// tally lists the most used tools.
-func tally(calls map[string]int) (counts []string) {
+// topTools lists the most used tools with their counts.
+func topTools(calls map[string]int) (counts []string) {
 	ids := slices.SortedFunc(maps.Keys(calls), func(a, b string) int {
 		return cmp.Or(calls[b]-calls[a], cmp.Compare(a, b))
 	})
@@ -46,35 +46,35 @@ func tally(calls map[string]int) (counts []string) {
 	return counts
 }
 
-func (s scene) call(c session.Call, width int) row {
+func (s scene) callRow(c session.Call, width int) row {
 	name, server := toolName(c.Name)
 	r := row{
 		key:    c.ID,
-		label:  say(theme.Text, name),
-		text:   say(theme.Muted, c.Text),
+		label:  styled(theme.Text, name),
+		text:   styled(theme.Muted, c.Text),
 		isPath: c.Edit != nil || looksLikePath(c.Text),
 		full:   c.Text,
 	}
-	lasted := took(c.Started, c.Ended)
+	elapsed := elapsedText(c.Started, c.Ended)
 	switch c.Outcome {
 	case session.Running:
-		r.mark, r.label, r.text = say(theme.Accent, s.th.Running), say(theme.Accent, name), say(theme.Text, c.Text)
+		r.mark, r.label, r.text = styled(theme.Accent, s.th.Running), styled(theme.Accent, name), styled(theme.Text, c.Text)
 		r.figure = s.age(theme.Accent, c.Started)
 	case session.Done:
-		r.mark = say(s.figure(theme.Good), s.th.Done)
+		r.mark = styled(s.figureRole(theme.Good), s.th.Done)
 		if c.Edit != nil {
 			r.figure = s.lineCounts(*c.Edit)
-		} else if width >= narrow && lasted != "0.0s" {
-			r.figure = say(theme.Muted, lasted)
+		} else if width >= narrowWidth && elapsed != "0.0s" {
+			r.figure = styled(theme.Muted, elapsed)
 		}
 	case session.Failed:
-		r.mark, r.figure = say(theme.Bad, s.th.Failed), say(theme.Bad, string(c.Outcome))
+		r.mark, r.figure = styled(theme.Bad, s.th.Failed), styled(theme.Bad, string(c.Outcome))
 	default:
-		r.mark, r.figure = say(theme.Muted, s.th.Skipped), say(theme.Muted, string(c.Outcome))
+		r.mark, r.figure = styled(theme.Muted, s.th.Skipped), styled(theme.Muted, string(c.Outcome))
 	}
 	r.facts = []string{
-		cmp.Or(string(c.Outcome), "running"), labelled("took ", lasted),
-		labelled("server ", server), labelled("by ", s.agentName(c.Agent)),
+		cmp.Or(string(c.Outcome), "running"), withLabel("took ", elapsed),
+		withLabel("server ", server), withLabel("by ", s.agentName(c.Agent)),
 	}
 	return r
 }
@@ -83,8 +83,8 @@ func looksLikePath(text string) bool {
 	return strings.Contains(text, "/") && !strings.Contains(text, " ") && !strings.Contains(text, "://")
 }
 
-// labelled is empty when there is no value.
-func labelled(label, value string) string {
+// withLabel prefixes value with label, and is empty if value is.
+func withLabel(label, value string) string {
 	if value == "" {
 		return ""
 	}

@@ -28,9 +28,9 @@ const mixedText = "認証モジュールを修正する 👩\u200d💻 e\u0301 �
 // screens draws every view of a scene.
 func screens(s scene) []frame {
 	frames := []frame{s.overview()}
-	if s.live {
+	if s.interactive {
 		frames = append(frames, s.helpScreen())
-		for _, sec := range append(s.sections(), s.arrangement()) {
+		for _, sec := range append(s.sections(), s.layoutSection()) {
 			f, _ := s.browser(sec, cursor{}.moveTo(sec, sec.size/2))
 			frames = append(frames, f)
 		}
@@ -49,7 +49,7 @@ func anyText() *rapid.Generator[string] {
 func anySnapshot(t *rapid.T) feed.Snapshot {
 	text := func() string { return anyText().Draw(t, "text") }
 	number := func() int { return rapid.IntRange(0, 1<<40).Draw(t, "number") }
-	snap := company()
+	snap := withOthers()
 	s := &snap.Session
 	s.Cwd, s.Model, s.Prompt, s.Reason, snap.Git.Branch = text(), text(), text(), text(), text()
 	snap.Git.Changed, snap.Git.Behind, s.Compactions, s.Usage.Output = number(), number(), number(), number()
@@ -73,7 +73,7 @@ func anySnapshot(t *rapid.T) feed.Snapshot {
 	return snap
 }
 
-func TestNoFrameExceedsItsScreenOrCarriesAControl(t *testing.T) {
+func TestNoFrameExceedsItsScreenOrHasAControlCharacter(t *testing.T) {
 	if seed := flag.Lookup("rapid.seed"); seed.Value.String() == "0" {
 		if err := seed.Value.Set("1"); err != nil {
 			t.Fatal(err)
@@ -105,11 +105,11 @@ func TestNoFrameExceedsItsScreenOrCarriesAControl(t *testing.T) {
 }
 
 func TestMixedScriptsKeepGraphemesAndColumns(t *testing.T) {
-	snap := young()
+	snap := smallSnapshot()
 	snap.Session.Todos = []session.Todo{{Text: mixedText}}
 	snap.Session.Files = []session.File{{Path: mixedText, Added: 77}, {Path: "plain.go", Added: 77}}
 	for _, glyphs := range []theme.Glyphs{theme.Unicode(), theme.ASCII()} {
-		for width := 20; width < wide; width++ {
+		for width := 20; width < wideWidth; width++ {
 			screen := sceneOf(snap, &theme.Theme{Glyphs: glyphs}, width, 0).overview().content
 			if strings.Count(screen, "👩") != strings.Count(screen, "👩\u200d💻") || strings.Count(screen, "💻") != strings.Count(screen, "👩") ||
 				strings.Count(screen, "\u0301") != strings.Count(screen, "e\u0301") {
@@ -134,9 +134,9 @@ func TestAmbiguousCharactersDrawnWide(t *testing.T) {
 	}
 }
 
-func TestASCIIDrawsNothingElse(t *testing.T) {
+func TestASCIIGlyphsDrawOnlyASCII(t *testing.T) {
 	for _, phase := range phases {
-		snap := busy()
+		snap := fullSnapshot()
 		phase.set(&snap)
 		for _, f := range screens(sceneOf(snap, &theme.Theme{Glyphs: theme.ASCII()}, 30, 40)) {
 			if !isASCII(f.content) {
@@ -146,8 +146,8 @@ func TestASCIIDrawsNothingElse(t *testing.T) {
 	}
 }
 
-func crowded() feed.Snapshot {
-	snap := busy()
+func longLists() feed.Snapshot {
+	snap := fullSnapshot()
 	s := &snap.Session
 	s.Agents, s.Todos = nil, nil
 	for i := range 5 {
@@ -169,7 +169,7 @@ func TestASmallPaneKeepsStateAndContextAndCountsTheRest(t *testing.T) {
 		{20, 6, []string{"working", "142k", "36%", "+6"}},
 		{20, 2, []string{"working", "142k"}},
 	} {
-		screen := sceneOf(crowded(), plain(), size.width, size.height).overview().content
+		screen := sceneOf(longLists(), unstyled(), size.width, size.height).overview().content
 		for _, want := range size.shows {
 			if !strings.Contains(screen, want) {
 				t.Errorf("%dx%d lacks %q:\n%s", size.width, size.height, want, screen)
@@ -178,18 +178,18 @@ func TestASmallPaneKeepsStateAndContextAndCountsTheRest(t *testing.T) {
 	}
 }
 
-func TestEveryStateHasItsOwnWords(t *testing.T) {
+func TestEachPhaseIsNamedInTheStatusRow(t *testing.T) {
 	for _, phase := range phases {
-		snap := busy()
+		snap := fullSnapshot()
 		phase.set(&snap)
-		for _, f := range screens(sceneOf(snap, plain(), 28, 30))[:2] {
-			for _, alarming := range []string{"needs you", "ended"} {
-				if strings.Contains(f.content, alarming) != (phase.words == alarming) {
-					t.Errorf("%s is wrong about %q:\n%s", phase.words, alarming, f.content)
+		for _, f := range screens(sceneOf(snap, unstyled(), 28, 30))[:2] {
+			for _, urgentWords := range []string{"needs you", "ended"} {
+				if strings.Contains(f.content, urgentWords) != (phase.words == urgentWords) {
+					t.Errorf("%s is wrong about %q:\n%s", phase.words, urgentWords, f.content)
 				}
 			}
 		}
-		if screen := sceneOf(snap, plain(), 28, 30).overview().content; !strings.Contains(screen, phase.words) {
+		if screen := sceneOf(snap, unstyled(), 28, 30).overview().content; !strings.Contains(screen, phase.words) {
 			t.Errorf("no %q in:\n%s", phase.words, screen)
 		}
 	}
@@ -208,9 +208,9 @@ func TestAFrameExpiresOnlyWhenItWouldChange(t *testing.T) {
 		{"waiting", session.Waiting, ago(250), 50 * time.Second},
 		{"idle for hours", session.Idle, ago(3.5 * 3600), 30 * time.Minute},
 	} {
-		snap := young()
+		snap := smallSnapshot()
 		snap.Session.Phase, snap.Session.Since = c.phase, c.since
-		s := sceneOf(snap, plain(), 44, 30)
+		s := sceneOf(snap, unstyled(), 44, 30)
 		first := s.overview()
 		s.now = noon.Add(c.lasts - time.Millisecond)
 		before := s.overview()
@@ -219,10 +219,10 @@ func TestAFrameExpiresOnlyWhenItWouldChange(t *testing.T) {
 			t.Errorf("%s: expires after %v, want a change at exactly %v", c.name, first.until.Sub(noon), c.lasts)
 		}
 	}
-	if f := sceneOf(feed.Snapshot{}, plain(), 44, 30).overview(); !f.until.IsZero() {
+	if f := sceneOf(feed.Snapshot{}, unstyled(), 44, 30).overview(); !f.until.IsZero() {
 		t.Errorf("a pane with no session wakes at %v", f.until)
 	}
-	if f := sceneOf(busy(), plain(), 44, 3).overview(); f.until.Sub(noon) <= time.Second {
+	if f := sceneOf(fullSnapshot(), unstyled(), 44, 3).overview(); f.until.Sub(noon) <= time.Second {
 		t.Error("a counter that is folded away still wakes the pane")
 	}
 }
@@ -230,7 +230,7 @@ func TestAFrameExpiresOnlyWhenItWouldChange(t *testing.T) {
 func TestPrintToAPipe(t *testing.T) {
 	t.Setenv("CLICOLOR_FORCE", "")
 	var out bytes.Buffer
-	if err := Print(&out, busy(), Options{Demo: true}, 44, 0, noon); err != nil {
+	if err := Print(&out, fullSnapshot(), Options{Demo: true}, 44, 0, noon); err != nil {
 		t.Fatal(err)
 	}
 	text := out.String()
@@ -240,7 +240,7 @@ func TestPrintToAPipe(t *testing.T) {
 }
 
 func BenchmarkOverview(b *testing.B) {
-	s := sceneOf(busy(), dark(), 44, 48)
+	s := sceneOf(fullSnapshot(), dark(), 44, 48)
 	for b.Loop() {
 		s.overview()
 	}

@@ -3,8 +3,6 @@ package feed_test
 import (
 	"bytes"
 	"encoding/json"
-	"math"
-	"os"
 	"path/filepath"
 	"testing"
 
@@ -19,48 +17,6 @@ func resumePi(id, file string) session.Summary {
 	start := object{"type": "session_start", "session": id, "file": file, "cwd": "/home/dev/project", "model": "mock-1", "window": 200_000}
 	hook.New(pi.Host{}).Run(bytes.NewReader(append(must(json.Marshal(start)), '\n')), new(bytes.Buffer))
 	return snapshotOf(id).Session
-}
-
-// The recordings are of the real pi, 1.11.0 and 0.85.1, with a scripted model.
-func TestPiRecordingsReplayToPisOwnFigures(t *testing.T) {
-	dirs := must(filepath.Glob(filepath.Join(recordings("pi"), "*")))
-	equal(t, "recordings", len(dirs), 6)
-	for _, dir := range dirs {
-		t.Run(filepath.Base(dir), func(t *testing.T) {
-			isolate(t)
-			var want struct {
-				SpentCost    float64
-				Compactions  []any
-				FilesChanged []string
-				FailedTools  []string
-				Sessions     []struct {
-					File    string
-					PiStats struct {
-						SessionID string
-						ToolCalls int
-						Cost      float64
-						Tokens    struct{ Input, Output, CacheRead, CacheWrite int }
-					}
-				}
-			}
-			check(t, json.Unmarshal(must(os.ReadFile(filepath.Join(dir, "expected.json"))), &want))
-			var spent float64
-			for _, s := range want.Sessions {
-				got := resumePi(s.PiStats.SessionID, filepath.Join(dir, s.File))
-				usage, usd := got.Usage, *got.Cost.USD
-				if spent += usd; got.Inherited != nil {
-					usage, usd = usage.Plus(got.Inherited.Usage), usd+*got.Inherited.Cost.USD
-				}
-				equal(t, "usage", usage, session.Usage(s.PiStats.Tokens))
-				equal(t, "cost", math.Round(usd*1e8), math.Round(s.PiStats.Cost*1e8))
-				equal(t, "calls", got.Tools.Total(), s.PiStats.ToolCalls)
-				equal(t, "failed", got.Tools.Failed, len(want.FailedTools))
-				equal(t, "files", len(got.Files), len(want.FilesChanged))
-				equal(t, "compactions", got.Compactions, len(want.Compactions))
-			}
-			equal(t, "spent in all", math.Round(spent*1e8), math.Round(want.SpentCost*1e8))
-		})
-	}
 }
 
 func TestAPiCallThatAForkCopiedIsCountedOnce(t *testing.T) {

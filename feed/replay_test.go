@@ -2,11 +2,8 @@ package feed_test
 
 import (
 	"encoding/json"
-	"maps"
-	"math"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -14,28 +11,13 @@ import (
 	"agent-hud/session"
 )
 
-type spent struct {
-	Input, Output int
-	CacheRead     int     `json:"cache_read"`
-	CacheWrite    int     `json:"cache_creation"`
-	USD           float64 `json:"cost_usd"`
-}
-
+// expectation is the part of a recording's expected.json that depends on the feed.
+// The host's own tests check the rest.
 type expectation struct {
-	Failures    map[string]int
-	Rejected    map[string]int                          `json:"rejected_before_any_hook"`
-	Files       map[string]struct{ Added, Removed int } `json:"files_changed_by_edit_tools"`
-	Todos       []struct{ Subject, Status string }
-	Prompts     int `json:"user_prompts"`
-	Compactions map[string]int
-	Subagents   []string
-	Servers     map[string]string `json:"mcp_servers"`
-	Sessions    []struct {
-		ID      string                    `json:"session_id"`
-		Calls   map[string]map[string]int `json:"tool_calls_requested"`
-		Context struct {
-			InputSide int `json:"input_side"`
-		} `json:"context_at_end"`
+	Files    map[string]struct{ Added, Removed int } `json:"files_changed_by_edit_tools"`
+	Servers  map[string]string                       `json:"mcp_servers"`
+	Sessions []struct {
+		ID     string `json:"session_id"`
 		Tokens struct {
 			Total spent
 			Title spent `json:"title_not_in_transcript"`
@@ -43,13 +25,9 @@ type expectation struct {
 	}
 }
 
-func sum(counts ...map[string]int) (n int) {
-	for _, m := range counts {
-		for _, count := range m {
-			n += count
-		}
-	}
-	return n
+type spent struct {
+	Input int
+	USD   float64 `json:"cost_usd"`
 }
 
 // recordings is the directory of a host's recordings.
@@ -78,82 +56,31 @@ func playHooks(t *testing.T, dir string, wanted func(event string) bool) {
 	}
 }
 
-// The recordings are of the real Claude Code 2.1.358 with a scripted model.
-func TestRecordingsReplayToWhatHappened(t *testing.T) {
+func TestRecordingsReachTheSnapshotThroughHookAndJournal(t *testing.T) {
 	dirs := must(filepath.Glob(filepath.Join(recordings("claude"), "*")))
-	if len(dirs) != 10 {
-		t.Fatalf("found %d recordings", len(dirs))
-	}
+	equal(t, "recordings", len(dirs), 10)
 	for _, dir := range dirs {
 		t.Run(filepath.Base(dir), func(t *testing.T) {
 			playHooks(t, dir, func(string) bool { return true })
-			compare(t, dir)
+			var want expectation
+			check(t, json.Unmarshal(must(os.ReadFile(filepath.Join(dir, "expected.json"))), &want))
+			files, servers := map[string]struct{ Added, Removed int }{}, map[string]string{}
+			for _, s := range want.Sessions {
+				snap := snapshotOf(s.ID)
+				equal(t, "phase", snap.Session.Phase, session.Ended)
+				equal(t, "window", *snap.Session.Context.Window, 400_000)
+				near(t, "cost", *snap.Session.Cost.USD, s.Tokens.Total.USD-s.Tokens.Title.USD, 1e-8)
+				for _, f := range snap.Session.Files {
+					files[f.Path] = struct{ Added, Removed int }{f.Added, f.Removed}
+				}
+				for _, server := range snap.MCP {
+					servers[server.Name] = string(server.State)
+				}
+			}
+			equal(t, "files", files, want.Files)
+			if want.Servers != nil {
+				equal(t, "servers", servers, want.Servers)
+			}
 		})
-		t.Run(filepath.Base(dir)+" from the transcript alone", func(t *testing.T) {
-			playHooks(t, dir, func(event string) bool { return strings.HasPrefix(event, "Session") })
-			compare(t, dir)
-		})
 	}
-}
-
-func compare(t *testing.T, dir string) {
-	var want expectation
-	check(t, json.Unmarshal(must(os.ReadFile(filepath.Join(dir, "expected.json"))), &want))
-
-	var all session.Summary
-	servers := map[string]string{}
-	for _, s := range want.Sessions {
-		snap := snapshotOf(s.ID)
-		got, total, title := snap.Session, s.Tokens.Total, s.Tokens.Title
-		equal(t, "phase", got.Phase, session.Ended)
-		equal(t, "usage", got.Usage, session.Usage{
-			Input: total.Input - title.Input, Output: total.Output - title.Output,
-			CacheRead: total.CacheRead - title.CacheRead, CacheWrite: total.CacheWrite - title.CacheWrite,
-		})
-		if math.Abs(*got.Cost.USD-(total.USD-title.USD)) > 1e-8 {
-			t.Errorf("cost = %v, want %v", *got.Cost.USD, total.USD-title.USD)
-		}
-		equal(t, "context", *got.Context.Tokens, s.Context.InputSide)
-		equal(t, "window", *got.Context.Window, 400_000)
-		calls := maps.Clone(s.Calls["main"])
-		for name, n := range s.Calls["subagents"] {
-			calls[name] += n
-		}
-		equal(t, "calls", got.Tools.Calls, calls)
-		equal(t, "running", got.Tools.Running, 0)
-
-		all.Prompts += got.Prompts
-		all.Compactions += got.Compactions
-		all.Tools.Failed += got.Tools.Failed
-		all.Files, all.Todos, all.Agents = append(all.Files, got.Files...), append(all.Todos, got.Todos...), append(all.Agents, got.Agents...)
-		for _, server := range snap.MCP {
-			servers[server.Name] = string(server.State)
-		}
-	}
-	equal(t, "prompts", all.Prompts, want.Prompts)
-	equal(t, "compactions", all.Compactions, sum(want.Compactions))
-	equal(t, "failed", all.Tools.Failed, sum(want.Failures, want.Rejected))
-	if want.Servers != nil {
-		equal(t, "servers", servers, want.Servers)
-	}
-
-	files := map[string]struct{ Added, Removed int }{}
-	for _, f := range all.Files {
-		files[f.Path] = struct{ Added, Removed int }{f.Added, f.Removed}
-	}
-	equal(t, "files", files, want.Files)
-
-	todos := []struct{ Subject, Status string }{}
-	for _, todo := range all.Todos {
-		todos = append(todos, struct{ Subject, Status string }{todo.Text, string(todo.Status)})
-	}
-	equal(t, "todos", todos, want.Todos)
-
-	var kinds []string
-	for _, a := range all.Agents {
-		kinds = append(kinds, a.Type)
-		equal(t, "status of "+a.Type, a.Status, session.AgentDone)
-	}
-	slices.Sort(kinds)
-	equal(t, "subagents", kinds, want.Subagents)
 }

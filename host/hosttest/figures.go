@@ -1,0 +1,54 @@
+package hosttest
+
+import (
+	"maps"
+	"testing"
+
+	"agent-hud/session"
+)
+
+func (s Suite) hooksThenRecords(t *testing.T, r Recording) {
+	p := s.play(t, r)
+	s.Compare(t, r, p.summarize(p.fromHooks, p.fromRecords))
+}
+
+func (s Suite) recordsThenHooks(t *testing.T, r Recording) {
+	p := s.play(t, r)
+	s.Compare(t, r, p.summarize(p.fromRecords, p.fromHooks))
+}
+
+// recordsAlone keeps only the hooks that say when a session was open.
+func (s Suite) recordsAlone(t *testing.T, r Recording) {
+	if s.NeedsHooks {
+		t.Skip("this agent's records are incomplete")
+	}
+	p := s.play(t, r)
+	s.Compare(t, r, p.summarize(onlyKinds(p.fromHooks, session.Started, session.Closed), p.fromRecords))
+}
+
+// repeats applies every event twice, the records from a second Source.
+func (s Suite) repeats(t *testing.T, r Recording) {
+	p := s.play(t, r)
+	once := p.summarize(p.fromHooks, p.fromRecords)
+	check(t, p.readAll())
+	clear(p.sources)
+	check(t, p.readAll())
+	Equal(t, "the sessions after repeats", p.summarize(p.fromHooks, p.fromRecords, p.fromHooks), once)
+}
+
+// pieces reads the records while they are written. Like the pane, it reads only
+// after something under Source.Paths has changed.
+func (s Suite) pieces(t *testing.T, r Recording) {
+	whole, p := s.play(t, r), s.newReplay(t)
+	check(t, p.send(r.Hooks))
+	seen := map[string]map[string]string{}
+	r.WriteRecords(t, p.dir, func() {
+		for id := range p.sessions {
+			if files := readFiles(t, p.source(id).Paths()...); !maps.Equal(files, seen[id]) {
+				seen[id] = files
+				check(t, p.read(id))
+			}
+		}
+	})
+	Equal(t, "the sessions read in pieces", p.summarize(p.fromRecords), whole.summarize(whole.fromRecords))
+}

@@ -1,170 +1,130 @@
 package hud
 
 import (
+	"cmp"
 	"fmt"
+	"regexp"
 	"strings"
 	"testing"
+	"text/tabwriter"
 
 	"github.com/charmbracelet/x/ansi"
 	"github.com/charmbracelet/x/exp/golden"
 
-	"agent-hud/cgc"
-	"agent-hud/feed"
-	"agent-hud/guidance"
-	"agent-hud/internal/config"
-	"agent-hud/session"
 	"agent-hud/theme"
 )
 
-// sheet lays frames out side by side, so that `cat` shows a golden as it looks.
-type sheet struct{ strings.Builder }
-
-func (sh *sheet) add(name string, frames map[int]frame, widths ...int) {
-	fmt.Fprintf(sh, "== %s\n", name)
-	var columns [][]string
-	height := 0
-	for _, width := range widths {
-		lines := strings.Split(frames[width].content, "\n")
-		columns, height = append(columns, lines), max(height, len(lines))
+// TestLayout shows each example as plain text, with its widths side by side.
+func TestLayout(t *testing.T) {
+	for _, group := range exampleGroups {
+		t.Run(group.name, func(t *testing.T) {
+			var out strings.Builder
+			for _, e := range group.examples {
+				fmt.Fprintf(&out, "== %s\n%s", e.name, e.sideBySide(&theme.Theme{Glyphs: group.glyphs}))
+			}
+			golden.RequireEqual(t, out.String())
+		})
 	}
+}
+
+func (e example) sideBySide(th *theme.Theme) string {
+	var screens [][]string
+	height := 0
+	for _, width := range e.widths {
+		lines := e.at(width, th)
+		screens, height = append(screens, lines), max(height, len(lines))
+	}
+	var out strings.Builder
 	for y := range height {
-		for x, lines := range columns {
+		for x, lines := range screens {
 			var text string
 			if y < len(lines) {
 				text = lines[y]
 			}
-			sh.WriteString(text + strings.Repeat(" ", widths[x]-ansi.StringWidth(text)) + "┊")
+			out.WriteString(text + strings.Repeat(" ", e.widths[x]-ansi.StringWidth(text)) + "┊")
 		}
-		sh.WriteString("\n")
+		out.WriteString("\n")
 	}
+	return out.String()
 }
 
-func (sh *sheet) draw(name string, draw func(width int) frame) {
-	sh.add(name, map[int]frame{28: draw(28), 44: draw(44), 80: draw(80)}, 28, 44, 80)
-}
-
-func (sh *sheet) overview(name string, snap feed.Snapshot, th *theme.Theme, height int) {
-	sh.draw(name, func(width int) frame { return sceneOf(snap, th, width, height).overview() })
-}
-
-func TestPhases(t *testing.T) {
-	var sh sheet
-	for _, phase := range phases {
-		snap := smallSnapshot()
-		phase.set(&snap)
-		sh.overview(phase.words, snap, dark(), 0)
+var (
+	roleNames = []string{
+		theme.Text: "text", theme.Strong: "strong", theme.Muted: "muted", theme.Faint: "faint", theme.Accent: "accent",
+		theme.Good: "good", theme.Warn: "warn", theme.Bad: "bad", theme.Badge: "badge", theme.Alert: "alert",
 	}
-	golden.RequireEqual(t, sh.String())
-}
+	// styledRun matches what render writes, and captures the escape's parameters and the text.
+	styledRun = regexp.MustCompile("\x1b\\[([0-9;]+)m([^\x1b]*)\x1b\\[m")
+	// filler matches the runs whose length is only layout.
+	filler = regexp.MustCompile(`( ) +|(─)─+|(·)·+|(■)■+`)
+)
 
-func TestGates(t *testing.T) {
-	var sh sheet
-	add := func(name string, g cgc.Gate, delivery session.Outcome) {
-		snap := feed.Snapshot{Session: session.Summary{Phase: session.Active}, Graph: g}
-		snap.Guidance.State = guidance.StateOf(g, delivery)
-		sh.overview(name, snap, dark(), 0)
+// TestRoles shows the role of each piece of text in the examples, as <role text>. It takes each example at its
+// middle width, and leaves out spacing and repeated lines.
+func TestRoles(t *testing.T) {
+	th := dark() // Each role has a style of its own here.
+	roleOf := map[string]string{}
+	for role, name := range roleNames {
+		if run := styledRun.FindStringSubmatch(render(&th.Palette, theme.Role(role), "x")); run != nil {
+			roleOf[run[1]] = name
+		}
 	}
-	for _, state := range gateStates {
-		add(string(state), gate(state), "")
-	}
-	add("unverified", cgc.Gate{State: cgc.Drift, Unverified: true, Next: "agent-hud cgc sync"}, session.Done)
-	mending, long := gate(cgc.Drift), gate(cgc.Indexing)
-	mending.AutoSync, mending.Next, long.Percent = true, "", 42
-	add("about to sync", mending, session.Done)
-	add("a long run", long, "")
-	for _, access := range []feed.Access{
-		{Kind: feed.NoServer}, {Kind: feed.OwnServer, Switch: "agent mcp remove cgc"}, {Kind: feed.SharedServer, Failed: true},
-	} {
-		snap := feed.Snapshot{Session: session.Summary{Phase: session.Active}, Graph: gate(cgc.Clean), Access: access}
-		sh.overview("server: "+string(access.Kind), snap, dark(), 0)
-	}
-	add("guidance failed", gate(cgc.Clean), session.Failed)
-	golden.RequireEqual(t, sh.String())
-}
-
-func TestDoubt(t *testing.T) {
-	var sh sheet
-	add := func(name string, context session.Context, cost session.Cost) {
-		snap := smallSnapshot()
-		snap.Session.Context, snap.Session.Cost, snap.Session.Prompt = context, cost, ""
-		sh.overview(name, snap, dark(), 0)
-	}
-	using := func(n int) session.Context { return session.Context{Tokens: &n} }
-	reported := session.Cost{USD: new(12.5), Source: session.HostReported}
-	add("inferred window, no price", using(150_000).WithWindow(window(1e6, true)), session.Cost{})
-	add("more than the window holds", using(360_000).WithWindow(window(200_000, false)), reported)
-	add("just compacted", session.Context{}.WithWindow(window(200_000, false)), reported)
-	add("filling", using(160_000).WithWindow(window(200_000, false)), reported)
-	add("nearly full", using(190_000).WithWindow(window(200_000, false)), reported)
-	golden.RequireEqual(t, sh.String())
-}
-
-func TestThemes(t *testing.T) {
-	for name, th := range map[string]*theme.Theme{
-		"dark":    dark(),
-		"light":   {Palette: theme.Light(), Glyphs: theme.Unicode()},
-		"neutral": {Palette: theme.Neutral(), Glyphs: theme.Unicode()},
-		"ansi":    {Palette: theme.ANSI(), Glyphs: theme.Unicode()},
-		"none":    {Palette: theme.Mono(), Glyphs: theme.Unicode()},
-		"ascii":   {Palette: theme.Dark(), Glyphs: theme.ASCII()},
-	} {
-		t.Run(name, func(t *testing.T) {
-			var sh sheet
-			sh.overview("busy", fullSnapshot(), th, 48)
-			for _, phase := range phases {
-				snap := smallSnapshot()
-				phase.set(&snap)
-				sh.overview(phase.words, snap, th, 4)
+	var out strings.Builder
+	seen := map[string]bool{"": true}
+	for _, group := range exampleGroups {
+		if group.name == "ascii" {
+			continue // the same examples as the overview
+		}
+		for _, e := range group.examples {
+			heading := fmt.Sprintf("== %s: %s\n", group.name, e.name)
+			for _, text := range e.at(e.widths[len(e.widths)/2], th) {
+				text = styledRun.ReplaceAllStringFunc(filler.ReplaceAllString(text, "$1$2$3$4"), func(match string) string {
+					run := styledRun.FindStringSubmatch(match)
+					return "<" + roleOf[run[1]] + " " + run[2] + ">"
+				})
+				if text = strings.TrimSpace(text); !seen[text] {
+					out.WriteString(heading + text + "\n")
+					heading, seen[text] = "", true
+				}
 			}
-			golden.RequireEqual(t, sh.String())
-		})
-	}
-}
-
-func TestFolding(t *testing.T) {
-	var sh sheet
-	for _, height := range []int{3, 6, 12, 20, 24, 32} {
-		sh.overview(fmt.Sprint(height, " lines"), fullSnapshot(), dark(), height)
-	}
-	demo := sceneOf(fullSnapshot(), dark(), 120, 30)
-	demo.demo = true
-	sh.add("120 columns, in a demo", map[int]frame{120: demo.overview()}, 120)
-	golden.RequireEqual(t, sh.String())
-}
-
-func TestBrowser(t *testing.T) {
-	var sh sheet
-	for _, sec := range sceneOf(withOthers(), dark(), 44, 16).sections() {
-		sh.draw(sec.title, func(width int) frame {
-			s := sceneOf(withOthers(), dark(), width, 16)
-			c := cursor{title: sec.title}
-			sec, _ := c.find(s.sections())
-			f, _ := s.browser(sec, c.moveTo(sec, sec.focus))
-			return f
-		})
-	}
-	sh.draw("help", func(width int) frame { return sceneOf(fullSnapshot(), dark(), width, 26).helpScreen() })
-	golden.RequireEqual(t, sh.String())
-}
-
-func TestCompany(t *testing.T) {
-	var sh sheet
-	add := func(name string, draw func(scene) frame, height int, layout config.Layout) {
-		frames := map[int]frame{}
-		for _, width := range []int{28, 44, 120} {
-			s := sceneOf(withOthers(), dark(), width, height)
-			s.layout = layout
-			frames[width] = draw(s)
 		}
-		sh.add(name, frames, 28, 44, 120)
 	}
-	arranged := config.Layout{Order: []string{"sessions", "tools"}, Folded: []string{"tools", "todos"}, Hidden: []string{"mcp", "graph"}}
-	add("all", scene.overview, 60, config.Layout{})
-	add("short", scene.overview, 14, config.Layout{})
-	add("arranged", scene.overview, 36, arranged)
-	add("layout", func(s scene) frame {
-		f, _ := s.browser(s.layoutSection(), cursor{index: 1})
-		return f
-	}, 16, arranged)
-	golden.RequireEqual(t, sh.String())
+	golden.RequireEqual(t, out.String())
+}
+
+// TestPalettes shows the escapes that each palette writes for each role, in words.
+func TestPalettes(t *testing.T) {
+	var out strings.Builder
+	table := tabwriter.NewWriter(&out, 0, 0, 2, ' ', 0)
+	for _, p := range []struct {
+		name    string
+		palette theme.Palette
+	}{{"dark", theme.Dark()}, {"light", theme.Light()}, {"neutral", theme.Neutral()}, {"ansi", theme.ANSI()}, {"none", theme.Mono()}} {
+		fmt.Fprintf(table, "== %s\n", p.name)
+		for role, name := range roleNames {
+			mark, word := styleInWords(render(&p.palette, theme.Role(role), "!")), styleInWords(render(&p.palette, theme.Role(role), "word"))
+			if word != mark {
+				mark += " (words: " + word + ")"
+			}
+			fmt.Fprintf(table, "%s\t%s\n", name, mark)
+		}
+	}
+	if err := table.Flush(); err != nil {
+		t.Fatal(err)
+	}
+	golden.RequireEqual(t, out.String())
+}
+
+// styleInWords describes the escape that text starts with. A parameter that it does not know stays a number.
+func styleInWords(text string) string {
+	run := styledRun.FindStringSubmatch(text)
+	if run == nil {
+		return "plain"
+	}
+	names := map[string]string{"1": "bold", "2": "faint", "7": "reverse", "31": "red", "32": "green", "33": "yellow", "36": "cyan"}
+	words := strings.Split(strings.NewReplacer("38;5;", "fg=", "48;5;", "bg=").Replace(run[1]), ";")
+	for i, word := range words {
+		words[i] = cmp.Or(names[word], word)
+	}
+	return strings.Join(words, " ")
 }

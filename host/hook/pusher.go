@@ -32,22 +32,18 @@ type pusher struct {
 func (r *request) startPusher() *pusher {
 	ctx, stop := context.WithCancel(context.Background())
 	p := &pusher{request: *r, push: r.Push, stop: stop, last: host.Guidance{Status: "none yet"}}
-	watches := watch.New()
-	watches.Watch(1, client.RecordPath(r.rec.Root))
-	logError(p.update(nil))
+	pushed := make(chan struct{})
+	markPushed := sync.OnceFunc(func() { close(pushed) })
 	go func() {
+		defer markPushed()
 		defer logPanic()
-		defer watches.Close()
-		for {
-			select {
-			case <-ctx.Done():
-				return
-			case <-watches.C:
-				watches.Take()
-				logError(p.update(nil))
-			}
-		}
+		_ = watch.Until(ctx, client.RecordPath(p.rec.Root), func() bool { // It ends only when stopped.
+			logError(p.update(nil))
+			markPushed()
+			return false
+		})
 	}()
+	<-pushed
 	return p
 }
 

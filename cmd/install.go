@@ -65,7 +65,7 @@ func newWiringCommand(verb, short string, candidates func() []host.Host, plan fu
 				if err != nil {
 					return fmt.Errorf("changed nothing for %s: %w", h.Name(), err)
 				}
-				if err := runSteps(cmd, h.Name(), steps, dryRun); err != nil {
+				if err := runSteps(cmd, h, steps, dryRun); err != nil {
 					return err
 				}
 			}
@@ -90,9 +90,9 @@ func chosenHosts(present []host.Host, args []string) ([]host.Host, error) {
 	return present, nil
 }
 
-func runSteps(cmd *cobra.Command, name string, steps []host.Step, dryRun bool) error {
+func runSteps(cmd *cobra.Command, h host.Host, steps []host.Step, dryRun bool) error {
 	say := func(text string) {
-		_, _ = fmt.Fprintf(cmd.OutOrStdout(), "%s: %s\n", name, session.StripControls(text))
+		_, _ = fmt.Fprintf(cmd.OutOrStdout(), "%s: %s\n", h.Name(), session.StripControls(text))
 	}
 	for _, step := range steps {
 		if dryRun {
@@ -104,10 +104,18 @@ func runSteps(cmd *cobra.Command, name string, steps []host.Step, dryRun bool) e
 			return fmt.Errorf("could not %s: %w", step.Description, err)
 		}
 	}
-	if len(steps) == 0 {
+	switch in := host.Check(h); {
+	case len(steps) == 0:
 		say("nothing to do")
-	} else if !dryRun {
+	case dryRun:
+	case in.PendingReview != "":
+		say(reviewNotice(in))
+	default:
 		say("done; this holds from its next start")
 	}
 	return nil
+}
+
+func reviewNotice(in host.Installation) string {
+	return "the " + in.Kind + " does nothing until you review it: " + in.PendingReview
 }

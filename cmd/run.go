@@ -3,6 +3,7 @@ package cmd
 import (
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"os/exec"
 	"syscall"
@@ -10,6 +11,7 @@ import (
 	"github.com/charmbracelet/x/term"
 	"github.com/spf13/cobra"
 
+	"agent-hud/host"
 	"agent-hud/host/all"
 	"agent-hud/internal/binary"
 	"agent-hud/internal/config"
@@ -50,8 +52,11 @@ func runAgent(name string, args []string) error {
 	if err != nil {
 		return err
 	}
-	launch, err := h.Launch(args, config.Load(root))
-	if err = errors.Join(err, binary.Lend()); err != nil {
+	var launch host.Launch
+	if err = binary.Lend(); err == nil {
+		launch, err = prepareLaunch(h, args, config.Load(root), os.Stderr)
+	}
+	if err != nil {
 		fmt.Fprintf(os.Stderr, "agent-hud: starting %s without the pane: %v\n", name, err)
 		return execCommand(append([]string{name}, args...))
 	}
@@ -65,6 +70,28 @@ func runAgent(name string, args []string) error {
 		return execCommand(launch.Command)
 	}
 	return execCommand(wrapped)
+}
+
+// prepareLaunch wires one start of the agent. It puts the launch's variables in this
+// process's environment, which the agent inherits directly or through a new tmux server.
+func prepareLaunch(h host.Host, args []string, cfg config.Config, stderr io.Writer) (host.Launch, error) {
+	in := host.Check(h)
+	if in.Required && !in.Installed {
+		return host.Launch{}, fmt.Errorf("it cannot be wired for one start only; run `agent-hud install %s`", h.Name())
+	}
+	launch, err := h.Launch(args, cfg)
+	if err != nil {
+		return host.Launch{}, err
+	}
+	for name, value := range launch.Env {
+		if err := os.Setenv(name, value); err != nil {
+			return host.Launch{}, err
+		}
+	}
+	if in.PendingReview != "" && launch.Interactive {
+		_, _ = fmt.Fprintln(stderr, "agent-hud: "+reviewNotice(in))
+	}
+	return launch, nil
 }
 
 // execCommand replaces this process, so that signals and the exit code are the command's own.

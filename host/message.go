@@ -43,6 +43,13 @@ type Message struct {
 	// Identify returns the session's record, without Root and Since. It is a
 	// function because most messages do not need it.
 	Identify func() (registry.Record, error)
+	// ImpliesSwitch is for an agent that does not announce leaving or resuming a
+	// session. It says that the process is now on this session and no other.
+	// Set it on messages with a Trigger of Start, Resume or Prompt.
+	ImpliesSwitch bool
+	// TerminalUnknown is set when the hook's environment may be another terminal's,
+	// as under a shared daemon. No pane is opened, and the user is told to open one.
+	TerminalUnknown bool
 
 	// Inject replies with text for the model and the user. It may be called once,
 	// and is nil if the agent reads no reply to this message.

@@ -76,7 +76,7 @@ func (r *request) recheckCard(d guidance.CardRecord) guidance.CardRecord {
 	case r.Trigger == host.Compaction:
 		// A compaction keeps the prompt that triggered it, and so a card sent with that prompt.
 		d.Present, d.Unsearched = d.Present && withPrompt && !r.modelRanSince(d.PromptAt), false
-	case r.Trigger == host.Resume || d.Unsearched:
+	case r.Trigger == host.Resume || r.resumed || d.Unsearched:
 		found := host.FindCard(r.Host, r.rec)
 		d.Present, d.Unsearched = found >= host.CardUnanswered, found == host.CardUnknown
 		d.EverSent, d.Failures = d.EverSent || d.Present, 0

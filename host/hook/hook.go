@@ -20,7 +20,6 @@ import (
 	"agent-hud/internal/store"
 	"agent-hud/session"
 	"agent-hud/terminal/attach"
-	"agent-hud/workspace"
 )
 
 // Hook handles one host's messages.
@@ -105,6 +104,10 @@ type request struct {
 	// previous is the session that it was on before, if any.
 	registered bool
 	previous   string
+	// resumed is set when the agent resumed the session without saying so.
+	resumed bool
+	// hintDue is set until the user is told that the agent's terminal is unknown.
+	hintDue bool
 }
 
 // sendGuidance sends what is due, as a reply or through the session's pusher.
@@ -127,56 +130,6 @@ func (r *request) sendGuidance(pushers map[string]*pusher) error {
 		return p.update(r.Delivery)
 	}
 	return nil
-}
-
-// ownedByOtherAgent reports whether the sender should be ignored because an attended
-// agent is still on this session. Only another attended agent may take it over.
-func (r *request) ownedByOtherAgent() bool {
-	holder, err := registry.Load(r.Session)
-	if err != nil || !holder.Attended || !holder.Process.Alive() {
-		return false
-	}
-	current, _ := registry.Current(holder.Process)
-	caller, err := r.Identify()
-	return err == nil && caller.Process != holder.Process && current.ID == r.Session && (!caller.Attended || r.Trigger == host.Exit)
-}
-
-// loadOrRegister loads the session's record. It writes a new one at a start or a move,
-// when the agent has come back unannounced, and when there is none.
-func (r *request) loadOrRegister() (err error) {
-	starting := r.Trigger == host.Start || r.Trigger == host.Resume || r.Trigger == host.Move
-	if r.rec, err = registry.Load(r.Session); err == nil && r.Trigger == host.Prompt && len(r.Events) > 0 && !r.rec.Process.Alive() {
-		// Another process took this session over and has ended, so the sender has it again.
-		back := session.Event{Kind: session.Started, At: r.Events[0].At.Add(-time.Millisecond), Session: r.Session}
-		r.Events = append([]session.Event{back.Sanitize()}, r.Events...)
-	} else if err == nil && !starting {
-		if r.Transcript == "" || r.Transcript == r.rec.Transcript {
-			return nil
-		}
-		r.rec.Transcript = r.Transcript
-		return registry.Register(r.rec)
-	}
-	if r.rec, err = r.Identify(); err != nil {
-		return err
-	}
-	r.rec.Root, r.rec.Since, r.registered = workspace.Root(r.rec.Dir), r.now, true
-	if last, err := registry.Current(r.rec.Process); err == nil && last.ID != r.rec.ID {
-		r.previous = last.ID
-	}
-	return registry.Register(r.rec)
-}
-
-// announceSwitch names the new session on the previous one's FIFO, in case the
-// pane misses its signal.
-func (r *request) announceSwitch() error {
-	if r.previous == "" {
-		return nil
-	}
-	record, err := session.Event{Kind: session.Started, At: r.now, Session: r.Session}.Sanitize().Record()
-	if err != nil {
-		return err
-	}
-	return fifo.ForSession(r.previous).Send(record)
 }
 
 func (r *request) keeperAgent() client.Agent {

@@ -19,7 +19,7 @@ func (r *request) dueNotes(gate cgc.Gate) (host.Injection, error) {
 	if r.Subagent != "" {
 		return host.Injection{}, nil
 	} else if r.Trigger != host.Prompt {
-		return host.Injection{User: attach.Hint(r.rec)}, nil
+		return host.Injection{User: r.paneHint()}, nil
 	}
 	sent := r.loadSentNotes()
 	notes := host.Injection{Model: r.modelNote(&sent, gate), User: r.userNotice(&sent, gate)}
@@ -40,7 +40,6 @@ func (r *request) loadSentNotes() guidance.SentNotes {
 	return sent
 }
 
-// modelNote is for the model.
 func (r *request) modelNote(sent *guidance.SentNotes, gate cgc.Gate) (text string) {
 	if !guidance.Ready(gate) {
 		return ""
@@ -55,13 +54,24 @@ func (r *request) modelNote(sent *guidance.SentNotes, gate cgc.Gate) (text strin
 	return text
 }
 
-// userNotice is for the person.
 func (r *request) userNotice(sent *guidance.SentNotes, gate cgc.Gate) string {
-	hint := attach.Hint(r.rec)
+	hint := r.paneHint()
 	if !gate.Watched || !r.rec.Attended {
 		return hint
 	}
 	return joinLines(hint, sent.UserNotice(gate))
+}
+
+// paneHint tells the user how to open a pane, if the hook cannot.
+func (r *request) paneHint() string {
+	if !r.TerminalUnknown {
+		return attach.Hint(r.rec)
+	}
+	if !r.hintDue {
+		return ""
+	}
+	r.hintDue = false
+	return "agent-hud: " + r.Host.Name() + " does not say which terminal it is in. Start `agent-hud` in any other pane, in this directory."
 }
 
 func joinLines(first, second string) string {

@@ -1,8 +1,6 @@
 package feed
 
 import (
-	"bytes"
-	"math"
 	"slices"
 	"time"
 
@@ -13,47 +11,54 @@ import (
 // clockSlack is more than a slow hook can put its event out of order by.
 const clockSlack = 30 * time.Second
 
-// setBack reports that the clock was set back before this event. The reducer goes
-// by time, and would take the past for news until the clock had caught up.
-func (s *reader) setBack(e session.Event) bool {
-	return s.lastHook.Sub(e.At) > clockSlack && time.Until(s.lastHook) > clockSlack
+// hookClock notices when the system's clock is set back. The reducer goes by
+// time, and would take old events for the latest until the clock had caught up.
+type hookClock struct {
+	Latest time.Time
+	// SetBack is how far the clock went back in all.
+	SetBack time.Duration
+	stepped bool
 }
 
-// redate reads the session again, up to a record that came after the clock was
-// set back, with all that went before moved back as far.
-func (s *reader) redate(last []byte) {
-	var events []session.Event
-	var steps []time.Duration // how far the clock went back before each
-	done := false
-	journal := fifo.Tail{Path: fifo.ForSession(s.id).Journal()}
-	_, _ = journal.Read(math.MaxInt64, func(record []byte) {
-		if e, err := session.ParseRecord(record); err == nil && !done {
-			step := time.Duration(0)
-			if n := len(events); n > 0 && events[n-1].At.Sub(e.At) > clockSlack {
-				step = events[n-1].At.Sub(e.At) + time.Millisecond
-			}
-			events, steps, done = append(events, e), append(steps, step), bytes.Equal(record, last)
+// observe notes a hook's time. If the clock went back before it, the journal must be replayed.
+func (c *hookClock) observe(at time.Time) (replay bool) {
+	if c.Latest.Sub(at) > clockSlack && time.Until(c.Latest) > clockSlack {
+		c.stepped = true
+	} else if at.After(c.Latest) {
+		c.Latest = at
+	}
+	return c.stepped
+}
+
+// replay returns the journal's events up to its position. Those from before the
+// clock was set back are moved back as far.
+func (c *hookClock) replay(journal fifo.Tail) (events []session.Event) {
+	_, _ = (&fifo.Tail{Path: journal.Path}).Read(journal.Offset, func(record []byte) {
+		if e, err := session.ParseRecord(record); err == nil {
+			events = append(events, e)
 		}
 	})
-	s.ahead, s.lastHook = 0, time.Time{}
-	for i, step := range slices.Backward(steps) {
-		events[i].At = events[i].At.Add(-s.ahead)
-		s.ahead += step
+	if !c.stepped && c.SetBack == 0 {
+		return events
 	}
-	s.state = s.state.Blank()
-	if s.reopen != nil {
-		s.source = s.reopen()
+	*c = hookClock{}
+	var next time.Time
+	for i, e := range slices.Backward(events) {
+		if step := e.At.Sub(next); !next.IsZero() && step > clockSlack {
+			c.SetBack += step + time.Millisecond
+		}
+		next, events[i].At = e.At, e.At.Add(-c.SetBack)
+		if events[i].At.After(c.Latest) {
+			c.Latest = events[i].At
+		}
 	}
-	for _, e := range events {
-		s.hooked(e)
-	}
-	s.readSource()
+	return events
 }
 
-// logged applies an event from the host's own records, which tell of no such step.
-func (s *reader) logged(e session.Event) {
-	if s.ahead > 0 && time.Until(e.At) > clockSlack {
-		e.At = e.At.Add(-s.ahead)
+// correct moves back a time from the host's records, which do not show where the clock changed.
+func (c *hookClock) correct(at time.Time) time.Time {
+	if c.SetBack > 0 && time.Until(at) > clockSlack {
+		return at.Add(-c.SetBack)
 	}
-	s.apply(e)
+	return at
 }

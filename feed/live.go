@@ -6,11 +6,9 @@ import (
 	"os"
 	"runtime/debug"
 	"slices"
-	"sync"
 	"time"
 
 	"agent-hud/cgc/client"
-
 	"agent-hud/fifo"
 	"agent-hud/internal/config"
 	"agent-hud/internal/registry"
@@ -27,74 +25,58 @@ const (
 	sourceChanged
 	treeChanged
 	gateChanged
-	othersChanged
 	settingsChanged
+	agentsChanged
+	summariesChanged
+	othersChanged
 )
 
-const tidyAfter = 3 * time.Second
+// A pane is open all day and mostly idle, so the memory that a burst took is given back.
+const freeMemoryAfter = 3 * time.Second
 
 // Follow sends a Snapshot whenever something changes, until ctx ends. A slow
-// receiver gets only the latest. Anything on doorbell makes it ask the picker
-// again. If seen is set, it gets every live session of each Snapshot.
-func Follow(ctx context.Context, picker Picker, doorbell <-chan os.Signal, seen func([]session.Summary)) <-chan Snapshot {
+// receiver gets only the latest. A signal makes it ask the picker again. If
+// observe is set, it gets every live session of each Snapshot.
+func Follow(ctx context.Context, picker Picker, signals <-chan os.Signal, observe func([]session.Summary)) <-chan Snapshot {
 	f := &feed{
-		seen:    seen,
-		picker:  picker,
-		out:     make(chan Snapshot, 1),
-		work:    make(chan func()),
-		look:    make(chan struct{}, 1),
-		session: &reader{},
-		places:  map[string]*workspaceState{},
+		observe:    observe,
+		picker:     picker,
+		out:        make(chan Snapshot, 1),
+		results:    make(chan func()),
+		workspaces: map[string]*workspaceState{},
 	}
-	go f.run(ctx, doorbell)
+	go f.run(ctx, signals)
 	return f.out
 }
 
-// feed is owned by the goroutine of run. Slow readers run beside it, and post
-// their results.
+// feed is owned by the goroutine of run. Slow reads run beside it, and post their results.
 type feed struct {
 	picker  Picker
+	observe func([]session.Summary)
 	prices  *price.Table
 	watches *watch.Set
 	out     chan Snapshot
-	work    chan func()
+	results chan func()
 
-	session      *reader
-	look         chan struct{}
-	leaveSession scope
-	leaveProcess scope
+	session                    *shown
+	rereadJournal              chan struct{}
+	sessionScope, processScope scope
 
-	place                 *workspaceState
-	places                map[string]*workspaceState
+	workspace             *workspaceState
+	workspaces            map[string]*workspaceState
 	rereadGit, rereadGate chan struct{}
-	leavePlace            scope
+	workspaceScope        scope
 
-	others       []session.Summary
-	seen         func([]session.Summary)
-	rereadOthers chan struct{}
-	leaveOthers  scope
-	// rest belongs to whichever reader holds reading.
-	reading sync.Mutex
-	rest    others
+	others        *others
+	otherSessions []session.Summary
 }
 
-// scope ends the readers of what was shown before.
-type scope struct{ cancel context.CancelFunc }
-
-func (s *scope) renew(ctx context.Context) context.Context {
-	if s.cancel != nil {
-		s.cancel()
-	}
-	ctx, s.cancel = context.WithCancel(ctx)
-	return ctx
-}
-
-// post has run call apply, unless the reader's scope has ended by then: a late
-// reply must not touch the next session.
+// post has run call apply, unless ctx has ended by then: a late result must not
+// touch the next session.
 func (f *feed) post(ctx context.Context, apply func()) {
 	select {
 	case <-ctx.Done():
-	case f.work <- func() {
+	case f.results <- func() {
 		if ctx.Err() == nil {
 			apply()
 		}
@@ -102,189 +84,191 @@ func (f *feed) post(ctx context.Context, apply func()) {
 	}
 }
 
-func (f *feed) run(ctx context.Context, doorbell <-chan os.Signal) {
-	f.prices = price.Load()
-	f.rest.prices = f.prices
-	f.watches = watch.New()
+func (f *feed) run(ctx context.Context, signals <-chan os.Signal) {
+	f.prices, f.watches = price.Load(), watch.New()
 	defer f.watches.Close()
+	f.session, f.others = &shown{reader: &reader{prices: f.prices}}, newOthers(f.prices, f.watches)
+	defer func() { f.session.leave() }()
 	f.watches.Watch(choiceChanged, f.picker.paths...)
-	if f.choose(ctx); f.session.id == "" {
-		f.followOthers(ctx)
-	}
-	f.enter(ctx, cmp.Or(f.session.rec.Root, f.picker.Root))
+	f.choose(ctx)
+	f.followWorkspace(ctx, cmp.Or(f.session.rec.Root, f.picker.Root))
+	go f.others.run(ctx, f.session.id)
 
 	always := make(chan struct{})
 	close(always)
-	// A pane is open all day, and mostly at rest, so the memory that a burst took goes back.
-	tidy := time.AfterFunc(tidyAfter, debug.FreeOSMemory)
-	defer tidy.Stop()
-	for {
-		f.publish()
-		tidy.Reset(tidyAfter)
+	freeMemory, publishDue := time.AfterFunc(freeMemoryAfter, debug.FreeOSMemory), time.NewTimer(publishEvery)
+	defer freeMemory.Stop()
+	for news := true; ; {
+		if wait := f.session.publish(); wait > 0 {
+			publishDue.Reset(wait)
+		}
+		if news {
+			f.sendSnapshot()
+			freeMemory.Reset(freeMemoryAfter)
+		}
 		var unread <-chan struct{}
-		if f.session.loading {
+		if f.session.journalRead && f.session.sourceAhead {
 			unread = always
 		}
+		news = true
 		select {
 		case <-ctx.Done():
 			return
-		case apply := <-f.work:
+		case apply := <-f.results:
 			apply()
+		case f.otherSessions = <-f.others.lists:
 		case <-unread:
 			f.session.readSource()
-		case <-doorbell:
+		case <-signals:
 			f.choose(ctx)
-			watch.Nudge(f.look)
+			watch.Nudge(f.rereadJournal)
+		case <-publishDue.C:
+			news = false
 		case <-f.watches.C:
-			f.changed(ctx, f.watches.Take())
+			news = f.onFileChange(ctx, f.watches.Take())
 		}
 	}
 }
 
-func (f *feed) publish() {
-	snap := f.place.snapshot(f.session, f.others)
-	if f.seen != nil && !snap.Loading {
-		f.seen(append(slices.Clip(snap.Others), snap.Session))
+func (f *feed) sendSnapshot() {
+	others := slices.DeleteFunc(slices.Clone(f.otherSessions), func(s session.Summary) bool { return s.ID == f.session.id })
+	snap := f.workspace.snapshot(f.session, others)
+	if f.observe != nil && !snap.Loading {
+		f.observe(append(slices.Clip(others), snap.Session))
 	}
-	select {
-	case <-f.out:
-	default:
-	}
-	f.out <- snap
+	sendLatest(f.out, snap)
 }
 
-func (f *feed) changed(ctx context.Context, topics watch.Topics) {
+// onFileChange reports whether the Snapshot may have changed already. Most changes only start a read.
+func (f *feed) onFileChange(ctx context.Context, topics watch.Topics) (news bool) {
+	s, changes := f.session, f.session.changes
 	if topics&choiceChanged != 0 {
 		f.choose(ctx)
-	}
-	if topics&channelChanged != 0 {
-		watch.Nudge(f.look)
 	}
 	if topics&sourceChanged != 0 {
 		f.session.readSource()
 	}
 	if topics&settingsChanged != 0 {
-		f.place.problems = config.Load(f.place.root).Problems
+		f.workspace.problems = config.Load(f.workspace.root).Problems
 	}
-	if topics&othersChanged != 0 {
-		watch.Nudge(f.rereadOthers)
+	nudge := func(on watch.Topics, reread chan struct{}) {
+		if topics&on != 0 {
+			watch.Nudge(reread)
+		}
 	}
-	if topics&treeChanged != 0 {
-		watch.Nudge(f.rereadGit)
-	}
-	// With no keeper alive, only the tree tells that a clean graph has drifted.
-	if topics&(gateChanged|treeChanged) != 0 {
-		watch.Nudge(f.rereadGate)
-	}
+	nudge(channelChanged, f.rereadJournal)
+	nudge(agentsChanged, f.others.agentsChanged)
+	nudge(summariesChanged|othersChanged, f.others.filesChanged)
+	nudge(treeChanged, f.rereadGit)
+	nudge(gateChanged|treeChanged, f.rereadGate) // With no keeper alive, only the tree shows that a clean graph has drifted.
+	return s != f.session || s.changes != changes || topics&settingsChanged != 0
 }
 
 // choose moves to the picker's session, if that is another one.
 func (f *feed) choose(ctx context.Context) {
-	id := f.picker.pick(f.session.rec)
-	if id == "" || id == f.session.id {
+	id, last := f.picker.pick(f.session.rec), f.session
+	if id == "" || id == last.id {
 		return
 	}
-	last, next := f.session, &reader{id: id}
+	last.leave()
+	next := show(id, f.prices)
 	if last.id != "" {
 		next.switchedAt = time.Now()
 	}
-	f.session, f.look = next, make(chan struct{}, 1)
-	f.leaveProcess.renew(ctx)
-	f.identify(ctx)
 	if next.rec.Process == last.rec.Process {
 		next.earlierModel = last.summary().Model
 	}
-	f.watches.Watch(channelChanged, registry.Dir(id))
-	f.followOthers(ctx)
+	f.session, f.rereadJournal = next, make(chan struct{}, 1)
+	sendLatest(f.others.shown, id)
+	f.processScope.renew(ctx)
+	f.followRecord(ctx)
 
-	reading := f.leaveSession.renew(ctx)
-	go fifo.ForSession(id).Follow(reading, f.look, func(update fifo.Update) {
-		f.post(reading, func() { f.receive(ctx, update) })
+	f.watches.Watch(channelChanged, registry.Dir(id))
+	reading := f.sessionScope.renew(ctx)
+	go fifo.ForSession(id).Follow(reading, next.journal.Position, f.rereadJournal, func(update fifo.Update) {
+		f.post(reading, func() { f.onJournal(ctx, update) })
 	})
 }
 
-func (f *feed) receive(ctx context.Context, update fifo.Update) {
+func (f *feed) onJournal(ctx context.Context, update fifo.Update) {
 	s := f.session
 	store.Log("feed", update.Err)
-	f.identify(ctx)
-	var moved, worked bool
-	for _, record := range update.Records {
-		e := s.journaled(record)
-		moved = moved || s.foreign(e)
-		worked = worked || e.Kind == session.ToolEnded || e.Kind == session.Prompted
+	if s.reloadRecord() {
+		f.followRecord(ctx)
 	}
-	s.missing = update.Missing
-	if !s.caughtUp && !update.Behind {
-		s.caughtUp = true
+	s.journal.Position, s.pipeMissing = update.Position, update.Missing
+	events := s.applyJournal(update.Records)
+	if !s.journalRead && !update.Behind {
+		s.journalRead = true
 		s.readSource()
-		f.awaitDeath(ctx)
+		f.watchProcess(ctx)
 	}
-	if worked {
-		watch.Nudge(f.rereadGit) // a large tree is not watched
+	if slices.ContainsFunc(events, func(e session.Event) bool { return e.Kind == session.ToolEnded || e.Kind == session.Prompted }) {
+		watch.Nudge(f.rereadGit) // A large tree is not watched.
 	}
-	if moved {
+	if slices.ContainsFunc(events, func(e session.Event) bool { return !s.owns(e) }) {
 		f.choose(ctx)
 	}
 }
 
-// identify follows the session's record to its process, files and workspace.
-func (f *feed) identify(ctx context.Context) {
+// followRecord watches the process, files and workspace that the session's record names.
+func (f *feed) followRecord(ctx context.Context) {
 	s := f.session
-	if !s.identify(f.prices) {
+	if s.rec.ID == "" {
 		return
 	}
-	if s.source != nil {
+	if s.loadServers(); s.source != nil {
 		f.watches.Watch(sourceChanged, s.source.Paths()...)
 	}
-	f.enter(ctx, s.rec.Root)
-	if s.caughtUp {
-		s.readSource()
-		f.awaitDeath(ctx)
+	f.followWorkspace(ctx, s.rec.Root)
+	if s.journalRead {
+		s.sourceAhead = s.source != nil
+		f.watchProcess(ctx)
 	}
 }
 
-func (f *feed) awaitDeath(ctx context.Context) {
-	s, agent, waiting := f.session, f.session.rec.Process, f.leaveProcess.renew(ctx)
+func (f *feed) watchProcess(ctx context.Context) {
+	s, agent, waiting := f.session, f.session.rec.Process, f.processScope.renew(ctx)
 	if s.rec.ID == "" {
 		return
 	}
 	if !agent.Alive() {
-		s.died(s.lastSign())
+		s.exited(s.lastAlive())
 		return
 	}
 	go func() {
 		if agent.Wait(waiting) == nil {
 			f.post(waiting, func() {
-				s.died(time.Now())
+				s.exited(time.Now().UTC())
 				f.choose(ctx)
 			})
 		}
 	}()
 }
 
-// enter starts to follow a workspace, unless it is the one being followed.
-func (f *feed) enter(ctx context.Context, root string) {
-	if f.place != nil && f.place.root == root {
+// followWorkspace starts to follow a workspace, unless it is the one being followed.
+func (f *feed) followWorkspace(ctx context.Context, root string) {
+	if f.workspace != nil && f.workspace.root == root {
 		return
 	}
-	if f.places[root] == nil {
-		f.places[root] = newWorkspaceState(root)
+	if f.workspaces[root] == nil {
+		f.workspaces[root] = newWorkspaceState(root)
 	}
-	p, here := f.places[root], f.leavePlace.renew(ctx)
-	f.place, f.rereadGit, f.rereadGate = p, make(chan struct{}, 1), make(chan struct{}, 1)
+	w, ctx := f.workspaces[root], f.workspaceScope.renew(ctx)
+	f.workspace, f.rereadGit, f.rereadGate = w, make(chan struct{}, 1), make(chan struct{}, 1)
 	f.watches.Watch(gateChanged, client.RecordPath(root))
-	if p.problems != nil {
+	if w.problems != nil {
 		f.watches.Watch(settingsChanged, config.Files(root, os.Getenv)...)
 	}
 
-	go repeat(here, f.rereadGit, func() {
-		dirs := git.Dirs(here, root)
-		f.post(here, func() { f.watches.Watch(treeChanged, dirs...) })
-		reading := readGit(here, root)
-		f.post(here, func() { p.git = reading })
+	go repeat(ctx, f.rereadGit, func() {
+		dirs := git.Dirs(ctx, root)
+		f.post(ctx, func() { f.watches.Watch(treeChanged, dirs...) })
+		result := readGit(ctx, root)
+		f.post(ctx, func() { w.git = result })
 	})
-	go repeat(here, f.rereadGate, func() {
-		gate := p.readGate()
-		f.post(here, func() { p.gate = gate })
+	go repeat(ctx, f.rereadGate, func() {
+		gate := w.readGate()
+		f.post(ctx, func() { w.gate = gate })
 	})
 }

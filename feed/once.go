@@ -3,11 +3,12 @@ package feed
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"sync"
 
-	"agent-hud/fifo"
 	"agent-hud/internal/registry"
+	"agent-hud/internal/store"
 	"agent-hud/session"
 	"agent-hud/session/price"
 )
@@ -16,46 +17,85 @@ import (
 // leaves the FIFO alone and starts no cgc.
 func Once(ctx context.Context, picker Picker) (Snapshot, error) {
 	prices := price.Load()
-	s, err := picked(picker, prices)
+	r, err := pickedReader(picker, prices)
 	if err != nil {
 		return Snapshot{}, err
 	}
-	p := newWorkspaceState(cmp.Or(s.rec.Root, picker.Root))
+	w := newWorkspaceState(cmp.Or(r.rec.Root, picker.Root))
+
 	var readers sync.WaitGroup
 	var rest []session.Summary
-	readers.Go(func() { p.git = readGit(ctx, p.root) })
-	readers.Go(func() { p.gate = p.readGate() })
-	readers.Go(func() { rest = (&others{prices: prices}).read(ctx, s.id, nil) })
-	err = s.replay()
+	readers.Go(func() { w.git = readGit(ctx, w.root) })
+	readers.Go(func() { w.gate = w.readGate() })
+	readers.Go(func() { rest = sessions(prices, r.id) })
+	s := &shown{reader: r}
+	s.loadServers()
+	err = r.readAll()
 	readers.Wait()
-	return p.snapshot(s, rest), err
+	return w.snapshot(s, rest), err
 }
 
 // Summary is the Session of Once, without the work of the rest.
 func Summary(picker Picker) (session.Summary, error) {
-	s, err := picked(picker, price.Load())
+	r, err := pickedReader(picker, price.Load())
 	if err != nil {
 		return session.Summary{}, err
 	}
-	err = s.replay()
-	return s.summary(), err
+	err = r.readAll()
+	return r.summary(), err
 }
 
-func picked(picker Picker, prices *price.Table) (*reader, error) {
-	s := &reader{id: picker.pick(registry.Record{}), caughtUp: true}
-	if s.id != "" && !s.identify(prices) {
-		return nil, fmt.Errorf("no session %q is on record", s.id)
+// Sessions sums up every live session, those that wait first.
+func Sessions() []session.Summary { return sessions(price.Load(), "") }
+
+func sessions(prices *price.Table, except string) []session.Summary {
+	list := []session.Summary{}
+	for _, rec := range liveSessions() {
+		if rec.ID == except {
+			continue
+		}
+		r := newReader(rec.ID, prices)
+		if published, ok := r.load(registry.SummaryPath(rec.ID)); ok && r.isCurrent(published) {
+			r.cached = &published.Summary
+		} else {
+			store.Log("feed", r.readAll())
+		}
+		if sum := r.summary(); sum.Phase != session.Ended {
+			list = append(list, sum)
+		}
 	}
-	return s, nil
+	sortSessions(list)
+	return list
 }
 
-func (s *reader) replay() error {
-	if s.id == "" {
+func pickedReader(picker Picker, prices *price.Table) (*reader, error) {
+	r := newReader(picker.pick(registry.Record{}), prices)
+	if r.id != "" && r.rec.ID == "" {
+		return nil, fmt.Errorf("no session %q is on record", r.id)
+	}
+	return r, nil
+}
+
+// readAll makes a new reader's summary current by the least work, and leaves a
+// checkpoint for the next. The reader is good for nothing else afterwards.
+func (r *reader) readAll() (err error) {
+	if r.id == "" {
 		return nil
 	}
-	err := s.catchUp(&fifo.Tail{Path: fifo.ForSession(s.id).Journal()})
-	if !s.rec.Process.Alive() {
-		s.died(s.lastSign())
+	if checkpoint, ok := r.load(checkpointPath(r.id)); ok && r.isCurrent(checkpoint) {
+		r.cached, r.journalRead, r.sourceAhead = &checkpoint.Summary, true, false
+		return nil
+	} else if ok {
+		r.resume(checkpoint)
 	}
+	for more := true; more; {
+		var stepErr error
+		more, stepErr = r.step()
+		err = errors.Join(err, stepErr)
+	}
+	if !r.rec.Process.Alive() {
+		r.exited(r.lastAlive())
+	}
+	r.saveCheckpoint(1)
 	return err
 }

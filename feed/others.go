@@ -4,106 +4,190 @@ import (
 	"cmp"
 	"context"
 	"math"
+	"reflect"
 	"slices"
+	"time"
 
-	"agent-hud/fifo"
+	"agent-hud/internal/proc"
 	"agent-hud/internal/registry"
-	"agent-hud/internal/store"
 	"agent-hud/internal/watch"
 	"agent-hud/session"
 	"agent-hud/session/price"
 )
 
-// others follows the live sessions beside the one on show. It watches their
-// journals, and leaves each FIFO to that session's own pane.
+// readRest keeps sessions that have no pane from taking a core, however busy they are.
+const readRest = 50 * time.Millisecond
+
+// others follows every live session but the one on show, in a goroutine of its own.
 type others struct {
-	prices *price.Table
-	byID   map[string]*other
+	prices  *price.Table
+	watches *watch.Set
+	// shown takes the id of the session to leave out, and lists gives the rest. Each holds the latest only.
+	shown chan string
+	lists chan []session.Summary
+	// agentsChanged is nudged when a process starts or ends, and filesChanged when a summary or a file that we read does.
+	agentsChanged, filesChanged chan struct{}
+
+	except   string
+	byID     map[string]*other
+	watched  []string
+	awaited  map[proc.ID]context.CancelFunc
+	sent     []session.Summary
+	sentAt   time.Time
+	lastRead time.Time
 }
 
-type other struct {
-	reader
-	journal fifo.Tail
-	leave   scope
+func newOthers(prices *price.Table, watches *watch.Set) *others {
+	watches.Watch(agentsChanged, registry.LiveDir())
+	watches.Watch(summariesChanged, registry.SummaryDir())
+	return &others{
+		prices: prices, watches: watches, byID: map[string]*other{}, awaited: map[proc.ID]context.CancelFunc{},
+		shown: make(chan string, 1), lists: make(chan []session.Summary, 1),
+		agentsChanged: make(chan struct{}, 1), filesChanged: make(chan struct{}, 1),
+	}
 }
 
-// Sessions sums up every live session, those that wait first.
-func Sessions() []session.Summary {
-	return (&others{prices: price.Load()}).read(context.Background(), "", nil)
+func (o *others) run(ctx context.Context, except string) {
+	defer func() {
+		for _, s := range o.byID {
+			s.stopReading()
+		}
+	}()
+	o.except = except
+	again, audits := time.NewTimer(auditEvery), time.NewTicker(auditEvery)
+	for audit := true; ; {
+		if audit {
+			if o.list(); len(o.byID) == 0 {
+				audits.Stop()
+			} else {
+				audits.Reset(auditEvery)
+			}
+		}
+		again.Stop()
+		if wait := soonest(o.update(audit), o.send()); wait > 0 {
+			again.Reset(wait)
+		}
+		o.watch(ctx)
+		audit = true
+		select {
+		case <-ctx.Done():
+			return
+		case o.except = <-o.shown:
+		case <-o.agentsChanged:
+		case <-audits.C:
+		case <-again.C:
+			audit = false
+		case <-o.filesChanged:
+			time.Sleep(readRest - time.Since(o.lastRead))
+			audit = false
+		}
+	}
 }
 
-// read catches up with each live session but one. If died is set, it is called
-// when an agent ends.
-func (o *others) read(ctx context.Context, except string, died func()) []session.Summary {
-	live, summaries := map[string]*other{}, []session.Summary{}
-	for _, rec := range registry.Live() {
-		if rec.ID == except || live[rec.ID] != nil || ctx.Err() != nil {
+// list finds the sessions that have begun, moved or ended.
+func (o *others) list() {
+	live := map[string]*other{}
+	for _, rec := range liveSessions() {
+		if rec.ID == o.except {
 			continue
 		}
-		s := o.byID[rec.ID]
-		if s == nil {
-			s = &other{reader: reader{id: rec.ID, caughtUp: true, state: session.Brief()}, journal: fifo.Tail{Path: fifo.ForSession(rec.ID).Journal()}}
-		}
-		if live[rec.ID] = s; s.identify(o.prices) && died != nil {
-			waiting := s.leave.renew(ctx)
-			go func() {
-				if rec.Process.Wait(waiting) == nil {
-					died()
-				}
-			}()
-		}
-		store.Log("feed", s.catchUp(&s.journal))
-		if sum := s.summary(); sum.Phase != session.Ended {
-			summaries = append(summaries, sum)
+		s := cmp.Or(o.byID[rec.ID], &other{publisher: newPublisher(rec.ID)})
+		s.rec, s.inputs, live[rec.ID] = rec, inputsOf(rec, o.prices), s
+		if s.reader != nil {
+			s.reader.reloadRecord()
 		}
 	}
 	for id, s := range o.byID {
-		if live[id] == nil && s.leave.cancel != nil {
-			s.leave.cancel()
+		if live[id] == nil {
+			s.stopReading()
 		}
 	}
 	o.byID = live
-	// The rest keep their places, so that a key goes on meaning the same session.
-	slices.SortFunc(summaries, func(a, b session.Summary) int {
-		return cmp.Or(cmp.Compare(waitingSince(a), waitingSince(b)), a.Began.Compare(b.Began), cmp.Compare(a.ID, b.ID))
-	})
-	return summaries
 }
 
-func waitingSince(s session.Summary) int64 {
-	if s.Phase != session.Waiting {
-		return math.MaxInt64
-	}
-	return s.Since.UnixNano()
-}
-
-// paths lists what read looks at.
-func (o *others) paths() []string {
-	paths := []string{registry.LiveDir()}
+func (o *others) update(audit bool) (again time.Duration) {
 	for _, s := range o.byID {
-		if paths = append(paths, s.journal.Path); s.source != nil {
-			paths = append(paths, s.source.Paths()...)
+		if again = soonest(again, s.update(o.prices, audit)); s.reader != nil {
+			o.lastRead = time.Now()
 		}
 	}
-	return paths
+	return again
 }
 
-// followOthers keeps f.others current for as long as one session is on show.
-func (f *feed) followOthers(ctx context.Context) {
-	following, except, reread := f.leaveOthers.renew(ctx), f.session.id, make(chan struct{}, 1)
-	f.rereadOthers = reread
-	f.others = slices.DeleteFunc(slices.Clone(f.others), func(s session.Summary) bool { return s.ID == except })
-	go repeat(following, reread, func() {
-		f.reading.Lock()
-		defer f.reading.Unlock()
-		known := f.rest.paths()
-		summaries := f.rest.read(ctx, except, func() { f.post(ctx, func() { watch.Nudge(f.rereadOthers) }) })
-		paths := f.rest.paths()
-		f.post(following, func() {
-			f.others = summaries
-			if f.watches.Watch(othersChanged, paths...); len(paths) > len(known) {
-				watch.Nudge(reread) // for what happened before the watch began
-			}
-		})
+// send passes on the list: at once if a phase has changed, else as often as readers publish.
+func (o *others) send() (wait time.Duration) {
+	var list []session.Summary
+	for _, s := range o.byID {
+		if s.summary.ID != "" && s.summary.Phase != session.Ended {
+			list = append(list, s.summary)
+		}
+	}
+	sortSessions(list)
+	if slices.EqualFunc(list, o.sent, func(a, b session.Summary) bool { return statusOf(a) == statusOf(b) }) {
+		if wait = publishEvery - time.Since(o.sentAt); wait > 0 {
+			return wait
+		} else if reflect.DeepEqual(list, o.sent) {
+			return 0
+		}
+	}
+	o.sent, o.sentAt = list, time.Now()
+	sendLatest(o.lists, list)
+	return 0
+}
+
+// watch asks to be woken by the files that we read, and by the end of an agent or a reader.
+func (o *others) watch(ctx context.Context) {
+	var paths []string
+	processes := map[proc.ID]bool{}
+	for _, s := range o.byID {
+		paths = append(paths, s.paths()...)
+		if processes[s.rec.Process] = true; s.trusted {
+			processes[s.published.Reader] = true
+		}
+	}
+	if slices.Sort(paths); !slices.Equal(paths, o.watched) {
+		o.watched = paths
+		o.watches.Watch(othersChanged, paths...)
+		watch.Nudge(o.filesChanged) // for what happened before the watch began
+	}
+	for id, cancel := range o.awaited {
+		if !processes[id] {
+			cancel()
+			delete(o.awaited, id)
+		}
+	}
+	for id := range processes {
+		if o.awaited[id] == nil {
+			waiting, cancel := context.WithCancel(ctx)
+			o.awaited[id] = cancel
+			go func() {
+				if id.Wait(waiting) == nil {
+					watch.Nudge(o.agentsChanged)
+				}
+			}()
+		}
+	}
+}
+
+// liveSessions has each session once, with the process that came to it last.
+func liveSessions() []registry.Record {
+	seen := map[string]bool{}
+	return slices.DeleteFunc(registry.Live(), func(rec registry.Record) bool {
+		repeated := seen[rec.ID]
+		seen[rec.ID] = true
+		return repeated
+	})
+}
+
+// sortSessions puts those that wait first. The rest keep their places, so that a key goes on meaning the same session.
+func sortSessions(list []session.Summary) {
+	waitingSince := func(s session.Summary) int64 {
+		if s.Phase != session.Waiting {
+			return math.MaxInt64
+		}
+		return s.Since.UnixNano()
+	}
+	slices.SortFunc(list, func(a, b session.Summary) int {
+		return cmp.Or(cmp.Compare(waitingSince(a), waitingSince(b)), a.Began.Compare(b.Began), cmp.Compare(a.ID, b.ID))
 	})
 }

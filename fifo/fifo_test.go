@@ -2,11 +2,13 @@ package fifo
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"math"
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"sync"
 	"syscall"
 	"testing"
@@ -26,7 +28,7 @@ func newChannel(t *testing.T) Channel { return Channel(filepath.Join(t.TempDir()
 // follow starts a reader that has only the pipe to wake it, and waits until it has that.
 func follow(t *testing.T, c Channel) <-chan Update {
 	updates := make(chan Update)
-	go c.Follow(t.Context(), nil, func(u Update) {
+	go c.Follow(t.Context(), Position{}, nil, func(u Update) {
 		select {
 		case updates <- u:
 		case <-t.Context().Done():
@@ -137,7 +139,7 @@ func TestReplacedPipeIsReopened(t *testing.T) {
 	c := newChannel(t)
 	check(t, c.Append([]byte("one")))
 	look, updates := make(chan struct{}), make(chan Update, 10)
-	go c.Follow(t.Context(), look, func(u Update) { updates <- u })
+	go c.Follow(t.Context(), Position{}, look, func(u Update) { updates <- u })
 	collect(t, updates, 1)
 
 	check(t, os.Remove(c.Pipe()))
@@ -163,7 +165,12 @@ func TestTail(t *testing.T) {
 	long := string(bytes.Repeat([]byte("x"), 3*readBuffer))
 	check(t, read("a\nhal", "a"))
 	check(t, read("a\nhalf\n\n"+long+"\n", "half", long))
-	check(t, read("new\n", "new"))
+	for _, rewritten := range []string{"a\nhalf\n\n" + long + "y\nlonger\n", "new\n"} {
+		if err := read(rewritten); !errors.Is(err, ErrRewritten) {
+			t.Errorf("a rewrite gave %v", err)
+		}
+		check(t, read(rewritten, strings.Fields(rewritten)...))
+	}
 	if read("new\n"+string(make([]byte, LineLimit+1))+"\nnext\n", "next") == nil {
 		t.Error("a line over the limit went unreported")
 	}

@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"bytes"
 	"context"
+	"errors"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -20,9 +21,11 @@ const (
 	batchBytes = 256 << 10
 )
 
-// Update is what a reader has learnt.
+// Update is what a reader has received.
 type Update struct {
 	Records [][]byte
+	// Position is where the journal has been read to.
+	Position Position
 	// Behind is set when the journal holds more, which the next Update brings.
 	Behind bool
 	// Missing is set while there is no pipe.
@@ -30,14 +33,14 @@ type Update struct {
 	Err     error
 }
 
-// Follow emits the channel's records, old and new, until ctx ends. The first
-// Update comes at once, even if it is empty.
+// Follow emits the channel's records from a position on, until ctx ends. The
+// first Update comes at once, even if it is empty.
 //
 // A pipe has one reader, and says nothing when it is deleted. So the caller
 // sends on look whenever the channel's directory changes: that is how a second
 // viewer gets its records, and how a wait for the pipe is cut short.
-func (c Channel) Follow(ctx context.Context, look <-chan struct{}, emit func(Update)) {
-	r := reader{channel: c, journal: Tail{Path: c.Journal()}, emit: emit, last: Update{Behind: true}}
+func (c Channel) Follow(ctx context.Context, from Position, look <-chan struct{}, emit func(Update)) {
+	r := reader{channel: c, journal: Tail{c.Journal(), from}, emit: emit, last: Update{Behind: true}}
 	defer r.disconnect()
 
 	for retry := firstRetry; ; {
@@ -138,7 +141,7 @@ func (r *reader) receive(frame []byte) {
 	case err != nil:
 	case offset == unjournaled:
 		r.received = append(r.received, record)
-	case offset == r.journal.Offset:
+	case offset == r.journal.Offset && offset > 0: // The first is read from the file, to learn its inode.
 		r.received = append(r.received, record)
 		r.journal.Offset += journaledSize(record)
 	}
@@ -150,6 +153,9 @@ func (r *reader) catchUp(ctx context.Context) {
 		update.Behind, update.Err = r.journal.Read(batchBytes, func(line []byte) {
 			update.Records = append(update.Records, bytes.Clone(line))
 		})
+		if update.Position = r.journal.Position; errors.Is(update.Err, ErrRewritten) {
+			update.Err = nil // A new journal continues the session.
+		}
 		if len(update.Records) > 0 || update.Err != nil || r.last.Behind || r.last.Missing != r.missing {
 			r.emit(update)
 		}

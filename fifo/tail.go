@@ -4,42 +4,54 @@ import (
 	"bufio"
 	"errors"
 	"fmt"
+	"hash/crc32"
 	"io"
 	"io/fs"
 	"os"
+	"syscall"
 )
 
-// LineLimit is the longest line that a Tail delivers.
-const LineLimit = 64 << 20
+const (
+	readBuffer = 256 << 10
+	// checkedBytes is how much text a Position's checksum covers.
+	checkedBytes = 4 << 10
+)
 
-const readBuffer = 256 << 10
+// ErrRewritten means that a file no longer starts with what was read from it.
+var ErrRewritten = errors.New("the file was rewritten")
 
-// Tail reads the lines that a file gains. The file may not exist yet; if it is
-// replaced or truncated, it is read again from the start.
+// Tail reads the lines that a file gains. The file may be missing.
 type Tail struct {
 	Path string
+	Position
+}
 
-	file   fs.FileInfo
+// Position is how far a file has been read, with enough about the file to
+// notice a rewrite. Another process can go on from it.
+type Position struct {
 	Offset int64
-	size   int64 // at the last read that reached the end
+	Inode  uint64
+	// Checksum covers the text just before ChecksumEnd.
+	Checksum    uint32
+	ChecksumEnd int64
+	// Size and ModTime are the file's when it was last read to its end.
+	Size, ModTime int64
 }
 
 // Read passes each new, complete, non-empty line to emit, which must not keep
-// it. After about budget bytes it stops and reports that there is more.
+// it. After about budget bytes it stops and reports that there is more. If the
+// file was rewritten it emits nothing and returns ErrRewritten; the next Read
+// starts from the top.
 func (t *Tail) Read(budget int64, emit func(line []byte)) (more bool, err error) {
 	info, err := os.Stat(t.Path)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
-		t.Offset, t.size = 0, 0
 		return false, nil
 	case err != nil:
 		return false, err
 	case !info.Mode().IsRegular():
 		return false, fmt.Errorf("%s is not a regular file", t.Path)
-	case !os.SameFile(info, t.file) || info.Size() < t.Offset:
-		t.file, t.Offset, t.size = info, 0, 0
-	}
-	if info.Size() == t.size || info.Size() == t.Offset {
+	case inode(info) == t.Inode && info.Size() == t.Size && info.ModTime().UnixNano() == t.ModTime:
 		return false, nil
 	}
 	file, err := os.Open(t.Path)
@@ -47,13 +59,27 @@ func (t *Tail) Read(budget int64, emit func(line []byte)) (more bool, err error)
 		return false, err
 	}
 	defer file.Close()
+	if info, err = file.Stat(); err != nil {
+		return false, err
+	}
+	if t.Offset > 0 && !t.continuesIn(file, info) {
+		t.Position = Position{}
+		return true, ErrRewritten
+	}
 
 	unread := info.Size() - t.Offset
-	lines := bufio.NewReaderSize(io.NewSectionReader(file, t.Offset, unread), int(min(unread, readBuffer)))
+	more, err = t.readLines(bufio.NewReaderSize(io.NewSectionReader(file, t.Offset, unread), int(min(unread, readBuffer))), budget, emit)
+	t.Position = Position{Offset: t.Offset, Inode: inode(info), Checksum: checksum(file, t.Offset), ChecksumEnd: t.Offset}
+	if !more && err == nil {
+		t.Size, t.ModTime = info.Size(), info.ModTime().UnixNano()
+	}
+	return more, err
+}
+
+func (t *Tail) readLines(lines *bufio.Reader, budget int64, emit func(line []byte)) (more bool, err error) {
 	for start := t.Offset; t.Offset-start < budget; {
 		line, size, readErr := readLine(lines)
 		if errors.Is(readErr, io.EOF) {
-			t.size = info.Size()
 			return false, err
 		} else if readErr != nil {
 			return false, readErr
@@ -68,39 +94,16 @@ func (t *Tail) Read(budget int64, emit func(line []byte)) (more bool, err error)
 	return true, err
 }
 
-// Lines passes each line of a stream to emit, on the terms of Tail.Read, until it ends.
-func Lines(stream io.Reader, emit func(line []byte)) (err error) {
-	for lines := bufio.NewReader(stream); ; {
-		line, size, readErr := readLine(lines)
-		switch {
-		case errors.Is(readErr, io.EOF):
-			return err
-		case readErr != nil:
-			return readErr
-		case size > LineLimit:
-			err = tooLong(size)
-		case size > 1:
-			emit(line[:size-1])
-		}
-	}
+// continuesIn reports whether the file has only been appended to.
+func (p Position) continuesIn(file *os.File, info fs.FileInfo) bool {
+	changedInPlace := info.Size() == p.Size && info.ModTime().UnixNano() != p.ModTime
+	return inode(info) == p.Inode && info.Size() >= p.Offset && !changedInPlace && checksum(file, p.ChecksumEnd) == p.Checksum
 }
 
-func tooLong(size int64) error {
-	return fmt.Errorf("skipped a line of %d bytes, over the limit of %d MiB", size, LineLimit>>20)
+func checksum(file *os.File, end int64) uint32 {
+	text := make([]byte, min(end, checkedBytes))
+	n, _ := file.ReadAt(text, end-int64(len(text)))
+	return crc32.ChecksumIEEE(text[:n])
 }
 
-// readLine measures a line of any length, but keeps no more than LineLimit of it.
-func readLine(r *bufio.Reader) (line []byte, size int64, err error) {
-	for {
-		piece, err := r.ReadSlice('\n')
-		if size += int64(len(piece)); size == int64(len(piece)) && err == nil {
-			return piece, size, nil
-		}
-		if size <= LineLimit {
-			line = append(line, piece...)
-		}
-		if !errors.Is(err, bufio.ErrBufferFull) {
-			return line, size, err
-		}
-	}
-}
+func inode(info fs.FileInfo) uint64 { return info.Sys().(*syscall.Stat_t).Ino }

@@ -13,7 +13,7 @@ import (
 )
 
 // ReadBudget is the most that a Source reads of one file in one Read.
-const ReadBudget = 4 << 20
+const ReadBudget = 1 << 20
 
 // ReadJSON parses a file. The result is empty if it is missing, invalid, too large or not a regular file.
 func ReadJSON(path string) gjson.Result {

@@ -4,8 +4,14 @@ import "agent-hud/session"
 
 // Source reads the agent's own records of one session.
 type Source interface {
-	// Read emits what is new. It stops early, reporting more, rather than take long.
+	// Read emits what is new, and nothing if nothing is. It stops early, reporting
+	// more, rather than take long. It returns fifo.ErrRewritten if records that it
+	// has read have changed; the caller then starts over with a new Source.
 	Read(emit func(session.Event)) (more bool, err error)
 	// Paths lists the files and directories that Read looks at.
 	Paths() []string
+	// Progress points to all that the Source remembers between reads. A checkpoint
+	// stores it, and decodes it into a new Source's Progress to go on from there.
+	// So its fields are exported, and it holds no unmasked text.
+	Progress() any
 }

@@ -62,7 +62,7 @@ func (c *contextLog) record(s sample) {
 }
 
 func (c *contextLog) summary(quote Figures) Context {
-	sum := Context{Largest: append([]Contributor{}, c.Growth.Largest...), Figures: quote, size: c.Windows[c.Model.Value].Value}
+	sum := Context{Largest: append([]Contributor{}, c.Growth.Largest...), Figures: quote, Size: c.Windows[c.Model.Value].Value}
 	last := sample{At: quote.TokensAt, Tokens: quote.Tokens}
 	for _, s := range c.Samples {
 		if sum.History = append(sum.History, s.Tokens); s.At.After(last.At) {
@@ -73,7 +73,7 @@ func (c *contextLog) summary(quote Figures) Context {
 	if last.Tokens > 0 && last.At.After(c.Compacted) {
 		sum.Tokens, sum.PerTurn = &last.Tokens, nilIfZero(c.Growth.perTurn(last.Tokens))
 	}
-	return sum.WithWindow(Window{Tokens: sum.size, Kind: ModelSize})
+	return sum.WithWindow(Window{Tokens: sum.Size, Kind: ModelSize})
 }
 
 // Context is how full the main thread's context is. Nil means unknown.
@@ -95,8 +95,9 @@ type Context struct {
 	// History holds Tokens at each recent reply, oldest first.
 	History []int `json:"-"`
 
-	Figures Figures
-	size    int
+	// Figures is what the host last said, and Size its model's context size or 0.
+	Figures Figures `json:"-"`
+	Size    int     `json:"-"`
 }
 
 // Window is a limit that a context is measured against. Zero Tokens is unknown.
@@ -117,12 +118,9 @@ const (
 	ModelSize       WindowKind = "model"
 )
 
-// Size is that of the model's context as the host reports it, or 0.
-func (c Context) Size() int { return c.size }
-
 // WithWindow measures the context against a window, unless the host's own percentage tells of another.
 func (c Context) WithWindow(w Window) Context {
-	w = c.Figures.calibrate(w, c.size)
+	w = c.Figures.calibrate(w, c.Size)
 	c.Window, c.Kind, c.Inferred = nilIfZero(w.Tokens), w.Kind, w.Inferred
 	c.Percent, c.CompactsAt, c.TurnsLeft = nil, nilIfZero(max(0, w.Tokens-w.Reserve)), nil
 	if w.Tokens == 0 {

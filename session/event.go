@@ -2,31 +2,34 @@
 // and names no host.
 package session
 
-import "time"
+import (
+	"slices"
+	"time"
+)
 
 // Kind says what happened, and so which of an Event's fields are set.
 type Kind string
 
-// The kinds of event, each with the fields that it uses.
+// The kinds of event, each with the fields that it uses. Journals store the strings.
 const (
 	Started            Kind = "started"     // a process took up the session
 	Forked             Kind = "forked"      // what is older was copied from another session
 	Closed             Kind = "closed"      // the session was left, or its process died
 	Prompted           Kind = "prompted"    // the person typed Text; ID; Tokens were in the context
 	TurnStarted        Kind = "woken"       // a turn began that no one typed
-	TurnEnded          Kind = "turn-ended"  // Outcome; Text says why it failed; Roster
+	TurnEnded          Kind = "turn-ended"  // Outcome; Text says why it failed; RunningAgents
 	WaitStarted        Kind = "asked"       // the agent waits for the person: Text says why; Name is the tool that asks
 	PhaseReported      Kind = "reported"    // the host's own view: Phase; Text says why it waits
 	SessionUnconfirmed Kind = "strayed"     // the host puts the process in another session, of which no hook has told
 	ToolStarted        Kind = "tool"        // ID, Name, Text, Lookup
-	ToolEnded          Kind = "tool-ended"  // ID, Outcome, Edit; Name and Text if known
+	ToolEnded          Kind = "tool-ended"  // ID, Outcome, Edits; Name and Text if known
 	AgentDescribed     Kind = "agent"       // facts about subagent ID: Name, Text, Model, Background
 	AgentStarted       Kind = "agent-ran"   // subagent ID began or resumed work
 	AgentEnded         Kind = "agent-ended" // ID, Outcome
-	TodosUpdated       Kind = "planned"     // Todos; Whole if they replace the list
+	TodosUpdated       Kind = "planned"     // Todos, ReplacesTodos
 	Replied            Kind = "replied"     // one model request: ID, Model, Usage, Cost, Purpose
 	ContextGrew        Kind = "grew"        // the context grew by about Tokens, for the call Name and Text or a prompt
-	HostFigures        Kind = "quoted"      // the host's own figures: Quote, Model, Window
+	HostFigures        Kind = "quoted"      // the host's own figures: Figures, Model, Window
 	Compacted          Kind = "compacted"   // ID
 	Rewound            Kind = "rewound"     // the conversation went back to an earlier point
 	ModelChosen        Kind = "model"       // Model, and its Window as the host reports it; a call or a turn may tell too
@@ -52,7 +55,7 @@ type Event struct {
 	Outcome       Outcome   `json:"outcome,omitempty"`
 	Lookup        Lookup    `json:"lookup,omitempty"`
 	Phase         Phase     `json:"phase,omitempty"`
-	Edit          *File     `json:"edit,omitempty"`
+	Edits         []File    `json:"edits,omitempty"`
 	Todos         []Todo    `json:"todos,omitempty"`
 	ReplacesTodos bool      `json:"whole,omitempty"`
 	Background    bool      `json:"background,omitempty"`
@@ -130,10 +133,9 @@ func (e Event) Sanitize() Event {
 	e.Session, e.Agent, e.ID = Label(e.Session), Label(e.Agent), Label(e.ID)
 	e.Name, e.Model, e.Purpose = Label(e.Name), Label(e.Model), Label(e.Purpose)
 	e.Text = Preview(e.Text)
-	if e.Edit != nil {
-		edit := *e.Edit
-		edit.Path = cut(oneLine(StripControls(edit.Path)), pathLimit)
-		e.Edit = &edit
+	e.Edits = slices.Clone(e.Edits)
+	for i := range e.Edits {
+		e.Edits[i].Path = cut(oneLine(StripControls(e.Edits[i].Path)), pathLimit)
 	}
 	if e.Todos != nil {
 		todos := make([]Todo, min(len(e.Todos), todoLimit))

@@ -35,8 +35,8 @@ type Limit struct {
 	Resets  time.Time `json:"resets_at,omitzero"`
 }
 
-// FillFrom completes a quote from the one before: a host that is streaming a reply
-// reports an empty context.
+// FillFrom fills in the context from the previous figures, because a host that is
+// streaming a reply reports an empty one.
 func (q Figures) FillFrom(last Figures) Figures {
 	if q.Tokens == 0 {
 		q.Tokens, q.Percent = last.Tokens, last.Percent

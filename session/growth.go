@@ -17,10 +17,10 @@ const (
 // Contributor is something that entered the context. Tokens is an estimate: the
 // growth between two replies, shared out by length.
 type Contributor struct {
-	Tool   string `json:"tool"` // empty for a prompt
-	Text   string `json:"text"`
-	Tokens int    `json:"tokens"`
-	At     time.Time
+	Tool   string    `json:"tool"` // empty for a prompt
+	Text   string    `json:"text"`
+	Tokens int       `json:"tokens"`
+	At     time.Time `json:"-"`
 }
 
 // GrowthTracker follows a conversation in order, and says what its context grew by.
@@ -34,37 +34,41 @@ type GrowthTracker struct {
 
 // Add notes some bytes of a prompt, or of the call with this id or its result.
 // Only the first mention needs the tool and text.
-func (in *GrowthTracker) Add(id, tool, text string, length int) {
-	put(&in.Lengths, id, in.Lengths[id]+length)
-	if _, known := in.Sources[id]; !known {
-		put(&in.Sources, id, Contributor{Tool: tool, Text: text})
+func (g *GrowthTracker) Add(id, tool, text string, length int) {
+	put(&g.Lengths, id, g.Lengths[id]+length)
+	if _, known := g.Sources[id]; !known {
+		put(&g.Sources, id, Contributor{Tool: tool, Text: text})
 	}
 }
 
-// Tokens is the context's size at the latest reply.
-func (in *GrowthTracker) Tokens() int { return in.ContextTokens }
+// Sanitize makes the texts that the tracker holds fit for disk.
+func (g *GrowthTracker) Sanitize() {
+	for id, source := range g.Sources {
+		g.Sources[id] = Contributor{Tool: Label(source.Tool), Text: Preview(source.Text)}
+	}
+}
 
 // Reply emits what the context has taken in since the reply before this one.
-func (in *GrowthTracker) Reply(request string, tokens int, emit func(Event)) {
-	if request == in.Request || tokens == 0 {
+func (g *GrowthTracker) Reply(request string, tokens int, emit func(Event)) {
+	if request == g.Request || tokens == 0 {
 		return
 	}
 	all := 0
-	for _, length := range in.Lengths {
+	for _, length := range g.Lengths {
 		all += length
 	}
-	for _, id := range slices.Sorted(maps.Keys(in.Lengths)) {
-		length := in.Lengths[id]
-		share := (tokens - in.ContextTokens) * length / max(all, 1)
-		if in.ContextTokens > 0 && share > in.Largest[0] {
-			emit(Event{Kind: ContextGrew, Name: in.Sources[id].Tool, Text: in.Sources[id].Text, Tokens: share})
-			in.Largest[0] = share
-			slices.Sort(in.Largest[:])
+	for _, id := range slices.Sorted(maps.Keys(g.Lengths)) {
+		length := g.Lengths[id]
+		share := (tokens - g.ContextTokens) * length / max(all, 1)
+		if g.ContextTokens > 0 && share > g.Largest[0] {
+			emit(Event{Kind: ContextGrew, Name: g.Sources[id].Tool, Text: g.Sources[id].Text, Tokens: share})
+			g.Largest[0] = share
+			slices.Sort(g.Largest[:])
 		}
 	}
-	in.Request, in.ContextTokens = request, tokens
-	clear(in.Lengths)
-	clear(in.Sources)
+	g.Request, g.ContextTokens = request, tokens
+	clear(g.Lengths)
+	clear(g.Sources)
 }
 
 // growthLog knows what has filled the context since its last compaction, and how fast.

@@ -6,7 +6,7 @@ import (
 	"time"
 )
 
-// ledger books each model request once. A transcript repeats a request's usage
+// ledger counts each model request once. A transcript repeats a request's usage
 // on each of its lines, and an early line may not have all of the output.
 type ledger struct {
 	Requests map[uint64]requestCost
@@ -71,7 +71,7 @@ func (l *ledger) summary() []Account {
 	return accounts
 }
 
-// total gives no price unless it has all of them: a part would pass for the whole.
+// total has no price if any account has none, since a partial sum would look complete.
 func total(accounts []Account) (Usage, Cost) {
 	var usage Usage
 	var sum Money

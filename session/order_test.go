@@ -23,7 +23,7 @@ func anyHistory(t *rapid.T) (hooked, logged []Event) {
 		tokens := rapid.IntRange(1, 1000).Draw(t, "tokens")
 		call := Event{ID: id, Agent: agent, Name: pick("Bash", "Edit"), Text: pick("make", "a.go"), Lookup: Lookup(pick("", "graph"))}
 		start, end := call, call
-		start.Kind, end.Kind, end.Outcome, end.Edit = ToolStarted, ToolEnded, outcome(), &File{Path: pick("a.go", "b.go"), Added: tokens}
+		start.Kind, end.Kind, end.Outcome, end.Edits = ToolStarted, ToolEnded, outcome(), []File{{Path: pick("a.go", "b.go"), Added: tokens}, {Path: "c.go", Removed: 1}}
 		reply := Event{Kind: Replied, ID: id, Agent: agent, Model: pick("m1", "m2"), Usage: Usage{Input: tokens}, Cost: new(Money(tokens))}
 		whole := reply
 		whole.Usage.Output, whole.Cost = 5, new(Money(tokens+5))

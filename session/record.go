@@ -10,10 +10,14 @@ const recordVersion = 1
 type record struct {
 	Version int `json:"v"`
 	Event
+	// Edit is how earlier journals store the one file that a call changed.
+	Edit *File `json:"edit,omitempty"`
 }
 
 // Record is the event as one line of a journal.
-func (e Event) Record() ([]byte, error) { return json.Marshal(record{recordVersion, e}) }
+func (e Event) Record() ([]byte, error) {
+	return json.Marshal(record{Version: recordVersion, Event: e})
+}
 
 // ParseRecord is the reverse of Event.Record.
 func ParseRecord(line []byte) (Event, error) {
@@ -23,6 +27,9 @@ func ParseRecord(line []byte) (Event, error) {
 	}
 	if r.Version != recordVersion {
 		return Event{}, fmt.Errorf("journal: record version %d, this agent-hud reads %d", r.Version, recordVersion)
+	}
+	if r.Edit != nil {
+		r.Edits = []File{*r.Edit}
 	}
 	return r.Event, nil
 }

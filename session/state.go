@@ -12,7 +12,8 @@ import (
 // rather than by arrival, so a repeated or overtaken event changes nothing. The
 // one exception: Forked must come before the history that it sets aside.
 //
-// The zero State is a session of which nothing is known.
+// The zero State is a session of which nothing is known. The fields are exported
+// only so that a checkpoint can hold them: use Apply and Summary.
 type State struct {
 	Began, Forked time.Time
 
@@ -31,12 +32,6 @@ type State struct {
 	RefusedFeature latest[string]
 	Servers        map[string]latest[ServerState]
 }
-
-// Brief is a State that keeps the details of only the last few calls.
-func Brief() State { return State{Tools: toolLog{brief: true}} }
-
-// Blank is a State like this one that has had no event.
-func (s *State) Blank() State { return State{Tools: toolLog{brief: s.Tools.brief}} }
 
 // Apply folds one event into the state.
 func (s *State) Apply(e Event) {
@@ -79,6 +74,16 @@ func (s *State) Apply(e Event) {
 		seen.set(e.At, state)
 		put(&s.Servers, e.Name, seen)
 	}
+}
+
+// SummaryAfterExit is Summary for an agent whose process was gone by this time,
+// whether or not it said so.
+func (s *State) SummaryAfterExit(at time.Time) Summary {
+	ended := *s
+	if !ended.Lifecycle.ended() {
+		ended.Lifecycle.apply(Event{Kind: Closed, At: later(at, s.Lifecycle.Started)})
+	}
+	return ended.Summary()
 }
 
 // Summary derives what there is to show. The caller knows the session's id,

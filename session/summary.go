@@ -146,7 +146,7 @@ type Call struct {
 	Outcome Outcome
 	Started time.Time
 	Ended   time.Time // zero while it runs, or if its end was never seen
-	Edit    *File
+	Edit    *File     // the first file that it changed, with the lines of all
 }
 
 // RepeatedFailure is a call that has failed several times in a row.

@@ -8,11 +8,10 @@ import (
 )
 
 // recentCalls is how many calls keep their details. All of them are counted.
-const recentCalls, briefCalls = 200, 8
+const recentCalls = 200
 
 // toolLog counts each call once, by its id.
 type toolLog struct {
-	brief   bool
 	Counted map[uint64]countedCall
 	Calls   map[string]int
 	Failed  int
@@ -60,16 +59,19 @@ func (t *toolLog) count(e Event) {
 		}
 		seen.Rank = rank
 	}
-	if e.Edit != nil && (!seen.Edited || t.Files[e.Edit.Path].Path != "") {
-		file := t.Files[e.Edit.Path]
-		file.Path, file.At = e.Edit.Path, later(file.At, e.At)
+	for _, edit := range e.Edits {
+		file, listed := t.Files[edit.Path]
+		if seen.Edited && !listed {
+			continue
+		}
+		file.Path, file.At = edit.Path, later(file.At, e.At)
 		if !seen.Edited {
-			seen.Edited = true
-			file.Added += e.Edit.Added
-			file.Removed += e.Edit.Removed
+			file.Added += edit.Added
+			file.Removed += edit.Removed
 		}
 		put(&t.Files, file.Path, file)
 	}
+	seen.Edited = seen.Edited || len(e.Edits) > 0
 	put(&t.Counted, key, seen)
 }
 
@@ -78,28 +80,34 @@ func (t *toolLog) remember(e Event) {
 	call.ID, call.Agent = e.ID, max(call.Agent, e.Agent)
 	call.Name, call.Text = max(call.Name, e.Name), max(call.Text, e.Text)
 	call.Started = earlier(call.Started, e.At)
-	call.Edit = cmp.Or(call.Edit, e.Edit)
+	if call.Edit == nil && len(e.Edits) > 0 {
+		call.Edit = sumEdits(e.Edits)
+	}
 	if e.Kind == ToolEnded {
 		call.Ended = earlier(call.Ended, e.At)
 	}
-	// The tally outlives the details, and so knows the outcome of a call that returns.
+	// Counted outlives the details, so it has the outcome even of a call that was dropped here.
 	call.Outcome = outcomesByRank[t.Counted[hashID(e.ID)].Rank]
 	put(&t.Recent, e.ID, call)
 
-	limit := recentCalls
-	if t.brief {
-		limit = briefCalls
-	}
-	if len(t.Recent) > 3*limit {
+	if len(t.Recent) > 3*recentCalls {
 		// A slow call may outlast any number of quick ones, so open calls get a share of their own.
 		kept := map[bool]int{}
 		for _, old := range t.newestFirst() {
 			open := old.Outcome == Running
-			if kept[open]++; kept[open] > limit {
+			if kept[open]++; kept[open] > recentCalls {
 				delete(t.Recent, old.ID)
 			}
 		}
 	}
+}
+
+func sumEdits(edits []File) *File {
+	sum := File{Path: edits[0].Path}
+	for _, edit := range edits {
+		sum.Added, sum.Removed = sum.Added+edit.Added, sum.Removed+edit.Removed
+	}
+	return &sum
 }
 
 func (t *toolLog) newestFirst() []Call {

@@ -42,7 +42,7 @@ func roundTrip(ctx context.Context) error {
 	ctx, cancel := context.WithTimeout(ctx, deadline)
 	defer cancel()
 	err := errors.New("nothing came through the pipe")
-	channel.Follow(ctx, nil, func(update fifo.Update) {
+	channel.Follow(ctx, fifo.Position{}, nil, func(update fifo.Update) {
 		if slices.ContainsFunc(update.Records, func(record []byte) bool { return string(record) == "piped" }) {
 			err = nil
 			cancel()

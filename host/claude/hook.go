@@ -105,9 +105,9 @@ func (p *payload) decode(name string) {
 	case "PreToolUse":
 		p.emit(p.withModel(p.call().started()))
 	case "PermissionRequest":
-		p.emit(p.call().asks())
+		p.emit(p.call().waitStarted())
 	case "PostToolUse":
-		if tool := p.call().name; p.Subagent == "" && (tool == "EnterWorktree" || tool == "ExitWorktree") {
+		if tool := p.call().Name; p.Subagent == "" && (tool == "EnterWorktree" || tool == "ExitWorktree") {
 			p.Trigger = host.Move
 		}
 		p.GraphAnswered = p.call().graphAnswered(p.Raw("tool_response"))
@@ -165,7 +165,7 @@ func (p *payload) endBatch() {
 		if c := callOf(f); strings.HasPrefix(f.Text("tool_response"), "<tool_use_error>") {
 			p.emit(c.ended(session.Failed))
 		} else {
-			p.emit(session.Event{Kind: session.ToolEnded, ID: c.id, Outcome: session.Denied})
+			p.emit(session.Event{Kind: session.ToolEnded, ID: c.ID, Outcome: session.Denied})
 		}
 	}
 }
@@ -173,7 +173,7 @@ func (p *payload) endBatch() {
 func (p *payload) call() call { return callOf(p.Fields) }
 
 func callOf(f host.Fields) call {
-	return call{id: f.Text("tool_use_id"), name: f.Text("tool_name"), input: f.Object("tool_input")}
+	return newCall(f.Text("tool_use_id"), f.Text("tool_name"), f.Object("tool_input"))
 }
 
 func (p *payload) withModel(e session.Event) session.Event {

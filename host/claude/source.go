@@ -4,8 +4,10 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"reflect"
 	"strconv"
 	"strings"
+	"sync"
 	"time"
 
 	"agent-hud/fifo"
@@ -15,27 +17,31 @@ import (
 	"agent-hud/session/price"
 )
 
-// source follows a session's transcript, those of its subagents, and the file
-// in which the process says what it is doing.
+// source reads a session's transcript, those of its subagents, and the status
+// file in which the process says what it is doing.
 type source struct {
-	rec     registry.Record
-	prices  *price.Table
-	servers map[string]string
-	logs    []*log
-	agents  map[string]bool // those that have a log
+	rec    registry.Record
+	prices *price.Table
+	// serverNames gives the true names of MCP servers, by the form that tool names use.
+	serverNames func() map[string]string
+	progress    progress
 }
 
-type log struct {
-	tail       fifo.Tail
-	transcript transcript
+type progress struct {
+	Files []*transcriptFile
+	// Status is the last event that the status file gave.
+	Status session.Event
 }
 
 // NewSource implements host.Host.
 func (h Host) NewSource(rec registry.Record, prices *price.Table) host.Source {
-	s := &source{rec: rec, prices: prices, servers: map[string]string{}, agents: map[string]bool{}}
-	for _, server := range host.MCPServers(h, rec) {
-		s.servers[host.ServerNameInTools(server.Name)] = server.Name
-	}
+	s := &source{rec: rec, prices: prices, serverNames: sync.OnceValue(func() map[string]string {
+		names := map[string]string{}
+		for _, server := range host.MCPServers(h, rec) {
+			names[host.ServerNameInTools(server.Name)] = server.Name
+		}
+		return names
+	})}
 	if filepath.IsAbs(rec.Transcript) {
 		s.add(rec.Transcript, "")
 		s.add(s.sideRequestsPath(), "")
@@ -44,10 +50,17 @@ func (h Host) NewSource(rec registry.Record, prices *price.Table) host.Source {
 }
 
 func (s *source) add(path, agent string) {
-	s.logs = append(s.logs, &log{fifo.Tail{Path: path}, transcript{
-		prices: s.prices, servers: s.servers, open: map[string]call{},
-		stamp: session.Event{Session: s.rec.ID, Agent: agent, FromTranscript: true},
-	}})
+	s.progress.Files = append(s.progress.Files, &transcriptFile{Tail: fifo.Tail{Path: path}, Agent: agent, Open: map[string]call{}})
+}
+
+func (s *source) Progress() any {
+	for _, file := range s.progress.Files {
+		file.Growth.Sanitize()
+		for id, c := range file.Open {
+			file.Open[id] = c.sanitized()
+		}
+	}
+	return &s.progress
 }
 
 func (s *source) subagentDir() string {
@@ -58,26 +71,26 @@ func (s *source) sideRequestsPath() string {
 	return filepath.Join(s.subagentDir(), "model-calls", "calls.jsonl.record")
 }
 
-func (s *source) presencePath() string {
+func (s *source) statusPath() string {
 	return filepath.Join(configDir(s.rec.Env), "sessions", strconv.Itoa(s.rec.Process.PID)+".json")
 }
 
 func (s *source) Paths() []string {
-	if len(s.logs) == 0 {
-		return []string{s.presencePath()}
+	if len(s.progress.Files) == 0 {
+		return []string{s.statusPath()}
 	}
-	return []string{s.presencePath(), s.rec.Transcript, s.subagentDir(), s.sideRequestsPath()}
+	return []string{s.statusPath(), s.rec.Transcript, s.subagentDir(), s.sideRequestsPath()}
 }
 
 func (s *source) Read(emit func(session.Event)) (more bool, err error) {
 	s.findSubagents()
-	s.presence(emit)
-	for _, l := range s.logs {
-		l.transcript.sink = emit
-		if l.transcript.stamp.Agent == "" && l.tail.Path != s.rec.Transcript {
-			l.transcript.sink = onlySideRequests(emit)
+	s.readStatus(emit)
+	for _, file := range s.progress.Files {
+		t := transcript{source: s, transcriptFile: file, sink: emit}
+		if file.Tail.Path == s.sideRequestsPath() {
+			t.sink = onlySideRequests(emit)
 		}
-		unread, readErr := l.tail.Read(host.ReadBudget, l.transcript.decode)
+		unread, readErr := file.Tail.Read(host.ReadBudget, t.decode)
 		if err = errors.Join(err, readErr); unread {
 			return true, err
 		}
@@ -94,31 +107,34 @@ func onlySideRequests(emit func(session.Event)) func(session.Event) {
 }
 
 func (s *source) findSubagents() {
-	if len(s.logs) == 0 {
+	if len(s.progress.Files) == 0 {
 		return
+	}
+	known := map[string]bool{}
+	for _, file := range s.progress.Files {
+		known[file.Agent] = true
 	}
 	entries, _ := os.ReadDir(s.subagentDir())
 	for _, entry := range entries {
 		name, isAgent := strings.CutPrefix(entry.Name(), "agent-")
-		if id, isLog := strings.CutSuffix(name, ".jsonl"); isAgent && isLog && !s.agents[id] {
-			s.agents[id] = true
+		if id, isLog := strings.CutSuffix(name, ".jsonl"); isAgent && isLog && !known[id] {
 			s.add(filepath.Join(s.subagentDir(), entry.Name()), id)
 		}
 	}
 }
 
-// presence is the only sign that a permission prompt was answered. The file is
-// rewritten in place, so a torn read is passed over: another change will follow.
-func (s *source) presence(emit func(session.Event)) {
-	file := host.ReadJSON(s.presencePath())
+// readStatus gives the only sign that a permission prompt was answered. The file is
+// rewritten in place, so a torn read is skipped: another change will follow.
+func (s *source) readStatus(emit func(session.Event)) {
+	file := host.ReadJSON(s.statusPath())
 	id, updated := file.Get("sessionId").Str, file.Get("statusUpdatedAt")
 	if id == "" || !updated.Exists() {
 		return
 	}
-	e := session.Event{Kind: session.PhaseReported, At: time.UnixMilli(updated.Int())}
+	e := session.Event{Kind: session.PhaseReported, At: time.UnixMilli(updated.Int()).UTC()}
 	switch status, why := file.Get("status").Str, file.Get("waitingFor").Str; {
 	case id != s.rec.ID:
-		// The file may lag behind the hooks, so a session that they have told of proves nothing.
+		// The file may lag behind the hooks, so naming an earlier session proves nothing.
 		if other, _ := registry.Load(id); other.Process == s.rec.Process {
 			return
 		}
@@ -127,10 +143,13 @@ func (s *source) presence(emit func(session.Event)) {
 		e.Phase = session.Active
 	case status == "idle" || status == "shell": // only a background command runs
 		e.Phase = session.Idle
-	case status == "waiting" && why != "dialog open": // that one the person opened
+	case status == "waiting" && why != "dialog open": // the person opened that dialog
 		e.Phase, e.Text = session.Waiting, why
 	default:
 		return
 	}
-	emit(host.WithOrigin(e, session.Event{Session: s.rec.ID, FromTranscript: true}))
+	if e = host.WithOrigin(e, session.Event{Session: s.rec.ID, FromTranscript: true}); !reflect.DeepEqual(e, s.progress.Status) {
+		s.progress.Status = e
+		emit(e)
+	}
 }

@@ -12,46 +12,75 @@ import (
 	"agent-hud/session"
 )
 
-// call is one use of a tool, as a hook or the transcript tells it.
+// call is one use of a tool, with what its end needs of its input.
 type call struct {
-	id, name string
-	input    host.Fields
-	// These are known only in a transcript, where about outlasts the input.
-	at    time.Time
-	about string
+	ID, Name string
+	Subject  string // the one input that says what it is about
+	Lookup   session.Lookup
+	At       time.Time // known only in a transcript
+
+	Path       string // of an edit
+	AgentType  string // of a subagent
+	Background bool
+	Todos      []session.Todo // as the input has them
+}
+
+func newCall(id, name string, input host.Fields) call {
+	c := call{ID: id, Name: name, Subject: subject(input), Lookup: host.LookupKind(name, input.Text("command"))}
+	switch name {
+	case "Edit", "MultiEdit", "Write", "NotebookEdit":
+		c.Path = c.Subject
+	case "Agent", "Task":
+		c.AgentType, c.Background = input.Text("subagent_type"), input.Get("run_in_background").Bool()
+	case "TodoWrite":
+		for i, todo := range input.Objects("todos") {
+			c.Todos = append(c.Todos, session.Todo{ID: strconv.Itoa(i + 1), Text: todo.Text("content"), Status: session.TodoStatus(todo.Text("status"))})
+		}
+	case "TaskUpdate":
+		c.Todos = []session.Todo{{ID: input.Get("taskId").String(), Text: input.Text("subject"), Status: session.TodoStatus(input.Text("status"))}}
+	}
+	return c
+}
+
+func subject(input host.Fields) string {
+	for _, name := range []string{
+		"command", "file_path", "notebook_path", "pattern", "url", "query", "target", "skill", "subject", "description", "path",
+	} {
+		if text := input.Text(name); text != "" {
+			return text
+		}
+	}
+	return input.Get("questions").Get("0.question").Str
+}
+
+// sanitized is the call as a checkpoint may hold it.
+func (c call) sanitized() call {
+	e := session.Event{Text: c.Subject, Todos: c.Todos}.Sanitize()
+	c.Subject, c.Todos = e.Text, e.Todos
+	return c
 }
 
 func (c call) started() session.Event {
-	return session.Event{Kind: session.ToolStarted, ID: c.id, Name: c.name, Text: c.subject(), Lookup: host.LookupKind(c.name, c.input.Get("command").Str)}
+	return session.Event{Kind: session.ToolStarted, ID: c.ID, Name: c.Name, Text: c.Subject, Lookup: c.Lookup}
 }
 
 func (c call) ended(outcome session.Outcome) session.Event {
 	e := c.started()
-	e.Kind, e.Outcome = session.ToolEnded, outcome
+	if e.Kind, e.Outcome = session.ToolEnded, outcome; !c.At.IsZero() {
+		e.Text = "" // A transcript always has the start, and masking the text again would be slow.
+	}
 	return e
 }
 
-// subject is the one input that says what the call is about.
-func (c call) subject() string {
-	for _, name := range []string{
-		"command", "file_path", "notebook_path", "pattern", "url", "query", "target", "skill", "subject", "description", "path",
-	} {
-		if text := c.input.Text(name); text != "" {
-			return text
-		}
-	}
-	return c.input.Get("questions").Get("0.question").Str
-}
-
-func (c call) asks() session.Event {
-	e := session.Event{Kind: session.WaitStarted, Name: c.name}
-	switch c.name {
+func (c call) waitStarted() session.Event {
+	e := session.Event{Kind: session.WaitStarted, Name: c.Name}
+	switch c.Name {
 	case "AskUserQuestion":
-		e.Text = "question: " + c.subject()
+		e.Text = "question: " + c.Subject
 	case "ExitPlanMode":
 		e.Text = "plan to approve"
 	default:
-		e.Text = strings.TrimSpace("permission: " + c.name + " " + c.subject())
+		e.Text = strings.TrimSpace("permission: " + c.Name + " " + c.Subject)
 	}
 	return e
 }
@@ -59,20 +88,20 @@ func (c call) asks() session.Event {
 // succeeded emits the call's end, and what its result changed.
 func (c call) succeeded(result []byte, emit func(session.Event)) {
 	end := c.ended(session.Done)
-	switch c.name {
+	switch c.Name {
 	case "Edit", "MultiEdit", "Write", "NotebookEdit":
-		end.Edit = edit(host.FieldsOf(result), cmp.Or(end.Text, c.about))
+		end.Edits = edits(host.FieldsOf(result), c.Path)
 	case "Agent", "Task":
-		c.launched(host.FieldsOf(result), emit)
+		c.agentLaunched(host.FieldsOf(result), emit)
 	case "TodoWrite", "TaskCreate", "TaskUpdate", "TaskList":
-		if plan := c.plan(gjson.ParseBytes(result)); plan.ReplacesTodos || plan.Todos != nil {
-			emit(plan)
+		if e := c.todosUpdated(gjson.ParseBytes(result)); e.ReplacesTodos || e.Todos != nil {
+			emit(e)
 		}
 	}
 	emit(end)
 }
 
-func edit(result host.Fields, path string) *session.File {
+func edits(result host.Fields, path string) []session.File {
 	file := session.File{Path: cmp.Or(result.Text("filePath"), path)}
 	if file.Path == "" {
 		return nil
@@ -88,21 +117,21 @@ func edit(result host.Fields, path string) *session.File {
 			file.Count(line.Str)
 		}
 	}
-	return &file
+	return []session.File{file}
 }
 
-// launched tells of a subagent. The result of a background one comes at once,
+// agentLaunched describes a subagent. The result of a background one comes at once,
 // and is not its end.
-func (c call) launched(result host.Fields, emit func(session.Event)) {
+func (c call) agentLaunched(result host.Fields, emit func(session.Event)) {
 	status := result.Text("status")
 	agent := session.Event{
 		Kind:       session.AgentDescribed,
-		At:         c.at,
-		ID:         cmp.Or(result.Text("agentId"), c.id),
-		Name:       cmp.Or(result.Text("agentType"), c.input.Get("subagent_type").Str),
-		Text:       c.input.Get("description").Str,
+		At:         c.At,
+		ID:         cmp.Or(result.Text("agentId"), c.ID),
+		Name:       cmp.Or(result.Text("agentType"), c.AgentType),
+		Text:       c.Subject,
 		Model:      modelID(result.Text("resolvedModel")),
-		Background: status == "async_launched" || status != "completed" && c.input.Get("run_in_background").Bool(),
+		Background: status == "async_launched" || status != "completed" && c.Background,
 	}
 	emit(agent)
 	if !agent.Background {
@@ -110,43 +139,32 @@ func (c call) launched(result host.Fields, emit func(session.Event)) {
 	}
 }
 
-func (c call) plan(result gjson.Result) session.Event {
-	plan := session.Event{Kind: session.TodosUpdated}
-	add := func(id string, text, status gjson.Result) {
-		plan.Todos = append(plan.Todos, session.Todo{ID: id, Text: text.Str, Status: session.TodoStatus(status.Str)})
-	}
-	switch c.name {
+func (c call) todosUpdated(result gjson.Result) session.Event {
+	e := session.Event{Kind: session.TodosUpdated}
+	switch c.Name {
 	case "TodoWrite":
-		plan.ReplacesTodos = true
-		for i, todo := range c.input.Get("todos").Array() {
-			add(strconv.Itoa(i+1), todo.Get("content"), todo.Get("status"))
-		}
+		e.ReplacesTodos, e.Todos = true, c.Todos
 	case "TaskCreate":
 		if id := result.Get("task.id"); id.Exists() {
-			add(id.String(), c.input.Get("subject"), gjson.Parse(`"pending"`))
+			e.Todos = []session.Todo{{ID: id.String(), Text: c.Subject, Status: session.TodoPending}}
 		}
 	case "TaskUpdate":
 		// A refused update is still a successful call.
 		if result.Get("success").Type != gjson.False {
-			add(c.input.Get("taskId").String(), c.input.Get("subject"), c.input.Get("status"))
+			e.Todos = c.Todos
 		}
 	case "TaskList":
-		plan.ReplacesTodos = result.Get("tasks").IsArray()
+		e.ReplacesTodos = result.Get("tasks").IsArray()
 		for _, task := range result.Get("tasks").Array() {
-			add(task.Get("id").String(), task.Get("subject"), task.Get("status"))
+			e.Todos = append(e.Todos, session.Todo{ID: task.Get("id").String(), Text: task.Get("subject").Str, Status: session.TodoStatus(task.Get("status").Str)})
 		}
 	}
-	return plan
-}
-
-// needsInput reports whether succeeded reads the input of a tool of this name.
-func needsInput(name string) bool {
-	return name == "Agent" || name == "TodoWrite" || strings.HasPrefix(name, "Task")
+	return e
 }
 
 // graphAnswered looks inside the result, because cgc reports its errors as answers.
 func (c call) graphAnswered(raw []byte) bool {
-	if host.LookupKind(c.name, "") != session.GraphQuery {
+	if host.LookupKind(c.Name, "") != session.GraphQuery {
 		return false
 	}
 	result := gjson.ParseBytes(raw)

@@ -6,38 +6,47 @@ import (
 	"strings"
 	"time"
 
+	"agent-hud/fifo"
 	"agent-hud/host"
 	"agent-hud/session"
 	"agent-hud/session/price"
 )
 
-// transcript turns the lines of one file, in order, into events.
-type transcript struct {
-	prices  *price.Table
-	servers map[string]string // true MCP server names, by the form that tool names use
-	stamp   session.Event
-	sink    func(session.Event)
+// transcriptFile is how far one file has been read, and what its later lines need of the earlier ones.
+type transcriptFile struct {
+	Tail  fifo.Tail
+	Agent string    // empty for the main thread
+	At    time.Time // of the latest line that had a time
 
-	open      map[string]call // calls that await their result
-	intake    session.GrowthTracker
-	lastReply string
-	lastUsage []byte
-	sideModel string // of the last request outside the conversation
+	Open      map[string]call // calls that await their result
+	Growth    session.GrowthTracker
+	LastReply string
+	LastUsage []byte
+	SideModel string // of the last request outside the conversation
 }
 
-func (t *transcript) emit(e session.Event) { t.sink(host.WithOrigin(e, t.stamp)) }
+// transcript turns the lines of one file, in order, into events.
+type transcript struct {
+	*source
+	*transcriptFile
+	sink func(session.Event)
+}
+
+func (t *transcript) emit(e session.Event) {
+	t.sink(host.WithOrigin(e, session.Event{At: t.At, Session: t.rec.ID, Agent: t.Agent, FromTranscript: true}))
+}
 
 func (t *transcript) decode(raw []byte) {
 	line := host.FieldsOf(raw)
 	at, err := time.Parse(time.RFC3339, line.Text("timestamp"))
 	kind := line.Text("type")
-	if kind == "cost-state" && !t.stamp.At.IsZero() {
-		t.bill(line) // It has no time of its own.
+	if kind == "cost-state" && !t.At.IsZero() {
+		t.hostTotal(line) // It has no time of its own.
 	}
 	if err != nil {
 		return
 	}
-	t.stamp.At = at
+	t.At = at.UTC()
 	switch kind {
 	case "assistant":
 		t.reply(line)
@@ -50,7 +59,7 @@ func (t *transcript) decode(raw []byte) {
 	case "system":
 		switch line.Text("subtype") {
 		case "compact_boundary":
-			t.intake = session.GrowthTracker{}
+			t.Growth = session.GrowthTracker{}
 			t.emit(session.Event{Kind: session.Compacted, ID: line.Text("uuid")})
 		case "turn_duration":
 			t.emit(session.Event{Kind: session.TurnEnded, Outcome: session.Done})
@@ -63,25 +72,21 @@ func (t *transcript) reply(line host.Fields) {
 	// A synthetic message stands for an API error, and no model wrote it.
 	// Each block of a reply has a line of its own, which as a rule repeats its usage.
 	id, usage := cmp.Or(message.Text("id"), line.Text("uuid")), message.Raw("usage")
-	if model := message.Text("model"); model != "<synthetic>" && (id != t.lastReply || !bytes.Equal(usage, t.lastUsage)) {
-		t.lastReply, t.lastUsage = id, append(t.lastUsage[:0], usage...)
+	if model := message.Text("model"); model != "<synthetic>" && (id != t.LastReply || !bytes.Equal(usage, t.LastUsage)) {
+		t.LastReply, t.LastUsage = id, append(t.LastUsage[:0], usage...)
 		e := t.request(id, model, message.Object("usage"))
 		t.emit(e)
-		t.intake.Reply(e.ID, e.Usage.InputSide(), t.emit)
+		t.Growth.Reply(e.ID, e.Usage.InputSide(), t.emit)
 	}
 	for _, block := range message.Objects("content") {
 		if block.Text("type") != "tool_use" {
 			continue
 		}
-		c := call{id: block.Text("id"), name: block.Text("name"), input: block.Object("input"), at: t.stamp.At}
-		e := c.started()
-		t.emit(e)
-		c.about = e.Text
-		t.intake.Add(c.id, c.name, e.Text, len(block.Raw("input")))
-		if c.input = (host.Fields{}); needsInput(c.name) {
-			c.input = host.FieldsOf(bytes.Clone(block.Raw("input")))
-		}
-		t.open[c.id] = c
+		c := newCall(block.Text("id"), block.Text("name"), block.Object("input"))
+		c.At = t.At
+		t.emit(c.started())
+		t.Growth.Add(c.ID, c.Name, c.Subject, len(block.Raw("input")))
+		t.Open[c.ID] = c
 	}
 }
 
@@ -104,18 +109,18 @@ func usageOf(usage host.Fields) session.Usage {
 	return usage.Usage("input_tokens", "output_tokens", "cache_read_input_tokens", "cache_creation_input_tokens")
 }
 
-// bill is Claude Code's own total, which it writes on leaving a session.
-func (t *transcript) bill(line host.Fields) {
-	quote := &session.Figures{Cost: line.Dollars("totalCostUSD"), Models: map[string]session.ModelTotal{}}
+// hostTotal reads Claude Code's own total, which it writes on leaving a session.
+func (t *transcript) hostTotal(line host.Fields) {
+	figures := &session.Figures{Cost: line.Dollars("totalCostUSD"), Models: map[string]session.ModelTotal{}}
 	for model, raw := range line.Get("modelUsage").Map() {
 		spent := host.FieldsOf([]byte(raw.Raw))
 		if cost := spent.Dollars("costUSD"); cost != nil {
 			usage := spent.Usage("inputTokens", "outputTokens", "cacheReadInputTokens", "cacheCreationInputTokens")
 			name := session.Label(modelID(model))
-			quote.Models[name] = session.ModelTotal{Usage: usage.Plus(quote.Models[name].Usage), Cost: *cost + quote.Models[name].Cost}
+			figures.Models[name] = session.ModelTotal{Usage: usage.Plus(figures.Models[name].Usage), Cost: *cost + figures.Models[name].Cost}
 		}
 	}
-	t.emit(session.Event{Kind: session.HostFigures, Figures: quote})
+	t.emit(session.Event{Kind: session.HostFigures, Figures: figures})
 }
 
 func (t *transcript) user(line host.Fields) {
@@ -133,16 +138,16 @@ func (t *transcript) user(line host.Fields) {
 		return
 	}
 	switch origin := line.Object("origin").Text("kind"); {
-	case t.stamp.Agent != "" || line.Get("isMeta").Bool() || line.Get("isCompactSummary").Bool() || line.Get("isSidechain").Bool():
+	case t.Agent != "" || line.Get("isMeta").Bool() || line.Get("isCompactSummary").Bool() || line.Get("isSidechain").Bool():
 	case strings.HasPrefix(text, interruptMark):
 		t.emit(session.Event{Kind: session.TurnEnded, Outcome: session.Interrupted})
 	case origin != "" && origin != "human":
 		t.emit(session.Event{Kind: session.TurnStarted})
 	case origin == "human" || !strings.HasPrefix(text, "<"): // built-in commands are logged in tags
 		e := promptEvent(line.Text("uuid"), text)
-		e.Tokens = t.intake.Tokens()
+		e.Tokens = t.Growth.ContextTokens
 		t.emit(e)
-		t.intake.Add(e.ID, "", e.Text, len(text))
+		t.Growth.Add(e.ID, "", e.Text, len(text))
 	}
 }
 
@@ -150,10 +155,10 @@ const interruptMark = "[Request interrupted by user"
 
 func (t *transcript) result(block, line host.Fields) {
 	id := block.Text("tool_use_id")
-	c := t.open[id]
-	c.id = id
-	delete(t.open, id)
-	t.intake.Add(id, c.name, "", len(block.Raw("content")))
+	c := t.Open[id]
+	c.ID = id
+	delete(t.Open, id)
+	t.Growth.Add(id, c.Name, "", len(block.Raw("content")))
 
 	if !block.Get("is_error").Bool() {
 		c.succeeded(line.Raw("toolUseResult"), t.emit)
@@ -202,7 +207,7 @@ func (t *transcript) attachment(line host.Fields) {
 		for _, name := range a.Get("addedNames").Array() {
 			if server, _, ok := host.SplitMCP(name.Str); ok && !connected[server] {
 				connected[server] = true
-				t.emit(session.Event{Kind: session.ServerSeen, Name: cmp.Or(t.servers[server], server), Outcome: session.Done})
+				t.emit(session.Event{Kind: session.ServerSeen, Name: cmp.Or(t.serverNames()[server], server), Outcome: session.Done})
 			}
 		}
 		for _, server := range a.Get("failedMcpServers").Array() {
@@ -211,15 +216,15 @@ func (t *transcript) attachment(line host.Fields) {
 	}
 }
 
-// sideRequest books a request outside the conversation, such as a compaction's.
+// sideRequest counts a request outside the conversation, such as a compaction's.
 // Its model is on one line and its usage on a later one.
 func (t *transcript) sideRequest(a host.Fields, uuid string) {
 	if model := a.Object("sent").Text("model"); model != "" {
-		t.sideModel = modelID(model)
+		t.SideModel = modelID(model)
 	}
 	came := a.Object("came")
 	if usage := came.Object("usage"); !usage.Empty() {
-		e := t.request(cmp.Or(came.Text("requestId"), uuid), t.sideModel, usage)
+		e := t.request(cmp.Or(came.Text("requestId"), uuid), t.SideModel, usage)
 		if e.Purpose = cmp.Or(a.Text("source"), "other"); e.Purpose == "compact" {
 			e.Purpose = session.ForCompaction
 		}

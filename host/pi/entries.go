@@ -7,6 +7,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"agent-hud/host"
+	"agent-hud/internal/registry"
 	"agent-hud/session"
 )
 
@@ -16,15 +17,24 @@ type reader struct {
 	env   map[string]string
 	stamp session.Event
 	sink  func(session.Event)
-	open  map[string]call
-	// intake is kept for the session file, which has whole results.
-	intake session.GrowthTracker
+	history
+}
+
+// history is what later messages need of the earlier ones.
+type history struct {
+	Open map[string]call // calls that await their result
+	// Growth is tracked only for the session file, which has whole results.
+	Growth session.GrowthTracker
 }
 
 // call is what the end of a tool's use needs of its start.
 type call struct {
-	path    string
-	written int // lines
+	Path         string
+	LinesWritten int
+}
+
+func newReader(rec registry.Record, fromTranscript bool) reader {
+	return reader{env: rec.Env, stamp: session.Event{Session: rec.ID, FromTranscript: fromTranscript}, history: history{Open: map[string]call{}}}
 }
 
 func (r *reader) emit(e session.Event) { r.sink(host.WithOrigin(e, r.stamp)) }
@@ -40,17 +50,17 @@ func (r *reader) prompt(id string, message host.Fields) {
 		_, args, _ := strings.Cut(rest, "</skill>")
 		typed = strings.TrimSpace("/skill:" + name + " " + strings.TrimSpace(args))
 	}
-	r.emit(session.Event{Kind: session.Prompted, ID: id, Text: typed, Tokens: r.intake.Tokens()})
-	r.took(id, "", typed, message.Raw("content"))
+	r.emit(session.Event{Kind: session.Prompted, ID: id, Text: typed, Tokens: r.Growth.ContextTokens})
+	r.trackGrowth(id, "", typed, message.Raw("content"))
 }
 
-func (r *reader) took(id, tool, subject string, content []byte) {
+func (r *reader) trackGrowth(id, tool, subject string, content []byte) {
 	if r.stamp.FromTranscript {
-		r.intake.Add(id, tool, subject, len(content))
+		r.Growth.Add(id, tool, subject, len(content))
 	}
 }
 
-// spend books a request at pi's own price.
+// spend counts a request at pi's own price.
 func (r *reader) spend(id, model, purpose string, usage host.Fields) {
 	if usage.Empty() {
 		return
@@ -60,40 +70,40 @@ func (r *reader) spend(id, model, purpose string, usage host.Fields) {
 		Cost: usage.Object("cost").Dollars("total"), HostPriced: true,
 	}
 	if r.emit(e); purpose == "" && r.stamp.FromTranscript {
-		r.intake.Reply(id, e.Usage.InputSide(), r.emit)
+		r.Growth.Reply(id, e.Usage.InputSide(), r.emit)
 	}
 }
 
 func (r *reader) started(use host.Fields) {
 	id, name, args := use.Text("id"), use.Text("name"), use.Object("arguments")
-	c := call{path: home(r.env, strings.TrimPrefix(args.Text("path"), "@"))}
+	c := call{Path: home(r.env, strings.TrimPrefix(args.Text("path"), "@"))}
 	for range strings.Lines(args.Text("content")) {
-		c.written++
+		c.LinesWritten++
 	}
-	r.open[id] = c
-	subject := cmp.Or(args.Text("command"), args.Text("pattern"), args.Text("query"), args.Text("target"), c.path)
+	r.Open[id] = c
+	subject := cmp.Or(args.Text("command"), args.Text("pattern"), args.Text("query"), args.Text("target"), c.Path)
 	r.emit(session.Event{Kind: session.ToolStarted, ID: id, Name: name, Text: subject, Lookup: host.LookupKind(name, args.Text("command"))})
-	r.took(id, name, subject, use.Raw("arguments"))
+	r.trackGrowth(id, name, subject, use.Raw("arguments"))
 }
 
 func (r *reader) ended(result host.Fields) {
 	e := session.Event{Kind: session.ToolEnded, ID: result.Text("toolCallId"), Name: result.Text("toolName"), Outcome: session.Done}
-	c := r.open[e.ID]
-	delete(r.open, e.ID)
-	r.took(e.ID, e.Name, "", result.Raw("content"))
+	c := r.Open[e.ID]
+	delete(r.Open, e.ID)
+	r.trackGrowth(e.ID, e.Name, "", result.Raw("content"))
 	switch {
 	case result.Get("isError").Bool() && strings.HasSuffix(text(result.Get("content")), " aborted"):
 		e.Outcome = session.Interrupted
 	case result.Get("isError").Bool():
 		e.Outcome = session.Failed
-	case c.path == "":
+	case c.Path == "":
 	case e.Name == "write":
-		e.Edit = &session.File{Path: c.path, Added: c.written}
+		e.Edits = []session.File{{Path: c.Path, Added: c.LinesWritten}}
 	case e.Name == "edit":
-		e.Edit = &session.File{Path: c.path}
+		e.Edits = []session.File{{Path: c.Path}}
 		_, hunks, _ := strings.Cut(result.Get("details").Get("patch").Str, "\n@@")
 		for line := range strings.Lines(hunks) {
-			e.Edit.Count(line)
+			e.Edits[0].Count(line)
 		}
 	}
 	r.emit(e)

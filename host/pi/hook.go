@@ -121,7 +121,7 @@ func (c *connection) newSession(start host.Fields) *liveSession {
 	skills, err := skillsDir(workspace.Root(rec.Dir))
 	store.Log("pi", err)
 	return &liveSession{
-		reader: reader{env: rec.Env, stamp: session.Event{Session: rec.ID}, open: map[string]call{}},
+		reader: newReader(rec, false),
 		rec:    rec, skillsDir: skills, servers: map[string]bool{},
 	}
 }

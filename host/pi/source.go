@@ -16,29 +16,40 @@ import (
 // source follows one session file, and no other: a fork's and a subagent's repeat its calls.
 type source struct {
 	reader
-	tail  fifo.Tail
-	model string // the latest, which a compaction does not name
+	progress
+}
+
+type progress struct {
+	Tail    fifo.Tail
+	Model   string // the latest, which a compaction does not name
+	History *history
 }
 
 // NewSource implements host.Host. pi prices each request itself.
 func (Host) NewSource(rec registry.Record, _ *price.Table) host.Source {
-	s := &source{reader: reader{env: rec.Env, stamp: session.Event{Session: rec.ID, FromTranscript: true}, open: map[string]call{}}}
+	s := &source{reader: newReader(rec, true)}
+	s.History = &s.history
 	if filepath.IsAbs(rec.Transcript) {
-		s.tail.Path = rec.Transcript
+		s.Tail.Path = rec.Transcript
 	}
 	return s
 }
 
+func (s *source) Progress() any {
+	s.Growth.Sanitize()
+	return &s.progress
+}
+
 func (s *source) Paths() []string {
-	if s.tail.Path == "" {
+	if s.Tail.Path == "" {
 		return nil
 	}
-	return []string{s.tail.Path}
+	return []string{s.Tail.Path}
 }
 
 func (s *source) Read(emit func(session.Event)) (more bool, err error) {
 	s.sink = emit
-	return s.tail.Read(host.ReadBudget, s.decode)
+	return s.Tail.Read(host.ReadBudget, s.decode)
 }
 
 func (s *source) decode(raw []byte) {
@@ -47,7 +58,7 @@ func (s *source) decode(raw []byte) {
 	if err != nil {
 		return
 	}
-	s.stamp.At = at
+	s.stamp.At = at.UTC()
 	switch id := entry.Text("id"); entry.Text("type") {
 	case "session":
 		if entry.Text("parentSession") != "" {
@@ -56,11 +67,11 @@ func (s *source) decode(raw []byte) {
 	case "message":
 		s.message(id, entry.Object("message"))
 	case "compaction":
-		s.intake = session.GrowthTracker{}
+		s.Growth = session.GrowthTracker{}
 		s.emit(session.Event{Kind: session.Compacted, ID: id})
-		s.spend(id, s.model, session.ForCompaction, entry.Object("usage"))
+		s.spend(id, s.Model, session.ForCompaction, entry.Object("usage"))
 	case "branch_summary":
-		s.spend(id, s.model, "branch summary", entry.Object("usage"))
+		s.spend(id, s.Model, "branch summary", entry.Object("usage"))
 	case "usage":
 		s.spend(id, entry.Text("model"), cmp.Or(strings.ReplaceAll(entry.Text("kind"), "_", " "), "other"), entry.Object("usage"))
 	}
@@ -71,8 +82,8 @@ func (s *source) message(id string, message host.Fields) {
 	case "user":
 		s.prompt(id, message)
 	case "assistant":
-		s.model = message.Text("model")
-		s.spend(id, s.model, "", message.Object("usage"))
+		s.Model = message.Text("model")
+		s.spend(id, s.Model, "", message.Object("usage"))
 		for _, use := range message.Objects("content") {
 			if use.Text("type") == "toolCall" {
 				s.started(use)

@@ -51,6 +51,12 @@ func Path(id string) string { return filepath.Join(Dir(id), recordName) }
 // same however many sessions have ended.
 func LiveDir() string { return store.Path("agents") }
 
+// SummaryDir has a file for each session that some pane is reading.
+func SummaryDir() string { return store.Path("summaries") }
+
+// SummaryPath is where a session's reader publishes its summary.
+func SummaryPath(id string) string { return filepath.Join(SummaryDir(), filepath.Base(Dir(id))) }
+
 func livePath(agent proc.ID) string { return filepath.Join(LiveDir(), agent.String()+".json") }
 
 // Load reads a session's Record.

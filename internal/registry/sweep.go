@@ -31,7 +31,7 @@ func Sweep(now time.Time) error {
 			Unregister(rec.Process)
 		}
 	}
-	for _, parent := range []string{store.Path("sessions"), TerminalDir("")} {
+	for _, parent := range []string{store.Path("sessions"), SummaryDir(), TerminalDir("")} {
 		entries, _ := os.ReadDir(parent)
 		for _, entry := range entries {
 			if dir := filepath.Join(parent, entry.Name()); !inUse[dir] && now.Sub(lastUsed(dir)) > keepFor {

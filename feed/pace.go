@@ -1,0 +1,54 @@
+package feed
+
+import (
+	"context"
+	"time"
+)
+
+// repeat calls read once, and again after each request. It rests between calls,
+// longer after a slow one, so that a busy tree cannot keep a core busy.
+func repeat(ctx context.Context, requests <-chan struct{}, read func()) {
+	const shortestRest, restPerWork = 200 * time.Millisecond, 10
+	for {
+		began := time.Now()
+		read()
+		select {
+		case <-ctx.Done():
+			return
+		case <-time.After(max(shortestRest, restPerWork*time.Since(began))):
+		}
+		select {
+		case <-ctx.Done():
+			return
+		case <-requests:
+		}
+	}
+}
+
+// soonest is the shorter of two waits, where 0 is none.
+func soonest(a, b time.Duration) time.Duration {
+	if a == 0 || b == 0 {
+		return a + b
+	}
+	return min(a, b)
+}
+
+// sendLatest replaces whatever is still unread in a channel that has one slot and one sender.
+func sendLatest[T any](c chan T, value T) {
+	select {
+	case <-c:
+	default:
+	}
+	c <- value
+}
+
+// scope cancels the background work for a session or a workspace when the next one takes its place.
+type scope struct{ cancel context.CancelFunc }
+
+func (s *scope) renew(ctx context.Context) context.Context {
+	if s.cancel != nil {
+		s.cancel()
+	}
+	ctx, s.cancel = context.WithCancel(ctx)
+	return ctx
+}

@@ -1,0 +1,109 @@
+package feed
+
+import (
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/gofrs/flock"
+
+	"agent-hud/internal/proc"
+	"agent-hud/internal/registry"
+	"agent-hud/internal/store"
+	"agent-hud/session"
+)
+
+const (
+	// publishEvery paces a summary whose phase stays the same.
+	publishEvery = time.Second
+	// checkpointEvery is about as many changes as take ten milliseconds to read again.
+	checkpointEvery = 1000
+)
+
+// publisher tells the other panes about one session. Only the process that
+// holds the session's lock does, and it is called the session's reader.
+type publisher struct {
+	id   string
+	lock *flock.Flock
+
+	at       time.Time
+	changes  int
+	status   status
+	complete bool
+}
+
+// status is the part of a summary that others must learn of at once.
+type status struct {
+	id     string
+	phase  session.Phase
+	reason string
+	since  int64
+}
+
+func statusOf(s session.Summary) status { return status{s.ID, s.Phase, s.Reason, s.Since.UnixNano()} }
+
+func sessionLock(id, name string) *flock.Flock {
+	return flock.New(filepath.Join(registry.Dir(id), name), flock.SetPermissions(store.FileMode))
+}
+
+func newPublisher(id string) *publisher {
+	return &publisher{id: id, lock: sessionLock(id, "publisher.lock")}
+}
+
+// acquire takes the lock if it is free, and reports whether we hold it.
+func (p *publisher) acquire() bool {
+	ours, _ := p.lock.TryLock()
+	return ours
+}
+
+// release withdraws the summary, which wakes the others so that one takes over.
+func (p *publisher) release() {
+	if p.lock.Locked() {
+		_ = os.Remove(registry.SummaryPath(p.id))
+		_ = p.lock.Close()
+		*p = publisher{id: p.id, lock: p.lock}
+	}
+}
+
+// publish writes what is due. If a change must wait, it returns for how long.
+func (p *publisher) publish(r *reader) (wait time.Duration) {
+	if !p.lock.Locked() || r.changes == p.changes && !p.at.IsZero() {
+		return 0
+	}
+	now := statusOf(r.forOthers())
+	if wait = publishEvery - time.Since(p.at); wait > 0 && now == p.status && r.complete == p.complete {
+		return wait
+	}
+	s := r.save()
+	s.Summary = r.forOthers()
+	s.Reader, _ = proc.Self()
+	store.Log("summary", writeCache(registry.SummaryPath(p.id), registry.Dir(p.id), s))
+	r.saveCheckpoint(checkpointEvery)
+	p.at, p.status, p.changes, p.complete = time.Now(), now, r.changes, r.complete
+	return 0
+}
+
+// forOthers is the summary without the details that only its own pane shows,
+// and without figures that are still being added up.
+func (r *reader) forOthers() session.Summary {
+	sum := r.summary()
+	sum.Tools.Recent, sum.Context.History = nil, nil
+	if !r.complete {
+		sum.Cost.USD, sum.Context = nil, session.Context{}
+	}
+	if !r.journalRead {
+		sum.Phase, sum.Reason = session.Connecting, ""
+	}
+	return sum
+}
+
+// A pane reads the session that it shows in any case, so others leave that
+// session to it. It says so by holding this lock, shared.
+const paneLock = "pane.lock"
+
+func hasPane(id string) bool {
+	lock := sessionLock(id, paneLock)
+	defer lock.Close()
+	free, err := lock.TryLock()
+	return !free && err == nil
+}

@@ -1,0 +1,64 @@
+package feed
+
+import (
+	"time"
+
+	"github.com/gofrs/flock"
+
+	"agent-hud/host"
+	"agent-hud/session"
+	"agent-hud/session/price"
+)
+
+// shown is the session that a pane shows. A switch replaces it whole.
+type shown struct {
+	*reader
+	publisher *publisher
+	paneLock  *flock.Flock
+
+	// servers holds the MCP servers that the host's settings name.
+	servers     []host.Server
+	pipeMissing bool
+	switchedAt  time.Time
+	// earlierModel is the one that the agent had when it left its last session.
+	earlierModel string
+}
+
+// show claims a session for this pane, and goes on from its checkpoint.
+func show(id string, prices *price.Table) *shown {
+	s := &shown{reader: newReader(id, prices), publisher: newPublisher(id), paneLock: sessionLock(id, paneLock)}
+	_ = s.paneLock.RLock() // Others hold it only for a moment, to test it.
+	s.loadCheckpoint()
+	return s
+}
+
+// leave lets another pane take the session over.
+func (s *shown) leave() {
+	if s.id != "" {
+		_ = s.paneLock.Close()
+		s.publisher.release()
+	}
+}
+
+// publish tells the other panes, once whoever read the session before has let go.
+func (s *shown) publish() (wait time.Duration) {
+	if s.rec.ID == "" || !s.publisher.acquire() {
+		return 0
+	}
+	return s.publisher.publish(s.reader)
+}
+
+func (s *shown) loadServers() {
+	if s.host != nil {
+		s.servers = host.MCPServers(s.host, s.rec)
+	}
+}
+
+func (s *shown) summary() session.Summary {
+	sum := s.reader.summary()
+	if sum.Model == "" {
+		sum.Model = s.earlierModel
+		sum = s.describe(sum)
+	}
+	return sum
+}

@@ -1,0 +1,48 @@
+package fifo
+
+import (
+	"bufio"
+	"errors"
+	"fmt"
+	"io"
+)
+
+// LineLimit is the longest line that is delivered. A longer one is skipped and reported.
+const LineLimit = 64 << 20
+
+// Lines passes each line of a stream to emit, on the terms of Tail.Read, until it ends.
+func Lines(stream io.Reader, emit func(line []byte)) (err error) {
+	for lines := bufio.NewReader(stream); ; {
+		line, size, readErr := readLine(lines)
+		switch {
+		case errors.Is(readErr, io.EOF):
+			return err
+		case readErr != nil:
+			return readErr
+		case size > LineLimit:
+			err = tooLong(size)
+		case size > 1:
+			emit(line[:size-1])
+		}
+	}
+}
+
+func tooLong(size int64) error {
+	return fmt.Errorf("skipped a line of %d bytes, over the limit of %d MiB", size, LineLimit>>20)
+}
+
+// readLine measures a line of any length, but keeps no more than LineLimit of it.
+func readLine(r *bufio.Reader) (line []byte, size int64, err error) {
+	for {
+		piece, err := r.ReadSlice('\n')
+		if size += int64(len(piece)); size == int64(len(piece)) && err == nil {
+			return piece, size, nil
+		}
+		if size <= LineLimit {
+			line = append(line, piece...)
+		}
+		if !errors.Is(err, bufio.ErrBufferFull) {
+			return line, size, err
+		}
+	}
+}

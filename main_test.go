@@ -13,7 +13,8 @@ func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"agent-hud": 
 // TestScripts runs the real commands, each script in a home of its own.
 func TestScripts(t *testing.T) {
 	testscript.Run(t, testscript.Params{
-		Dir: "testdata/script",
+		Dir:  "testdata/script",
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){"unpack-released": unpackReleased, "stdout-has-json": stdoutHasJSON},
 		Setup: func(env *testscript.Env) error {
 			env.Setenv("HOME", env.WorkDir+"/home")
 			env.Setenv("AGENT_HUD_HOME", env.WorkDir+"/state")

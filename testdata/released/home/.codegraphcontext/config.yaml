@@ -1,0 +1,4 @@
+version: 1
+mode: global
+default_context: ''
+contexts: {}

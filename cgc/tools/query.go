@@ -5,91 +5,101 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
 	"strconv"
 
+	"agent-hud/cgc"
 	"agent-hud/cgc/client"
 	"agent-hud/cgc/project"
-
-	"agent-hud/cgc"
 	"agent-hud/workspace"
 )
 
-// arguments are a call's, as the model wrote them.
-type arguments map[string]any
+// readOnlyCypher is stricter than cgc's own check, which allows a transaction that would block
+// every sync, and an export to any path. It is compiled at each use to keep hooks quick to start.
+const readOnlyCypher = `(?i)^\s*(MATCH|OPTIONAL|WITH|UNWIND|RETURN|CALL\s+(db\.(labels|relationshipTypes|propertyKeys)|show_tables|table_info))\b[^;]*;?\s*$`
 
-func (a arguments) text(name string) string {
-	text, _ := a[name].(string)
-	return text
-}
-
-// readingCypher leaves out what cgc's own check lets through, such as a
-// transaction that would block every sync, or an export to any path.
-const readingCypher = `(?i)^\s*(MATCH|OPTIONAL|WITH|UNWIND|RETURN|CALL\s+(db\.(labels|relationshipTypes|propertyKeys)|show_tables|table_info))\b[^;]*;?\s*$`
-
-// query passes a call on. The server runs elsewhere and holds every project, so
-// each path is made absolute, and an answer is about this project unless the
-// call names another.
-func (b Set) query(ctx context.Context, call cgc.Call) (Reply, error) {
-	args := arguments(call.Arguments)
-	delete(args, "graph_name")
-	if cypher, given := args["cypher_query"].(string); given && !regexp.MustCompile(readingCypher).MatchString(cypher) {
-		return Reply{}, errors.New("give one statement that starts with MATCH, OPTIONAL MATCH, WITH, UNWIND or RETURN; a value with a semicolon goes in params")
-	}
-	scope, file := args.text("repo_path"), ""
-	switch _, notNumber := strconv.Atoi(args.text("context")); {
-	case call.Name == "calculate_cyclomatic_complexity":
-		file = "path"
-	case call.Name == "analyze_code_relationships" && notNumber != nil:
-		file = "context"
-		fallthrough
-	default:
-		scope = cmp.Or(scope, args.text("path")) // cgc takes either name
-		delete(args, "path")
-	}
-	scope, root, err := b.project(scope)
+// query forwards a read-only call to cgc.
+func (s Set) query(ctx context.Context, call cgc.Call) (Reply, error) {
+	call, root, err := s.confine(call)
 	if err != nil {
 		return Reply{}, err
 	}
-	args["repo_path"] = scope
-	if args.text(file) != "" {
-		if args[file], err = b.readable().Resolve(args.text(file)); err != nil {
-			return Reply{}, err
-		}
-	}
 	result, err := client.Client{Root: root}.Call(ctx, call)
 	reply := Reply{Answer: result.Answer}
-	if cgc.IsQuery(call.Name) && !result.Failed && b.settings.Proactive.ResultAnnotations {
+	if cgc.IsQuery(call.Name) && !result.Failed && s.settings.Proactive.ResultAnnotations {
 		reply.Caveat = cgc.Caveat(result.Gate, result.Text)
 	}
 	return reply, err
 }
 
-// readable adds the workspace to the sandbox, for an agent that started below its top.
-func (b Set) readable() workspace.Sandbox {
-	return workspace.Sandbox{Dir: b.sandbox.Dir, More: append(slices.Clip(b.sandbox.More), b.root)}
+// confine rewrites a query for cgc's server, which runs in another directory and holds every
+// project. Paths become absolute and are checked against the sandbox, and repo_path defaults to
+// this project. It also returns the root of the project that the query is about.
+func (s Set) confine(call cgc.Call) (_ cgc.Call, root string, err error) {
+	args := arguments{}
+	maps.Copy(args, call.Arguments)
+	delete(args, "graph_name")
+	if cypher, given := args["cypher_query"].(string); given && !regexp.MustCompile(readOnlyCypher).MatchString(cypher) {
+		return call, "", errors.New("give one statement that starts with MATCH, OPTIONAL MATCH, WITH, UNWIND or RETURN; a value with a semicolon goes in params")
+	}
+	scope, fileKey := args.text("repo_path"), fileArgument(call)
+	if fileKey != "path" {
+		scope = cmp.Or(scope, args.text("path")) // cgc takes either name.
+		delete(args, "path")
+	}
+	if args["repo_path"], root, err = s.findProject(scope); err != nil {
+		return call, "", err
+	}
+	if file := args.text(fileKey); file != "" {
+		if args[fileKey], err = s.readSandbox().Resolve(file); err != nil {
+			return call, "", err
+		}
+	}
+	return cgc.Call{Name: call.Name, Arguments: args}, root, nil
 }
 
-// project resolves a path that a call is about, and finds the workspace whose
-// graph holds it. No path, or the workspace's name, means the workspace.
-func (b Set) project(given string) (path, root string, err error) {
-	path, root = b.root, b.root
-	if given != "" && given != filepath.Base(b.root) {
-		if path, err = b.readable().Resolve(given); err != nil {
+// fileArgument returns the name of the call's argument that holds a file's path, or "".
+func fileArgument(call cgc.Call) string {
+	switch call.Name {
+	case "calculate_cyclomatic_complexity":
+		return "path"
+	case "analyze_code_relationships":
+		// Some query types take a number in context instead.
+		if _, err := strconv.Atoi(arguments(call.Arguments).text("context")); err != nil {
+			return "context"
+		}
+	}
+	return ""
+}
+
+// readSandbox includes the whole workspace, for an agent that started in a subdirectory.
+func (s Set) readSandbox() workspace.Sandbox {
+	return workspace.Sandbox{Dir: s.sandbox.Dir, More: append(slices.Clip(s.sandbox.More), s.root)}
+}
+
+// findProject resolves a path from a call, and finds the project whose graph covers it.
+// An empty path, or the workspace's name, means the workspace.
+func (s Set) findProject(given string) (path, root string, err error) {
+	path, root = s.root, s.root
+	if given != "" && given != filepath.Base(s.root) {
+		if path, err = s.readSandbox().Resolve(given); err != nil {
 			return "", "", err
 		}
 		info, err := os.Stat(path)
 		if err != nil {
-			return "", "", fmt.Errorf("there is no %q", given) // cgc would answer that it holds nothing.
+			return "", "", fmt.Errorf("there is no %q", given) // cgc would give an empty answer.
 		}
-		leftOut := func() bool { return project.Resolve(root, os.Environ()).Ignores(path, info.IsDir()) }
-		if top := workspace.Root(path); !workspace.Contains(b.root, path) || workspace.TooBroad(b.root) || workspace.MainCheckout(top) != "" || leftOut() {
-			root = top
+		ignoredBy := func(root string) bool { return project.Resolve(root, os.Environ()).Ignores(path, info.IsDir()) }
+		nearest := workspace.Root(path)
+		inWorktree := workspace.MainCheckout(nearest) != ""
+		if !workspace.Contains(s.root, path) || workspace.TooBroad(s.root) || inWorktree || ignoredBy(s.root) {
+			root = nearest
 		}
-		if leftOut() {
+		if ignoredBy(root) {
 			return "", "", fmt.Errorf("%q is ignored, and so not in the graph", given)
 		}
 	}

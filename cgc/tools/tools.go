@@ -1,5 +1,7 @@
-// Package tools is the graph's tools as one agent gets them: cgc's queries inside that agent's
-// sandbox, and anything that writes only with the person's consent.
+// Package tools implements the graph tools of one agent. Queries are confined to that agent's
+// sandbox, and anything that writes needs the user's consent.
+//
+// The hook program links this package, so it must not import the MCP SDK.
 package tools
 
 import (
@@ -8,12 +10,10 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"slices"
-
-	"agent-hud/cgc/client"
-	"agent-hud/cgc/project"
 
 	"agent-hud/cgc"
+	"agent-hud/cgc/client"
+	"agent-hud/cgc/project"
 	"agent-hud/internal/config"
 	"agent-hud/internal/proc"
 	"agent-hud/workspace"
@@ -21,7 +21,7 @@ import (
 
 // Set is one agent's tools.
 type Set struct {
-	// Confirm asks the person. It is nil where they cannot be asked.
+	// Confirm asks the user a question. It is nil if they cannot be asked.
 	Confirm func(ctx context.Context, question string) bool
 
 	root     string
@@ -30,7 +30,7 @@ type Set struct {
 	settings config.Config
 }
 
-// For is the Box of an agent that started in dir.
+// For returns the tools of an agent that started in dir.
 func For(agent proc.ID, dir string) Set {
 	root := workspace.Root(dir)
 	sandbox := workspace.Sandbox{Dir: dir, More: project.Resolve(root, os.Environ()).AllowedRoots}
@@ -38,42 +38,34 @@ func For(agent proc.ID, dir string) Set {
 }
 
 // Root is the agent's workspace.
-func (b Set) Root() string { return b.root }
+func (s Set) Root() string { return s.root }
 
 // Reply is a tool's answer.
 type Reply struct {
 	cgc.Answer
-	// Caveat is a line to follow it, when the graph was not clean.
+	// Caveat is a line to show after the answer if the graph was not clean.
 	Caveat string
 }
 
-// List gives our own tools, and those of cgc's that pass through. With an error
-// cgc's are missing.
-func (b Set) List(ctx context.Context) ([]cgc.Tool, error) {
-	theirs, err := client.Client{Root: b.root}.Tools(ctx)
-	list := []cgc.Tool{}
-	for _, tool := range theirs {
-		if readsOnly(tool.Name) || cgc.Writes(tool.Name) {
-			tool.Annotations = map[string]bool{"readOnlyHint": readsOnly(tool.Name)}
+// List returns the offered tools of cgc's, then the built-in ones. After an error cgc's are
+// missing, and if cgc is not installed the list is empty.
+func (s Set) List(ctx context.Context) ([]cgc.Tool, error) {
+	all, err := client.Client{Root: s.root}.Tools(ctx)
+	if errors.Is(err, cgc.ErrNotInstalled) {
+		return nil, err
+	}
+	var list []cgc.Tool
+	for _, tool := range all {
+		if isReadOnly(tool.Name) || cgc.Writes(tool.Name) {
+			tool.Annotations = map[string]bool{"readOnlyHint": isReadOnly(tool.Name)}
 			tool.InputSchema = withoutGraphName(tool.InputSchema)
 			list = append(list, tool)
 		}
 	}
-	if errors.Is(err, cgc.ErrNotInstalled) {
-		return list, err
-	}
-	return append(list, b.Own()...), err
+	return append(list, s.Builtin()...), err
 }
 
-// Own lists the tools that agent-hud carries out itself.
-func (b Set) Own() (list []cgc.Tool) {
-	for _, tool := range b.own() {
-		list = append(list, tool.Tool)
-	}
-	return list
-}
-
-// withoutGraphName hides an argument that would turn to a graph that the gate knows nothing of.
+// withoutGraphName hides the argument that selects another graph, which the gate does not cover.
 func withoutGraphName(schema json.RawMessage) json.RawMessage {
 	var parsed map[string]any
 	if json.Unmarshal(schema, &parsed) != nil {
@@ -81,20 +73,17 @@ func withoutGraphName(schema json.RawMessage) json.RawMessage {
 	}
 	properties, _ := parsed["properties"].(map[string]any)
 	delete(properties, "graph_name")
-	schema, _ = json.Marshal(parsed) //nolint:errchkjson // It came as JSON.
+	schema, _ = json.Marshal(parsed) // Decoded JSON always encodes.
 	return schema
 }
 
-func readsOnly(name string) bool {
+func isReadOnly(name string) bool {
 	return cgc.IsQuery(name) || name == "list_indexed_repositories"
 }
 
-// Call uses a tool. Whatever goes wrong is a failed answer.
-func (b Set) Call(ctx context.Context, call cgc.Call) Reply {
-	if call.Arguments == nil {
-		call.Arguments = map[string]any{}
-	}
-	reply, err := b.call(ctx, call)
+// Call runs a tool. An error becomes a failed answer, for the model to read.
+func (s Set) Call(ctx context.Context, call cgc.Call) Reply {
+	reply, err := s.dispatch(ctx, call)
 	if fault, ok := errors.AsType[cgc.Fault](err); ok {
 		err = fmt.Errorf("the code graph cannot answer, so use ordinary search. %w", fault)
 	}
@@ -104,34 +93,45 @@ func (b Set) Call(ctx context.Context, call cgc.Call) Reply {
 	return reply
 }
 
-func (b Set) call(ctx context.Context, call cgc.Call) (Reply, error) {
-	own := b.own()
-	if i := slices.IndexFunc(own, func(t ownTool) bool { return t.Name == call.Name }); i >= 0 {
-		answer, err := own[i].run(ctx, call.Arguments)
-		answer.Text = client.LimitOutput(answer.Text, b.agent, b.settings.Output)
-		return Reply{Answer: answer}, err
+func (s Set) dispatch(ctx context.Context, call cgc.Call) (Reply, error) {
+	for _, tool := range s.builtins() {
+		if tool.name == call.Name {
+			answer, err := tool.run(ctx, call.Arguments)
+			answer.Text = client.LimitOutput(answer.Text, s.agent, s.settings.Output)
+			return Reply{Answer: answer}, err
+		}
 	}
 	switch call.Name {
 	case "delete_repository":
-		return b.deleteRepository(ctx, call.Arguments)
+		return s.deleteRepository(ctx, call.Arguments)
 	case "load_bundle":
-		return b.loadBundle(ctx, call.Arguments)
+		return s.loadBundle(ctx, call.Arguments)
 	case "watch_directory", "unwatch_directory", "list_watched_paths":
 		return Reply{}, errors.New("there is no need: agent-hud watches each indexed project that an agent works in")
 	}
-	if !readsOnly(call.Name) {
+	if !isReadOnly(call.Name) {
 		return Reply{}, fmt.Errorf("%q is not offered: this cgc server is shared with other agents", call.Name)
 	}
-	return b.query(ctx, call)
+	return s.query(ctx, call)
 }
 
-// consent returns nil once the person has agreed.
-func (b Set) consent(ctx context.Context, question, instead string) error {
+// requireConsent returns nil if the user agrees. If they cannot be asked, the error names the
+// command that they can run themselves.
+func (s Set) requireConsent(ctx context.Context, question, command string) error {
 	switch {
-	case b.Confirm == nil:
-		return fmt.Errorf("this needs the person's consent, and they cannot be asked from here; they can run `%s`", instead)
-	case !b.Confirm(ctx, question):
+	case s.Confirm == nil:
+		return fmt.Errorf("this needs the person's consent, and they cannot be asked from here; they can run `%s`", command)
+	case !s.Confirm(ctx, question):
 		return errors.New("the person did not agree")
 	}
 	return nil
+}
+
+// arguments are a call's arguments as the model wrote them.
+type arguments map[string]any
+
+// text returns "" for an argument that is missing or not a string.
+func (a arguments) text(name string) string {
+	text, _ := a[name].(string)
+	return text
 }

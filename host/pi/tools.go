@@ -28,7 +28,7 @@ type answer struct {
 func (c *connection) sendSetup(hello host.Fields) {
 	setup := map[string]any{"id": hello.Get("id").Int()}
 	if dir := hello.Text("cwd"); client.Installed() {
-		own := tools.For(c.agent, dir).Own()
+		own := tools.For(c.agent, dir).Builtin()
 		hidden := map[string]string{"delete_repository": "hidden", "load_bundle": "hidden"}
 		for _, tool := range own {
 			hidden[tool.Name] = "hidden"

@@ -16,7 +16,7 @@ import (
 )
 
 func newMCPCommand() *cobra.Command {
-	var wiredInto string
+	var hostName string
 	cmd := &cobra.Command{
 		Use:   "mcp",
 		Short: "Serve the code graph to an agent, in place of `cgc mcp start`",
@@ -29,16 +29,20 @@ func newMCPCommand() *cobra.Command {
 				return err
 			}
 			agent, _ := proc.Of(os.Getppid())
-			// Wired in by us, it steps aside for a graph server that the user configured.
-			if h, err := all.Named(wiredInto); err == nil && slices.ContainsFunc(host.MCPServers(h, host.CurrentAgent(agent, dir)), host.Server.IsUsersGraph) {
-				mcp.Serve(ctx, os.Stdin, os.Stdout, nil)
-				return nil
+			if userHasGraphServer(hostName, agent, dir) {
+				return mcp.ServeEmpty(ctx, os.Stdin, os.Stdout)
 			}
-			mcp.Serve(ctx, os.Stdin, os.Stdout, new(tools.For(agent, dir)))
-			return nil
+			return mcp.Serve(ctx, os.Stdin, os.Stdout, tools.For(agent, dir))
 		},
 	}
-	cmd.Flags().StringVar(&wiredInto, host.WiredFlag, "", "")
+	cmd.Flags().StringVar(&hostName, host.WiredFlag, "", "")
 	_ = cmd.Flags().MarkHidden(host.WiredFlag)
 	return cmd
+}
+
+// userHasGraphServer reports whether the user configured a graph server of their own for the agent.
+// hostName is set only in the entry that agent-hud adds, so the user's own entry always serves.
+func userHasGraphServer(hostName string, agent proc.ID, dir string) bool {
+	h, err := all.Named(hostName)
+	return err == nil && slices.ContainsFunc(host.MCPServers(h, host.CurrentAgent(agent, dir)), host.Server.IsUsersGraph)
 }

@@ -1,26 +1,19 @@
-// Package mcp serves one agent's tools.Box over the Model Context Protocol.
-//
-// The protocol's own SDK would link an HTTP stack into the binary that is also
-// the hook, and slow every hook by a fifth. The tests use its client.
+// Package mcp serves an agent's graph tools over the Model Context Protocol.
 package mcp
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
+	"fmt"
 	"io"
-	"slices"
-	"sync"
-	"sync/atomic"
 	"time"
 
-	"agent-hud/cgc/client"
-	"agent-hud/cgc/driver"
-
-	"github.com/sourcegraph/jsonrpc2"
+	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
+	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 	"github.com/tidwall/gjson"
 
 	"agent-hud/cgc"
+	"agent-hud/cgc/client"
 	"agent-hud/cgc/tools"
 	"agent-hud/internal/binary"
 	"agent-hud/internal/proc"
@@ -28,98 +21,127 @@ import (
 	"agent-hud/internal/watch"
 )
 
-// listWait is how long an agent's start may be held up by a cgc that is new to us.
-const listWait = 4 * time.Second
+// listTimeout is how long an agent's start waits for a newly installed cgc to list its tools.
+const listTimeout = 4 * time.Second
 
-// versions are the protocol's revisions that we speak, the newest first.
-var versions = []string{"2025-11-25", "2025-06-18", "2025-03-26", "2024-11-05"}
+// protocolVersions leaves out 2026-07-28. There a server may not ask the user during a call, and
+// the SDK would refuse the initialize that Codex sends after server/discover.
+var protocolVersions = []string{"2025-11-25", "2025-06-18", "2025-03-26", "2024-11-05"}
 
 type server struct {
-	box      *tools.Set
-	canAsk   atomic.Bool
-	awaiting sync.Once
+	*sdk.Server
+	tools tools.Set
+	agent client.Agent
 }
 
-// Serve answers until in ends. With no box it offers no tools.
-func Serve(ctx context.Context, in io.Reader, out io.WriteCloser, box *tools.Set) {
-	s := &server{box: box}
-	if box != nil {
-		s.enlist()
-	}
-	<-driver.Connect(ctx, in, out, io.Discard, jsonrpc2.AsyncHandler(jsonrpc2.HandlerWithError(s.handle))).DisconnectNotify()
-}
-
-// enlist has the graph kept for as long as this process lives.
-func (s *server) enlist() {
+// Serve offers set until in or ctx ends, and has the graph kept up to date meanwhile.
+func Serve(ctx context.Context, in io.ReadCloser, out io.WriteCloser, set tools.Set) error {
 	self, err := proc.Self()
-	store.Log("mcp", cmp.Or(err, client.Register(s.box.Root(), client.Agent{Process: self})))
-}
-
-func (s *server) handle(ctx context.Context, conn *jsonrpc2.Conn, req *jsonrpc2.Request) (any, error) {
-	var params []byte
-	if req.Params != nil {
-		params = *req.Params
-	}
-	switch {
-	case req.Notif, req.Method == "ping":
-		return struct{}{}, nil
-	case req.Method == "initialize":
-		return s.greet(gjson.ParseBytes(params)), nil
-	case req.Method == "tools/list":
-		return map[string]any{"tools": s.list(ctx, conn)}, nil
-	case req.Method == "tools/call" && s.box != nil:
-		var call cgc.Call
-		if err := json.Unmarshal(params, &call); err != nil {
-			return nil, &jsonrpc2.Error{Code: jsonrpc2.CodeInvalidParams, Message: err.Error()}
-		}
-		return s.call(ctx, conn, call), nil
-	}
-	return nil, &jsonrpc2.Error{Code: jsonrpc2.CodeMethodNotFound, Message: "no method " + req.Method}
-}
-
-func (s *server) greet(hello gjson.Result) any {
-	s.canAsk.Store(hello.Get("capabilities.elicitation").IsObject())
-	return map[string]any{
-		"protocolVersion": versions[max(0, slices.Index(versions, hello.Get("protocolVersion").Str))],
-		"capabilities":    map[string]any{"tools": map[string]bool{"listChanged": true}},
-		"serverInfo":      map[string]string{"name": "agent-hud", "version": binary.Version()},
-	}
-}
-
-func (s *server) list(ctx context.Context, conn *jsonrpc2.Conn) []cgc.Tool {
-	if s.box == nil {
-		return []cgc.Tool{}
-	}
-	waiting, cancel := context.WithTimeout(ctx, listWait)
-	defer cancel()
-	list, err := s.box.List(waiting)
 	if err != nil {
-		s.awaiting.Do(func() { go s.announceTools(ctx, conn) })
+		return err
 	}
-	return list
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	s := server{newSDKServer(), set, client.Agent{Process: self}}
+	s.register()
+	defer client.Unregister(set.Root(), s.agent)
+
+	s.AddReceivingMiddleware(s.routeCalls(ctx))
+	if !s.addTools(ctx) {
+		go func() {
+			if watch.Until(ctx, client.ToolsDir(), client.KnowsTools) == nil {
+				s.addTools(ctx) // The SDK tells the agent that the list has changed.
+			}
+		}()
+	}
+	return run(ctx, s.Server, in, out)
 }
 
-// announceTools tells the agent once cgc's server has run, and its tools are known.
-func (s *server) announceTools(ctx context.Context, conn *jsonrpc2.Conn) {
-	if watch.Until(ctx, client.ToolsDir(), client.KnowsTools) == nil {
-		_ = conn.Notify(ctx, "notifications/tools/list_changed", struct{}{}) // It fails only if the agent has gone.
-	}
+// ServeEmpty offers no tools. It is for an agent that has another graph server, and would report
+// an error if this one exited.
+func ServeEmpty(ctx context.Context, in io.ReadCloser, out io.WriteCloser) error {
+	return run(ctx, newSDKServer(), in, out)
 }
 
-func (s *server) call(ctx context.Context, conn *jsonrpc2.Conn, call cgc.Call) any {
-	s.enlist() // The keeper may have lost its files.
-	box := *s.box
-	if s.canAsk.Load() {
-		box.Confirm = func(ctx context.Context, question string) bool {
-			var answer struct{ Action string }
-			form := map[string]any{"message": question, "requestedSchema": map[string]any{"type": "object", "properties": struct{}{}}}
-			return conn.Call(ctx, "elicitation/create", form, &answer) == nil && answer.Action == "accept"
+func newSDKServer() *sdk.Server {
+	return sdk.NewServer(&sdk.Implementation{Name: "agent-hud", Version: binary.Version()}, &sdk.ServerOptions{
+		Capabilities:              &sdk.ServerCapabilities{Tools: &sdk.ToolCapabilities{ListChanged: true}},
+		SupportedProtocolVersions: protocolVersions,
+	})
+}
+
+// run treats the end of ctx as a normal exit.
+func run(ctx context.Context, server *sdk.Server, in io.ReadCloser, out io.WriteCloser) error {
+	if err := server.Run(ctx, &sdk.IOTransport{Reader: in, Writer: out}); ctx.Err() == nil {
+		return err
+	}
+	return nil
+}
+
+func (s server) register() { store.Log("mcp", client.Register(s.tools.Root(), s.agent)) }
+
+// addTools lists the tools that are known by now, and reports whether cgc's are among them.
+func (s server) addTools(ctx context.Context) (complete bool) {
+	ctx, cancel := context.WithTimeout(ctx, listTimeout)
+	defer cancel()
+	list, err := s.tools.List(ctx)
+	for _, tool := range list {
+		if gjson.GetBytes(tool.InputSchema, "type").Str != "object" { // AddTool would panic.
+			store.Log("mcp", fmt.Errorf("cgc's tool %q is left out: its input schema is not an object", tool.Name))
+			continue
+		}
+		listed := &sdk.Tool{Name: tool.Name, Description: tool.Description, InputSchema: tool.InputSchema}
+		if tool.Annotations["readOnlyHint"] {
+			listed.Annotations = &sdk.ToolAnnotations{ReadOnlyHint: true}
+		}
+		s.AddTool(listed, s.call)
+	}
+	return err == nil
+}
+
+// routeCalls passes on calls of unlisted tools too, so that the model is told why a tool is missing
+// and what to do instead. It cancels calls when serving ends, because the SDK waits for them.
+func (s server) routeCalls(serving context.Context) sdk.Middleware {
+	return func(next sdk.MethodHandler) sdk.MethodHandler {
+		return func(ctx context.Context, method string, req sdk.Request) (sdk.Result, error) {
+			call, isCall := req.(*sdk.CallToolRequest)
+			if !isCall {
+				return next(ctx, method, req)
+			}
+			ctx, cancel := context.WithCancel(ctx)
+			defer cancel()
+			defer context.AfterFunc(serving, cancel)()
+			return s.call(ctx, call)
 		}
 	}
-	reply := box.Call(ctx, call)
-	content := []map[string]string{{"type": "text", "text": reply.Text}}
-	if reply.Caveat != "" {
-		content = append(content, map[string]string{"type": "text", "text": reply.Caveat})
+}
+
+func (s server) call(ctx context.Context, req *sdk.CallToolRequest) (*sdk.CallToolResult, error) {
+	call := cgc.Call{Name: req.Params.Name}
+	if raw := req.Params.Arguments; len(raw) > 0 && json.Unmarshal(raw, &call.Arguments) != nil {
+		return nil, &jsonrpc.Error{Code: jsonrpc.CodeInvalidParams, Message: "arguments must be a JSON object"}
 	}
-	return map[string]any{"content": content, "isError": reply.Failed}
+	s.register() // Again, in case the state directory was deleted.
+	set := s.tools
+	set.Confirm = confirmFunc(req.Session)
+	reply := set.Call(ctx, call)
+	result := &sdk.CallToolResult{Content: []sdk.Content{&sdk.TextContent{Text: reply.Text}}, IsError: reply.Failed}
+	if reply.Caveat != "" {
+		result.Content = append(result.Content, &sdk.TextContent{Text: reply.Caveat})
+	}
+	return result, nil
+}
+
+// confirmFunc asks the user with an empty form. It is nil for an agent that cannot show one.
+func confirmFunc(session *sdk.ServerSession) func(context.Context, string) bool {
+	if can := session.InitializeParams().Capabilities; can == nil || can.Elicitation == nil {
+		return nil
+	}
+	return func(ctx context.Context, question string) bool {
+		result, err := session.Elicit(ctx, &sdk.ElicitParams{
+			Message:         question,
+			RequestedSchema: json.RawMessage(`{"type":"object","properties":{}}`),
+		})
+		return err == nil && result.Action == "accept"
+	}
 }

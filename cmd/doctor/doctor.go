@@ -1,71 +1,104 @@
-// Package doctor checks each link between an agent and its pane and graph, and names the fix for any
-// that is broken.
+// Package doctor checks everything between an agent and its pane and graph, and names the fix for
+// what is broken.
 package doctor
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"io"
+	"os"
 	"slices"
 	"time"
 
+	"agent-hud/fifo"
+	"agent-hud/host"
+	"agent-hud/host/all"
 	"agent-hud/internal/config"
 	"agent-hud/internal/store"
 	"agent-hud/session/price"
 )
 
-// Verdict is how a check came out.
-type Verdict string
-
-// Absent is for what is optional, or could not be seen, and is no failure.
 const (
-	Sound  Verdict = "ok"
-	Absent Verdict = "--"
-	Broken Verdict = "FAIL"
+	checkTimeout = 10 * time.Second
+	maxErrorAge  = 24 * time.Hour
 )
 
-// Finding is one line of the report.
-type Finding struct {
-	Link    string
-	Verdict Verdict
-	Says    string
-	Fix     string
+// Run checks the workspace at root, and returns an error if any check fails.
+// It prints each finding at once, because cgc can take seconds.
+func Run(ctx context.Context, w io.Writer, root string) error {
+	failures := 0
+	c := checker{root, all.OnPath(), func(f finding) {
+		if printFinding(w, f) == fail {
+			failures++
+		}
+	}}
+	c.checkAll(ctx)
+	if failures > 0 {
+		return fmt.Errorf("%d of the checks failed", failures)
+	}
+	return nil
 }
 
-const deadline = 10 * time.Second
-
-type exam struct {
+type checker struct {
 	root   string
-	report func(Finding)
+	hosts  []host.Host // those on PATH
+	report func(finding)
 }
 
-// Examine reports on the workspace at root as it goes, since cgc may take seconds.
-func Examine(ctx context.Context, root string, report func(Finding)) {
-	e := exam{root, report}
-	e.config()
-	if !e.fifo(ctx) {
-		return // The rest would only fail for the same cause.
+func (c checker) checkAll(ctx context.Context) {
+	c.checkConfig()
+	if !c.checkFIFO(ctx) {
+		return // The rest need the state directory too.
 	}
-	wired := e.agents()
-	e.binary(ctx, wired)
-	e.terminal(ctx)
-	if e.graph(ctx) {
-		e.server(ctx)
+	wired := c.checkAgents()
+	c.checkBinary(ctx, wired)
+	c.checkTerminal(ctx)
+	if c.checkGraph(ctx) {
+		c.checkMCP(ctx)
 	}
-	if line := store.LastLogged(24 * time.Hour); line != "" {
-		e.absent("errors", fmt.Sprintf("%.300s", line), "the rest are in "+store.LogPath())
+	if line := store.LastLogged(maxErrorAge); line != "" {
+		c.report(finding{subject: "errors", result: recentError, cause: line, name: store.LogPath()})
 	}
 }
 
-func (e exam) sound(link, says string)       { e.report(Finding{link, Sound, says, ""}) }
-func (e exam) absent(link, says, fix string) { e.report(Finding{link, Absent, says, fix}) }
-func (e exam) broken(link, says, fix string) { e.report(Finding{link, Broken, says, fix}) }
-
-func (e exam) config() {
-	problems := slices.Concat(config.Load(e.root).Problems, price.Load().Problems)
+func (c checker) checkConfig() {
+	problems := slices.Concat(config.Load(c.root).Problems, price.Load().Problems)
 	for _, problem := range problems {
-		e.broken("config", problem, "correct it, or take it out")
+		c.report(finding{subject: "config", result: configInvalid, cause: problem})
 	}
 	if len(problems) == 0 {
-		e.sound("config", "every setting is understood")
+		c.report(finding{subject: "config", result: configOK})
 	}
+}
+
+func (c checker) checkFIFO(ctx context.Context) (works bool) {
+	if err := sendThroughFIFO(ctx); err != nil {
+		c.report(finding{subject: "fifo", result: fifoFailed, cause: err.Error()})
+		return false
+	}
+	c.report(finding{subject: "fifo", result: fifoOK, name: store.Path()})
+	return true
+}
+
+// sendThroughFIFO writes to a journal and a pipe in the state directory, and reads the pipe back.
+func sendThroughFIFO(ctx context.Context) error {
+	dir := store.Path(fmt.Sprint("doctor-", os.Getpid()))
+	defer os.RemoveAll(dir)
+	channel := fifo.Channel(dir)
+	if err := channel.Append([]byte("journaled")); err != nil {
+		return err
+	}
+	ctx, cancel := context.WithTimeout(ctx, checkTimeout)
+	defer cancel()
+	err := errors.New("nothing came through the pipe")
+	channel.Follow(ctx, fifo.Position{}, nil, func(update fifo.Update) {
+		if slices.ContainsFunc(update.Records, func(record []byte) bool { return string(record) == "piped" }) {
+			err = nil
+			cancel()
+		} else {
+			_ = channel.Send([]byte("piped")) // A failure shows as the timeout.
+		}
+	})
+	return err
 }

@@ -3,110 +3,119 @@ package doctor
 import (
 	"context"
 	"errors"
-	"fmt"
-	"io"
 	"os"
 	"os/exec"
 	"strings"
 
-	"agent-hud/cgc/client"
-	"agent-hud/cgc/driver"
-	"agent-hud/cgc/project"
+	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"agent-hud/cgc"
+	"agent-hud/cgc/client"
+	"agent-hud/cgc/project"
 	"agent-hud/host"
-	"agent-hud/host/all"
+	"agent-hud/internal/binary"
 	"agent-hud/internal/config"
 	"agent-hud/internal/proc"
 	"agent-hud/internal/store"
 	"agent-hud/workspace"
 )
 
-// graph reports whether there is a cgc that works.
-func (e exam) graph(ctx context.Context) bool {
-	gate, err := cgc.ErrTooBroad.Gate(e.root), error(nil)
-	if !workspace.TooBroad(e.root) {
-		gate, err = client.Client{Root: e.root}.Status(ctx)
-	}
-	if err != nil {
-		e.broken("cgc", err.Error(), "end any `agent-hud keeper`, and try again")
+// checkGraph reports whether there is a working cgc.
+func (c checker) checkGraph(ctx context.Context) (works bool) {
+	gate, err := c.gate(ctx)
+	program := config.Load("").CGC.Executable
+	switch {
+	case err != nil:
+		c.report(finding{subject: "cgc", result: keeperFailed, cause: err.Error()})
 		return false
-	}
-	if named := config.Load("").CGC.Executable; !client.Installed() && named != config.Default().CGC.Executable {
-		e.broken("cgc", named+" is not a program", "correct cgc.executable")
+	case program != config.Default().CGC.Executable && !client.Installed():
+		c.report(finding{subject: "cgc", result: cgcNotAProgram, name: program})
 		return false
-	} else if gate.Disabled() {
-		e.absent("cgc", gate.Cause, gate.Next)
+	case gate.Disabled():
+		c.report(finding{subject: "cgc", result: cgcDisabled, cause: gate.Cause, fix: gate.Next})
 		return false
 	}
 	if gate.Version != "" {
-		e.sound("cgc", gate.Version+" on "+gate.Backend)
+		c.report(finding{subject: "cgc", result: cgcOK, version: gate.Version, name: gate.Backend})
 	}
-	if holder := project.LockHolder(e.root); holder.Alive() && gate.State == cgc.Busy {
-		gate.Cause += ": " + describe(holder)
-	} else if holder.Alive() {
-		e.sound("cgc", "the database is held by "+describe(holder))
-	}
-	switch {
-	case gate.State == cgc.Clean || gate.State.Running() || gate.AutoSync:
-		e.sound("graph", string(gate.State))
-	case gate.State == cgc.Unindexed || gate.State == cgc.Drift:
-		e.absent("graph", gate.Cause, gate.Next)
-	default:
-		fault := gate.Fault()
-		if fault.Next == cgc.SeeStatus && fault.Detail != "" {
-			fault.Next = fault.Detail
-		}
-		e.broken("graph", fault.Cause, fault.Next)
-		return false
-	}
-	return true
+	c.checkDatabaseLock()
+	f := graphFinding(gate)
+	c.report(f)
+	return f.result != graphFailed
 }
 
-func (e exam) server(ctx context.Context) {
-	if count, err := e.countTools(ctx); err != nil {
-		e.broken("mcp", "agent-hud mcp does not answer: "+err.Error(), "agent-hud cgc doctor")
-	} else {
-		e.sound("mcp", fmt.Sprintf("agent-hud mcp offers %d tools", count))
+func (c checker) gate(ctx context.Context) (cgc.Gate, error) {
+	if workspace.TooBroad(c.root) {
+		return cgc.ErrTooBroad.Gate(c.root), nil
 	}
-	for _, h := range all.OnPath() {
-		for _, server := range host.MCPServers(h, host.CurrentAgent(proc.ID{}, e.root)) {
+	return client.Client{Root: c.root}.Status(ctx)
+}
+
+// checkDatabaseLock names the process that holds the lock. Whether that is a fault shows in the gate.
+func (c checker) checkDatabaseLock() {
+	holder := project.LockHolder(c.root)
+	if !holder.Alive() {
+		return
+	}
+	if command := strings.Join(holder.Args(), " "); strings.Contains(command, store.Path("graph")) {
+		c.report(finding{subject: "cgc", result: databaseShared})
+	} else {
+		c.report(finding{subject: "cgc", result: databaseHeld, pid: holder.PID, name: command})
+	}
+}
+
+func graphFinding(gate cgc.Gate) finding {
+	switch {
+	case gate.State == cgc.Clean || gate.State.Running() || gate.AutoSync:
+		return finding{subject: "graph", result: graphOK, name: string(gate.State)}
+	case gate.State == cgc.Unindexed || gate.State == cgc.Drift:
+		return finding{subject: "graph", result: graphNotReady, cause: gate.Cause, fix: gate.Next}
+	}
+	fault := gate.Fault()
+	if fault.Next == cgc.SeeStatus && fault.Detail != "" {
+		fault.Next = fault.Detail // It is what that command would show.
+	}
+	return finding{subject: "graph", result: graphFailed, cause: fault.Cause, fix: fault.Next}
+}
+
+func (c checker) checkMCP(ctx context.Context) {
+	if count, err := c.countTools(ctx); err != nil {
+		c.report(finding{subject: "mcp", result: mcpFailed, cause: err.Error()})
+	} else {
+		c.report(finding{subject: "mcp", result: mcpOK, count: count})
+	}
+	for _, h := range c.hosts {
+		for _, server := range host.MCPServers(h, host.CurrentAgent(proc.ID{}, c.root)) {
 			if server.IsCGC() {
-				e.absent("mcp", h.Name()+" starts its own cgc server, so its edits may not be synced", server.Remove)
+				c.report(finding{subject: "mcp", result: ownCGCServer, name: h.Name(), fix: server.Remove})
 			}
 		}
 	}
 }
 
-// countTools starts the server as an agent would.
-func (e exam) countTools(ctx context.Context) (int, error) {
-	if _, err := (client.Client{Root: e.root}).Tools(ctx); err != nil && !errors.Is(err, cgc.ErrInService) {
+// countTools starts `agent-hud mcp` as an agent would, and lists its tools.
+func (c checker) countTools(ctx context.Context) (int, error) {
+	// Wait for cgc's tools here, because the server would give up on a slow cgc and list fewer.
+	if _, err := (client.Client{Root: c.root}).Tools(ctx); err != nil && !errors.Is(err, cgc.ErrInService) {
 		return 0, err
 	}
-	ctx, cancel := context.WithTimeout(ctx, deadline)
+	self, err := os.Executable()
+	if err != nil {
+		return 0, err
+	}
+	ctx, cancel := context.WithTimeout(ctx, checkTimeout)
 	defer cancel()
-	self, _ := os.Executable() // With none, the start fails.
 	server := exec.CommandContext(ctx, self, "mcp")
-	in, _ := server.StdinPipe()
-	out, _ := server.StdoutPipe()
-	if err := server.Start(); err != nil {
+	server.Dir = c.root
+	agent := mcp.NewClient(&mcp.Implementation{Name: "agent-hud doctor", Version: binary.Version()}, nil)
+	session, err := agent.Connect(ctx, &mcp.CommandTransport{Command: server}, nil)
+	if err != nil {
 		return 0, err
 	}
-	defer server.Wait() //nolint:errcheck // Its answer is what counts.
-	conn := driver.Connect(ctx, out, in, io.Discard, driver.IgnoreRequests())
-	defer conn.Close()
-	var listed struct{ Tools []cgc.Tool }
-	if err := conn.Call(ctx, "initialize", struct{}{}, nil); err != nil {
+	defer session.Close()
+	listed, err := session.ListTools(ctx, nil)
+	if err != nil {
 		return 0, err
 	}
-	err := conn.Call(ctx, "tools/list", nil, &listed)
-	return len(listed.Tools), err
-}
-
-func describe(process proc.ID) string {
-	command := strings.Join(process.Args(), " ")
-	if strings.Contains(command, store.Path("graph")) {
-		return "agent-hud's shared server"
-	}
-	return fmt.Sprintf("process %d (%.120s)", process.PID, command)
+	return len(listed.Tools), nil
 }

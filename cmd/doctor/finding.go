@@ -1,0 +1,69 @@
+package doctor
+
+import "time"
+
+// finding is the outcome of one check. describe turns it into sentences.
+type finding struct {
+	subject string // what was checked: "fifo", "graph", a host's name
+	result  result
+
+	// Each result sets only the fields that it needs.
+	name       string // of a program, path, state, backend or kind of installation
+	cause, fix string // as another package or program put them
+	version    string
+	pid        int
+	count      int
+	time       time.Time
+	required   bool // the agent cannot be run without an installation
+}
+
+// result says what a check found.
+type result int
+
+const (
+	configOK result = iota
+	configInvalid
+
+	fifoOK
+	fifoFailed
+
+	noAgent
+	installed
+	installDamaged
+	installPendingReview
+	notInstalled
+	notInstalledOptional // another agent is installed, or one is running
+	statusLineOK
+	statusLineOff
+	hooksArrive
+	noHookYet
+	noHookFromProcess
+
+	binaryUnused
+	binaryOK
+	binaryFailed
+	binaryOutdated
+
+	terminalOK
+	terminalCannotSplit
+	terminalNoTmux
+	terminalNoAnswer
+	terminalRefusedPane
+	kittyRemoteControlOff
+
+	cgcOK
+	cgcDisabled
+	cgcNotAProgram
+	keeperFailed
+	databaseShared
+	databaseHeld
+	graphOK
+	graphNotReady
+	graphFailed
+
+	mcpOK
+	mcpFailed
+	ownCGCServer
+
+	recentError
+)

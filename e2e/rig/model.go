@@ -38,7 +38,7 @@ func newModel(t testing.TB) *Model {
 	return m
 }
 
-// On scripts the replies that follow a prompt, whether a person or a parent agent gives it.
+// On scripts the replies that follow a prompt, whether a user or a parent agent gives it.
 // Past the end of a script the model says "OK".
 func (m *Model) On(prompt string, replies ...Reply) {
 	m.mu.Lock()

@@ -152,7 +152,7 @@ func (p *Pane) Click(text string) {
 	p.Type(fmt.Sprintf("\x1b[<0;%[1]d;%[2]dM\x1b[<0;%[1]d;%[2]dm", x, y))
 }
 
-// Client attaches to the rig's session as a person would, and returns what their terminal shows.
+// Client attaches to the rig's session as a user would, and returns what their terminal shows.
 func (r *Rig) Client() *Pane {
 	r.t.Helper()
 	session := r.Tmux("display-message", "-p", "#{session_id}")

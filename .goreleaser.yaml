@@ -4,11 +4,19 @@ project_name: agent-hud
 snapshot:
   version_template: "{{ .Env.VERSION }}"
 builds:
-  - env: [CGO_ENABLED=0]
+  - &program
+    id: agent-hud
+    binary: agent-hud
+    main: .
+    env: [CGO_ENABLED=0]
     goos: [linux, darwin]
     goarch: [amd64, arm64]
     flags: [-trimpath]
     ldflags: ["{{ .Env.LINK }}"]
+  - <<: *program
+    id: agent-hud-hook
+    binary: agent-hud-hook
+    main: ./cmd/agent-hud-hook
 archives:
   - files:
       - README.md

@@ -31,7 +31,7 @@ BENCH = $(E2E) -run '^$$' -bench '^Benchmark($(1))$$' -benchtime $(2) -timeout 2
 .PHONY: build share install dist picture test race fuzz lint e2e e2e-tools terminals bench clean
 
 build:
-	CGO_ENABLED=0 go build -trimpath -ldflags='$(LINK)' -o bin/agent-hud .
+	CGO_ENABLED=0 go build -trimpath -ldflags='$(LINK)' -o bin/ . ./cmd/agent-hud-hook
 
 share:
 	rm -rf bin/share
@@ -39,7 +39,7 @@ share:
 
 install: build share
 	mkdir -p "$(PREFIX)/bin" "$(PREFIX)/share"
-	install bin/agent-hud "$(PREFIX)/bin/agent-hud"
+	install bin/agent-hud bin/agent-hud-hook "$(PREFIX)/bin"
 	cp -R bin/share/. "$(PREFIX)/share"
 
 dist: share $(RELEASER)

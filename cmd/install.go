@@ -3,6 +3,7 @@ package cmd
 import (
 	"context"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -20,8 +21,8 @@ func newInstallCommand() *cobra.Command {
 	var statusLine bool
 	cmd := newWiringCommand("install", "Open the pane at every later start of an agent", all.OnPath, func(h host.Host, installer host.Installer) ([]host.Step, error) {
 		steps, err := installer.Install(config.Load(""), statusLine)
-		adopt := host.Step{Description: "copy agent-hud to " + binary.Path(), Do: func(context.Context) error { return binary.Adopt() }}
-		return append([]host.Step{adopt}, steps...), err
+		copyPrograms := host.Step{Description: "copy agent-hud and agent-hud-hook to " + filepath.Dir(binary.Path()), Do: func(context.Context) error { return binary.Install() }}
+		return append([]host.Step{copyPrograms}, steps...), err
 	})
 	cmd.Flags().BoolVar(&statusLine, "statusline", false, "also tap the agent's status line for its own figures; yours stays")
 	return cmd
@@ -36,7 +37,7 @@ func newUninstallCommand() *cobra.Command {
 		return append(steps, host.Step{Description: "close the panes of its ended sessions", Do: func(context.Context) error {
 			attach.CloseEnded(h.Name())
 			if !slices.ContainsFunc(all.Hosts(), func(other host.Host) bool { return host.Check(other).Installed }) {
-				binary.Disown()
+				binary.ForgetOriginal()
 			}
 			return nil
 		}}), err

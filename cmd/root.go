@@ -44,6 +44,8 @@ func Root() *cobra.Command {
 		newMCPCommand(),
 		newHookCommand(),
 		newKeeperCommand(),
+		newUpkeepCommand(),
+		newGraphToolCommand(),
 		newOpenCommand(),
 	)
 	return root

@@ -53,7 +53,7 @@ func runAgent(name string, args []string) error {
 		return err
 	}
 	var launch host.Launch
-	if err = binary.Lend(); err == nil {
+	if err = binary.EnsureCopies(); err == nil {
 		launch, err = prepareLaunch(h, args, config.Load(root), os.Stderr)
 	}
 	if err != nil {

@@ -25,7 +25,7 @@ const (
 // BenchmarkHook times whole hook processes that feed a live session and its pane, each paired with an empty Go program.
 func BenchmarkHook(b *testing.B) {
 	r := rig.New(b)
-	kept, empty := filepath.Join(r.State, "bin/agent-hud"), emptyProgram(b, r)
+	kept, empty := filepath.Join(r.State, "bin/agent-hud-hook"), emptyProgram(b, r)
 	claude, _ := busySession(r)
 	session, env := claude.SessionID(), claude.HookEnv()
 	transcripts, _ := filepath.Glob(filepath.Join(r.Home, ".claude/projects/*", session+".jsonl"))

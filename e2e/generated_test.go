@@ -92,7 +92,7 @@ func (s *generatedSession) toolEvent(event, command string) string {
 }
 
 func (s *generatedSession) hook(fields string) error {
-	cmd := s.r.Command("agent-hud", "hook", "claude")
+	cmd := s.r.Command("agent-hud-hook", "hook", "claude")
 	cmd.Env, cmd.Stdin = slices.Concat(cmd.Env, s.env), bytes.NewReader(s.payload(fields))
 	if err := cmd.Run(); err != nil {
 		return err

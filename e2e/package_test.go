@@ -33,7 +33,8 @@ func TestEachWayOfInstallingWorksFromAnEmptyHome(t *testing.T) {
 			r := rig.New(t)
 			r.AddPi(rig.PiVersions[0])
 			prefix := filepath.Join(r.Home, "my tools")
-			r.Setenv("AGENT_HUD_HOME", filepath.Join(r.Home, "my state"))
+			r.State = filepath.Join(r.Home, "my state")
+			r.Setenv("AGENT_HUD_HOME", r.State)
 			r.Run("mkdir", prefix)
 			parts := strings.Fields(r.Run("sh", slices.Concat([]string{"-c", script, prefix, rig.Source(""), runtime.GOARCH}, strings.Fields(string(caches)))...))
 			r.Unlink("agent-hud")
@@ -47,6 +48,7 @@ func TestEachWayOfInstallingWorksFromAnEmptyHome(t *testing.T) {
 			terminal.Shows("demo", "Tools")
 			terminal.Press("q")
 			r.Run("agent-hud", "install")
+			r.Run("cmp", filepath.Join(prefix, parts[0]+"-hook"), r.State+"/bin/agent-hud-hook")
 			r.Terminal().Claude("claude").Beside().Shows("idle")
 			r.Terminal().Pi("pi").Beside().Shows("idle", "Mock 1")
 		})
@@ -87,7 +89,7 @@ func TestUninstallLeavesOtherConfigDirectoriesAsTheyWere(t *testing.T) {
 	claude.Pane.Claude("claude").Ask("anyone there?")
 	r.Terminal().Pi("pi").Ask("or here?")
 	r.Eventually("nothing of ours to run", func() bool {
-		return !slices.ContainsFunc(r.Processes(), func(p rig.Process) bool { return filepath.Base(p.Args[0]) == "agent-hud" })
+		return !slices.ContainsFunc(r.Processes(), func(p rig.Process) bool { return strings.HasPrefix(filepath.Base(p.Args[0]), "agent-hud") })
 	})
 }
 
@@ -98,14 +100,21 @@ func TestAMovedOrUpgradedBinaryBreaksNoHook(t *testing.T) {
 	r.Run("sh", "-c", `cp "$0" "$1.v1" && ln -s "$1.v1" "$1"`, rig.Binary(), mine)
 	r.Run(mine, "install", "claude")
 	headless(r, "by another build", "agent-hud", "run", "claude")
+	awaitUpkeep(r)
+	report, _ := r.Try(mine, "doctor")
+	wantText(t, report, "hooks run the full agent-hud, which is slower")
 	skills, _ := filepath.Glob(r.State + "/claude/installed/*/plugin/skills/cgc-routing/SKILL.md")
 	r.Write(skills[0], "as an older version wrote it")
 
 	r.Run("sh", "-c", `head -c 4000000 "$0" > "$0.v2" && ln -sf "$0.v2" "$0"`, mine)
 	headless(r, "half upgraded", "claude")
+	awaitUpkeep(r)
 	r.Run("cmp", mine+".v1", r.State+"/bin/agent-hud")
 	r.Run("sh", "-c", `(cat "$0.v1"; echo newer) > "$0.v2"`, mine)
+	r.Run("cp", rig.HookBinary(), r.Home)
 	headless(r, "upgraded", "claude")
+	awaitUpkeep(r)
+	r.Run("cmp", rig.HookBinary(), r.State+"/bin/agent-hud-hook")
 	r.Run("cmp", mine, r.State+"/bin/agent-hud")
 	lackText(t, r.Read(skills[0]), "older version")
 
@@ -114,6 +123,13 @@ func TestAMovedOrUpgradedBinaryBreaksNoHook(t *testing.T) {
 	claude.Ask("read it", read(r, "README.md"))
 	claude.Beside().Shows("README.md")
 	lackText(t, claude.Screen(), "error")
+}
+
+// awaitUpkeep waits for the work that a session's start left to a detached process.
+func awaitUpkeep(r *rig.Rig) {
+	r.Eventually("upkeep to end", func() bool {
+		return !slices.ContainsFunc(r.Processes(), func(p rig.Process) bool { return slices.Contains(p.Args, "upkeep") })
+	})
 }
 
 func TestDoctorNamesEachFix(t *testing.T) {

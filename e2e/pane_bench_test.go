@@ -15,7 +15,7 @@ import (
 
 // livePane is a pane, and the input of a long-lived hook that feeds its session.
 func livePane(b *testing.B, r *rig.Rig) (*rig.Screen, func(fields string)) {
-	hook := r.Command("agent-hud", "hook", "pi")
+	hook := r.Command("agent-hud-hook", "hook", "pi")
 	input, err := hook.StdinPipe()
 	if err == nil {
 		err = hook.Start()

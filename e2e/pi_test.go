@@ -269,7 +269,7 @@ func TestPiGoesOnWhateverFails(t *testing.T) {
 		finishes("refused", "-ne", "-e", rig.Source("e2e/testdata/pi/hostile.ts"))
 		wantText(t, r.Read(filepath.Join(r.State, "errors.log")), "before_agent_start: Error: refused", "/cgc: Error: refused")
 
-		kept := filepath.Join(r.State, "bin/agent-hud")
+		kept := filepath.Join(r.State, "bin/agent-hud-hook")
 		for name, script := range map[string]string{"deleted": "", "hanging": "exec sleep 600", "babbling": "echo '{'; echo null; cat"} {
 			r.Run("rm", "-f", kept)
 			if script != "" {

@@ -33,8 +33,8 @@ func ratios(b *testing.B, names [2]string, first, second func(n int) float64) {
 }
 
 func statusLine(b *testing.B, r *rig.Rig, s *generatedSession) func(int) float64 {
-	kept := filepath.Join(r.Temp, "agent-hud")
-	r.Run("cp", rig.Binary(), kept)
+	kept := filepath.Join(r.Temp, "agent-hud-hook")
+	r.Run("cp", rig.HookBinary(), kept)
 	return func(n int) float64 {
 		var out strings.Builder
 		cmd := r.Command(kept, "statusline")

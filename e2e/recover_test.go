@@ -40,7 +40,7 @@ func TestPaneIsUnsureAfterAClearThatNoHookSaw(t *testing.T) {
 	claude.Ask("read it", read(r, "README.md"))
 	hud.Shows("idle", "README.md")
 
-	hook := filepath.Join(r.State, "bin/agent-hud")
+	hook := filepath.Join(r.State, "bin/agent-hud-hook")
 	r.Run("mv", hook, hook+".away")
 	claude.Enter("/clear")
 	claude.Lacks("read it")

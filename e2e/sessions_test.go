@@ -117,7 +117,7 @@ func TestInstallingTheTapKeepsEveryOtherByte(t *testing.T) {
 	r.Reports(rig.Fields{"session.cost.source": "reported"})
 	claude.Exit()
 
-	r.Run("rm", r.State+"/bin/agent-hud")
+	r.Run("rm", r.State+"/bin/agent-hud-hook")
 	wantText(t, r.Run("sh", "-c", gjson.Get(r.Read(link), "statusLine.command").Str), "mine")
 	r.Run("agent-hud", "uninstall", "claude")
 	if got, stat := r.Read(target), r.Run("stat", "-c", "%F %a", link, target); got != mine || stat != "symbolic link 777\nregular file 640\n" {

@@ -64,12 +64,17 @@ func summaryOf(events []Event) Summary {
 	return s.Summary()
 }
 
-func TestOrderAndRepetitionChangeNothing(t *testing.T) {
+// seedRapid makes property tests repeatable, unless the command line says otherwise.
+func seedRapid() {
 	for name, value := range map[string]string{"rapid.seed": "1", "rapid.checks": "2000"} {
 		if f := flag.Lookup(name); f.Value.String() == f.DefValue {
 			_ = f.Value.Set(value)
 		}
 	}
+}
+
+func TestOrderAndRepetitionChangeNothing(t *testing.T) {
+	seedRapid()
 	rapid.Check(t, func(t *rapid.T) {
 		hooked, logged := anyHistory(t)
 		events := slices.Concat(hooked, logged)

@@ -6,8 +6,6 @@ import (
 	"sync"
 	"unicode"
 	"unicode/utf8"
-
-	"github.com/charmbracelet/x/ansi"
 )
 
 // Limits on text, in bytes.
@@ -78,7 +76,7 @@ func StripControls(text string) string {
 			return -1
 		}
 		return r
-	}, ansi.Strip(text))
+	}, stripEscapes(text))
 }
 
 func isControl(r rune) bool {

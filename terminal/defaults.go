@@ -5,7 +5,6 @@ import (
 	"os"
 	"time"
 
-	"github.com/charmbracelet/x/ansi"
 	"github.com/charmbracelet/x/term"
 
 	"agent-hud/internal/proc"
@@ -22,9 +21,9 @@ func (defaults) waitGone(ctx context.Context, _ registry.PaneID, agent proc.ID) 
 	return shell.Wait(ctx)
 }
 
-// notify sends a notification and a bell through the calling pane's own terminal.
+// notify sends a notification (OSC 9) and a bell through the calling pane's own terminal.
 func (defaults) notify(_ context.Context, _ registry.PaneID, text string) error {
-	_, err := os.Stdout.WriteString(ansi.Notify("agent-hud: "+text) + "\a")
+	_, err := os.Stdout.WriteString("\x1b]9;agent-hud: " + text + "\a\a")
 	return err
 }
 

@@ -116,16 +116,14 @@ func (z zellij) action(ctx context.Context, pane registry.PaneID, args ...string
 	return err
 }
 
-var (
-	sessionNotFound = regexp.MustCompile(`no active session|Session '.*' not found`)
-	sessionsList    = regexp.MustCompile(`^[^\n]* \[Created `)
-)
-
 // retryAction runs an action until its output starts with heading. When two commands overlap, Zellij may drop the
 // output of one, or tell it that its session does not exist, either as an error or as a list of the other sessions.
 // Such an action was not done, so it is safe to repeat.
 func (zellij) retryAction(ctx context.Context, pane registry.PaneID, heading string, args ...string) (output string, err error) {
 	const tries, longestPause = 12, 100 * time.Millisecond
+	// Not at package level, where every hook would compile them.
+	sessionNotFound := regexp.MustCompile(`no active session|Session '.*' not found`)
+	sessionsList := regexp.MustCompile(`^[^\n]* \[Created `)
 	for range tries {
 		output, err = runCommand(ctx, "zellij", append([]string{"--session", pane.Server, "action"}, args...)...)
 		if err != nil && !sessionNotFound.MatchString(err.Error()) {

@@ -2,9 +2,7 @@ package doctor
 
 import (
 	"context"
-	"os/exec"
 	"slices"
-	"strings"
 
 	"agent-hud/host"
 	"agent-hud/host/all"
@@ -74,7 +72,7 @@ func (c checker) checkHooks(hostName string, in host.Installation, live []regist
 	}
 }
 
-// checkBinary runs the copy of agent-hud that agents call.
+// checkBinary runs the copies of both programs that agents call.
 func (c checker) checkBinary(ctx context.Context, wired bool) {
 	if !wired {
 		c.report(finding{subject: "binary", result: binaryUnused, version: binary.Version()})
@@ -82,15 +80,16 @@ func (c checker) checkBinary(ctx context.Context, wired bool) {
 	}
 	ctx, cancel := context.WithTimeout(ctx, checkTimeout)
 	defer cancel()
-	out, err := exec.CommandContext(ctx, binary.Path(), "--version").Output()
-	f := finding{subject: "binary", version: strings.TrimSpace(string(out[strings.LastIndexByte(string(out), ' ')+1:]))}
-	switch {
-	case err != nil:
-		f.result, f.cause = binaryFailed, err.Error()
-	case f.version != binary.Version():
-		f.result = binaryOutdated
-	default:
-		f.result = binaryOK
+	f := finding{subject: "binary", result: binaryOK, version: binary.Version()}
+	if binary.HookIsLink() {
+		f.result = binaryNoHookProgram
+	}
+	for _, path := range []string{binary.HookPath(), binary.Path()} {
+		if version, err := binary.VersionOf(ctx, path); err != nil {
+			f.result, f.cause = binaryFailed, err.Error()
+		} else if version != binary.Version() {
+			f.result, f.version = binaryOutdated, version
+		}
 	}
 	c.report(f)
 }

@@ -59,6 +59,8 @@ func describe(f finding) (_ verdict, message, fix string) {
 
 	case binaryOK:
 		return pass, f.version + ", also for the agents", ""
+	case binaryNoHookProgram:
+		return note, f.version + "; hooks run the full agent-hud, which is slower", "put agent-hud-hook of this version beside agent-hud, then: " + reinstall
 	case binaryFailed:
 		return fail, "the copy that agents call does not run: " + f.cause, reinstall
 	case binaryOutdated:

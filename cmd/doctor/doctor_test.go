@@ -145,7 +145,16 @@ func TestBinary(t *testing.T) {
 
 	p.Write("state/bin/agent-hud", "#!/bin/sh\necho agent-hud version 0.0.1\n")
 	wantReport(t, checker{}, check, "FAIL binary agents call 0.0.1, and this is", "→ agent-hud install")
-	p.Write("state/bin/agent-hud", "#!/bin/sh\necho 'agent-hud version "+binary.Version()+"'\n")
+	current := "#!/bin/sh\necho 'version " + binary.Version() + "'\n"
+	p.Write("state/bin/agent-hud", current)
+	wantReport(t, checker{}, check, "FAIL binary the copy that agents call does not run", "→ agent-hud install")
+
+	if err := binary.Refresh(); err != nil {
+		t.Fatal(err)
+	}
+	wantReport(t, checker{}, check, "-- binary "+binary.Version()+"; hooks run the full agent-hud, which is slower", "→ put agent-hud-hook")
+	_ = os.Remove(binary.HookPath())
+	p.Write("state/bin/agent-hud-hook", current)
 	wantReport(t, checker{}, check, "ok binary "+binary.Version()+", also for the agents")
 }
 

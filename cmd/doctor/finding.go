@@ -41,6 +41,7 @@ const (
 
 	binaryUnused
 	binaryOK
+	binaryNoHookProgram
 	binaryFailed
 	binaryOutdated
 

@@ -1,5 +1,5 @@
 // Command man writes the man pages and shell completions under the directory that it is given, laid
-// out as in /usr/share. It is apart from agent-hud, as every linked library slows each hook.
+// out as in /usr/share.
 package main
 
 import (

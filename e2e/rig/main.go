@@ -21,7 +21,7 @@ import (
 )
 
 const (
-	binaryEnv  = "E2E_BINARY"   // an agent-hud to test, in place of a fresh build
+	binaryEnv  = "E2E_BINARY"   // an agent-hud to test, with its agent-hud-hook beside it, in place of a fresh build
 	maxWaitEnv = "E2E_MAX_WAIT" // caps each wait, for a quick failure while a test is written
 	sourceEnv  = "E2E_SOURCE"   // the repository; set only inside the namespace
 )
@@ -47,6 +47,9 @@ func Source(path string) string { return filepath.Join(os.Getenv(sourceEnv), pat
 // Binary returns the path of the agent-hud under test.
 func Binary() string { return os.Getenv(binaryEnv) }
 
+// HookBinary returns the path of the agent-hud-hook beside it.
+func HookBinary() string { return filepath.Join(filepath.Dir(Binary()), "agent-hud-hook") }
+
 func runIsolated() error {
 	gomod, err := exec.Command("go", "env", "GOMOD").Output()
 	if err != nil {
@@ -62,7 +65,7 @@ func runIsolated() error {
 		}
 		defer os.RemoveAll(dir)
 		binary = filepath.Join(dir, "agent-hud")
-		if err := Build(source, binary); err != nil {
+		if err := errors.Join(Build(source, binary), Build(filepath.Join(source, "cmd/agent-hud-hook"), binary+"-hook")); err != nil {
 			return err
 		}
 	}

@@ -68,6 +68,7 @@ func New(t testing.TB) *Rig {
 		"TERM=xterm-256color",
 	}
 	r.Link("agent-hud", Binary())
+	r.Link("agent-hud-hook", HookBinary())
 	for _, name := range []string{"git", "tmux"} {
 		path, err := exec.LookPath(name)
 		r.must(err)

@@ -21,7 +21,7 @@ func (Host) Check() host.Installation {
 		return in
 	}
 	var enabled, hooksOff bool
-	var statusLine string
+	var command string
 	for _, file := range settings(registry.Record{Dir: ".", Env: environment()}) {
 		if entry := file.Get(strings.Join(pluginKeys[0], ".")); entry.Exists() {
 			in.Installed, enabled = true, entry.Bool()
@@ -30,7 +30,7 @@ func (Host) Check() host.Installation {
 			hooksOff = entry.Bool()
 		}
 		if entry := file.Get("statusLine.command"); entry.Exists() {
-			statusLine = entry.Str
+			command = entry.Str
 		}
 	}
 	calls := host.ReadJSON(filepath.Join(installedDir(), hooksPath)).Get("hooks.SessionStart.0.hooks.0.command").Str
@@ -39,15 +39,15 @@ func (Host) Check() host.Installation {
 		fault("its settings turn off every hook", "take disableAllHooks out of settings.json")
 	case in.Installed && !enabled:
 		fault("the plugin is turned off", "claude plugin enable "+pluginKeys[0][1])
-	case in.Installed && calls != binary.Path():
+	case in.Installed && calls != binary.HookPath() && calls != binary.Path():
 		fault("the plugin is damaged, or belongs to another state directory", "agent-hud install claude")
 	}
 	const tapIt = "agent-hud install claude --statusline"
-	switch theirs, isOurs := tapped(statusLine); {
-	case isOurs && statusLine != tapping(theirs):
+	switch line := parseStatusLine(command); {
+	case line.program != "" && line.program != binary.HookPath() && line.program != binary.Path():
 		fault("the status line calls another agent-hud", tapIt)
-	case isOurs || strings.Contains(statusLine, "agent-hud statusline"):
-	case statusLine != host.ReadJSON(settingsPath()).Get("statusLine.command").Str:
+	case line.program != "", strings.Contains(command, "agent-hud statusline"), strings.Contains(command, "agent-hud-hook statusline"):
+	case command != host.ReadJSON(settingsPath()).Get("statusLine.command").Str:
 		in.StatusLineProblem = host.Problem{Cause: "this project's .claude sets a status line of its own", Fix: "agent-hud run claude taps that one"}
 	default:
 		in.StatusLineProblem = host.Problem{Cause: "the status line is tapped only under `run`", Fix: tapIt}

@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"agent-hud/host"
+	"agent-hud/internal/binary"
 	"agent-hud/internal/config"
 	"agent-hud/internal/jsonfile"
 	"agent-hud/internal/store"
@@ -30,11 +31,11 @@ func installedDir() string { return filepath.Join(marketplaceDir(), "plugin") }
 
 func settingsPath() string { return filepath.Join(configDir(environment()), "settings.json") }
 
-// lackedPath lists the objects that the settings lacked before the first install, with "" for the file itself.
-func lackedPath() string { return filepath.Join(marketplaceDir(), "lacked.json") }
+// absentKeysPath lists the objects that the settings lacked before the first install, with "" for the file itself.
+func absentKeysPath() string { return filepath.Join(marketplaceDir(), "lacked.json") }
 
 // Install implements host.Installer.
-func (Host) Install(cfg config.Config, statusLine bool) ([]host.Step, error) {
+func (Host) Install(cfg config.Config, tapStatusLine bool) ([]host.Step, error) {
 	settings, err := jsonfile.Read(settingsPath())
 	if err != nil {
 		return nil, err
@@ -47,7 +48,7 @@ func (Host) Install(cfg config.Config, statusLine bool) ([]host.Step, error) {
 			"plugins": []any{map[string]string{"name": pluginName, "source": "./plugin"}},
 		})
 		return errors.Join(
-			noteWhatLacks(settings),
+			recordAbsentKeys(settings),
 			store.WriteFile(filepath.Join(dir, ".claude-plugin", "marketplace.json"), []byte(listing)),
 			newPlugin(cfg).write(installedDir()))
 	}
@@ -56,24 +57,24 @@ func (Host) Install(cfg config.Config, statusLine bool) ([]host.Step, error) {
 		pluginCommand("marketplace", "add", dir),
 		pluginCommand("install", pluginName+"@"+pluginName),
 	}
-	if statusLine {
+	if tapStatusLine {
 		steps = append(steps, editSettings("put the tap before the status line in ", tap))
 	}
 	return steps, nil
 }
 
-func noteWhatLacks(settings *jsonfile.File) error {
-	if _, err := os.Stat(lackedPath()); err == nil {
+func recordAbsentKeys(settings *jsonfile.File) error {
+	if _, err := os.Stat(absentKeysPath()); err == nil {
 		return nil
 	}
-	lacked := slices.DeleteFunc([]string{pluginKeys[0][0], pluginKeys[1][0]}, func(key string) bool { return settings.Get(key).Exists() })
+	absent := slices.DeleteFunc([]string{pluginKeys[0][0], pluginKeys[1][0]}, func(key string) bool { return settings.Get(key).Exists() })
 	if !settings.Existed {
-		lacked = append(lacked, "")
+		absent = append(absent, "")
 	}
-	return store.Save(lackedPath(), lacked)
+	return store.Save(absentKeysPath(), absent)
 }
 
-// Upgrade implements host.Installer. Claude Code runs a local plugin where it lies, and has read it by now.
+// Upgrade implements host.Installer. Claude Code runs a local plugin in place, so the next start sees the change.
 func (Host) Upgrade() error {
 	if _, gone := os.Stat(installedDir()); gone != nil || filepath.Clean(os.Getenv(pluginEnv)) != installedDir() {
 		return nil //nolint:nilerr // An agent that outlives an uninstall must not undo it.
@@ -82,7 +83,18 @@ func (Host) Upgrade() error {
 	if p[serversPath] == "" {
 		delete(p, serversPath) // Other starts may have cgc on their PATH.
 	}
-	return p.write(installedDir())
+	return errors.Join(p.write(installedDir()), upgradeTap())
+}
+
+// upgradeTap moves a tap that calls the full agent-hud to the hook program. It leaves the settings
+// alone in every other case.
+func upgradeTap() error {
+	settings, err := jsonfile.Read(settingsPath())
+	if err != nil || statusLineOf(settings).program != binary.Path() {
+		return err
+	}
+	tap(settings)
+	return settings.Write()
 }
 
 // Uninstall implements host.Installer. Removing a marketplace removes its plugins.
@@ -92,7 +104,7 @@ func (Host) Uninstall() ([]host.Step, error) {
 		return nil, err
 	}
 	var steps []host.Step
-	if _, isOurs := tapped(settings.Get("statusLine", "command").Str); isOurs {
+	if statusLineOf(settings).program != "" {
 		steps = append(steps, editSettings("take the tap out of ", untap))
 	}
 	_, missing := exec.LookPath(Host{}.Name())
@@ -106,7 +118,7 @@ func (Host) Uninstall() ([]host.Step, error) {
 	return append(steps, host.RemoveDir(marketplaceDir())...), nil
 }
 
-// tidy removes our keys, and what is left empty, and was not there before.
+// tidy removes our keys, and any object or file that the installation created and is now empty.
 func tidy(context.Context) error {
 	settings, err := jsonfile.Read(settingsPath())
 	if err != nil {
@@ -115,8 +127,8 @@ func tidy(context.Context) error {
 	for _, keys := range pluginKeys {
 		settings.Delete(keys...)
 	}
-	lacked, _ := store.Load[[]string](lackedPath())
-	for _, key := range lacked {
+	absent, _ := store.Load[[]string](absentKeysPath())
+	for _, key := range absent {
 		if key == "" && len(settings.Get().Map()) == 0 {
 			return os.Remove(settingsPath())
 		} else if len(settings.Get(key).Map()) == 0 {
@@ -126,8 +138,8 @@ func tidy(context.Context) error {
 	return settings.Write()
 }
 
-func editSettings(says string, edit func(*jsonfile.File)) host.Step {
-	return host.Step{Description: says + settingsPath(), Do: func(context.Context) error {
+func editSettings(description string, edit func(*jsonfile.File)) host.Step {
+	return host.Step{Description: description + settingsPath(), Do: func(context.Context) error {
 		settings, err := jsonfile.Read(settingsPath())
 		if err != nil {
 			return err
@@ -137,25 +149,27 @@ func editSettings(says string, edit func(*jsonfile.File)) host.Step {
 	}}
 }
 
+func statusLineOf(settings *jsonfile.File) statusLine {
+	return parseStatusLine(settings.Get("statusLine", "command").Str)
+}
+
 func tap(settings *jsonfile.File) {
-	theirs, _ := tapped(settings.Get("statusLine", "command").Str)
-	settings.Set(jsonfile.Encode(tapping(theirs)), "statusLine", "command")
+	settings.Set(jsonfile.Encode(statusLineOf(settings).tapped()), "statusLine", "command")
 	if !settings.Get("statusLine", "type").Exists() {
 		settings.Set(`"command"`, "statusLine", "type")
 	}
 }
 
 func untap(settings *jsonfile.File) {
-	if theirs, _ := tapped(settings.Get("statusLine", "command").Str); theirs != "" {
-		settings.Set(jsonfile.Encode(theirs), "statusLine", "command")
+	if user := statusLineOf(settings).user; user != "" {
+		settings.Set(jsonfile.Encode(user), "statusLine", "command")
 	} else {
 		settings.Delete("statusLine")
 	}
 }
 
-// pluginCommand has Claude Code make a change. It lays out the whole of the
-// settings anew, so they are put back as they were but for the values that changed:
-// ours, and any that someone saved meanwhile.
+// pluginCommand runs `claude plugin`. That reformats the whole settings file, so the
+// original text is restored with only the changed values: ours, and any saved meanwhile.
 func pluginCommand(args ...string) host.Step {
 	args = append([]string{"plugin"}, args...)
 	return host.Step{Description: "run claude " + strings.Join(args, " "), Do: func(ctx context.Context) error {

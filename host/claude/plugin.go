@@ -33,7 +33,7 @@ func newPlugin(cfg config.Config) plugin {
 	entry := func(timeout time.Duration) []any {
 		// With args there is no shell between, so a path is never parsed.
 		return []any{map[string]any{"hooks": []any{map[string]any{
-			"type": "command", "command": binary.Path(), "args": []string{"hook", Host{}.Name()}, "timeout": timeout.Seconds(),
+			"type": "command", "command": binary.HookPath(), "args": []string{"hook", Host{}.Name()}, "timeout": timeout.Seconds(),
 		}}}}
 	}
 	hooks := map[string]any{commandEvent: entry(hookTimeout + host.CommandTimeout)}
@@ -43,7 +43,7 @@ func newPlugin(cfg config.Config) plugin {
 	p := plugin{
 		".claude-plugin/plugin.json": indented(map[string]any{"name": pluginName, "description": "A side pane for coding agents"}),
 		hooksPath:                    indented(map[string]any{"hooks": hooks}),
-		"skills/cgc/SKILL.md":        command,
+		"skills/cgc/SKILL.md":        cgcSkill,
 		skillPath:                    "",
 		serversPath:                  "",
 	}
@@ -64,9 +64,9 @@ const (
 	hooksPath   = "hooks/hooks.json"
 )
 
-// command declares /cgc, as a skill: a plugin's command would need its prefix.
+// cgcSkill declares /cgc, as a skill: a plugin's command would need its prefix.
 // The hook answers it, so the model reads this only if that failed.
-const command = `---
+const cgcSkill = `---
 name: cgc
 description: Check or refresh the code graph
 argument-hint: status | index | sync | rebuild --yes | report --yes | doctor

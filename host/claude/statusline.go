@@ -49,24 +49,31 @@ func moment(seconds gjson.Result) time.Time {
 	return time.Unix(seconds.Int(), 0).UTC()
 }
 
-// tapScript keeps the person's own line alive where we are missing, as on another machine with the same settings.
+// tapScript runs the user's own command even where our program is missing, as on another machine
+// with the same settings.
 const tapScript = `test -x "$0" && exec "$0" statusline -- "$1"; eval "$1"`
 
-// tapping is the command line of the tap, which goes on to run the person's own.
-func tapping(theirs string) string {
-	return shellquote.Join("sh", "-c", tapScript, binary.Path(), theirs)
+// statusLine is the command in Claude Code's statusLine setting.
+type statusLine struct {
+	program string // ours, which runs first; empty if the line is not tapped
+	user    string // the user's own command
 }
 
-// tapped is the reverse of tapping. A line that the person wrote or changed is theirs.
-func tapped(command string) (theirs string, isOurs bool) {
+// parseStatusLine takes a tapped command apart. One that the user wrote or changed is all theirs.
+func parseStatusLine(command string) statusLine {
 	words, _ := shellquote.Split(command)
 	if len(words) != 5 || words[2] != tapScript || shellquote.Join(words...) != command {
-		return command, false
+		return statusLine{user: command}
 	}
-	return words[4], true
+	return statusLine{program: words[3], user: words[4]}
 }
 
-// tapFlag has the tap stand in for the person's status line, for one start.
+// tapped returns the command that runs our hook program, and then the user's own.
+func (l statusLine) tapped() string {
+	return shellquote.Join("sh", "-c", tapScript, binary.HookPath(), l.user)
+}
+
+// tapFlag returns the argument that taps the user's status line for one start.
 func tapFlag(dir string, args []string) ([]string, error) {
 	// With these we cannot tell which status line is theirs.
 	if slices.ContainsFunc(args, func(arg string) bool { return strings.HasPrefix(arg, "--setting") }) {
@@ -79,8 +86,7 @@ func tapFlag(dir string, args []string) ([]string, error) {
 		}
 	}
 	command, _ := line["command"].(string)
-	theirs, _ := tapped(command)
-	line["type"], line["command"] = cmp.Or(line["type"], any("command")), tapping(theirs)
+	line["type"], line["command"] = cmp.Or(line["type"], any("command")), parseStatusLine(command).tapped()
 	// In a file, as other users can see a command line.
 	text := indented(map[string]any{"statusLine": line})
 	path := store.Path(Host{}.Name(), "run", store.Key(text)+".json")

@@ -15,7 +15,6 @@ import (
 	"agent-hud/cgc"
 	"agent-hud/fifo"
 	"agent-hud/host"
-	"agent-hud/internal/binary"
 	"agent-hud/internal/registry"
 	"agent-hud/internal/store"
 	"agent-hud/session"
@@ -81,9 +80,10 @@ func (h Hook) handle(m host.Message, pushers map[string]*pusher) error {
 	if m.GraphAnswered {
 		client.GraphAnswered(r.rec.Root)
 	}
+	if upkeepDue(m.Trigger) {
+		errs = append(errs, startUpkeep(r.Host))
+	}
 	switch m.Trigger {
-	case host.Start, host.Resume:
-		errs = append(errs, registry.Sweep(now), binary.Refresh(), host.Upgrade(r.Host))
 	case host.TurnEnd:
 		client.TurnEnded(r.rec.Root)
 	case host.Exit:

@@ -23,7 +23,7 @@ var extension embed.FS
 
 // writeExtension makes a whole copy in dir: pi would not start with an import that is missing.
 func writeExtension(dir string) error {
-	path, err := json.Marshal(binary.Path())
+	path, err := json.Marshal(binary.HookPath())
 	errs := []error{err}
 	names, _ := fs.Glob(extension, "*/*")
 	for _, name := range names {
@@ -36,11 +36,13 @@ func writeExtension(dir string) error {
 
 func installedDir() string { return filepath.Join(agentDir(environment()), "extensions", "agent-hud") }
 
-// installedForUs reports that the installed extension calls our copy of the binary.
+// installedForUs reports that the installed extension calls a program of this state directory.
 func installedForUs() bool {
-	path, _ := json.Marshal(binary.Path()) //nolint:errchkjson // A string.
 	link, _ := os.ReadFile(filepath.Join(installedDir(), "link.ts"))
-	return bytes.Contains(link, path)
+	return slices.ContainsFunc([]string{binary.HookPath(), binary.Path()}, func(program string) bool {
+		quoted, _ := json.Marshal(program) //nolint:errchkjson // A string.
+		return bytes.Contains(link, quoted)
+	})
 }
 
 // Upgrade implements host.Installer.

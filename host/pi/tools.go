@@ -1,14 +1,12 @@
 package pi
 
 import (
-	"context"
 	"encoding/json"
 	"slices"
 
 	"agent-hud/cgc/client"
 
 	"agent-hud/cgc"
-	"agent-hud/cgc/tools"
 	"agent-hud/host"
 	"agent-hud/internal/registry"
 	"agent-hud/internal/store"
@@ -28,12 +26,13 @@ type answer struct {
 func (c *connection) sendSetup(hello host.Fields) {
 	setup := map[string]any{"id": hello.Get("id").Int()}
 	if dir := hello.Text("cwd"); client.Installed() {
-		own := tools.For(c.agent, dir).Builtin()
+		own, err := host.GraphToolRequest{Agent: c.agent, Dir: dir}.Send(c.ctx)
+		store.Log("pi", err)
 		hidden := map[string]string{"delete_repository": "hidden", "load_bundle": "hidden"}
-		for _, tool := range own {
+		for _, tool := range own.Tools {
 			hidden[tool.Name] = "hidden"
 		}
-		setup["tools"] = own
+		setup["tools"] = own.Tools
 		if command := host.GraphServerCommand(Host{}); !slices.ContainsFunc(Host{}.MCPServers(host.CurrentAgent(c.agent, dir)), host.Server.IsUsersGraph) {
 			setup["server"] = map[string]any{
 				"command": command[0], "args": command[1:], "description": "This project's code graph",
@@ -45,19 +44,11 @@ func (c *connection) sendSetup(hello host.Fields) {
 }
 
 func (c *connection) callTool(rec registry.Record, line host.Fields) {
-	result := answer{ID: line.Get("id").Int()}
-	box := tools.For(rec.Process, rec.Dir)
-	if line.Get("canAsk").Bool() {
-		box.Confirm = func(_ context.Context, question string) bool {
-			if question != line.Text("agreed") {
-				result.Question = question
-			}
-			return result.Question == ""
-		}
+	request := host.GraphToolRequest{Agent: rec.Process, Dir: rec.Dir, Call: new(cgc.Call), CanAsk: line.Get("canAsk").Bool(), Agreed: line.Text("agreed")}
+	_ = json.Unmarshal(line.Raw("call"), request.Call) // What is left of it is refused by name.
+	reply, err := request.Send(c.ctx)
+	if err != nil {
+		reply.Text, reply.Failed = err.Error(), true
 	}
-	var call cgc.Call
-	_ = json.Unmarshal(line.Raw("call"), &call) // What is left of it is refused by name.
-	reply := box.Call(c.ctx, call)
-	result.Text, result.Failed = reply.Text, reply.Failed
-	store.Log("pi", c.send(result))
+	store.Log("pi", c.send(answer{line.Get("id").Int(), reply.Text, reply.Failed, reply.Question}))
 }

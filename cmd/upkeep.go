@@ -1,0 +1,56 @@
+package cmd
+
+import (
+	"errors"
+	"os"
+	"syscall"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"agent-hud/host"
+	"agent-hud/host/all"
+	"agent-hud/host/hook"
+	"agent-hud/internal/binary"
+	"agent-hud/internal/registry"
+	"agent-hud/internal/store"
+)
+
+func newUpkeepCommand() *cobra.Command {
+	var refreshed bool
+	cmd := &cobra.Command{
+		Use:    hook.UpkeepCommand + " HOST",
+		Short:  "Do the work that a session's start leaves for later",
+		Hidden: true,
+		Args:   cobra.ExactArgs(1),
+		RunE: func(_ *cobra.Command, args []string) error {
+			if !refreshed {
+				store.Log(hook.UpkeepCommand, refreshAndRestart(args[0]))
+			}
+			err := errors.Join(upgradeInstallation(args[0]), registry.Sweep(time.Now()))
+			store.Log(hook.UpkeepCommand, err)
+			return err
+		},
+	}
+	cmd.Flags().BoolVar(&refreshed, "refreshed", false, "the copies of the programs are up to date")
+	return cmd
+}
+
+// refreshAndRestart refreshes the copies. If that replaced agent-hud, the new one takes over this
+// process, since only it knows how its installation should look.
+func refreshAndRestart(hostName string) error {
+	before, _ := os.Stat(binary.Path())
+	err := binary.Refresh()
+	if after, _ := os.Stat(binary.Path()); err != nil || os.SameFile(before, after) {
+		return err
+	}
+	return syscall.Exec(binary.Path(), []string{binary.Path(), hook.UpkeepCommand, "--refreshed", hostName}, os.Environ())
+}
+
+func upgradeInstallation(hostName string) error {
+	h, err := all.Named(hostName)
+	if err != nil || binary.HookMissing() { // An upgrade would point the agent at nothing.
+		return err
+	}
+	return host.Upgrade(h)
+}

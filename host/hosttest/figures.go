@@ -36,18 +36,20 @@ func (s Suite) repeats(t *testing.T, r Recording) {
 	Equal(t, "the sessions after repeats", p.summarize(p.fromHooks, p.fromRecords, p.fromHooks), once)
 }
 
-// pieces reads the records while they are written. Like the pane, it reads only
-// after something under Source.Paths has changed.
+// pieces reads the records while they are written. The pane reads only after a
+// change under Source.Paths, so there must be no news without one.
 func (s Suite) pieces(t *testing.T, r Recording) {
 	whole, p := s.play(t, r), s.newReplay(t)
 	check(t, p.send(r.Hooks))
 	seen := map[string]map[string]string{}
 	r.WriteRecords(t, p.dir, func() {
 		for id := range p.sessions {
-			if files := readFiles(t, p.source(id).Paths()...); !maps.Equal(files, seen[id]) {
-				seen[id] = files
-				check(t, p.read(id))
+			files, before := readFiles(t, p.source(id).Paths()...), len(p.fromRecords)
+			check(t, p.read(id))
+			if len(p.fromRecords) > before && maps.Equal(files, seen[id]) {
+				t.Fatalf("Read had news, but nothing changed under %q", p.source(id).Paths())
 			}
+			seen[id] = files
 		}
 	})
 	Equal(t, "the sessions read in pieces", p.summarize(p.fromRecords), whole.summarize(whole.fromRecords))

@@ -19,7 +19,7 @@ import (
 
 func newInstallCommand() *cobra.Command {
 	var statusLine bool
-	cmd := newWiringCommand("install", "Open the pane at every later start of an agent", all.OnPath, func(h host.Host, installer host.Installer) ([]host.Step, error) {
+	cmd := newWiringCommand("install", "Open the pane at every later start of an agent", all.OnPath, func(_ host.Host, installer host.Installer) ([]host.Step, error) {
 		steps, err := installer.Install(config.Load(""), statusLine)
 		copyPrograms := host.Step{Description: "copy agent-hud and agent-hud-hook to " + filepath.Dir(binary.Path()), Do: func(context.Context) error { return binary.Install() }}
 		return append([]host.Step{copyPrograms}, steps...), err

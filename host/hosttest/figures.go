@@ -4,6 +4,8 @@ import (
 	"maps"
 	"testing"
 
+	"github.com/vmihailenco/msgpack/v5"
+
 	"agent-hud/session"
 )
 
@@ -30,7 +32,9 @@ func (s Suite) recordsAlone(t *testing.T, r Recording) {
 func (s Suite) repeats(t *testing.T, r Recording) {
 	p := s.play(t, r)
 	once := p.summarize(p.fromHooks, p.fromRecords)
+	before := len(p.fromRecords)
 	check(t, p.readAll())
+	Equal(t, "the events after a Read with nothing new", len(p.fromRecords), before)
 	clear(p.sources)
 	check(t, p.readAll())
 	Equal(t, "the sessions after repeats", p.summarize(p.fromHooks, p.fromRecords, p.fromHooks), once)
@@ -53,4 +57,24 @@ func (s Suite) pieces(t *testing.T, r Recording) {
 		}
 	})
 	Equal(t, "the sessions read in pieces", p.summarize(p.fromRecords), whole.summarize(whole.fromRecords))
+}
+
+// checkpoints has each piece read by a new Source, from the previous one's Progress.
+func (s Suite) checkpoints(t *testing.T, r Recording) {
+	steady, p := s.newReplay(t), s.newReplay(t)
+	p.dir = steady.dir
+	check(t, steady.send(r.Hooks))
+	check(t, p.send(r.Hooks))
+	r.WriteRecords(t, p.dir, func() {
+		for id := range p.sessions {
+			progress, err := msgpack.Marshal(p.source(id).Progress())
+			check(t, err)
+			delete(p.sources, id)
+			check(t, msgpack.Unmarshal(progress, p.source(id).Progress()))
+		}
+		check(t, steady.readAll())
+		check(t, p.readAll())
+	})
+	Equal(t, "the number of events", len(p.fromRecords), len(steady.fromRecords))
+	Equal(t, "the sessions read from checkpoints", p.summarize(p.fromRecords), steady.summarize(steady.fromRecords))
 }

@@ -43,6 +43,7 @@ func (s Suite) Run(t *testing.T) {
 		{"records alone", s.recordsAlone},
 		{"repeats", s.repeats},
 		{"pieces", s.pieces},
+		{"checkpoints", s.checkpoints},
 		{"sanitized", s.sanitized},
 		{"bad payloads", s.badPayloads},
 		{"bad records", s.badRecords},

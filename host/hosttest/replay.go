@@ -94,6 +94,7 @@ func (p *replay) read(id string) (err error) {
 	for more := true; more && err == nil; {
 		more, err = p.source(id).Read(func(e session.Event) {
 			p.checkOrigin(e, id, true)
+			e.At = e.At.UTC() // msgpack decodes a time in the local zone.
 			p.fromRecords = append(p.fromRecords, e)
 		})
 	}

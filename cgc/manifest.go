@@ -29,8 +29,8 @@ type Stamp struct{ Size, Modified, Changed, Inode int64 }
 type Manifest struct {
 	IndexedAt time.Time
 	Tree
-	// Seen is the graph right after the run. It is not stored.
-	Seen Probe
+	// Probe is the graph right after the run. It is not stored.
+	Probe Probe
 	// Skipped holds the files that the run passed over. It is not stored.
 	Skipped map[string]File
 }

@@ -208,8 +208,8 @@ func (s *Server) Alive() bool {
 
 func (s *Server) disconnected() bool { return closed(s.conn.DisconnectNotify()) }
 
-// Gone reports that its process has ended.
-func (s *Server) Gone() bool { return closed(s.gone) }
+// Exited reports that its process has ended.
+func (s *Server) Exited() bool { return closed(s.gone) }
 
 func closed(signal <-chan struct{}) bool {
 	select {
@@ -220,11 +220,8 @@ func closed(signal <-chan struct{}) bool {
 	}
 }
 
-// Suits reports that a server started by r would be no different from this one.
-func (s *Server) Suits(r Runner) bool { return s.runner.identity() == r.identity() }
-
-// identity is all that tells two servers of one Database apart.
-func (r Runner) identity() string {
+// ServerIdentity is all that tells two servers of one Database apart.
+func (r Runner) ServerIdentity() string {
 	parts := slices.Clone(r.IgnoreDirs)
 	if !r.Database.Embedded() {
 		for _, entry := range r.Env {

@@ -13,13 +13,19 @@ type Run struct {
 	Kind cgc.State
 	// Base is what the graph is known to hold. Without it, every file is written.
 	Base *cgc.Manifest
-	// Before is a scan from just before the run.
+	// Before is a scan from before the run.
 	Before cgc.Tree
 }
 
-// Refresh has an Incremental server carry out the run, and returns the manifest
-// of what the graph is then proven to hold.
-func (r Runner) Refresh(ctx context.Context, server *Server, run Run, progress func(percent int)) (cgc.Manifest, error) {
+// Written is what the graph holds after a run, as read back from it.
+type Written struct {
+	cgc.Probe
+	// Files has the relative path of each file in the graph.
+	Files []string
+}
+
+// Refresh has an Incremental server carry out the run.
+func (r Runner) Refresh(ctx context.Context, server *Server, run Run, progress func(percent int)) (Written, error) {
 	var changed []string
 	if run.Base != nil {
 		changed = []string{}
@@ -44,9 +50,9 @@ func (r Runner) Refresh(ctx context.Context, server *Server, run Run, progress f
 		switch err = server.ask(ctx, cgc.Call{Name: progressTool, Arguments: map[string]any{}}, &job); {
 		case err != nil:
 		case job.Failure != "":
-			return cgc.Manifest{}, cgc.ErrFailed.WithDetail(job.Failure)
+			return Written{}, cgc.ErrFailed.WithDetail(job.Failure)
 		case !job.Running:
-			return r.verify(ctx, server, run.Before, job.Files)
+			return r.verify(ctx, server, run, job.Files)
 		case job.Done != done:
 			done, moved = job.Done, time.Now()
 			progress(min(99, 100*job.Done/max(job.Total, 1)))
@@ -55,7 +61,7 @@ func (r Runner) Refresh(ctx context.Context, server *Server, run Run, progress f
 		}
 	}
 	server.Stop() // Nothing else ends its writing.
-	return cgc.Manifest{}, err
+	return Written{}, err
 }
 
 // Prime has an Incremental server parse the workspace in the background, once,
@@ -65,7 +71,7 @@ func (r Runner) Prime(ctx context.Context, server *Server) error {
 }
 
 // Reindex carries out the run with cgc's command line, where no server is
-// Incremental. The graph is empty meanwhile. Verify comes next.
+// Incremental. The graph is empty meanwhile. ReadBack comes next.
 func (r Runner) Reindex(ctx context.Context, replace bool) error {
 	// `cgc index` skips a workspace that it knows, or merges into it and keeps
 	// what was removed.
@@ -81,31 +87,25 @@ func (r Runner) Reindex(ctx context.Context, replace bool) error {
 	return err
 }
 
-// Verify is the manifest of what the graph is proven to hold after a Reindex.
-func (r Runner) Verify(ctx context.Context, server *Server, run Run) (cgc.Manifest, error) {
+// ReadBack reads what the graph holds after a Reindex.
+func (r Runner) ReadBack(ctx context.Context, server *Server, run Run) (Written, error) {
 	files, err := r.filesInGraph(ctx, server)
 	if err != nil {
-		return cgc.Manifest{}, err
+		return Written{}, err
 	}
-	return r.verify(ctx, server, run.Before, files)
+	return r.verify(ctx, server, run, files)
 }
 
-// verify turns the scan from the start of a run into that run's manifest.
-func (r Runner) verify(ctx context.Context, server *Server, before cgc.Tree, files []string) (cgc.Manifest, error) {
-	after, err := r.Scan(before, nil)
-	if err != nil {
-		return cgc.Manifest{}, err
-	}
+// verify probes the graph, since cgc also reports success for a run that wrote nothing.
+func (r Runner) verify(ctx context.Context, server *Server, run Run, files []string) (Written, error) {
 	seen, err := r.Probe(ctx, server)
 	switch {
 	case err != nil:
-		return cgc.Manifest{}, err
+		return Written{}, err
 	case !seen.Found:
-		return cgc.Manifest{}, cgc.ErrGarbled.WithDetail("cgc reported success, but its database lacks the project.")
-	case seen.Files == 0 && len(before.Files) > 0:
-		return cgc.Manifest{}, cgc.ErrNoGrammars.WithDetail("cgc downloads a grammar for each language on first use, and skips the files if that fails.")
+		return Written{}, cgc.ErrGarbled.WithDetail("cgc reported success, but its database lacks the project.")
+	case seen.Files == 0 && len(run.Before.Files) > 0:
+		return Written{}, cgc.ErrNoGrammars.WithDetail("cgc downloads a grammar for each language on first use, and skips the files if that fails.")
 	}
-	manifest := r.ManifestOf(before, after, files)
-	manifest.IndexedAt, manifest.Seen = seen.IndexedAt, seen
-	return manifest, nil
+	return Written{seen, files}, nil
 }

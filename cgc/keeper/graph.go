@@ -1,188 +1,128 @@
 package keeper
 
 import (
-	"context"
-	"sync"
 	"time"
 
+	"agent-hud/cgc"
 	"agent-hud/cgc/client"
 	"agent-hud/cgc/driver"
 	"agent-hud/cgc/project"
-
-	"agent-hud/cgc"
 	"agent-hud/internal/config"
-	"agent-hud/internal/store"
-	"agent-hud/internal/watch"
 )
+
+// maxRunsInARow ends a loop over drift that no run removes.
+const maxRunsInARow = 3
 
 // A graph is one workspace in one database.
 type graph struct {
-	k        *keeper
-	db       *database
-	ctx      context.Context
-	close    context.CancelFunc
-	scanDue  chan struct{}
-	checkDue chan struct{}
-	mendDue  chan struct{}
+	settings
+	saved    project.Saved
+	manifest cgc.Manifest // of a verified index
+	scanState
+	checkState
+	syncState
+}
 
-	// scanning is taken before the keeper's mutex.
-	scanning sync.Mutex
-	manifest cgc.Manifest
-	watch    *project.Watch // nil without a manifest: there is nothing to compare with
+// settings is how a graph's agents, or else its latest command, want cgc to be run.
+type settings struct {
+	target client.Target
+	// private is the part of their environment that may hold passwords.
+	private cgc.Env
+	runner  driver.Runner
+	config  config.Config
+	// build identifies the cgc that is installed now.
+	build string
+	// intrusive means that a first index would put cgc's directory into the project.
+	intrusive bool
+}
 
-	target   client.Target
-	private  cgc.Env
-	runner   driver.Runner
-	settings config.Config
-	holds    int
-	mem      project.Saved
+// scanState compares a verified index with the files on disk.
+type scanState struct {
+	scanning bool
+	// changedAt is when the files may last have changed. A scan is due while it is after scannedAt.
+	changedAt time.Time
+	// nextScan is the earliest time for a scan that no request waits for.
+	nextScan time.Time
 
-	run     cgc.State
-	percent int
-	runs    int // how many have begun
-	// reconciles counts this session's full runs that nobody asked for.
-	reconciles int
-	// inARow counts such runs of any kind since the last edit, turn or query.
-	inARow int
-	// starting lasts from a session's start until what that calls for has begun.
-	starting bool
-	// stirred means that a file has changed or a query come since that start.
-	stirred bool
-	edited  time.Time
+	// The rest is from the latest scan, which began at scannedAt.
+	scannedAt time.Time
+	tree      cgc.Tree
+	scanErr   error
+	drift     []cgc.FileDrift
+	syncable  bool // a run could lessen the drift
+}
 
-	// scanned is false until drift or scanErr is about the current manifest.
-	scanned  bool
-	drift    []cgc.FileDrift
-	mendable bool
-	scanErr  error
+// checkState compares the saved index with the database. A check goes by the
+// database's files where they are enough, and otherwise probes with cgc.
+type checkState struct {
+	checkDue bool
+	// retryAt, if set, makes a check due at that time.
+	retryAt   time.Time
+	lockRetry time.Duration
+	// suspect makes the next check probe, unless the files prove that nothing has changed.
+	suspect bool
 
-	// locked means that an agent's own server has the database to itself.
-	locked bool
-	// doubt asks for a probe, unless the database's files show that none is needed.
-	doubt bool
-	// answered means that a server has answered a query since the last probe.
+	// The latest check ended at checkedAt, with checkErr, and probed or did not.
+	checkedAt time.Time
+	checkErr  error
+	probed    bool
+
+	// lockedByAgent means that an agent's own server has the database to itself.
+	lockedByAgent bool
+	// answered means that such a server has answered a query since the last probe.
 	answered bool
-	gate     cgc.Gate
 }
 
-func (k *keeper) open(runner driver.Runner) *graph {
-	g := &graph{
-		k: k, db: k.database(runner.Database), gate: client.Recorded(runner.Root),
-		scanDue: make(chan struct{}, 1), checkDue: make(chan struct{}, 1), mendDue: make(chan struct{}, 1),
-	}
-	g.ctx, g.close = context.WithCancel(k.ctx)
-	g.mem, g.manifest = runner.Setup.Load()
-	k.tasks.Go(g.scanWhenDue)
-	k.tasks.Go(g.checkWhenDue)
-	k.tasks.Go(g.mendWhenDue)
-	return g
+// syncState decides on the runs that no command asks for.
+type syncState struct {
+	// sessionStarting lasts from a session's start until any run that it calls for has begun.
+	sessionStarting bool
+	// active means that a file has changed or a query has come since that start.
+	active bool
+	// primeDue asks the server to parse the workspace ahead of the first edit.
+	primeDue bool
+
+	burstBegan, editedAt time.Time
+	restUntil            time.Time
+
+	runs       int // all that have begun
+	fullSyncs  int // automatic syncs of an unverified index in this session
+	runsInARow int // automatic runs since the last edit, turn or query
 }
 
-func (g *graph) lookAgain() {
-	g.inARow = 0
-	watch.Nudge(g.scanDue)
-	watch.Nudge(g.checkDue)
+func (g *graph) verified() bool { return g.saved.Index.Status == cgc.Verified }
+
+func (g *graph) faulty() bool { return g.saved.Fault != cgc.Fault{} }
+
+// scannedSince reports whether the drift is known as of t. Only a verified index has any.
+func (g *graph) scannedSince(t time.Time) bool {
+	return !g.verified() || !g.scannedAt.IsZero() && !g.scannedAt.Before(t)
 }
 
-func (g *graph) noteEdit() {
-	g.k.change(func() { g.edited, g.stirred, g.inARow = time.Now(), true, 0 })
-	watch.Nudge(g.scanDue)
-}
-
-func (g *graph) noteAnswer() {
-	g.answered = true
-	if !g.mem.Index.Exists() || g.mem.Fault.State != "" {
-		g.doubt = true
-		watch.Nudge(g.checkDue)
-	}
-}
-
-func (g *graph) scanWhenDue() {
-	defer g.rescan() // which now gives up the watches
-	for {
-		select {
-		case <-g.ctx.Done():
-			return
-		case <-g.scanDue:
+// runDue is the run that should start without a command, or "".
+func (g *graph) runDue() cgc.State {
+	atStart, afterEdits := g.config.Lifecycle.SyncOnStart, g.config.Freshness.AutoSync
+	wanted := !g.saved.Manual && (g.sessionStarting && atStart || afterEdits && (atStart || g.active))
+	switch status := g.saved.Index.Status; {
+	case g.faulty() || g.lockedByAgent || status == "" || g.runsInARow >= maxRunsInARow:
+	case status == cgc.Absent:
+		if g.sessionStarting && g.config.Lifecycle.AutoCreate && !g.intrusive {
+			return cgc.Indexing
 		}
-		// Resting as long as a scan takes halves the cost of an endless stream of events.
-		began := time.Now()
-		g.rescan()
-		_ = pause(g.ctx, max(settle, time.Since(began)))
-	}
-}
-
-// follow makes manifest the one to compare with from the next scan on.
-func (g *graph) follow(manifest cgc.Manifest) {
-	g.scanning.Lock()
-	defer g.scanning.Unlock()
-	g.manifest = manifest
-	g.k.change(func() { g.scanned = false })
-}
-
-func (g *graph) unwatch() {
-	if g.watch != nil {
-		g.watch.Close()
-		g.watch = nil
-	}
-}
-
-// rescan compares the disk with the manifest, if there is one, and returns the gate.
-func (g *graph) rescan() cgc.Gate {
-	g.scanning.Lock()
-	defer g.scanning.Unlock()
-	runner, mem := g.snapshot()
-	if mem.Index.Status != cgc.Verified || g.ctx.Err() != nil {
-		g.unwatch()
-		return g.update(func() { g.scanned, g.drift = false, nil })
-	}
-	if g.watch == nil || !g.watch.Follows(runner.Setup) {
-		g.unwatch()
-		g.watch = runner.Watch(g.manifest.Tree, g.noteEdit)
-	}
-	tree, err := g.watch.Scan()
-	drift := g.manifest.Drift(tree)
-	mendable := err == nil && g.manifest.Syncable(drift, tree)
-	return g.update(func() { g.scanned, g.drift, g.mendable, g.scanErr = true, drift, mendable, err })
-}
-
-func (g *graph) snapshot() (driver.Runner, project.Saved) {
-	g.k.mu.Lock()
-	defer g.k.mu.Unlock()
-	return g.runner, g.mem
-}
-
-// update makes a change under the keeper's mutex and publishes what follows.
-func (g *graph) update(change func()) cgc.Gate {
-	g.k.mu.Lock()
-	defer g.k.mu.Unlock()
-	change()
-	if g.holds == 0 {
-		return g.gate // Closed, and the files may be a successor's.
-	}
-	if g.run == "" { // During a run the memory on disk is void.
-		store.Log("keeper", store.Save(g.runner.Setup.SavedPath(), g.mem))
-	}
-	evidence := g.runner.Evidence(g.mem)
-	evidence.Run, evidence.Percent, evidence.Locked, evidence.Drift = g.run, g.percent, g.locked, g.drift
-	if evidence.SyncDue = g.tenanted() && g.due() != ""; evidence.SyncDue {
-		watch.Nudge(g.mendDue)
-	}
-	if g.mem.Index.Status == cgc.Verified && g.run == "" {
-		if !g.scanned {
-			return g.gate
+	case status == cgc.Verified:
+		if wanted && g.syncable {
+			return cgc.Syncing
 		}
-		if g.scanErr != nil {
-			evidence.Fault = scrubbed(g.scanErr)
-		}
+	case wanted && g.fullSyncs < g.config.Freshness.MaxSyncsPerSession:
+		return cgc.Syncing
 	}
-	g.gate = evidence.Gate().Dated(g.gate, time.Now().UTC())
-	if g.k.shown(g.runner.Root) == g {
-		rec := client.Record{Gate: g.gate, Target: g.target}
-		if g.tenanted() {
-			rec.Keeper = g.k.self
-		}
-		store.Log("keeper", store.Save(client.RecordPath(g.runner.Root), rec))
-	}
-	return g.gate
+	return ""
+}
+
+// needsProbe reports whether a probe of the free database could tell us anything.
+func (s *state) needsProbe(g *graph, suspect bool) bool {
+	revision := s.revision()
+	filesSuffice := revision != "" && s.disk.exclusive &&
+		g.saved.Index.Status != "" && !g.faulty() && !g.saved.Manual && g.saved.Build == g.build
+	return revision != g.saved.Index.Revision || g.saved.Fault.State == cgc.Busy || suspect && !filesSuffice
 }

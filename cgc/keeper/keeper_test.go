@@ -22,7 +22,7 @@ import (
 
 func TestRecordFollowsTheGraphWithNoPaneOpen(t *testing.T) {
 	m := newMachine(t)
-	m.enlist(false)
+	m.register(false)
 	m.shows(cgc.Unindexed)
 	if _, err := m.Sync(t.Context()); !errors.Is(err, cgc.ErrNoIndex) {
 		t.Errorf("a sync with no index gave %v", err)
@@ -47,7 +47,7 @@ func TestRecordFollowsTheGraphWithNoPaneOpen(t *testing.T) {
 	m.write("shop/a.py", "pass\n")
 	m.shows(cgc.Clean)
 	client.TurnEnded(m.Root)
-	m.enlist(false)
+	m.register(false)
 	if m.status(); m.calls("\n") != calls {
 		t.Error("cgc ran although its database had not changed")
 	}
@@ -68,7 +68,7 @@ func TestCleanNeedsAFreshScanWithOrWithoutAKeeper(t *testing.T) {
 	m.write("shop/b.py", "")
 	want(cgc.Drift)
 
-	m.enlist(false)
+	m.register(false)
 	m.shows(cgc.Drift)
 	m.must(os.Remove(inHome("shop/b.py")))
 	want(cgc.Clean)
@@ -83,7 +83,7 @@ func TestSomeoneElsesIndexIsUnverifiedUntilASync(t *testing.T) {
 	m := newMachine(t)
 	m.index()
 	m.awaitNoKeeper()
-	m.enlist(false)
+	m.register(false)
 	m.shows(cgc.Clean)
 	m.must(exec.Command(inHome("cgc"), "update", m.Root).Run())
 	client.TurnEnded(m.Root)
@@ -136,7 +136,7 @@ func TestAgentsOwnServerKeepsAKnownGraphInService(t *testing.T) {
 	m := newMachine(t)
 	m.index()
 	m.write("shop/a.py", "edit\n")
-	agent, _ := m.enlist(true)
+	agent, _ := m.register(true)
 	m.shows(cgc.Drift)
 	stopServer := m.serve()
 	calls := m.calls("\n")
@@ -154,8 +154,8 @@ func TestAgentsOwnServerKeepsAKnownGraphInService(t *testing.T) {
 
 func TestAnAnswerStandsInForAProbeUntilTheDatabaseIsFree(t *testing.T) {
 	m := newMachine(t)
-	_, killOwner := m.enlist(true)
-	m.enlist(false)
+	_, killOwner := m.register(true)
+	m.register(false)
 	stopServer := m.serve()
 	m.shows(cgc.Busy)
 	client.GraphAnswered(m.Root)
@@ -172,7 +172,7 @@ func TestAStrangersLockIsBusyUntilItGoes(t *testing.T) {
 	m.index()
 	stopServer := m.serve()
 	calls := m.calls("\n")
-	m.enlist(false)
+	m.register(false)
 	if m.shows(cgc.Busy); m.calls("\n") != calls {
 		t.Error("cgc ran into a lock that was plain to see")
 	}
@@ -183,7 +183,7 @@ func TestAStrangersLockIsBusyUntilItGoes(t *testing.T) {
 func TestAFaultIsNotRetriedOnEveryTurn(t *testing.T) {
 	m := newMachine(t)
 	m.write("fail", "boom password=hunter22 \x1b]0;title\a")
-	agent, _ := m.enlist(false)
+	agent, _ := m.register(false)
 	m.await("the fault", func() bool { return client.Recorded(m.Root).Cause != "" })
 	if gate := client.Recorded(m.Root); gate.State != cgc.Unknown || gate.Detail != "boom password=••• " {
 		t.Errorf("gate = %#v", gate)
@@ -211,8 +211,8 @@ func TestProjectsInOneDatabaseDoNotSetEachOtherOff(t *testing.T) {
 	blog := shop
 	blog.Root = inHome("blog")
 	blog.write("blog/a.py", "")
-	shop.enlist(false)
-	blog.enlist(false)
+	shop.register(false)
+	blog.register(false)
 	shop.index()
 	blog.index()
 	shop.status()
@@ -225,8 +225,8 @@ func TestProjectsInOneDatabaseDoNotSetEachOtherOff(t *testing.T) {
 func TestKeeperLivesAsLongAsAnyAgent(t *testing.T) {
 	m := newMachine(t)
 	t.Setenv(store.HomeEnv, inHome(strings.Repeat("too long for a socket ", 6)))
-	leaving, _ := m.enlist(false)
-	_, kill := m.enlist(false)
+	leaving, _ := m.register(false)
+	_, kill := m.register(false)
 	m.index()
 
 	m.must(m.keeper().Signal(syscall.SIGKILL))
@@ -244,9 +244,9 @@ func TestNothingStartsWhereThereCanBeNoGraph(t *testing.T) {
 	m := newMachine(t)
 	home := m
 	home.Root = os.Getenv("HOME")
-	home.enlist(false)
+	home.register(false)
 	m.must(os.Remove(inHome("cgc")))
-	m.enlist(false)
+	m.register(false)
 	for _, gate := range []cgc.Gate{client.Recorded(home.Root), project.Inspect(home.Root), client.Recorded(m.Root), project.Inspect(m.Root), m.status()} {
 		if gate.State != cgc.Unavailable {
 			t.Errorf("gate = %+v", gate)
@@ -261,12 +261,12 @@ func TestSecretsReachCGCButNotTheDisk(t *testing.T) {
 	m := newMachine(t)
 	other := m
 	other.Root = inHome("other")
-	other.enlist(false) // The keeper starts without the password.
+	other.register(false) // The keeper starts without the password.
 	other.shows(cgc.Unindexed)
 	m.awaitFreeDatabase() // Our probes hold no lock.
 
 	t.Setenv("NEO4J_PASSWORD", "hunter22")
-	m.enlist(false)
+	m.register(false)
 	m.await("cgc get the password", func() bool { return m.calls("mcphunter22") > 0 })
 	m.shows(cgc.Unindexed)
 	m.must(filepath.WalkDir(store.Path(), func(path string, entry fs.DirEntry, err error) error {
@@ -299,7 +299,7 @@ func TestALockThatOnlyCgcReportsIsWaitedOut(t *testing.T) {
 	m.awaitNoKeeper()
 	m.write(cgctest.Database, "{}")
 	m.write("fail", "Could not set lock on file")
-	m.enlist(false)
+	m.register(false)
 	m.shows(cgc.Busy)
 	m.must(os.Remove(inHome("fail")))
 	m.shows(cgc.Unindexed)

@@ -166,8 +166,8 @@ func (m machine) start(cmd *exec.Cmd) (stop func()) {
 	return stop
 }
 
-// enlist starts a process and enlists it as an agent.
-func (m machine) enlist(ownServer bool) (_ client.Agent, kill func()) {
+// register starts a process and registers it as an agent.
+func (m machine) register(ownServer bool) (_ client.Agent, kill func()) {
 	m.t.Helper()
 	cmd := exec.Command("cat")
 	kill = m.start(cmd)

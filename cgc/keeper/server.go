@@ -1,159 +1,127 @@
 package keeper
 
 import (
-	"cmp"
 	"context"
 	"crypto/rand"
-	"errors"
+	"slices"
+	"time"
 
 	"agent-hud/cgc/client"
 	"agent-hud/cgc/driver"
-	"agent-hud/cgc/project"
-
-	"agent-hud/cgc"
 	"agent-hud/internal/store"
 )
 
-// withServer calls use with the database's server, starting it if need be. If
-// someone else's call ends the server meanwhile, use gets a new one.
-func (db *database) withServer(ctx context.Context, runner driver.Runner, use func(*driver.Server) error) error {
-	if err := db.useOnce(ctx, runner, use); !errors.Is(err, cgc.ErrServerLost) {
-		return err
-	}
-	return db.useOnce(ctx, runner, use)
+// serverState is the database's one cgc server, which workers borrow.
+type serverState struct {
+	phase phase
+	// identity is the ServerIdentity of the runner that started it.
+	identity string
+	// dead means that it has exited or lost its database, and must be replaced.
+	dead bool
+	// warm means that it has done work that more is likely to follow.
+	warm      bool
+	idleUntil time.Time
+
+	borrowers int
+	queue     []*borrower
 }
 
-func (db *database) useOnce(ctx context.Context, runner driver.Runner, use func(*driver.Server) error) error {
-	server, err := db.enter(ctx, runner)
-	if err != nil {
-		return err
-	}
-	defer func() {
-		db.k.change(func() { db.busy-- })
-		db.users.Done()
-		db.rest.Reset(serverRest)
-	}()
-	return use(server)
+type phase int
+
+const (
+	stopped phase = iota
+	starting
+	running
+	stopping
+	lentToCLI // cgc's command line has the database, so no server can
+)
+
+// A borrower is a worker that waits for the server or, with cli, for a database with no server.
+type borrower struct {
+	ctx     context.Context
+	runner  driver.Runner
+	cli     bool
+	arrived time.Time
+	granted chan grant
 }
 
-func (db *database) enter(ctx context.Context, runner driver.Runner) (*driver.Server, error) {
-	waiting, cancel := context.WithTimeout(ctx, runner.Timeouts.Query)
-	defer cancel()
-	if db.door.lock(waiting) != nil {
-		if locked(db.k, func() bool { return db.writing }) {
-			return nil, cgc.ErrWriting
+type grant struct {
+	server *driver.Server
+	err    error
+}
+
+func (db *database) doServerStep(st step) {
+	s, b := &db.state, st.borrower
+	s.server.queue = slices.DeleteFunc(s.server.queue, func(other *borrower) bool { return other == b })
+	switch st.action {
+	case refuseBorrower:
+		b.granted <- grant{err: st.err}
+	case lendServer:
+		s.server.borrowers++
+		b.granted <- grant{server: db.server}
+	case lendDatabase:
+		db.beginUse(lentToCLI)
+		b.granted <- grant{}
+	case startServer:
+		db.beginUse(starting)
+		db.spawn(func() message {
+			server, err := b.runner.Serve(b.ctx, driver.Extract())
+			if err == nil {
+				store.Log("keeper", store.Save(client.ToolsPath(client.Target{Program: b.runner.Program}), server.Tools))
+			}
+			return func(*state) { db.serverStarted(b, grant{server, err}) }
+		})
+	case stopServer:
+		server := db.server
+		s.server.phase = stopping
+		db.spawn(func() message {
+			clean := server.Stop()
+			return func(*state) { db.endUse(clean) }
+		})
+	}
+}
+
+func (db *database) serverStarted(b *borrower, result grant) {
+	s := &db.state
+	if result.err != nil {
+		db.endUse(false)
+	} else {
+		db.server = result.server
+		s.server.phase, s.server.identity, s.server.borrowers = running, b.runner.ServerIdentity(), 1
+		if s.tracker.Epoch == "" && s.disk.embedded && !s.disk.missing {
+			s.tracker.Epoch = rand.Text()
 		}
-		return nil, cmp.Or(ctx.Err(), error(cgc.TimedOut(runner.Timeouts.Query)))
 	}
-	defer db.door.unlock()
-	if db.server == nil || !db.server.Alive() || !db.server.Suits(runner) {
-		db.stop()
-		if err := db.start(ctx, runner); err != nil {
-			return nil, err
-		}
-	}
-	db.users.Add(1)
-	db.k.change(func() { db.busy++ })
-	return db.server, nil
+	b.granted <- result
 }
 
-// withCommand calls run, which opens the database with cgc's command line.
-func (db *database) withCommand(ctx context.Context, runner driver.Runner, run func() error) error {
-	if !db.Exclusive() {
-		return db.withServer(ctx, runner, func(*driver.Server) error { return run() })
+// beginUse comes before a cgc of ours opens the database.
+func (db *database) beginUse(p phase) {
+	s := &db.state
+	if s.tracker.Left == "" || s.tracker.Left != s.disk.revision {
+		s.tracker.Epoch = ""
 	}
-	if err := db.door.lock(ctx); err != nil {
-		return err
-	}
-	defer db.door.unlock()
-	db.stop()
-	if err := db.take(); err != nil {
-		return err
-	}
-	defer db.leave(true)
-	return run()
+	s.server.phase, s.tracker.Open, s.tracker.Left = p, true, ""
+	db.saveTracker() // now, so that the epoch does not outlast a crash
 }
 
-// retire stops a server that is of no more use.
-func (db *database) retire() {
-	if db.door.lock(db.k.ctx) != nil {
-		return
-	}
-	defer db.door.unlock()
-	if !locked(db.k, db.wanted) {
-		db.stop()
+// endUse follows the exit of that cgc.
+func (db *database) endUse(clean bool) {
+	s := &db.state
+	db.server, s.server = nil, serverState{queue: s.server.queue}
+	db.observe()
+	s.tracker.Open, s.tracker.Left = false, s.disk.revision
+	if !clean {
+		s.tracker.Epoch = ""
 	}
 }
 
-// wanted needs the keeper's mutex.
-func (db *database) wanted() bool {
-	switch {
-	case db.busy > 0:
-		return true
-	case db.Embedded() && db.hasTenant(func(t *tenant) bool { return t.OwnServer }):
-		// That agent's server needs the lock, or may have attached to our FalkorDB Lite.
-		return db.Lite()
+// newEpoch follows a write of ours that may have changed any graph in the database.
+func (s *state) newEpoch() {
+	if s.tracker.Epoch != "" {
+		s.tracker.Epoch = rand.Text()
 	}
-	return db.warm && !db.deserted()
-}
-
-// The rest need the door.
-
-func (db *database) start(ctx context.Context, runner driver.Runner) error {
-	if err := db.take(); err != nil {
-		return err
-	}
-	server, err := runner.Serve(ctx, driver.Extract())
-	if err != nil {
-		db.leave(false)
-		return err
-	}
-	store.Log("keeper", store.Save(client.ToolsPath(client.Target{Program: runner.Program}), server.Tools))
-	db.k.change(func() {
-		db.server = server
-		if db.custody.Epoch == "" && db.Embedded() && !db.Missing() {
-			db.custody.Epoch = rand.Text()
-		}
-	})
-	return nil
-}
-
-func (db *database) stop() {
-	if db.server != nil {
-		db.users.Wait()
-		db.leave(db.server.Stop())
-	}
-}
-
-// take begins our custody of the database, unless a stranger has it.
-func (db *database) take() error {
-	if db.Use().Locked {
-		return cgc.ErrLocked
-	}
-	db.k.change(func() {
-		if db.custody.Left == "" || db.custody.Left != db.Revision() {
-			db.custody.Epoch = ""
-		}
-		db.ours, db.custody.Open, db.custody.Left = true, true, ""
-		db.saveCustody() // so that no death of ours leaves the epoch standing
-	})
-	return nil
-}
-
-func (db *database) leave(clean bool) {
-	db.k.change(func() {
-		db.server, db.ours, db.warm, db.custody.Open = nil, false, false, false
-		if db.custody.Left = db.Revision(); !clean {
-			db.custody.Epoch = ""
-		}
-		db.saveCustody()
-	})
-}
-
-func runnerFor(t client.Target) driver.Runner {
-	settings := t.Settings().CGC
-	return driver.Runner{
-		Setup: project.Of(t), Program: t.Program, Env: t.Environ(),
-		Timeouts: driver.Timeouts{Version: settings.VersionProbeTimeout, Query: settings.Timeout, Maintenance: settings.MaintenanceTimeout},
+	for _, g := range s.graphs {
+		g.suspect, g.checkDue = true, true
 	}
 }

@@ -33,7 +33,7 @@ func Inspect(root string) cgc.Gate {
 
 func (s Setup) gateWithoutKeeper() cgc.Gate {
 	saved, manifest := s.Load()
-	evidence := s.Evidence(saved)
+	evidence := saved.Evidence(s.Root, s.Database.Actual().Backend, s.Database.Missing())
 	if s.Database.Use().Locked {
 		leases := slices.Collect(maps.Values(client.LiveLeases()))
 		evidence.Locked = slices.ContainsFunc(leases, func(l client.Lease) bool { return l.Agent.OwnServer })

@@ -22,17 +22,11 @@ type Saved struct {
 	Failure string `json:"failure,omitempty"`
 }
 
-// Incomplete is what to save while a run writes the index.
-func (s Saved) Incomplete() Saved {
-	s.Index, s.Failure = cgc.Index{Status: cgc.Incomplete}, ""
-	return s
-}
-
-// Evidence is what the saved state and the database's files tell the gate.
-func (s Setup) Evidence(saved Saved) cgc.Evidence {
+// Evidence is what the saved state tells the gate of root.
+func (s Saved) Evidence(root, backend string, databaseMissing bool) cgc.Evidence {
 	return cgc.Evidence{
-		Root: s.Root, Backend: s.Database.Actual().Backend, DatabaseMissing: s.Database.Missing(),
-		Index: saved.Index, Fault: saved.Fault, Version: saved.Version, Failure: saved.Failure,
+		Root: root, Backend: backend, DatabaseMissing: databaseMissing,
+		Index: s.Index, Fault: s.Fault, Version: s.Version, Failure: s.Failure,
 	}
 }
 

@@ -162,13 +162,7 @@ func TestScanFollowsLinksToFilesOnly(t *testing.T) {
 
 func TestWatchFollowsNewAndRenamedDirectories(t *testing.T) {
 	p := newProject(t, "a.py")
-	changed := make(chan struct{}, 1)
-	w := p.Watch(cgc.Tree{}, func() {
-		select {
-		case changed <- struct{}{}:
-		default:
-		}
-	})
+	w := p.Watch(cgc.Tree{})
 	defer w.Close()
 	first, err := w.Scan()
 	p.must(err)
@@ -177,7 +171,7 @@ func TestWatchFollowsNewAndRenamedDirectories(t *testing.T) {
 		t.Helper()
 		for {
 			select {
-			case <-changed:
+			case <-w.Changed:
 			case <-time.After(20 * time.Second):
 				t.Fatalf("no event led to %v", want)
 			}

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"time"
 
 	"agent-hud/cgc"
 
@@ -17,8 +18,9 @@ import (
 // Watch follows a workspace. It says when a scan is worth while, and leaves it
 // to the scan to say what changed.
 type Watch struct {
+	// Changed has the time of the latest event that may alter the next Scan.
+	Changed chan time.Time
 	setup   Setup
-	changed func()
 
 	scanning sync.Mutex
 	tree     cgc.Tree
@@ -29,10 +31,9 @@ type Watch struct {
 	dirs    map[string]bool
 }
 
-// Watch calls changed, which must not block, after each event that may alter
-// the next Scan. It sees nothing before the first. known saves hashing.
-func (s Setup) Watch(known cgc.Tree, changed func()) *Watch {
-	w := &Watch{setup: s, changed: changed, tree: known, dirs: map[string]bool{}}
+// Watch starts a watch, which sees nothing before its first Scan. known saves hashing.
+func (s Setup) Watch(known cgc.Tree) *Watch {
+	w := &Watch{setup: s, Changed: make(chan time.Time, 1), tree: known, dirs: map[string]bool{}}
 	if watcher, err := fsnotify.NewWatcher(); err == nil {
 		w.watcher = watcher
 		go w.listen(watcher)
@@ -109,6 +110,15 @@ func (w *Watch) listen(watcher *fsnotify.Watcher) {
 			w.changed()
 		}
 	}
+}
+
+// changed replaces an unread time. Only listen sends, so it never blocks.
+func (w *Watch) changed() {
+	select {
+	case <-w.Changed:
+	default:
+	}
+	w.Changed <- time.Now()
 }
 
 func (w *Watch) matters(event fsnotify.Event) bool {

@@ -17,13 +17,13 @@ import (
 	"agent-hud/internal/config"
 )
 
-// mending is a machine with the default settings and an agent on an indexed project.
-func mending(t *testing.T) (machine, client.Agent) {
+// autoSyncing is a machine with the default settings and an agent on an indexed project.
+func autoSyncing(t *testing.T) (machine, client.Agent) {
 	t.Helper()
 	m := newMachine(t)
 	t.Setenv("CGC_FRESHNESS_AUTO_SYNC", "")
 	t.Setenv("CGC_LIFECYCLE_SYNC_ON_START", "")
-	agent, _ := m.enlist(false)
+	agent, _ := m.register(false)
 	m.index()
 	return m, agent
 }
@@ -41,7 +41,7 @@ func (m machine) graphHolds(text string) {
 }
 
 func TestEditsAreSyncedWithoutLimitEvenDuringARun(t *testing.T) {
-	m, _ := mending(t)
+	m, _ := autoSyncing(t)
 	m.write("stall", "")
 	m.write("shop/a.py", "first")
 	m.await("the run write", func() bool { return m.calls("written") == 2 })
@@ -61,7 +61,7 @@ func TestEditsAreSyncedWithoutLimitEvenDuringARun(t *testing.T) {
 }
 
 func TestAFileThatCGCPassesOverIsNotTriedForEver(t *testing.T) {
-	m, _ := mending(t)
+	m, _ := autoSyncing(t)
 	m.write("shop/init.el", "")
 	m.await("drift that stays", func() bool {
 		gate := client.Recorded(m.Root)
@@ -74,7 +74,7 @@ func TestAFileThatCGCPassesOverIsNotTriedForEver(t *testing.T) {
 }
 
 func TestFullReconcilesHaveABudgetForEachSession(t *testing.T) {
-	m, agent := mending(t)
+	m, agent := autoSyncing(t)
 	t.Setenv("CGC_FRESHNESS_MAX_SYNCS_PER_SESSION", "1")
 	m.must(client.Register(m.Root, agent))
 	foreignIndex := func() cgc.State {
@@ -102,7 +102,7 @@ func TestAPlainServerIsNeverEmptiedUnasked(t *testing.T) {
 	m := newMachine(t)
 	t.Setenv("CGC_FRESHNESS_AUTO_SYNC", "1")
 	m.write("plain", "")
-	m.enlist(false)
+	m.register(false)
 	m.index()
 	m.write("shop/a.py", "edit")
 	if result, err := m.query(); err != nil || result.Gate.State != cgc.Drift || result.Gate.AutoSync || m.calls("update") > 0 {
@@ -116,7 +116,7 @@ func TestAPlainServerIsNeverEmptiedUnasked(t *testing.T) {
 func TestAnIndexIsCreatedUnaskedOnlyWithAutoCreate(t *testing.T) {
 	m := newMachine(t)
 	t.Setenv("CGC_FRESHNESS_AUTO_SYNC", "1")
-	agent, _ := m.enlist(false)
+	agent, _ := m.register(false)
 	if _, err := m.query(); !errors.Is(err, cgc.ErrNoIndex) {
 		t.Errorf("a query gave %v", err)
 	}
@@ -133,7 +133,7 @@ func TestAServerInTroubleCostsOneAnswer(t *testing.T) {
 			if trouble == "hang" {
 				t.Setenv("CGC_TIMEOUT_MS", "1000")
 			}
-			m.enlist(false)
+			m.register(false)
 			m.index()
 			m.write("trouble", trouble)
 			if _, err := m.query(); (err == nil) != (want == "") || err != nil && !strings.Contains(err.Error(), want) {
@@ -148,8 +148,8 @@ func TestAServerInTroubleCostsOneAnswer(t *testing.T) {
 }
 
 func TestOurServerMakesWayForAnAgentsOwn(t *testing.T) {
-	m, _ := mending(t)
-	m.enlist(true)
+	m, _ := autoSyncing(t)
+	m.register(true)
 	m.awaitFreeDatabase()
 	m.serve()
 	if _, err := m.query(); !errors.Is(err, cgc.ErrInService) {
@@ -158,7 +158,7 @@ func TestOurServerMakesWayForAnAgentsOwn(t *testing.T) {
 }
 
 func TestOutputIsMaskedSpilledAndSwept(t *testing.T) {
-	m, agent := mending(t)
+	m, agent := autoSyncing(t)
 	result, err := m.RunCLI(t.Context(), cgc.Doctor())
 	m.must(err)
 	text := client.LimitOutput(result.Text, agent.Process, config.Default().Output)
@@ -178,7 +178,7 @@ func TestOutputIsMaskedSpilledAndSwept(t *testing.T) {
 }
 
 func TestIdenticalCommandsInFlightAreOneRun(t *testing.T) {
-	m, _ := mending(t)
+	m, _ := autoSyncing(t)
 	m.write("stall", "")
 	s, err := client.Locate(m.Root)
 	m.must(err)

@@ -1,0 +1,125 @@
+package keeper
+
+import (
+	"context"
+	"errors"
+
+	"agent-hud/cgc"
+	"agent-hud/cgc/client"
+)
+
+// errAlreadyIndexed finishes an index command with a note. It is no failure.
+var errAlreadyIndexed = errors.New("already indexed")
+
+func (p *planner) forRequest(r *request) step {
+	switch {
+	case r.stage == working:
+		return step{}
+	case p.closing && r.err == nil:
+		return finish(context.Canceled)
+	case r.stage == finished && r.err != nil:
+		return step{action: sendReply}
+	case !r.graph.scannedSince(r.since):
+		if r.graph.scanning {
+			return step{} // That scan may have begun too early. If so, another follows it.
+		}
+		return step{action: startScan}
+	case r.stage == finished:
+		return p.forReply(r)
+	case r.runKind() != "":
+		return p.forRunCommand(r)
+	case r.isQuery():
+		return p.forQuery(r)
+	case r.Command.Reads:
+		return p.forGraphCommand(r)
+	case r.Op == client.OpCLI: // It does not open the database.
+		return step{action: startRequest}
+	case r.isWrite() && (!p.free() || !p.disk.Locked && p.expectsServer(0)):
+		return step{}
+	}
+	return p.callServer()
+}
+
+func finish(err error) step { return step{action: finishRequest, err: err} }
+
+func (p *planner) forReply(r *request) step {
+	switch g := r.graph; {
+	case !r.needsCheck || !g.checkedAt.Before(r.since):
+	case !p.inFullRun():
+		return p.check(g, 0, p.needsProbe(g, true))
+	case g.saved.Index.Status == "" && !errors.Is(g.saved.Fault, cgc.ErrOtherRun):
+		return step{action: reportBusy}
+	}
+	return step{action: sendReply}
+}
+
+// forRunCommand plans index, sync and rebuild, which always probe first.
+func (p *planner) forRunCommand(r *request) step {
+	switch g := r.graph; {
+	case !p.justChecked(g) || !g.probed && g.checkErr == nil:
+		return p.check(g, 0, true)
+	case errors.Is(g.checkErr, cgc.ErrInService) && r.Op != client.OpRebuild && p.isClean(g):
+		return finish(nil)
+	case g.checkErr != nil:
+		return finish(g.checkErr)
+	case r.Op == client.OpIndex && g.saved.Index.Exists():
+		return finish(errAlreadyIndexed)
+	case r.Op != client.OpIndex && !g.saved.Index.Exists():
+		return finish(cgc.ErrNoIndex)
+	case r.Op == client.OpSync && p.isClean(g):
+		return finish(nil)
+	}
+	return step{action: startRun, run: r.runKind()}
+}
+
+// forQuery answers from a graph that is as fresh as it can soon be made.
+func (p *planner) forQuery(r *request) step {
+	if !p.reached(r.syncDeadline) {
+		if st, done := p.syncFirst(r); !done {
+			return st
+		}
+	}
+	if gate, _ := p.gate(r.graph); gate.State != cgc.Clean && gate.State != cgc.Drift && !gate.State.Running() {
+		return finish(gate.Fault()) // cgc would say that nothing calls anything.
+	}
+	return p.callServer()
+}
+
+// forGraphCommand plans a command of cgc's that reads the graph, such as a report.
+func (p *planner) forGraphCommand(r *request) step {
+	if st, done := p.syncFirst(r); !done {
+		return st
+	}
+	switch g := r.graph; {
+	case !p.free():
+		return step{}
+	case p.disk.Locked:
+		return step{action: yieldRequest}
+	case g.faulty():
+		return finish(g.saved.Fault)
+	case !g.saved.Index.Exists():
+		return finish(cgc.ErrNoIndex)
+	}
+	return step{action: startRequest}
+}
+
+// syncFirst checks the request's graph, and makes one run if one is due.
+func (p *planner) syncFirst(r *request) (_ step, done bool) {
+	switch g := r.graph; {
+	case r.synced:
+		return step{}, p.job == nil || p.job.request != r
+	case !p.justChecked(g):
+		return p.check(g, 0, p.needsProbe(g, true)), false
+	case g.runDue() != "":
+		return step{action: startRun, run: g.runDue()}, false
+	}
+	return step{}, true
+}
+
+// callServer starts a request that needs our server, unless the database is someone else's.
+func (p *planner) callServer() step {
+	if p.disk.Locked || p.expectsServer(0) {
+		return step{action: yieldRequest}
+	}
+	return step{action: startRequest}
+}

@@ -1,24 +1,23 @@
 package cgc
 
 import (
-	"fmt"
 	"time"
 )
 
 // IndexStatus is how far a workspace's index is known.
 type IndexStatus string
 
-// The statuss of an index. The zero value means that nobody has looked.
+// The statuses of an index. The zero value means that nobody has looked.
 const (
 	Absent     IndexStatus = "absent"
 	Incomplete IndexStatus = "incomplete" // a run of ours began and did not finish
 	Unverified IndexStatus = "unverified"
-	Verified   IndexStatus = "verified" // a manifest vouches for it
+	Verified   IndexStatus = "verified" // a manifest says what it was made from
 )
 
-// Index is what is remembered about one workspace in one database.
+// Index is what is known about one workspace in one database.
 type Index struct {
-	Status    IndexStatus `json:"status"`
+	Status    IndexStatus `json:"standing"`
 	IndexedAt time.Time   `json:"indexed_at,omitzero"`
 	Size
 	// OnlyMain marks an Absent index of a worktree whose main checkout has one.
@@ -66,53 +65,57 @@ type Evidence struct {
 	Version string
 }
 
-// Gate gives the verdict. Since is left for the caller, who has a clock.
-func (e Evidence) Gate() Gate {
-	g := Gate{
-		Root: e.Root, Drift: []FileDrift{}, IndexedAt: e.Index.IndexedAt, Files: e.Index.Files,
-		Backend: e.Backend, Version: e.Version,
-	}
-	index, sync := runIndex, runSync
-	if e.Locked {
-		index, sync = "index once the agent has ended", "sync once the agent has ended"
-	} else if e.SyncDue {
-		sync = ""
-	}
+// Problem is what keeps the graph from being clean, if anything does. It does not count a run.
+func (e Evidence) Problem() Fault {
+	problem := Fault{Locked: e.Locked}
 	switch status := e.Index.Status; {
-	case e.Run != "":
-		g.State, g.Percent, g.Drift = e.Run, e.Percent, append(g.Drift, e.Drift...)
-	case e.Fault.State != "":
-		g = g.failing(e.Fault)
+	case e.Fault.Cause != 0:
+		return e.Fault
 	case status == "" && e.Locked:
-		g = g.failing(ErrInService)
+		problem.Cause = ErrInService
 	case status == "":
-		g.State = Unknown
+		problem.Cause = ErrUnchecked
+	case status == Absent && e.Index.OnlyMain:
+		problem.Cause = ErrOnlyMainIndexed
 	case status == Absent || e.Index.Revision != "" && e.DatabaseMissing:
-		g.State, g.Cause, g.Next = Unindexed, ErrNoIndex.Cause, index
-		g.IndexedAt, g.Files = time.Time{}, 0
-		if e.Index.OnlyMain {
-			g.Cause = "The index belongs to the main checkout"
-		}
+		problem.Cause = ErrNoIndex
 	case status == Incomplete:
-		g.State, g.Unverified, g.Cause, g.Next, g.Detail = Drift, true, "Indexing did not finish", sync, e.Failure
+		problem.Cause, problem.Detail = ErrIncomplete, e.Failure
 	case status == Unverified:
-		g.State, g.Unverified, g.Cause, g.Next = Drift, true, "Graph is unverified", sync
-	case len(e.Drift) == 1:
-		g.State, g.Drift, g.Cause, g.Next = Drift, e.Drift, "Graph is 1 file behind", sync
-	case len(e.Drift) > 1:
-		g.State, g.Drift, g.Cause, g.Next = Drift, e.Drift, fmt.Sprintf("Graph is %d files behind", len(e.Drift)), sync
-	default:
-		g.State = Clean
+		problem.Cause = ErrUnverified
+	case len(e.Drift) > 0:
+		problem.Cause, problem.Files = ErrBehind, len(e.Drift)
 	}
-	g.AutoSync = g.State == Drift && sync == ""
-	return g
+	return problem
 }
 
-// Gate is the verdict on a workspace whose cgc cannot be tried at all.
-func (f Fault) Gate(root string) Gate { return Gate{Root: root, Drift: []FileDrift{}}.failing(f) }
-
-func (g Gate) failing(f Fault) Gate {
-	g.State, g.Cause, g.Next, g.Detail = f.State, f.Cause, f.Next, f.Detail
+// Gate gives the verdict. Its times are left for Dated.
+func (e Evidence) Gate() Gate {
+	g := Gate{
+		Root: e.Root, State: Clean, Drift: []FileDrift{}, IndexedAt: e.Index.IndexedAt, Files: e.Index.Files,
+		Backend: e.Backend, Version: e.Version,
+	}
+	if e.Run != "" {
+		g.State, g.Percent, g.Drift = e.Run, e.Percent, append(g.Drift, e.Drift...)
+		return g
+	}
+	problem := e.Problem()
+	switch problem.Cause {
+	case 0:
+		return g
+	case ErrUnchecked: // The check is on its way, so there is nothing to warn of.
+		g.State = Unknown
+		return g
+	case ErrNoIndex, ErrOnlyMainIndexed:
+		g.IndexedAt, g.Files = time.Time{}, 0
+	case ErrIncomplete, ErrUnverified:
+		g.Unverified = true
+	case ErrBehind:
+		g.Drift = e.Drift
+	}
+	if g = g.showing(problem); g.State == Drift && e.SyncDue && !e.Locked {
+		g.AutoSync, g.Next = true, ""
+	}
 	return g
 }
 

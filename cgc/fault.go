@@ -1,75 +1,96 @@
 package cgc
 
 import (
+	"encoding/json"
 	"errors"
 	"strings"
 	"time"
 )
 
-// Fault is a reason why the graph cannot be read or written. Cause and Next
-// each fit one line of a 44-column pane.
-type Fault struct { //nolint:errname // It is as much a part of the gate as an error.
-	State  State  `json:"state"`
-	Cause  string `json:"cause"`
-	Next   string `json:"next"`
-	Detail string `json:"detail,omitempty"` // cgc's own last words
+// Cause is a reason why a graph cannot be read, written or trusted. The zero Cause is none.
+type Cause int //nolint:errname // It is as much a part of the gate as an error.
+
+// The causes. wording.go has the sentence and the next step for each.
+const (
+	ErrNotInstalled Cause = iota + 1
+	ErrTooBroad
+	ErrBroken
+	ErrUnreachable
+	ErrLinkInSettings
+
+	ErrLocked
+	ErrInService
+	ErrOtherRun
+	ErrWriting
+
+	ErrNoIndex
+	ErrOnlyMainIndexed
+	ErrNoGrammars
+	ErrDanglingIgnoreFile
+
+	ErrDamaged
+
+	// ErrServerLost means that another call had ended the server before this one was sent.
+	ErrServerLost
+	ErrFellBack
+	ErrBackendConflict
+	ErrTimedOut
+	ErrFailed
+	ErrGarbled
+	ErrUnreadable
+	ErrUnchecked
+
+	ErrIncomplete
+	ErrUnverified
+	ErrBehind
+
+	endOfCauses
+)
+
+func (c Cause) Error() string { return Fault{Cause: c}.Error() }
+
+// As lets errors.As take a bare Cause for a Fault.
+func (c Cause) As(target any) bool {
+	fault, ok := target.(*Fault)
+	if ok {
+		*fault = Fault{Cause: c}
+	}
+	return ok
+}
+
+// WithDetail is a Fault with this cause.
+func (c Cause) WithDetail(detail string) Fault { return Fault{Cause: c, Detail: detail} }
+
+// Gate is the verdict on a workspace whose cgc cannot be tried at all.
+func (c Cause) Gate(root string) Gate { return Fault{Cause: c}.Gate(root) }
+
+// Fault is a Cause with its particulars.
+type Fault struct { //nolint:errname // As Cause.
+	Cause Cause
+	// Detail is the longer account, often in cgc's own words.
+	Detail string
+	// Files is how many files the graph is behind by.
+	Files int
+	// Locked means that no run can start until an agent's own server has ended.
+	Locked bool
 }
 
 func (f Fault) Error() string {
-	text := f.Cause
-	if f.Next != SeeStatus {
-		text += ": " + f.Next
+	w := f.wording()
+	if w.next != SeeStatus {
+		w.cause += ": " + w.next
 	}
-	return strings.TrimSpace(text + "\n" + f.Detail)
+	return strings.TrimSpace(w.cause + "\n" + f.Detail)
 }
 
-// Is matches faults by their cause, whatever the detail.
-func (f Fault) Is(target error) bool {
-	other, ok := target.(Fault)
-	return ok && other.Cause == f.Cause
-}
+// Is matches a fault with its Cause.
+func (f Fault) Is(target error) bool { return target == error(f.Cause) }
 
-func (f Fault) WithDetail(detail string) Fault {
-	f.Detail = detail
-	return f
-}
+// State is the state that the fault puts the gate in, or "" for the zero Fault.
+func (f Fault) State() State { return f.wording().state }
 
-// The next steps that several warnings share.
-const (
-	runIndex  = "agent-hud cgc index"
-	runSync   = "agent-hud cgc sync"
-	runDoctor = "agent-hud cgc doctor"
-	// SeeStatus is the step for a fault that its Detail explains.
-	SeeStatus = "agent-hud cgc status"
-)
-
-// The faults that callers raise or tell apart.
-var (
-	ErrNotInstalled = Fault{State: Unavailable, Cause: "cgc is not installed", Next: "pipx install codegraphcontext"}
-	ErrTooBroad     = Fault{State: Unavailable, Cause: "No graph for ~ or /", Next: "start in a project"}
-	ErrLocked       = Fault{State: Busy, Cause: "Another cgc holds the database", Next: "wait for it, or stop it"}
-	ErrInService    = Fault{State: Busy, Cause: "An agent's cgc server has the graph", Next: "use its tools, or end that agent"}
-	ErrOtherRun     = Fault{State: Busy, Cause: "Another project is being indexed", Next: "wait for it"}
-	ErrWriting      = Fault{State: Busy, Cause: "The graph is being written", Next: "wait for it"}
-	// ErrServerLost means that another call had ended the server before this one was sent.
-	ErrServerLost = Fault{State: Unknown, Cause: "cgc's server stopped", Next: SeeStatus}
-	ErrNoIndex    = Fault{State: Unindexed, Cause: "This project is not indexed", Next: runIndex}
-)
-
-var (
-	ErrBroken             = Fault{State: Unavailable, Cause: "cgc does not start", Next: "reinstall codegraphcontext"}
-	ErrUnreachable        = Fault{State: Unavailable, Cause: "cgc cannot reach its database", Next: runDoctor}
-	ErrNoGrammars         = Fault{State: Unindexed, Cause: "cgc parsed no file (offline?)", Next: runIndex}
-	ErrDamaged            = Fault{State: Corrupt, Cause: "cgc's database is damaged", Next: SeeStatus}
-	ErrFellBack           = Fault{State: Unknown, Cause: "FalkorDB Lite did not start", Next: runDoctor}
-	ErrBackendConflict    = Fault{State: Unknown, Cause: "Project picks another cgc backend", Next: "set DEFAULT_DATABASE to match"}
-	ErrLinkInSettings     = Fault{State: Unavailable, Cause: ".codegraphcontext holds a link", Next: "remove it, so nothing is written outside"}
-	ErrDanglingIgnoreFile = Fault{State: Unindexed, Cause: ".cgcignore is a link to nothing", Next: "remove it, so nothing is written outside"}
-	ErrTimedOut           = Fault{State: Unknown, Cause: "cgc did not answer in time", Next: SeeStatus}
-	ErrFailed             = Fault{State: Unknown, Cause: "cgc failed", Next: SeeStatus}
-	ErrGarbled            = Fault{State: Unknown, Cause: "cgc's answer was not understood", Next: SeeStatus}
-	ErrUnreadable         = Fault{State: Unknown, Cause: "The project cannot be read", Next: SeeStatus}
-)
+// Gate is the verdict on a workspace whose cgc cannot be tried at all.
+func (f Fault) Gate(root string) Gate { return Gate{Root: root, Drift: []FileDrift{}}.showing(f) }
 
 // TimedOut is the fault of a cgc that said nothing for this long.
 func TimedOut(limit time.Duration) Fault {
@@ -82,4 +103,34 @@ func AsFault(err error) Fault {
 		return fault
 	}
 	return ErrFailed.WithDetail(err.Error())
+}
+
+// storedFault is a Fault on disk and on the keeper's socket, where its sentence names the cause.
+type storedFault struct {
+	State  State  `json:"state"`
+	Cause  string `json:"cause"`
+	Next   string `json:"next"`
+	Detail string `json:"detail,omitempty"`
+	Locked bool   `json:"locked,omitempty"`
+}
+
+// MarshalJSON implements json.Marshaler.
+func (f Fault) MarshalJSON() ([]byte, error) {
+	w := f.wording()
+	return json.Marshal(storedFault{w.state, w.cause, w.next, f.Detail, f.Locked})
+}
+
+// UnmarshalJSON reads a cause that it does not know as ErrFailed, and keeps its words.
+func (f *Fault) UnmarshalJSON(raw []byte) error {
+	var stored storedFault
+	if err := json.Unmarshal(raw, &stored); err != nil {
+		return err
+	}
+	for cause := range endOfCauses {
+		if *f = (Fault{Cause: cause, Detail: stored.Detail, Locked: stored.Locked}); f.wording().cause == stored.Cause {
+			return nil
+		}
+	}
+	*f = ErrFailed.WithDetail(strings.TrimSpace(stored.Cause + "\n" + stored.Detail))
+	return nil
 }

@@ -40,28 +40,28 @@ type FileDrift struct {
 	Change Change `json:"change"`
 }
 
-// Gate is the verdict on one workspace's graph.
+// Gate is the verdict on one workspace's graph, in the form that users read.
 type Gate struct {
 	Root  string      `json:"root"`
 	State State       `json:"state"`
 	Drift []FileDrift `json:"drift"`
-	// Unverified marks an index that no manifest vouches for. Its state is
+	// Unverified marks an index that has no manifest. Its state is
 	// Drift, though no file can be named.
 	Unverified bool `json:"unverified"`
 	// AutoSync marks drift that is about to be synced with no one's help.
 	AutoSync bool `json:"auto_sync"`
-	// Watched marks a record that a keeper is keeping up, rather than its last word.
+	// Watched marks a record that a running keeper keeps up to date.
 	Watched bool `json:"-"`
 	// Percent is how far a long run has got.
 	Percent int `json:"percent,omitempty"`
 	// Cause and Next are set when something is wrong: what, and what to do.
 	Cause string `json:"cause,omitempty"`
 	Next  string `json:"next,omitempty"`
-	// Detail is the longer story of a fault, in several lines.
+	// Detail is the longer account of a fault, in several lines.
 	Detail string `json:"detail,omitempty"`
 	// Since is when the state began, which for a run is its start.
 	Since time.Time `json:"since,omitzero"`
-	// StaleSince is when the graph last ceased to be clean.
+	// StaleSince is when the graph last stopped being clean.
 	StaleSince time.Time `json:"stale_since,omitzero"`
 	IndexedAt  time.Time `json:"indexed_at,omitzero"`
 	Files      int       `json:"files,omitempty"`
@@ -71,16 +71,6 @@ type Gate struct {
 
 // Running reports a state in which the graph is being written.
 func (s State) Running() bool { return s == Indexing || s == Rebuilding || s == Syncing }
-
-// Fault is why a gate that is not ready cannot answer.
-func (g Gate) Fault() Fault {
-	return Fault{g.State, cmp.Or(g.Cause, "The graph has not been checked yet"), cmp.Or(g.Next, SeeStatus), g.Detail}
-}
-
-// Disabled reports that there is no cgc or no project, which is no news to anyone.
-func (g Gate) Disabled() bool {
-	return g.Cause == ErrNotInstalled.Cause || g.Cause == ErrTooBroad.Cause
-}
 
 // Dated sets the times of a gate: from before's start if the state is the same, else from now.
 func (g Gate) Dated(before Gate, now time.Time) Gate {

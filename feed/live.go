@@ -268,7 +268,10 @@ func (f *feed) followWorkspace(ctx context.Context, root string) {
 		f.post(ctx, func() { w.git = result })
 	})
 	go repeat(ctx, f.rereadGate, func() {
-		gate := w.readGate()
+		gate := client.Recorded(root)
+		if !gate.Watched { // A keeper scans by itself. Asking it would add a scan for each pane.
+			gate = w.readGate()
+		}
 		f.post(ctx, func() { w.gate = gate })
 	})
 }

@@ -8,6 +8,7 @@
 //	trouble it does this on a query: hang, crash or babble
 //	stall   a run stops halfway while this exists
 //	plain   its server lacks the driver's tools
+//	spy     at each step of a run, the files that this lists are copied to one line of ~/spied
 package cgctest
 
 import (
@@ -53,10 +54,23 @@ func stalled() bool {
 	return stall
 }
 
-func log(text string) {
-	if calls, err := os.OpenFile(inHome("calls"), os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o600); err == nil {
-		_, _ = fmt.Fprintln(calls, text)
-		_ = calls.Close()
+func log(text string) { appendLine("calls", text) }
+
+func appendLine(name, text string) {
+	if file, err := os.OpenFile(inHome(name), os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o600); err == nil {
+		_, _ = fmt.Fprintln(file, text)
+		_ = file.Close()
+	}
+}
+
+func spy() {
+	if paths, on := steered("spy"); on {
+		var copies []byte
+		for path := range strings.SplitSeq(paths, "\n") {
+			content, _ := os.ReadFile(path)
+			copies = append(copies, content...)
+		}
+		appendLine("spied", string(copies))
 	}
 }
 
@@ -106,6 +120,8 @@ func (c *cgc) save() {
 
 // write reads the changed files, or with none given all. It has no grammar for Lisp.
 func (c *cgc) write(root string, changed []string) {
+	spy()
+	defer spy()
 	ix := c.indexes[root]
 	if changed == nil {
 		paths, _ := filepath.Glob(filepath.Join(root, "*.py"))
@@ -130,6 +146,7 @@ func (c *cgc) write(root string, changed []string) {
 }
 
 func (c *cgc) stamp(root string) {
+	defer spy()
 	c.indexes[root] = index{time.Now().UTC(), c.indexes[root].Files}
 	c.save()
 }

@@ -23,7 +23,7 @@ func (r Runner) Do(ctx context.Context, command cgc.CLICommand) (cgc.Answer, err
 	if errors.Is(err, cgc.ErrFailed) || out.exit > 0 && !command.Reads {
 		err = nil // Its own words say it best.
 	}
-	return cgc.Answer{Text: strings.TrimSpace(withoutChatter(out.stderr) + withoutChatter(out.stdout)), Failed: out.exit != 0}, err
+	return cgc.Answer{Text: strings.TrimSpace(withoutNoise(out.stderr) + withoutNoise(out.stdout)), Failed: out.exit != 0}, err
 }
 
 // Prepare comes before a run. It registers the context of an Isolated workspace

@@ -32,6 +32,7 @@ func diagnose(out output, db project.Database) error {
 	return cgc.ErrFailed.WithDetail(out.excerpt())
 }
 
+// damaged is the fault of a database that cgc cannot read.
 func damaged(db project.Database, evidence string) cgc.Fault {
 	return cgc.ErrDamaged.WithDetail(evidence + "\ncgc cannot repair it. Move " + db.Actual().Path + " away, then index each of its projects again.")
 }

@@ -51,13 +51,13 @@ func (o output) mentions(markers ...string) bool {
 	})
 }
 
-// excerpt is the end of each stream, less the chatter and the boxes.
+// excerpt is the end of each stream, less the noise and the boxes.
 func (o output) excerpt() string {
 	const lines, width = 4, 400
 	var words []string
 	for _, stream := range []string{o.stdout, o.stderr} {
 		var said []string
-		for line := range strings.Lines(withoutChatter(stream)) {
+		for line := range strings.Lines(withoutNoise(stream)) {
 			if line = strings.Trim(line, " \n│─╭╮╰╯"); len(line) > width {
 				// Half a secret would escape masking, so end between words.
 				line = line[:max(0, strings.LastIndexByte(line[:width], ' '))] + " …"
@@ -71,15 +71,15 @@ func (o output) excerpt() string {
 	return strings.Join(words, "\n")
 }
 
-func withoutChatter(stream string) string {
-	chatter := []string{
+func withoutNoise(stream string) string {
+	noise := []string{
 		"Resolving context", "Context: ", "Initializing services", "Services initialized", "Using database: ",
 		"Loaded configuration from", "No configuration file found", "DEFAULT_DATABASE defined in",
 	}
 	var rest strings.Builder
 	for line := range strings.Lines(stream) {
-		isChatter := slices.ContainsFunc(chatter, func(start string) bool { return strings.HasPrefix(line, start) })
-		if isLog := strings.Contains(line, " - codegraphcontext."); !isChatter && !isLog {
+		isNoise := slices.ContainsFunc(noise, func(start string) bool { return strings.HasPrefix(line, start) })
+		if isLog := strings.Contains(line, " - codegraphcontext."); !isNoise && !isLog {
 			rest.WriteString(strings.TrimRight(line, " \r\n") + "\n")
 		}
 	}

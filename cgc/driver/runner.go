@@ -20,7 +20,7 @@ const (
 	writerGrace = time.Minute
 	// orphanGrace is the same for what a crashed cgc leaves behind.
 	orphanGrace = 5 * time.Second
-	orphanLook  = 20 * time.Millisecond
+	orphanPoll  = 20 * time.Millisecond
 )
 
 // Timeouts bound each kind of run.
@@ -62,16 +62,16 @@ func (r Runner) command(ctx context.Context, program string, args ...string) *ex
 	return cmd
 }
 
-// sweep ends what is left of a process's group. A cgc that crashed leaves
+// stopGroup ends what is left of a process's group. A cgc that crashed leaves
 // FalkorDB Lite's worker, which saves and stops on SIGTERM.
-func sweep(leader int) {
+func stopGroup(leader int) {
 	err := syscall.Kill(-leader, syscall.SIGTERM)
 	for giveUp := time.Now().Add(orphanGrace); err == nil; err = syscall.Kill(-leader, 0) {
 		if time.Now().After(giveUp) {
 			_ = syscall.Kill(-leader, syscall.SIGKILL)
 			return
 		}
-		time.Sleep(orphanLook)
+		time.Sleep(orphanPoll)
 	}
 }
 
@@ -96,7 +96,7 @@ func (r Runner) run(ctx context.Context, in invocation) (output, error) {
 		return output{}, cgc.ErrBroken.WithDetail(err.Error())
 	}
 	_ = cmd.Wait() // ProcessState and the deadline say all that the error does.
-	sweep(cmd.Process.Pid)
+	stopGroup(cmd.Process.Pid)
 
 	out := output{stdout.String(), stderr.String(), cmd.ProcessState.ExitCode()}
 	switch {

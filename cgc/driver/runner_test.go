@@ -68,7 +68,7 @@ func TestProbeTellsFaultsApart(t *testing.T) {
 	fallback := `echo 'Database backend fallback: FalkorDB Lite was requested but is not functional (…)' >&2; head -c 70000 /dev/zero >&2;` + answers("")
 	for name, c := range map[string]struct {
 		script, snapshot string
-		want             cgc.Fault
+		want             cgc.Cause
 	}{
 		"lock":               {script: `echo 'Database Connection Error: IO exception: Could not set lock on file : x'; exit 1`, want: cgc.ErrLocked},
 		"wrong magic":        {script: `echo 'Database Connection Error: The file is not a valid Kuzu database file!'; exit 1`, want: cgc.ErrDamaged},

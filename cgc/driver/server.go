@@ -20,10 +20,10 @@ import (
 )
 
 const (
-	// closing is how long a server may take over the end of its input before it is interrupted.
-	closing = 3 * time.Second
-	// drain is how long the last words of a dead server are waited for.
-	drain = 200 * time.Millisecond
+	// closeTimeout is how long a server may take over the end of its input before it is interrupted.
+	closeTimeout = 3 * time.Second
+	// drainTimeout is how long to wait for the remaining output of a dead server.
+	drainTimeout = 200 * time.Millisecond
 )
 
 // Server is a running `cgc mcp start`. Any number of callers may share it.
@@ -34,18 +34,18 @@ type Server struct {
 	conn           *jsonrpc2.Conn
 	process        *os.Process
 	stdout, stderr capture
-	// turn keeps the time that a call waits behind others out of its timeout.
-	turn    chan struct{}
-	greeted bool
-	// seen means that the database showed as open from outside.
-	seen    bool
+	// slot admits one call at a time, so that the wait behind others does not count against a timeout.
+	slot  chan struct{}
+	ready bool
+	// wasOpen means that the database showed as open from outside.
+	wasOpen bool
 	writing atomic.Bool
 
 	gone chan struct{}
 	exit int
 }
 
-// Serve starts a server: the Driver, which has been written to driverDir, or
+// Serve starts a server: our Python program, which Extract wrote to driverDir, or
 // else cgc's plain one.
 func (r Runner) Serve(ctx context.Context, driverDir string) (*Server, error) {
 	if python := r.interpreter(); python != "" {
@@ -58,15 +58,15 @@ func (r Runner) Serve(ctx context.Context, driverDir string) (*Server, error) {
 }
 
 func (r Runner) serve(ctx context.Context, program string, args ...string) (*Server, error) {
-	s := &Server{runner: r, turn: make(chan struct{}, 1), gone: make(chan struct{})}
+	s := &Server{runner: r, slot: make(chan struct{}, 1), gone: make(chan struct{})}
 	if err := s.start(program, args); err != nil {
 		return nil, cgc.ErrBroken.WithDetail(err.Error())
 	}
-	if err := s.greet(ctx); err != nil {
+	if err := s.handshake(ctx); err != nil {
 		s.Stop()
 		return nil, err
 	}
-	s.greeted, s.seen = true, r.Database.Use() != project.Use{}
+	s.ready, s.wasOpen = true, r.Database.Use() != project.Use{}
 	return s, nil
 }
 
@@ -76,13 +76,13 @@ func (s *Server) start(program string, args []string) error {
 	if err != nil {
 		return err
 	}
-	// Not StdoutPipe, which Wait closes with the last words unread.
+	// Not StdoutPipe, which Wait closes with output still unread.
 	replies, stdout, err := os.Pipe()
 	if err != nil {
 		return err
 	}
 	defer stdout.Close()
-	cmd.Stdout, cmd.Stderr, cmd.WaitDelay = stdout, &s.stderr, drain
+	cmd.Stdout, cmd.Stderr, cmd.WaitDelay = stdout, &s.stderr, drainTimeout
 	if err := cmd.Start(); err != nil {
 		return errors.Join(err, replies.Close())
 	}
@@ -94,10 +94,10 @@ func (s *Server) start(program string, args []string) error {
 		s.exit = cmd.ProcessState.ExitCode()
 		select {
 		case <-read:
-		case <-time.After(drain):
+		case <-time.After(drainTimeout):
 		}
 		_ = replies.Close()
-		sweep(s.process.Pid)
+		stopGroup(s.process.Pid)
 	}()
 	return nil
 }
@@ -110,7 +110,7 @@ func (e end) Read([]byte) (int, error) {
 	return 0, io.EOF
 }
 
-func (s *Server) greet(ctx context.Context) error {
+func (s *Server) handshake(ctx context.Context) error {
 	hello := map[string]any{
 		"protocolVersion": "2025-03-26", "capabilities": struct{}{},
 		"clientInfo": map[string]string{"name": "agent-hud", "version": "1"},
@@ -131,12 +131,12 @@ func (s *Server) greet(ctx context.Context) error {
 // request stops a server that does not answer, since it takes one request at a time.
 func (s *Server) request(ctx context.Context, method string, params, result any) error {
 	select {
-	case s.turn <- struct{}{}:
-		defer func() { <-s.turn }()
+	case s.slot <- struct{}{}:
+		defer func() { <-s.slot }()
 	case <-ctx.Done():
 		return ctx.Err()
 	}
-	if s.greeted && s.disconnected() {
+	if s.ready && s.disconnected() {
 		return cgc.ErrServerLost
 	}
 	limit := s.runner.Timeouts.Query
@@ -203,7 +203,7 @@ func (s *Server) Incremental() bool {
 // Alive reports that the server runs and still has its database, which may have
 // been deleted, or stopped by the cgc that started it.
 func (s *Server) Alive() bool {
-	return !s.disconnected() && (!s.seen || s.runner.Database.Use() != project.Use{})
+	return !s.disconnected() && (!s.wasOpen || s.runner.Database.Use() != project.Use{})
 }
 
 func (s *Server) disconnected() bool { return closed(s.conn.DisconnectNotify()) }
@@ -241,9 +241,9 @@ func (s *Server) Stop() (clean bool) {
 		grace = writerGrace
 	}
 	_ = s.conn.Close()
-	interrupt := time.AfterFunc(closing, func() { _ = s.process.Signal(os.Interrupt) })
+	interrupt := time.AfterFunc(closeTimeout, func() { _ = s.process.Signal(os.Interrupt) })
 	defer interrupt.Stop()
-	kill := time.AfterFunc(closing+grace, func() { _ = s.process.Kill() })
+	kill := time.AfterFunc(closeTimeout+grace, func() { _ = s.process.Kill() })
 	defer kill.Stop()
 	<-s.gone
 	return s.exit == 0

@@ -14,7 +14,7 @@ import (
 const messageLimit = 32 << 20
 
 // Connect speaks MCP's JSON-RPC over two streams, and closes out when in ends.
-// A line that is no message goes to stray: cgc prints its chatter among them.
+// A line that is no message goes to stray: cgc prints its noise among them.
 func Connect(ctx context.Context, in io.Reader, out io.WriteCloser, stray io.Writer, handler jsonrpc2.Handler) *jsonrpc2.Conn {
 	lines := bufio.NewScanner(in)
 	lines.Buffer(nil, messageLimit)

@@ -203,11 +203,11 @@ func (db *database) publish(g *graph) error {
 			res.saved = &saved
 		}
 	}
-	gate, ok := s.gate(g)
+	evidence, ok := s.evidence(g)
 	if !ok {
 		return savedErr
 	}
-	res.gate = gate.Dated(res.gate, s.now.UTC())
+	res.gate = evidence.Gate().Dated(res.gate, s.now.UTC())
 	record := &client.Record{Gate: res.gate, Target: g.target}
 	if s.hasAgents(g) {
 		record.Keeper = db.self

@@ -118,7 +118,7 @@ func (s *state) probeEnded(g *graph, p probeResult) {
 		g.setIndex(g.saved.Index.After(p.Probe))
 		g.lockRetry = 0
 	}
-	if g.saved.Fault.State != cgc.Busy {
+	if g.saved.Fault.State() != cgc.Busy {
 		g.saved.Index.Revision = s.revision()
 	}
 	if s.disk.Locked {
@@ -153,7 +153,7 @@ func (s *state) yield(g *graph) error {
 		g.setIndex(cgc.Index{Status: cgc.Unverified})
 	}
 	if s.disk.Locked && !g.lockedByAgent {
-		g.saved.Fault = cgc.ErrLocked
+		g.saved.Fault = cgc.Fault{Cause: cgc.ErrLocked}
 		return cgc.ErrLocked
 	}
 	if g.lockedByAgent || g.answered {

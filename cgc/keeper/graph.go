@@ -124,5 +124,5 @@ func (s *state) needsProbe(g *graph, suspect bool) bool {
 	revision := s.revision()
 	filesSuffice := revision != "" && s.disk.exclusive &&
 		g.saved.Index.Status != "" && !g.faulty() && !g.saved.Manual && g.saved.Build == g.build
-	return revision != g.saved.Index.Revision || g.saved.Fault.State == cgc.Busy || suspect && !filesSuffice
+	return revision != g.saved.Index.Revision || g.saved.Fault.State() == cgc.Busy || suspect && !filesSuffice
 }

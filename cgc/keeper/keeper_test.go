@@ -88,7 +88,7 @@ func TestSomeoneElsesIndexIsUnverifiedUntilASync(t *testing.T) {
 	m.must(exec.Command(inHome("cgc"), "update", m.Root).Run())
 	client.TurnEnded(m.Root)
 	if !m.shows(cgc.Drift).Unverified {
-		t.Error("the manifest vouches for an index that it did not see made")
+		t.Error("an index that someone else made counts as verified")
 	}
 
 	var syncs sync.WaitGroup

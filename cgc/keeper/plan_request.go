@@ -47,7 +47,7 @@ func (p *planner) forReply(r *request) step {
 	case !r.needsCheck || !g.checkedAt.Before(r.since):
 	case !p.inFullRun():
 		return p.check(g, 0, p.needsProbe(g, true))
-	case g.saved.Index.Status == "" && !errors.Is(g.saved.Fault, cgc.ErrOtherRun):
+	case g.saved.Index.Status == "" && g.saved.Fault.Cause != cgc.ErrOtherRun:
 		return step{action: reportBusy}
 	}
 	return step{action: sendReply}
@@ -79,8 +79,9 @@ func (p *planner) forQuery(r *request) step {
 			return st
 		}
 	}
-	if gate, _ := p.gate(r.graph); gate.State != cgc.Clean && gate.State != cgc.Drift && !gate.State.Running() {
-		return finish(gate.Fault()) // cgc would say that nothing calls anything.
+	evidence, _ := p.evidence(r.graph)
+	if problem := evidence.Problem(); evidence.Run == "" && problem.Cause != 0 && problem.State() != cgc.Drift {
+		return finish(problem) // cgc would say that nothing calls anything.
 	}
 	return p.callServer()
 }

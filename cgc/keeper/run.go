@@ -66,7 +66,7 @@ func (s *state) runEnded(result runResult) {
 		g.compare(scan{began: result.after.Taken, tree: result.after})
 	case errors.Is(err, errNotBegun):
 		g.saved.Fault, g.suspect, g.checkDue = masked(err), true, true
-	case cgc.AsFault(err).State == cgc.Unindexed:
+	case cgc.AsFault(err).State() == cgc.Unindexed:
 		g.setIndex(cgc.Index{Status: cgc.Absent, Revision: s.revision()})
 		g.saved.Fault = masked(err)
 	default:
@@ -102,7 +102,7 @@ func (w worker) run(ctx context.Context, run driver.Run, files *project.Watch) (
 		result.manifest.IndexedAt, result.manifest.Probe = written.IndexedAt, written.Probe
 		err = store.WriteFile(w.runner.ManifestPath(), result.manifest.Encode())
 	}
-	if err != nil && ctx.Err() == nil && !errors.Is(err, errNotBegun) && cgc.AsFault(err).State != cgc.Unindexed {
+	if err != nil && ctx.Err() == nil && !errors.Is(err, errNotBegun) && cgc.AsFault(err).State() != cgc.Unindexed {
 		result.remains = new(w.probe(ctx))
 	}
 	result.err = err

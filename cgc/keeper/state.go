@@ -124,28 +124,29 @@ func (s *state) toSave(g *graph) project.Saved {
 	return saved
 }
 
-// gate is the verdict on g. There is none until a verified index has been compared with the disk.
-func (s *state) gate(g *graph) (_ cgc.Gate, ok bool) {
+// evidence is what g's gate rests on. There is none until a verified index has been compared with the disk.
+func (s *state) evidence(g *graph) (_ cgc.Evidence, ok bool) {
 	e := g.saved.Evidence(g.target.Root, s.disk.backend, s.disk.missing)
 	e.Locked, e.Drift, e.SyncDue = g.lockedByAgent, g.drift, s.hasAgents(g) && g.runDue() != ""
 	switch {
 	case s.running(g):
 		e.Run, e.Percent = s.job.run, s.job.percent
 	case g.verified() && g.scannedAt.IsZero():
-		return cgc.Gate{}, false
+		return cgc.Evidence{}, false
 	case g.verified() && g.scanErr != nil:
 		e.Fault = masked(g.scanErr)
 	}
-	return e.Gate(), true
+	return e, true
 }
 
 func (s *state) isClean(g *graph) bool {
-	gate, _ := s.gate(g)
-	return gate.State == cgc.Clean
+	e, _ := s.evidence(g)
+	return e.Gate().State == cgc.Clean
 }
 
 // masked is the fault in err without its secrets, fit to be stored and shown.
 func masked(err error) cgc.Fault {
 	fault := cgc.AsFault(err)
-	return fault.WithDetail(session.Scrub(fault.Detail))
+	fault.Detail = session.Scrub(fault.Detail)
+	return fault
 }

@@ -34,7 +34,7 @@ func (db *database) do(st step) {
 		_ = s.yield(g)
 		g.checkDue, g.retryAt = false, s.now.Add(ownServerPoll)
 	case reportBusy:
-		g.saved.Fault, g.checkDue = cgc.ErrOtherRun, true
+		g.saved.Fault, g.checkDue = cgc.Fault{Cause: cgc.ErrOtherRun}, true
 
 	case endSessionStart:
 		s.startEnded(g)

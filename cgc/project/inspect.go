@@ -38,7 +38,7 @@ func (s Setup) gateWithoutKeeper() cgc.Gate {
 		leases := slices.Collect(maps.Values(client.LiveLeases()))
 		evidence.Locked = slices.ContainsFunc(leases, func(l client.Lease) bool { return l.Agent.OwnServer })
 		if len(leases) == 0 && !s.Database.LoadTracker().Open {
-			evidence.Fault = cgc.ErrLocked // It is neither an agent's server nor ours.
+			evidence.Fault = cgc.Fault{Cause: cgc.ErrLocked} // It is neither an agent's server nor ours.
 		}
 	}
 	if saved.Index.Status == cgc.Verified {

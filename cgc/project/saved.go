@@ -44,7 +44,7 @@ func (s Setup) statePath(ext string) string {
 // Load reads the saved state, and the manifest of a verified index.
 func (s Setup) Load() (Saved, cgc.Manifest) {
 	saved, _ := store.Load[Saved](s.SavedPath())
-	if saved.Fault.State == cgc.Busy {
+	if saved.Fault.State() == cgc.Busy {
 		saved.Fault = cgc.Fault{} // A lock is looked up anew.
 	}
 	if saved.Index.Status != cgc.Verified {

@@ -129,7 +129,7 @@ func TestScanTakesWhatCGCParses(t *testing.T) {
 			taken:     []string{"b.py", "docstring.py", "notmp/a.py"},
 			left:      []string{"tmp/a.py", "x/tmp/a.py", "docs/x/a.py", "a/z.py", "a/b/c/z.py", "{b,c}.py"},
 		},
-		"cgcignore has the last word": {
+		"cgcignore wins": {
 			gitignore: "gen/\n*.min.js\n", cgcignore: "!gen/\n!obj/\n",
 			taken: []string{"gen/a.min.js", "obj/a.cs"}, left: []string{"a.min.js"},
 		},
@@ -236,7 +236,7 @@ func FuzzIgnoreRule(f *testing.F) {
 	})
 }
 
-func TestManifestVouchesOnlyForWhatTheGraphHolds(t *testing.T) {
+func TestManifestListsOnlyWhatTheGraphHolds(t *testing.T) {
 	p := newProject(t, "a.py", "edited.py", "no-grammar.el", "pom.xml")
 	before := p.scan(cgc.Tree{})
 	p.write("edited.py", "longer edit")

@@ -71,7 +71,10 @@ func graphFinding(gate cgc.Gate) finding {
 	case gate.State == cgc.Unindexed || gate.State == cgc.Drift:
 		return finding{subject: "graph", result: graphNotReady, cause: gate.Cause, fix: gate.Next}
 	}
-	fault := gate.Fault()
+	fault := gate
+	if fault.Cause == "" {
+		fault = cgc.ErrUnchecked.Gate(gate.Root)
+	}
 	if fault.Next == cgc.SeeStatus && fault.Detail != "" {
 		fault.Next = fault.Detail // It is what that command would show.
 	}

@@ -3,6 +3,9 @@ package session
 import (
 	"encoding/json"
 	"fmt"
+	"reflect"
+	"strconv"
+	"strings"
 )
 
 const recordVersion = 1
@@ -14,9 +17,27 @@ type record struct {
 	Edit *File `json:"edit,omitempty"`
 }
 
-// Record is the event as one line of a journal.
+// Record is the event as one line of a journal. It encodes the fields that are set one by one: given
+// the whole struct, json.Marshal first analyses every type in it, which each hook would pay for.
 func (e Event) Record() ([]byte, error) {
-	return json.Marshal(record{Version: recordVersion, Event: e})
+	line := strconv.AppendInt(append(make([]byte, 0, 512), `{"v":`...), recordVersion, 10)
+	event := reflect.ValueOf(&e).Elem()
+	for i := range event.NumField() {
+		value := event.Field(i)
+		if value.IsZero() || value.Kind() == reflect.Slice && value.Len() == 0 {
+			continue
+		}
+		name, _, _ := strings.Cut(event.Type().Field(i).Tag.Get("json"), ",")
+		if name == "-" {
+			continue
+		}
+		encoded, err := json.Marshal(value.Interface())
+		if err != nil {
+			return nil, err
+		}
+		line = append(append(line, `,"`+name+`":`...), encoded...)
+	}
+	return append(line, '}'), nil
 }
 
 // ParseRecord is the reverse of Event.Record.

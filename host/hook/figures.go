@@ -12,6 +12,13 @@ import (
 	"agent-hud/session"
 )
 
+// savedFigures is the part of the last HostFigures event that the next one is compared with.
+type savedFigures struct {
+	Model   string           `json:"model"`
+	Window  int              `json:"window"`
+	Figures *session.Figures `json:"quote"`
+}
+
 // RecordFigures decodes the input of a host's status line, and journals its figures if they have
 // changed. It returns them, and logs any error.
 func RecordFigures(h host.StatusLineDecoder, input []byte, now time.Time) (e session.Event) {
@@ -22,12 +29,12 @@ func RecordFigures(h host.StatusLineDecoder, input []byte, now time.Time) (e ses
 		return e
 	}
 	path := filepath.Join(registry.Dir(e.Session), "quote.json")
-	last, _ := store.Load[session.Event](path)
+	last, _ := store.Load[savedFigures](path)
 	if last.Figures != nil {
 		e.Figures = new(e.Figures.FillFrom(*last.Figures))
 	}
-	if last.At = e.At; !reflect.DeepEqual(e, last) {
-		logError(errors.Join(journal(e.Session, e), store.SaveInPlace(path, e)))
+	if current := (savedFigures{e.Model, e.Window, e.Figures}); !reflect.DeepEqual(current, last) {
+		logError(errors.Join(journal(e.Session, e), store.SaveInPlace(path, current)))
 	}
 	return e
 }

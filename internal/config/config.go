@@ -8,7 +8,7 @@ import "time"
 type Config struct {
 	Display Display
 	Pane    Pane
-	// Notify tells of an agent that is out of sight.
+	// Notify turns on notifications about agents that are not on screen.
 	Notify    bool
 	Guidance  Guidance
 	CGC       CGC
@@ -19,7 +19,7 @@ type Config struct {
 	Output    Output
 	Tools     Tools
 
-	// Problems describes each value that was refused. The layer below it holds.
+	// Problems describes each value that was refused. The previous layer's value stays.
 	Problems []string
 }
 

@@ -9,11 +9,11 @@ import (
 
 const logLimit = 256 << 10
 
-// LogPath is where errors go that have no one to be shown to.
+// LogPath is the log of errors that no user is there to see.
 func LogPath() string { return Path("errors.log") }
 
-// Log notes an error. One full log is kept beside the current one. A log that
-// cannot be written is given up on: there is nowhere left to complain.
+// Log appends an error to the log, and keeps one full log beside the current one.
+// It ignores its own failures, as there is nowhere left to report them.
 func Log(source string, err error) {
 	if err == nil || os.MkdirAll(Path(), DirMode) != nil {
 		return
@@ -30,7 +30,7 @@ func Log(source string, err error) {
 	_ = file.Close()
 }
 
-// LastLogged is the newest line of the log, if it is no older than this.
+// LastLogged is the newest line of the log, if it was written within that time.
 func LastLogged(within time.Duration) string {
 	if info, err := os.Stat(LogPath()); err != nil || time.Since(info.ModTime()) > within {
 		return ""

@@ -72,7 +72,7 @@ func Load[T any](path string) (T, error) {
 	return rec.Data, nil
 }
 
-// Save writes value as a versioned record, in the manner of WriteFile.
+// Save writes value as a versioned record, atomically as WriteFile does.
 func Save[T any](path string, value T) error {
 	raw, err := json.Marshal(record[T]{recordVersion, value})
 	if err != nil {
@@ -81,8 +81,8 @@ func Save[T any](path string, value T) error {
 	return WriteFile(path, raw)
 }
 
-// SaveInPlace is Save for a note that is cheap to lose. It writes in place, since a
-// rename over a file costs a tenth of a short process's life.
+// SaveInPlace is Save for a record that is cheap to lose. It is not atomic, since a
+// rename over a file would add a tenth to a hook's time.
 func SaveInPlace[T any](path string, value T) error {
 	raw, err := json.Marshal(record[T]{recordVersion, value})
 	if err != nil {
@@ -97,7 +97,7 @@ func SaveInPlace[T any](path string, value T) error {
 }
 
 // WriteFile replaces a private file atomically, creating its directory. It
-// leaves equal content alone, so that watchers wake only for news.
+// leaves equal content alone, so that watchers wake only for a change.
 func WriteFile(path string, content []byte) error {
 	if old, err := os.ReadFile(path); err == nil && bytes.Equal(old, content) {
 		return nil

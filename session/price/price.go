@@ -3,9 +3,7 @@ package price
 
 import (
 	"math"
-	"regexp"
 	"strings"
-	"sync"
 
 	"agent-hud/session"
 )
@@ -75,13 +73,4 @@ func (t *Table) find(name string) entry {
 	}
 	t.cache.Store(name, model)
 	return model
-}
-
-var providerAffixes = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^.*(/|anthropic\.)|(-0|-v\d+)?([-@]\d{8})?(-v\d+(:\d+)?|-latest)?(\[\w+\])?$`)
-})
-
-// Canonical strips the date, and what Bedrock and Vertex add, from a model's name.
-func Canonical(model string) string {
-	return providerAffixes().ReplaceAllString(strings.ToLower(model), "")
 }

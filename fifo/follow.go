@@ -17,6 +17,9 @@ import (
 const (
 	firstRetry = 100 * time.Millisecond
 	lastRetry  = 30 * time.Second
+	// writerGrace lets a writer exit before we act on its record. The kernel tends to wake us on
+	// the writer's own core, where drawing a frame would hold up the hook, and so the agent.
+	writerGrace = time.Millisecond
 	// batchBytes bounds the memory that one Update takes when far behind.
 	batchBytes = 256 << 10
 )
@@ -56,8 +59,10 @@ func (c Channel) Follow(ctx context.Context, from Position, look <-chan struct{}
 		case <-ctx.Done():
 			return
 		case frame := <-r.frames:
+			time.Sleep(writerGrace)
 			r.receive(frame)
 		case <-look:
+			time.Sleep(writerGrace)
 		case <-again:
 		}
 	}

@@ -4,7 +4,7 @@ import (
 	"bufio"
 	"errors"
 	"fmt"
-	"hash/crc32"
+	"hash/fnv"
 	"io"
 	"io/fs"
 	"os"
@@ -103,7 +103,9 @@ func (p Position) continuesIn(file *os.File, info fs.FileInfo) bool {
 func checksum(file *os.File, end int64) uint32 {
 	text := make([]byte, min(end, checkedBytes))
 	n, _ := file.ReadAt(text, end-int64(len(text)))
-	return crc32.ChecksumIEEE(text[:n])
+	sum := fnv.New32a() // Not CRC-32, whose package every hook would have to initialize.
+	_, _ = sum.Write(text[:n])
+	return sum.Sum32()
 }
 
 func inode(info fs.FileInfo) uint64 { return info.Sys().(*syscall.Stat_t).Ino }

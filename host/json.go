@@ -9,6 +9,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"agent-hud/fifo"
+	"agent-hud/internal/store"
 	"agent-hud/session"
 )
 
@@ -20,7 +21,7 @@ func ReadJSON(path string) gjson.Result {
 	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() || info.Size() > fifo.LineLimit {
 		return gjson.Result{}
 	}
-	raw, _ := os.ReadFile(path)
+	raw, _ := store.ReadFile(path)
 	if raw = bytes.TrimPrefix(raw, []byte("\uFEFF")); !json.Valid(raw) {
 		return gjson.Result{}
 	}

@@ -105,12 +105,12 @@ func cut(text string, limit int) string {
 // Compiling the patterns would take a tenth of a hook's time, so a rule is
 // tried only on text that holds one of its hints.
 type secretRule struct {
-	hints   []string
+	hints   string // separated by spaces
 	pattern func() *regexp.Regexp
 }
 
 func (r secretRule) mayMatch(lower string) bool {
-	for _, hint := range r.hints {
+	for hint := range strings.FieldsSeq(r.hints) {
 		if strings.Contains(lower, hint) {
 			return true
 		}
@@ -125,7 +125,7 @@ var secretRules = sync.OnceValue(func() []secretRule {
 		value = `(?:\\?"[^"\s][^"]*"?|'[^'\s][^']*'?|[^\s"'&;]+)`
 	)
 	rule := func(hints, pattern string) secretRule {
-		return secretRule{strings.Fields(hints), sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })}
+		return secretRule{hints, sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })}
 	}
 	return []secretRule{
 		rule("-----begin", `(?s)-----BEGIN [A-Z ]*PRIVATE KEY.*?(?:-----END [A-Z ]*-----|$)`),

@@ -8,11 +8,13 @@ import (
 	"strconv"
 	"strings"
 
+	"agent-hud/internal/store"
+
 	"golang.org/x/sys/unix"
 )
 
 func inspect(pid int) (info, error) {
-	stat, err := os.ReadFile("/proc/" + strconv.Itoa(pid) + "/stat")
+	stat, err := store.ReadFile("/proc/" + strconv.Itoa(pid) + "/stat")
 	if err != nil {
 		return info{}, err
 	}

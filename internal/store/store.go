@@ -9,8 +9,10 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
+	"syscall"
 
 	"github.com/google/renameio/v2"
 )
@@ -58,7 +60,7 @@ type record[T any] struct {
 // Load reads the record that Save wrote.
 func Load[T any](path string) (T, error) {
 	var zero T
-	raw, err := os.ReadFile(path)
+	raw, err := ReadFile(path)
 	if err != nil {
 		return zero, err
 	}
@@ -88,7 +90,7 @@ func SaveInPlace[T any](path string, value T) error {
 	if err != nil {
 		return err
 	}
-	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE, FileMode)
+	file, err := open(path, os.O_WRONLY|os.O_CREATE)
 	if err != nil {
 		return err
 	}
@@ -96,10 +98,31 @@ func SaveInPlace[T any](path string, value T) error {
 	return errors.Join(err, file.Truncate(int64(len(raw))), file.Close())
 }
 
+// ReadFile is os.ReadFile in fewer system calls, for the small files that hooks read.
+func ReadFile(path string) ([]byte, error) {
+	file, err := open(path, os.O_RDONLY)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	return io.ReadAll(file)
+}
+
+// open is os.OpenFile without the poller, which takes time to set up and is of no use to a regular file.
+func open(path string, flags int) (*os.File, error) {
+	fd, err := syscall.Open(path, flags|syscall.O_CLOEXEC, FileMode)
+	if errors.Is(err, syscall.EINTR) {
+		return open(path, flags)
+	} else if err != nil {
+		return nil, &os.PathError{Op: "open", Path: path, Err: err}
+	}
+	return os.NewFile(uintptr(fd), path), nil
+}
+
 // WriteFile replaces a private file atomically, creating its directory. It
 // leaves equal content alone, so that watchers wake only for a change.
 func WriteFile(path string, content []byte) error {
-	if old, err := os.ReadFile(path); err == nil && bytes.Equal(old, content) {
+	if old, err := ReadFile(path); err == nil && bytes.Equal(old, content) {
 		return nil
 	}
 	dir := filepath.Dir(path)

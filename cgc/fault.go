@@ -44,7 +44,7 @@ const (
 	ErrUnverified
 	ErrBehind
 
-	endOfCauses
+	endOfCauses //nolint:errname // It counts the causes, and is not one.
 )
 
 func (c Cause) Error() string { return Fault{Cause: c}.Error() }

@@ -54,7 +54,7 @@ func (c Client) Rebuild(ctx context.Context) (cgc.Gate, error) { return c.gateAf
 
 // Call uses one of cgc's tools. The caller has checked its paths and had any consent.
 func (c Client) Call(ctx context.Context, call cgc.Call) (Result, error) {
-	// cgc has its own limits. This one is for a keeper that has stopped in its tracks.
+	// cgc has its own limits. This one is for a keeper that is frozen.
 	limits := config.Load("").CGC
 	ctx, cancel := context.WithTimeout(ctx, limits.VersionProbeTimeout+4*limits.Timeout+2*SyncWaitTimeout)
 	defer cancel()

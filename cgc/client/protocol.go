@@ -1,8 +1,6 @@
 package client
 
-import (
-	"agent-hud/cgc"
-)
+import "agent-hud/cgc"
 
 // Request is the one line of JSON that a client sends on a connection.
 type Request struct {
@@ -31,8 +29,8 @@ const (
 	OpTools     Op = "tools"
 )
 
-// Reply is a line of JSON from the keeper. The first is empty and says that the request was taken up. Those that
-// follow are notes on progress, until one is Done.
+// Reply is a line of JSON from the keeper. The first is empty and says that the request was
+// taken up. Those that follow are notes on progress, until one is Done.
 type Reply struct {
 	Text   string     `json:"text,omitempty"`
 	Done   bool       `json:"done,omitempty"`

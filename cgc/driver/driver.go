@@ -12,8 +12,7 @@ import (
 	"agent-hud/internal/store"
 )
 
-// source is a Python program that is cgc's own MCP
-// server with a way to refresh a graph file by file.
+// source is a Python program: cgc's own MCP server, with a way to refresh a graph file by file.
 //
 //go:embed *.py
 var source embed.FS
@@ -50,7 +49,7 @@ func (r Runner) interpreter() string {
 	return ""
 }
 
-// Extract writes the Python program to the state directory and returns where, under a name that changes with it.
+// Extract writes the Python program to a directory that is named after its content, and returns that.
 func Extract() string {
 	files := map[string][]byte{}
 	var all []byte

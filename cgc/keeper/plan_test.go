@@ -125,9 +125,8 @@ func TestNextKeepsAGraphFresh(t *testing.T) {
 		"a finished run needs no further scan": {given: func(s scene) {
 			s.edit()
 			s.beginRun(s.g, cgc.Syncing, nil)
-			after := treeWith(2)
-			after.Taken = s.now
-			s.runEnded(runResult{manifest: cgc.Manifest{Tree: after}, after: after})
+			after := scan{began: s.now, tree: treeWith(2)}
+			s.runEnded(runResult{manifest: cgc.Manifest{Tree: after.tree}, after: after})
 		}},
 		"a graph closes with its last agent": {given: func(s scene) { s.agentLeft("lease") }, want: closeGraph},
 		"its run gets a grace":               {given: func(s scene) { s.beginRun(s.g, cgc.Syncing, nil); s.agentLeft("lease") }, after: shutdownGrace},
@@ -226,11 +225,10 @@ func TestAnOlderScanDoesNotHideAnEditMadeDuringARun(t *testing.T) {
 	s := newScene()
 	s.edit()
 	s.beginRun(s.g, cgc.Syncing, nil)
-	after := treeWith(2)
-	after.Taken = s.now
+	after := scan{began: s.now, tree: treeWith(2)}
 	s.pass(time.Second)
 	s.scanFinds(3)
-	s.runEnded(runResult{manifest: cgc.Manifest{Tree: after}, after: after})
+	s.runEnded(runResult{manifest: cgc.Manifest{Tree: after.tree}, after: after})
 	if s.isClean(s.g) {
 		t.Error("the graph is clean")
 	}

@@ -19,7 +19,7 @@ var errNotBegun = errors.New("the index was not touched")
 type runResult struct {
 	manifest cgc.Manifest
 	// after is the scan that verified the run.
-	after cgc.Tree
+	after scan
 	err   error
 	// remains is a probe of what a failed run left behind.
 	remains *probeResult
@@ -63,7 +63,7 @@ func (s *state) runEnded(result runResult) {
 		}
 		g.manifest = result.manifest
 		g.setIndex(cgc.Index{Status: cgc.Verified, IndexedAt: g.manifest.IndexedAt, Size: g.manifest.Probe.Size, Revision: s.revision()})
-		g.compare(scan{began: result.after.Taken, tree: result.after})
+		g.compare(result.after)
 	case errors.Is(err, errNotBegun):
 		g.saved.Fault, g.suspect, g.checkDue = masked(err), true, true
 	case cgc.AsFault(err).State() == cgc.Unindexed:
@@ -95,10 +95,9 @@ func (w worker) run(ctx context.Context, run driver.Run, files *project.Watch) (
 	}
 	written, err := w.write(ctx, run)
 	if err == nil {
-		result.after, err = files.Scan()
-	}
-	if err == nil {
-		result.manifest = w.runner.ManifestOf(run.Before, result.after, written.Files)
+		// If this scan fails, its tree is empty, and the manifest counts every file as changed.
+		result.after = scanFiles(files)
+		result.manifest = w.runner.ManifestOf(run.Before, result.after.tree, written.Files)
 		result.manifest.IndexedAt, result.manifest.Probe = written.IndexedAt, written.Probe
 		err = store.WriteFile(w.runner.ManifestPath(), result.manifest.Encode())
 	}

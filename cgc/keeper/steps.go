@@ -77,10 +77,7 @@ func (db *database) startScan(g *graph) {
 	files := db.watch(g)
 	g.scanning = true
 	db.spawn(func() message {
-		result := scan{began: time.Now()}
-		if result.tree, result.err = files.Scan(); result.err == nil {
-			result.began = result.tree.Taken // It may have waited for a run's scan.
-		}
+		result := scanFiles(files)
 		return func(s *state) { s.scanEnded(g, result) }
 	})
 }

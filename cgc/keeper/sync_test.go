@@ -60,6 +60,23 @@ func TestEditsAreSyncedWithoutLimitEvenDuringARun(t *testing.T) {
 	}
 }
 
+func TestAProjectThatGoesAwayDuringARunIsSyncedWhenItIsBack(t *testing.T) {
+	m, _ := autoSyncing(t)
+	m.write("stall", "")
+	m.write("shop/a.py", "first")
+	m.await("the run write", func() bool { return m.calls("written") == 2 })
+	m.must(os.Rename(m.Root, inHome("moved")))
+	m.must(os.Remove(inHome("stall")))
+	if gate := m.shows(cgc.Unknown); gate.Cause != "The project cannot be read" {
+		t.Errorf("gate = %+v", gate)
+	}
+	m.write("shop/a.py", "second")
+	client.TurnEnded(m.Root)
+	if m.graphHolds("second"); m.calls("full run") != 1 {
+		t.Errorf("%d full runs", m.calls("full run"))
+	}
+}
+
 func TestAFileThatCGCPassesOverIsNotTriedForEver(t *testing.T) {
 	m, _ := autoSyncing(t)
 	m.write("shop/init.el", "")

@@ -3,6 +3,7 @@ package keeper
 import (
 	"context"
 	"errors"
+	"time"
 
 	"agent-hud/cgc"
 	"agent-hud/cgc/client"
@@ -23,6 +24,14 @@ type worker struct {
 
 func (db *database) workerFor(g *graph) worker {
 	return worker{g.runner, g.saved, g.build, db.send, func(*state) { db.endUse(true) }}
+}
+
+func scanFiles(files *project.Watch) scan {
+	result := scan{began: time.Now()}
+	if result.tree, result.err = files.Scan(); result.err == nil {
+		result.began = result.tree.Taken // It may have waited for another scan.
+	}
+	return result
 }
 
 // probe asks cgc about the index, and about its version if it is new to us.

@@ -79,7 +79,7 @@ bench: build e2e-tools $(PEERS)
 	$(call BENCH,Peers|FirstRead|SecondStatus|Pi,11x)
 	$(call BENCH,Idle|Memory|Crowd|BusyAgents,1x)
 	$(call BENCH,Fresh|WaitShows,5x)
-	go test ./cgc -run '^$$' -bench Scan -benchtime 11x
+	go test ./cgc/project -run '^$$' -bench Scan -benchtime 11x
 
 clean:
 	rm -rf bin .tools

@@ -9,7 +9,7 @@ import (
 // ledger counts each model request once. A transcript repeats a request's usage
 // on each of its lines, and an early line may not have all of the output.
 type ledger struct {
-	Requests map[uint64]requestCost
+	Requests idMap[requestCost]
 	Accounts map[accountKey]Account
 	First    time.Time
 }
@@ -29,7 +29,7 @@ type accountKey struct{ Agent, Purpose, Model string }
 func (l *ledger) add(e Event) {
 	l.First = earlier(l.First, e.At)
 	request := hashID(e.ID)
-	old, seen := l.Requests[request]
+	old, seen := l.Requests.get(request)
 	if seen && e.Usage.Total() <= old.usage().Total() {
 		return
 	}
@@ -49,7 +49,7 @@ func (l *ledger) add(e Event) {
 	account.Usage = account.Usage.Minus(old.usage()).Plus(entry.usage())
 	account.Cost += entry.Cost - old.Cost
 	put(&l.Accounts, key, account)
-	put(&l.Requests, request, entry)
+	l.Requests.set(request, entry)
 }
 
 // cost leaves out what has no price.

@@ -12,7 +12,7 @@ const recentCalls = 200
 
 // toolLog counts each call once, by its id.
 type toolLog struct {
-	Counted map[uint64]countedCall
+	Counted idMap[countedCall]
 	Calls   map[string]int
 	Failed  int
 	Lookups map[Lookup]int
@@ -36,13 +36,13 @@ func (t *toolLog) apply(e Event) {
 	if e.Kind != ToolStarted && e.Kind != ToolEnded {
 		return
 	}
-	t.count(e)
-	t.remember(e)
+	t.remember(e, t.count(e))
 }
 
-func (t *toolLog) count(e Event) {
+// count returns the call's outcome so far, which outlives its details.
+func (t *toolLog) count(e Event) Outcome {
 	key := hashID(e.ID)
-	seen := t.Counted[key]
+	seen, _ := t.Counted.get(key)
 	if e.Name != "" && !seen.Named {
 		seen.Named = true
 		put(&t.Calls, e.Name, t.Calls[e.Name]+1)
@@ -72,10 +72,11 @@ func (t *toolLog) count(e Event) {
 		put(&t.Files, file.Path, file)
 	}
 	seen.Edited = seen.Edited || len(e.Edits) > 0
-	put(&t.Counted, key, seen)
+	t.Counted.set(key, seen)
+	return outcomesByRank[seen.Rank]
 }
 
-func (t *toolLog) remember(e Event) {
+func (t *toolLog) remember(e Event, outcome Outcome) {
 	call := t.Recent[e.ID]
 	call.ID, call.Agent = e.ID, max(call.Agent, e.Agent)
 	call.Name, call.Text = max(call.Name, e.Name), max(call.Text, e.Text)
@@ -86,8 +87,7 @@ func (t *toolLog) remember(e Event) {
 	if e.Kind == ToolEnded {
 		call.Ended = earlier(call.Ended, e.At)
 	}
-	// Counted outlives the details, so it has the outcome even of a call that was dropped here.
-	call.Outcome = outcomesByRank[t.Counted[hashID(e.ID)].Rank]
+	call.Outcome = outcome
 	put(&t.Recent, e.ID, call)
 
 	if len(t.Recent) > 3*recentCalls {

@@ -12,10 +12,10 @@ import (
 	"agent-hud/session/price"
 )
 
-// saved is a summary with the place in the session's files that it is true of.
+// cacheEntry is a summary with the file positions that it covers.
 // With State it is a checkpoint, from which another reader can go on.
-type saved struct {
-	Inputs  string // see inputsOf
+type cacheEntry struct {
+	Key     string // see cacheKey
 	Process proc.ID
 	Exited  bool
 	Journal fifo.Position
@@ -31,15 +31,15 @@ type saved struct {
 
 func checkpointPath(id string) string { return filepath.Join(registry.Dir(id), "checkpoint") }
 
-// inputsOf identifies all that a session's state depends on, apart from its files' text.
-func inputsOf(rec registry.Record, prices *price.Table) string {
+// cacheKey identifies all that a session's state depends on, apart from its files' text.
+func cacheKey(rec registry.Record, prices *price.Table) string {
 	return strings.Join([]string{rec.Root, rec.Dir, rec.Transcript, prices.Digest()}, "\x00")
 }
 
-func (r *reader) save() saved {
-	return saved{
-		Inputs: inputsOf(r.rec, r.prices), Process: r.rec.Process, Exited: !r.exitedAt.IsZero(),
-		Journal: r.journal.Position, Clock: r.clock, Source: r.sourceProgress(), Summary: r.summary(), Loading: r.loading(),
+func (r *reader) cacheEntry() cacheEntry {
+	return cacheEntry{
+		Key: cacheKey(r.rec, r.prices), Process: r.rec.Process, Exited: !r.exitedAt.IsZero(),
+		Journal: r.journal.Position, Clock: r.clock, Source: r.sourceProgress(), Summary: r.summary(), Loading: r.loading() || r.sourceErr != nil,
 	}
 }
 
@@ -67,11 +67,11 @@ func (r *reader) resumeSource(progress []byte) error {
 
 // saveCheckpoint does nothing until at least so many changes are unsaved.
 func (r *reader) saveCheckpoint(changes int) {
-	if r.source == nil || r.loading() || r.changes-r.checkpointed < changes {
+	if r.source == nil || r.loading() || r.sourceErr != nil || r.changes-r.checkpointed < changes {
 		return
 	}
 	r.checkpointed = r.changes
-	checkpoint := r.save()
+	checkpoint := r.cacheEntry()
 	var err error
 	if checkpoint.State, err = encode(&r.state); err == nil {
 		err = writeCache(checkpointPath(r.id), registry.Dir(r.id), checkpoint)
@@ -79,9 +79,9 @@ func (r *reader) saveCheckpoint(changes int) {
 	store.Log("checkpoint", err)
 }
 
-// load reads a summary or a checkpoint, if that is of the same inputs.
-func (r *reader) load(path string) (s saved, ok bool) {
-	ok = readCache(path, &s) == nil && !s.Loading && s.Inputs == inputsOf(r.rec, r.prices)
+// load reads a summary or a checkpoint, if it has our cache key.
+func (r *reader) load(path string) (s cacheEntry, ok bool) {
+	ok = readCache(path, &s) == nil && !s.Loading && s.Key == cacheKey(r.rec, r.prices)
 	return s, ok
 }
 
@@ -92,7 +92,7 @@ func (r *reader) loadCheckpoint() {
 	}
 }
 
-func (r *reader) resume(checkpoint saved) {
+func (r *reader) resume(checkpoint cacheEntry) {
 	journal := fifo.Tail{Path: r.journal.Path, Position: checkpoint.Journal}
 	if _, err := journal.Read(0, nil); err != nil {
 		return
@@ -107,7 +107,7 @@ func (r *reader) resume(checkpoint saved) {
 }
 
 // isCurrent reports that nothing has happened in the session since s was saved.
-func (r *reader) isCurrent(s saved) bool {
+func (r *reader) isCurrent(s cacheEntry) bool {
 	probe := reader{rec: r.rec, host: r.host, prices: r.prices}
 	if s.Process != r.rec.Process || s.Exited == s.Process.Alive() || probe.resumeSource(s.Source) != nil {
 		return false

@@ -31,7 +31,7 @@ func checkpointOf(id string) string { return filepath.Join(registry.Dir(id), "ch
 func fullRead(id string) session.Summary {
 	aside := checkpointOf(id) + ".aside"
 	if os.Rename(checkpointOf(id), aside) == nil {
-		defer os.Rename(aside, checkpointOf(id))
+		defer func() { _ = os.Rename(aside, checkpointOf(id)) }()
 	}
 	return summaryOf(id)
 }
@@ -191,4 +191,14 @@ func TestCheckpointsHoldEveryField(t *testing.T) {
 	for _, h := range all.Hosts() {
 		visit(reflect.TypeOf(h.NewSource(registry.Record{}, nil).Progress()))
 	}
+}
+
+func TestATranscriptThatCannotBeReadGivesNoCost(t *testing.T) {
+	a := newAgent(t).start()
+	check(t, os.MkdirAll(a.transcript(), 0o700))
+	snap := a.snapshot()
+	equal(t, "cost and warning", []any{snap.Session.Cost.USD, warns(snap, "Cannot read the transcript")}, []any{(*float64)(nil), true})
+	check(t, os.Remove(a.transcript()))
+	a.reply("m1", sonnet, usage(1_000_000, 0, 0, 0))
+	equal(t, "warnings once it can", len(a.snapshot().Warnings), 0)
 }

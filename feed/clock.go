@@ -8,7 +8,7 @@ import (
 	"agent-hud/session"
 )
 
-// clockSlack is more than a slow hook can put its event out of order by.
+// A jump back of more than clockSlack means that the clock changed, not that a hook was slow.
 const clockSlack = 30 * time.Second
 
 // hookClock notices when the system's clock is set back. The reducer goes by

@@ -71,8 +71,8 @@ type feed struct {
 	otherSessions []session.Summary
 }
 
-// post has run call apply, unless ctx has ended by then: a late result must not
-// touch the next session.
+// post runs apply on the feed's goroutine, unless ctx has ended by then: a late
+// result must not touch the next session.
 func (f *feed) post(ctx context.Context, apply func()) {
 	select {
 	case <-ctx.Done():
@@ -85,6 +85,7 @@ func (f *feed) post(ctx context.Context, apply func()) {
 }
 
 func (f *feed) run(ctx context.Context, signals <-chan os.Signal) {
+	buildChecksum() // now, before an upgrade can replace the program's file
 	f.prices, f.watches = price.Load(), watch.New()
 	defer f.watches.Close()
 	f.session, f.others = &shown{reader: &reader{prices: f.prices}}, newOthers(f.prices, f.watches)
@@ -107,7 +108,7 @@ func (f *feed) run(ctx context.Context, signals <-chan os.Signal) {
 			freeMemory.Reset(freeMemoryAfter)
 		}
 		var unread <-chan struct{}
-		if f.session.journalRead && f.session.sourceAhead {
+		if f.session.journalRead && f.session.sourceHasMore {
 			unread = always
 		}
 		news = true
@@ -222,7 +223,7 @@ func (f *feed) followRecord(ctx context.Context) {
 	}
 	f.followWorkspace(ctx, s.rec.Root)
 	if s.journalRead {
-		s.sourceAhead = s.source != nil
+		s.sourceHasMore = s.source != nil
 		f.watchProcess(ctx)
 	}
 }
@@ -261,13 +262,13 @@ func (f *feed) followWorkspace(ctx context.Context, root string) {
 		f.watches.Watch(settingsChanged, config.Files(root, os.Getenv)...)
 	}
 
-	go repeat(ctx, f.rereadGit, func() {
+	go runThrottled(ctx, f.rereadGit, func() {
 		dirs := git.Dirs(ctx, root)
 		f.post(ctx, func() { f.watches.Watch(treeChanged, dirs...) })
 		result := readGit(ctx, root)
 		f.post(ctx, func() { w.git = result })
 	})
-	go repeat(ctx, f.rereadGate, func() {
+	go runThrottled(ctx, f.rereadGate, func() {
 		gate := client.Recorded(root)
 		if !gate.Watched { // A keeper scans by itself. Asking it would add a scan for each pane.
 			gate = w.readGate()

@@ -83,7 +83,7 @@ func (r *reader) readAll() (err error) {
 		return nil
 	}
 	if checkpoint, ok := r.load(checkpointPath(r.id)); ok && r.isCurrent(checkpoint) {
-		r.cached, r.journalRead, r.sourceAhead = &checkpoint.Summary, true, false
+		r.cached, r.journalRead, r.sourceHasMore = &checkpoint.Summary, true, false
 		return nil
 	} else if ok {
 		r.resume(checkpoint)

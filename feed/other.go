@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"agent-hud/fifo"
+	"agent-hud/host/all"
 	"agent-hud/internal/registry"
 	"agent-hud/internal/store"
 	"agent-hud/session"
@@ -24,15 +25,15 @@ const (
 // other is a live session that this pane does not show. As a rule its summary
 // comes from its reader. Without one, this pane reads the session itself.
 type other struct {
-	rec     registry.Record
-	inputs  string
-	summary session.Summary // the last that was known
+	rec      registry.Record
+	cacheKey string
+	summary  session.Summary // the last that was known
 
-	published     saved
-	publishedFile fs.FileInfo
-	trusted       bool
-	// untrustedSince is when we began to wait for another process to publish.
-	untrustedSince time.Time
+	published       cacheEntry
+	publishedFile   fs.FileInfo
+	publishedUsable bool
+	// waitingSince is when we began to wait for another process to publish.
+	waitingSince time.Time
 
 	reader    *reader
 	publisher *publisher
@@ -45,13 +46,13 @@ func (o *other) update(prices *price.Table, audit bool) (again time.Duration) {
 		o.stopReading()
 	}
 	if !o.publisher.lock.Locked() {
-		if o.loadPublished(audit) {
-			o.reader, o.untrustedSince = nil, time.Time{}
+		if o.loadPublished(prices, audit) {
+			o.reader, o.waitingSince = nil, time.Time{}
 			o.summary = o.published.Summary
 			return 0
 		}
 		if hasPane(o.rec.ID) || !o.publisher.acquire() {
-			if o.untrustedSince = cmp.Or(o.untrustedSince, time.Now()); time.Since(o.untrustedSince) < handoverGrace {
+			if o.waitingSince = cmp.Or(o.waitingSince, time.Now()); time.Since(o.waitingSince) < handoverGrace {
 				return handoverRetry
 			}
 		}
@@ -60,30 +61,33 @@ func (o *other) update(prices *price.Table, audit bool) (again time.Duration) {
 }
 
 // loadPublished reports whether there is a summary from a reader that is keeping it true.
-func (o *other) loadPublished(audit bool) bool {
+func (o *other) loadPublished(prices *price.Table, audit bool) bool {
 	path := registry.SummaryPath(o.rec.ID)
 	info, err := os.Stat(path)
 	if err != nil {
-		o.publishedFile, o.trusted = nil, false
+		o.publishedFile, o.publishedUsable = nil, false
 		return false
 	}
 	if last := o.publishedFile; last == nil || !os.SameFile(info, last) || !info.ModTime().Equal(last.ModTime()) {
 		reader := o.published.Reader
-		o.published, o.publishedFile = saved{}, info
-		o.trusted = readCache(path, &o.published) == nil
+		o.published, o.publishedFile = cacheEntry{}, info
+		o.publishedUsable = readCache(path, &o.published) == nil
 		audit = audit || o.published.Reader != reader
 	}
-	if o.trusted && audit {
-		o.trusted = o.published.Reader.Alive() && !o.readerStalled()
+	if o.publishedUsable && audit {
+		o.publishedUsable = o.published.Reader.Alive() && !o.readerStalled(prices)
 	}
-	return o.trusted && o.published.Inputs == o.inputs
+	return o.publishedUsable && o.published.Key == o.cacheKey
 }
 
-// readerStalled reports that the journal has grown, and the summary is overdue.
-func (o *other) readerStalled() bool {
-	journal, err := os.Stat(fifo.ForSession(o.rec.ID).Journal())
-	read := o.published.Journal
-	return err == nil && journal.Size() > max(read.Offset, read.Size) && time.Since(o.publishedFile.ModTime()) > 2*publishEvery
+// readerStalled reports that the session's files have news, and the summary is overdue.
+func (o *other) readerStalled(prices *price.Table) bool {
+	if time.Since(o.publishedFile.ModTime()) < 2*publishEvery {
+		return false
+	}
+	r := reader{rec: o.rec, prices: prices, journal: fifo.Tail{Path: fifo.ForSession(o.rec.ID).Journal()}}
+	r.host, _ = all.Named(o.rec.Host)
+	return !r.isCurrent(o.published)
 }
 
 func (o *other) read(prices *price.Table) (again time.Duration) {
@@ -102,7 +106,7 @@ func (o *other) read(prices *price.Table) (again time.Duration) {
 
 func (o *other) stopReading() {
 	o.publisher.release()
-	o.reader, o.untrustedSince = nil, time.Time{}
+	o.reader, o.waitingSince = nil, time.Time{}
 }
 
 // paths lists the files that we read ourselves.

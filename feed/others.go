@@ -92,7 +92,7 @@ func (o *others) list() {
 			continue
 		}
 		s := cmp.Or(o.byID[rec.ID], &other{publisher: newPublisher(rec.ID)})
-		s.rec, s.inputs, live[rec.ID] = rec, inputsOf(rec, o.prices), s
+		s.rec, s.cacheKey, live[rec.ID] = rec, cacheKey(rec, o.prices), s
 		if s.reader != nil {
 			s.reader.reloadRecord()
 		}
@@ -141,7 +141,7 @@ func (o *others) watch(ctx context.Context) {
 	processes := map[proc.ID]bool{}
 	for _, s := range o.byID {
 		paths = append(paths, s.paths()...)
-		if processes[s.rec.Process] = true; s.trusted {
+		if processes[s.rec.Process] = true; s.publishedUsable {
 			processes[s.published.Reader] = true
 		}
 	}
@@ -179,7 +179,7 @@ func liveSessions() []registry.Record {
 	})
 }
 
-// sortSessions puts those that wait first. The rest keep their places, so that a key goes on meaning the same session.
+// sortSessions puts those that wait first, and the rest by their start, which keeps their digits stable.
 func sortSessions(list []session.Summary) {
 	waitingSince := func(s session.Summary) int64 {
 		if s.Phase != session.Waiting {

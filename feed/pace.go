@@ -5,9 +5,9 @@ import (
 	"time"
 )
 
-// repeat calls read once, and again after each request. It rests between calls,
+// runThrottled calls read once, and again after each request. It rests between calls,
 // longer after a slow one, so that a busy tree cannot keep a core busy.
-func repeat(ctx context.Context, requests <-chan struct{}, read func()) {
+func runThrottled(ctx context.Context, requests <-chan struct{}, read func()) {
 	const shortestRest, restPerWork = 200 * time.Millisecond, 10
 	for {
 		began := time.Now()

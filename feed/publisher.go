@@ -26,10 +26,10 @@ type publisher struct {
 	id   string
 	lock *flock.Flock
 
-	at       time.Time
-	changes  int
-	status   status
-	complete bool
+	at        time.Time
+	changes   int
+	status    status
+	readToEnd bool
 }
 
 // status is the part of a summary that others must learn of at once.
@@ -71,15 +71,15 @@ func (p *publisher) publish(r *reader) (wait time.Duration) {
 		return 0
 	}
 	now := statusOf(r.forOthers())
-	if wait = publishEvery - time.Since(p.at); wait > 0 && now == p.status && r.complete == p.complete {
+	if wait = publishEvery - time.Since(p.at); wait > 0 && now == p.status && r.readToEnd == p.readToEnd {
 		return wait
 	}
-	s := r.save()
+	s := r.cacheEntry()
 	s.Summary = r.forOthers()
 	s.Reader, _ = proc.Self()
 	store.Log("summary", writeCache(registry.SummaryPath(p.id), registry.Dir(p.id), s))
 	r.saveCheckpoint(checkpointEvery)
-	p.at, p.status, p.changes, p.complete = time.Now(), now, r.changes, r.complete
+	p.at, p.status, p.changes, p.readToEnd = time.Now(), now, r.changes, r.readToEnd
 	return 0
 }
 
@@ -88,7 +88,7 @@ func (p *publisher) publish(r *reader) (wait time.Duration) {
 func (r *reader) forOthers() session.Summary {
 	sum := r.summary()
 	sum.Tools.Recent, sum.Context.History = nil, nil
-	if !r.complete {
+	if !r.readToEnd {
 		sum.Cost.USD, sum.Context = nil, session.Context{}
 	}
 	if !r.journalRead {
@@ -98,12 +98,12 @@ func (r *reader) forOthers() session.Summary {
 }
 
 // A pane reads the session that it shows in any case, so others leave that
-// session to it. It says so by holding this lock, shared.
+// session to it. It says so by holding this lock.
 const paneLock = "pane.lock"
 
 func hasPane(id string) bool {
 	lock := sessionLock(id, paneLock)
 	defer lock.Close()
-	free, err := lock.TryLock()
+	free, err := lock.TryRLock() // Shared, so that those who only test it do not see each other.
 	return !free && err == nil
 }

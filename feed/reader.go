@@ -33,11 +33,12 @@ type reader struct {
 	source  host.Source
 	clock   hookClock
 
-	journalRead bool // to its end, at least once
-	sourceBegun bool
-	sourceAhead bool // the host's records have more
-	complete    bool // they have been read to their end, at least once
-	exitedAt    time.Time
+	journalRead   bool // to its end, at least once
+	sourceBegun   bool
+	sourceHasMore bool  // the host's records have more
+	readToEnd     bool  // they have been read to their end, at least once
+	sourceErr     error // why they cannot be read
+	exitedAt      time.Time
 
 	// changes counts what has been applied, so that others can tell when there is news.
 	changes int
@@ -88,7 +89,7 @@ func (r *reader) restart() {
 		r.beforeRestart = new(r.summary())
 	}
 	r.state, r.source, r.sourceBegun = session.State{}, r.newSource(), false
-	r.sourceAhead = r.source != nil
+	r.sourceHasMore = r.source != nil
 	for _, e := range r.clock.replay(r.journal) {
 		r.apply(e)
 	}
@@ -104,7 +105,7 @@ func (r *reader) applyJournal(records [][]byte) (events []session.Event) {
 		if events = append(events, e); err != nil || !r.owns(e) {
 			continue
 		}
-		// A fork's copied history can be set aside only before it is read.
+		// If a fork is announced after its transcript was begun, its parent's history was counted.
 		restart = r.clock.observe(e.At) || restart || e.Kind == session.Forked && r.sourceBegun
 		r.apply(e)
 	}
@@ -164,12 +165,19 @@ func (r *reader) readSource() {
 		r.restart()
 		return
 	}
-	store.Log("feed", err)
-	if r.sourceAhead && !more {
-		r.beforeRestart, r.complete = nil, true
+	if errors.Is(err, fifo.ErrLineTooLong) {
+		store.Log("feed", err)
+		err = nil
+	}
+	if (err == nil) != (r.sourceErr == nil) {
+		r.sourceErr = err
 		r.changed()
 	}
-	r.sourceAhead = more
+	if r.sourceHasMore && !more {
+		r.beforeRestart, r.readToEnd = nil, true
+		r.changed()
+	}
+	r.sourceHasMore = more
 }
 
 // step reads a part of the journal or of the host's records, and reports whether
@@ -185,11 +193,11 @@ func (r *reader) step() (more bool, err error) {
 	}
 	r.journalRead = true
 	r.readSource()
-	return r.sourceAhead, err
+	return r.sourceHasMore, err
 }
 
 // loading is true while the totals are still short.
-func (r *reader) loading() bool { return !r.journalRead || r.sourceAhead }
+func (r *reader) loading() bool { return !r.journalRead || r.sourceHasMore }
 
 // exited ends the session of an agent that may not have said so itself.
 func (r *reader) exited(at time.Time) {
@@ -224,7 +232,7 @@ func (r *reader) describe(sum session.Summary) session.Summary {
 	if r.window != nil {
 		sum.Context = sum.Context.WithWindow(r.window(sum.Model, sum.Context.Size))
 	}
-	if r.id == "" {
+	if r.id == "" || r.sourceErr != nil {
 		sum.Cost.USD = nil
 	}
 	return sum

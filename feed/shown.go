@@ -1,11 +1,13 @@
 package feed
 
 import (
+	"os"
 	"time"
 
 	"github.com/gofrs/flock"
 
 	"agent-hud/host"
+	"agent-hud/internal/registry"
 	"agent-hud/session"
 	"agent-hud/session/price"
 )
@@ -27,7 +29,6 @@ type shown struct {
 // show claims a session for this pane, and goes on from its checkpoint.
 func show(id string, prices *price.Table) *shown {
 	s := &shown{reader: newReader(id, prices), publisher: newPublisher(id), paneLock: sessionLock(id, paneLock)}
-	_ = s.paneLock.RLock() // Others hold it only for a moment, to test it.
 	s.loadCheckpoint()
 	return s
 }
@@ -42,10 +43,17 @@ func (s *shown) leave() {
 
 // publish tells the other panes, once whoever read the session before has let go.
 func (s *shown) publish() (wait time.Duration) {
-	if s.rec.ID == "" || !s.publisher.acquire() {
+	if s.rec.ID == "" {
 		return 0
 	}
-	return s.publisher.publish(s.reader)
+	_, _ = s.paneLock.TryLock() // A second pane on the session takes it when the first has gone.
+	if s.publisher.acquire() {
+		return s.publisher.publish(s.reader)
+	}
+	if _, err := os.Stat(registry.SummaryPath(s.id)); err != nil {
+		return handoverRetry // The last reader has withdrawn its summary, and is about to unlock.
+	}
+	return 0
 }
 
 func (s *shown) loadServers() {

@@ -89,6 +89,9 @@ func (w *workspaceState) snapshot(s *shown, others []session.Summary) Snapshot {
 	for _, problem := range s.prices.Problems {
 		snap.Warnings = append(snap.Warnings, Warning{Cause: problem, Next: "the price is ignored"})
 	}
+	if s.sourceErr != nil {
+		snap.Warnings = append(snap.Warnings, Warning{Cause: "Cannot read the transcript: " + session.Preview(s.sourceErr.Error()), Next: "the figures are incomplete"})
+	}
 	if w.git.err != nil {
 		snap.Warnings = append(snap.Warnings, Warning{Cause: w.git.err.Error(), Next: "try git status"})
 	}

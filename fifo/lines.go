@@ -27,8 +27,11 @@ func Lines(stream io.Reader, emit func(line []byte)) (err error) {
 	}
 }
 
+// ErrLineTooLong reports a line that was skipped. Those after it are still delivered.
+var ErrLineTooLong = errors.New("over the limit of 64 MiB")
+
 func tooLong(size int64) error {
-	return fmt.Errorf("skipped a line of %d bytes, over the limit of %d MiB", size, LineLimit>>20)
+	return fmt.Errorf("skipped a line of %d bytes, %w", size, ErrLineTooLong)
 }
 
 // readLine measures a line of any length, but keeps no more than LineLimit of it.

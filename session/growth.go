@@ -27,7 +27,7 @@ type Contributor struct {
 type GrowthTracker struct {
 	ContextTokens int
 	Request       string
-	Largest       [largestKept]int // what is smaller would not be kept
+	Largest       [largestKept]int // the largest shares so far, ascending; a smaller one is not emitted
 	Lengths       map[string]int
 	Sources       map[string]Contributor
 }

@@ -9,7 +9,7 @@ import (
 // from which of them is newest.
 type lifecycle struct {
 	Started, Closed time.Time
-	Worked          time.Time      // the main thread did something
+	LastActivity    time.Time      // the main thread did something
 	TurnBegan       time.Time      // a turn began
 	Stopped         time.Time      // the main thread stopped
 	Failure         latest[string] // why a turn ended badly
@@ -44,9 +44,9 @@ func (l *lifecycle) apply(e Event) {
 		l.Stopped = later(l.Stopped, e.At)
 	case Prompted, TurnStarted:
 		l.TurnBegan = later(l.TurnBegan, e.At)
-		l.Worked = later(l.Worked, e.At)
+		l.LastActivity = later(l.LastActivity, e.At)
 	case ToolStarted:
-		l.Worked = later(l.Worked, e.At)
+		l.LastActivity = later(l.LastActivity, e.At)
 	case TurnEnded:
 		l.Stopped = later(l.Stopped, e.At)
 		if e.Outcome == Interrupted {
@@ -62,7 +62,7 @@ func (l *lifecycle) apply(e Event) {
 		l.ReportedReason.set(e.At, e.Text)
 		switch e.Phase {
 		case Active:
-			l.Worked = later(l.Worked, e.At)
+			l.LastActivity = later(l.LastActivity, e.At)
 		case Idle:
 			l.Stopped = later(l.Stopped, e.At)
 		}
@@ -72,7 +72,9 @@ func (l *lifecycle) apply(e Event) {
 func (l *lifecycle) ended() bool { return !l.Closed.IsZero() && !l.Closed.Before(l.Started) }
 
 // isUnconfirmed reports that the newest sign is of the agent being somewhere else.
-func (l *lifecycle) isUnconfirmed() bool { return l.Unconfirmed.After(later(l.Worked, l.Stopped)) }
+func (l *lifecycle) isUnconfirmed() bool {
+	return l.Unconfirmed.After(later(l.LastActivity, l.Stopped))
+}
 
 func (l *lifecycle) phase(agents []Agent, tools *toolLog) (phase Phase, reason string, since time.Time) {
 	if l.ended() {
@@ -84,11 +86,11 @@ func (l *lifecycle) phase(agents []Agent, tools *toolLog) (phase Phase, reason s
 	if l.Reported.Value == Waiting && l.Reported.At.After(l.Stopped) {
 		return Waiting, l.ReportedReason.Value, l.Reported.At
 	}
-	if l.Worked.After(l.Stopped) {
+	if l.LastActivity.After(l.Stopped) {
 		if l.TurnBegan.After(l.Stopped) {
 			return Active, "", l.TurnBegan
 		}
-		return Active, "", l.Worked
+		return Active, "", l.LastActivity
 	}
 	quiet := l.Stopped
 	for _, a := range agents {

@@ -64,9 +64,9 @@ func (r Runner) Refresh(ctx context.Context, server *Server, run Run, progress f
 	return Written{}, err
 }
 
-// Prime has an Incremental server parse the workspace in the background, once,
+// Preparse has an Incremental server parse the workspace in the background, once,
 // which is most of the work of its first Refresh. It writes nothing.
-func (r Runner) Prime(ctx context.Context, server *Server) error {
+func (r Runner) Preparse(ctx context.Context, server *Server) error {
 	return server.ask(ctx, cgc.Call{Name: refreshTool, Arguments: map[string]any{"root": r.Root, "prime": true, "ignore_file": r.IgnoreFile}}, new(any))
 }
 

@@ -56,7 +56,7 @@ func openDatabase(ctx context.Context, id project.Database) *database {
 		resources: map[*graph]*resources{}, savedTracker: id.LoadTracker(),
 	}
 	db.self, _ = proc.Self()
-	db.state = state{agents: map[string]agent{}, shown: map[string]bool{}, tracker: db.savedTracker}
+	db.state = state{agents: map[string]agent{}, gateRoots: map[string]bool{}, tracker: db.savedTracker}
 	if db.savedTracker.Open {
 		db.state.orphanDeadline = time.Now().Add(orphanWait)
 	}
@@ -160,7 +160,7 @@ func (db *database) observe() {
 	}
 	s.disk = diskFacts{
 		Use: use, backend: db.id.Actual().Backend, revision: db.id.Revision(),
-		embedded: db.id.Embedded(), exclusive: db.id.Exclusive(), lite: db.id.Lite(), missing: db.id.Missing(),
+		embedded: db.id.Embedded(), exclusive: db.id.Exclusive(), falkorLite: db.id.Lite(), missing: db.id.Missing(),
 	}
 	if holder, err := proc.Of(use.Holder); err == nil {
 		s.disk.holderAlive = true
@@ -182,9 +182,9 @@ func (db *database) openGraph(target client.Target, private *cgc.Env) *graph {
 		db.resources[g] = &resources{gate: client.Recorded(target.Root), stopLockWait: func() {}}
 	}
 	if private != nil && !slices.Equal(g.private, *private) {
-		g.private, g.suspect = *private, true // With other credentials a failed probe may succeed.
+		g.private, g.mayHaveChanged = *private, true // With other credentials a failed probe may succeed.
 	}
-	g.target, g.config, g.build, g.intrusive = target, target.Settings(), target.Build(), setup.Intrusive()
+	g.target, g.config, g.build, g.wouldCreateProjectDir = target, target.Settings(), target.Build(), setup.Intrusive()
 	limits := g.config.CGC
 	g.runner = driver.Runner{
 		Setup: setup, Program: target.Program, Env: append(target.Environ(), g.private...),
@@ -212,7 +212,7 @@ func (db *database) publish(g *graph) error {
 	if s.hasAgents(g) {
 		record.Keeper = db.self
 	}
-	if !s.shown[g.target.Root] {
+	if !s.gateRoots[g.target.Root] {
 		res.record = nil
 	} else if !reflect.DeepEqual(res.record, record) {
 		if recordErr = store.Save(client.RecordPath(g.target.Root), record); recordErr == nil {

@@ -11,7 +11,7 @@ import (
 func (s *state) agentRegistered(lease string, a agent, g *graph, newSession bool) {
 	s.agents[lease] = a
 	if newSession {
-		g.suspect, g.sessionStarting = true, true
+		g.mayHaveChanged, g.sessionStarting = true, true
 		if a.Session != "" {
 			g.fullSyncs, g.active = 0, false
 		}
@@ -41,9 +41,9 @@ func (s *state) agentsChanged() {
 func (g *graph) lookAgain(now time.Time) { g.changedAt, g.checkDue, g.runsInARow = now, true, 0 }
 
 func (g *graph) ownServerAnswered() {
-	g.answered = true
+	g.agentServerAnswered = true
 	if !g.saved.Index.Exists() || g.faulty() {
-		g.suspect, g.checkDue = true, true
+		g.mayHaveChanged, g.checkDue = true, true
 	}
 }
 
@@ -90,7 +90,7 @@ func (g *graph) setIndex(index cgc.Index) {
 	}
 }
 
-func (g *graph) beginCheck() { g.checkDue, g.suspect, g.retryAt = false, false, time.Time{} }
+func (g *graph) beginCheck() { g.checkDue, g.mayHaveChanged, g.retryAt = false, false, time.Time{} }
 
 // confirmed ends a check for which the database's files were enough.
 func (s *state) confirmed(g *graph) {
@@ -110,7 +110,7 @@ func (s *state) probeEnded(g *graph, p probeResult) {
 	if s.closing {
 		return // Being cut short says nothing about the graph.
 	}
-	g.checkedAt, g.checkErr, g.probed, g.lockedByAgent, g.answered = s.now, p.err, true, false, false
+	g.checkedAt, g.checkErr, g.probed, g.lockedByAgent, g.agentServerAnswered = s.now, p.err, true, false, false
 	g.saved.Version, g.saved.Build, g.saved.Manual, g.saved.Fault = p.version, p.build, p.manual, cgc.Fault{}
 	if p.err != nil {
 		g.saved.Fault = masked(p.err)
@@ -123,7 +123,7 @@ func (s *state) probeEnded(g *graph, p probeResult) {
 	}
 	if s.disk.Locked {
 		g.checkDue = true // Someone opened it while cgc was starting.
-		_ = s.yield(g)
+		_ = s.assessWithoutOpening(g)
 	} else if errors.Is(p.err, cgc.ErrLocked) {
 		g.retryLock(s.now)
 	}
@@ -132,7 +132,7 @@ func (s *state) probeEnded(g *graph, p probeResult) {
 // lockFound ends a check that met someone else's lock.
 func (s *state) lockFound(g *graph) {
 	g.beginCheck()
-	g.checkedAt, g.checkErr, g.probed = s.now, s.yield(g), false
+	g.checkedAt, g.checkErr, g.probed = s.now, s.assessWithoutOpening(g), false
 	if !s.disk.holderAlive {
 		g.retryLock(s.now)
 	}
@@ -143,20 +143,20 @@ func (g *graph) retryLock(now time.Time) {
 	g.retryAt = now.Add(g.lockRetry)
 }
 
-// yield judges g without opening the database, which someone else has or is about
+// assessWithoutOpening judges g without opening the database, which someone else has or is about
 // to take. It returns the error for a request that needed the database.
-func (s *state) yield(g *graph) error {
-	g.suspect, g.lockedByAgent = true, s.lockedByAgent()
-	// A server also answers from an empty graph, so its answer does not beat a probe of the same files.
+func (s *state) assessWithoutOpening(g *graph) error {
+	g.mayHaveChanged, g.lockedByAgent = true, s.lockedByAgent()
+	// An empty graph answers too, so trust a probe that found no index at this revision.
 	knownAbsent := g.saved.Index.Status == cgc.Absent && g.saved.Index.Revision == s.revision()
-	if g.answered && !g.saved.Index.Exists() && !knownAbsent {
+	if g.agentServerAnswered && !g.saved.Index.Exists() && !knownAbsent {
 		g.setIndex(cgc.Index{Status: cgc.Unverified})
 	}
 	if s.disk.Locked && !g.lockedByAgent {
 		g.saved.Fault = cgc.Fault{Cause: cgc.ErrLocked}
 		return cgc.ErrLocked
 	}
-	if g.lockedByAgent || g.answered {
+	if g.lockedByAgent || g.agentServerAnswered {
 		g.saved.Fault = cgc.Fault{} // Whatever was wrong, a server has opened it.
 	}
 	return cgc.ErrInService
@@ -167,7 +167,7 @@ func (s *state) startEnded(g *graph) {
 	// An agent with no session is `agent-hud mcp`, whose client expects a server that is always ready.
 	served := s.anyAgent(func(a agent) bool { return a.root == g.target.Root && a.Session == "" })
 	g.sessionStarting = false
-	g.primeDue = served && g.config.Freshness.AutoSync && !g.saved.Manual && g.verified()
+	g.preparseDue = served && g.config.Freshness.AutoSync && !g.saved.Manual && g.verified()
 }
 
 func later(a, b time.Time) time.Time {

@@ -32,8 +32,8 @@ type settings struct {
 	config  config.Config
 	// build identifies the cgc that is installed now.
 	build string
-	// intrusive means that a first index would put cgc's directory into the project.
-	intrusive bool
+	// wouldCreateProjectDir means that a first index would put cgc's directory into the project.
+	wouldCreateProjectDir bool
 }
 
 // scanState compares a verified index with the files on disk.
@@ -59,8 +59,8 @@ type checkState struct {
 	// retryAt, if set, makes a check due at that time.
 	retryAt   time.Time
 	lockRetry time.Duration
-	// suspect makes the next check probe, unless the files prove that nothing has changed.
-	suspect bool
+	// mayHaveChanged makes the next check probe, unless the files prove that nothing has changed.
+	mayHaveChanged bool
 
 	// The latest check ended at checkedAt, with checkErr, and probed or did not.
 	checkedAt time.Time
@@ -69,8 +69,8 @@ type checkState struct {
 
 	// lockedByAgent means that an agent's own server has the database to itself.
 	lockedByAgent bool
-	// answered means that such a server has answered a query since the last probe.
-	answered bool
+	// agentServerAnswered means that such a server has answered a query since the last probe.
+	agentServerAnswered bool
 }
 
 // syncState decides on the runs that no command asks for.
@@ -79,8 +79,8 @@ type syncState struct {
 	sessionStarting bool
 	// active means that a file has changed or a query has come since that start.
 	active bool
-	// primeDue asks the server to parse the workspace ahead of the first edit.
-	primeDue bool
+	// preparseDue asks the server to parse the workspace ahead of the first edit.
+	preparseDue bool
 
 	burstBegan, editedAt time.Time
 	restUntil            time.Time
@@ -106,7 +106,7 @@ func (g *graph) runDue() cgc.State {
 	switch status := g.saved.Index.Status; {
 	case g.faulty() || g.lockedByAgent || status == "" || g.runsInARow >= maxRunsInARow:
 	case status == cgc.Absent:
-		if g.sessionStarting && g.config.Lifecycle.AutoCreate && !g.intrusive {
+		if g.sessionStarting && g.config.Lifecycle.AutoCreate && !g.wouldCreateProjectDir {
 			return cgc.Indexing
 		}
 	case status == cgc.Verified:
@@ -120,9 +120,9 @@ func (g *graph) runDue() cgc.State {
 }
 
 // needsProbe reports whether a probe of the free database could tell us anything.
-func (s *state) needsProbe(g *graph, suspect bool) bool {
+func (s *state) needsProbe(g *graph, mayHaveChanged bool) bool {
 	revision := s.revision()
 	filesSuffice := revision != "" && s.disk.exclusive &&
 		g.saved.Index.Status != "" && !g.faulty() && !g.saved.Manual && g.saved.Build == g.build
-	return revision != g.saved.Index.Revision || g.saved.Fault.State() == cgc.Busy || suspect && !filesSuffice
+	return revision != g.saved.Index.Revision || g.saved.Fault.State() == cgc.Busy || mayHaveChanged && !filesSuffice
 }

@@ -23,7 +23,7 @@ const (
 	reportBusy    action = "busy"     // another project's run is in the way of the first check
 
 	endSessionStart action = "end session start"
-	startPrime      action = "prime"
+	startPreparse   action = "preparse"
 	startRun        action = "run"
 	cancelRun       action = "cancel run"
 
@@ -72,7 +72,7 @@ func next(s *state) step {
 			steps = append(steps, st)
 		}
 	}
-	// A probe comes last, or it could take the database from a run that has just had its own.
+	// Probes come last: one takes the job slot, and a run that was just checked would have to check again.
 	last := step{until: p.wake}
 	for _, st := range steps {
 		if st.action != wait && st.action != startProbe {
@@ -118,7 +118,7 @@ func (p *planner) forGraph(g *graph) step {
 	switch kind := g.runDue(); {
 	case !p.inUse(g):
 		return step{action: closeGraph}
-	case p.closing || !p.free():
+	case p.closing || !p.canStartJob():
 	case kind != "" && p.hasAgents(g) && p.justChecked(g) && p.syncTime(g) && !p.expectsServer(newAgentWait):
 		return step{action: startRun, run: kind}
 	case g.checkDue || !g.retryAt.IsZero() && p.reached(g.retryAt):
@@ -130,8 +130,8 @@ func (p *planner) forGraph(g *graph) step {
 		}
 	case g.sessionStarting && g.checkErr == nil && g.retryAt.IsZero() && g.scannedSince(g.changedAt):
 		return step{action: endSessionStart}
-	case g.primeDue && !p.disk.Locked && !p.expectsServer(newAgentWait):
-		return step{action: startPrime}
+	case g.preparseDue && !p.disk.Locked && !p.expectsServer(newAgentWait):
+		return step{action: startPreparse}
 	}
 	return step{}
 }
@@ -149,23 +149,23 @@ func (p *planner) syncTime(g *graph) bool {
 
 // backgroundCheck follows an agent's start or turn, or the release of a lock. It never polls cgc.
 func (p *planner) backgroundCheck(g *graph) step {
-	var lead time.Duration
-	if p.disk.lite {
-		lead = newAgentWait
+	var newAgentGrace time.Duration
+	if p.disk.falkorLite {
+		newAgentGrace = newAgentWait
 	}
-	if !p.disk.Locked && p.expectsServer(lead) {
+	if !p.disk.Locked && p.expectsServer(newAgentGrace) {
 		return step{action: postponeCheck}
 	}
-	return p.check(g, lead, p.needsProbe(g, g.suspect))
+	return p.check(g, newAgentGrace, p.needsProbe(g, g.mayHaveChanged))
 }
 
 // check is the step that compares g's saved index with the database.
-func (p *planner) check(g *graph, lead time.Duration, probe bool) step {
+func (p *planner) check(g *graph, newAgentGrace time.Duration, probe bool) step {
 	switch {
-	case !p.free():
+	case !p.canStartJob():
 	case p.disk.Locked:
 		return step{action: reportLock, graph: g}
-	case p.expectsServer(lead):
+	case p.expectsServer(newAgentGrace):
 	case probe:
 		return step{action: startProbe, graph: g}
 	default:
@@ -178,8 +178,8 @@ func (p *planner) check(g *graph, lead time.Duration, probe bool) step {
 // then: after any wait, someone else may have changed the graph that it builds on.
 func (p *planner) justChecked(g *graph) bool { return p.job == nil && g.checkedAt.Equal(p.now) }
 
-// free reports whether a job can start.
-func (p *planner) free() bool {
+// canStartJob reports whether a job can start.
+func (p *planner) canStartJob() bool {
 	if p.now.Before(p.orphanDeadline) {
 		p.wakeAt(p.now.Add(orphanPoll))
 		return false
@@ -188,13 +188,12 @@ func (p *planner) free() bool {
 }
 
 // expectsServer reports that an agent's own server may be about to open the database.
-// Such a server outwaits a probe's lock. But it gives up on a server of ours that stays,
-// and on FalkorDB Lite it is cut off by one that leaves. In those cases the caller passes
-// a lead, which every new agent gets.
-func (p *planner) expectsServer(lead time.Duration) bool {
+// That server survives our brief probe, but not a server of ours that stays, nor our FalkorDB Lite
+// exiting under it. Before those, the caller passes newAgentGrace, to wait for any agent that has just arrived.
+func (p *planner) expectsServer(newAgentGrace time.Duration) bool {
 	expected := p.disk.embedded && !p.disk.Shared && p.anyAgent(func(a agent) bool {
 		age := p.now.Sub(a.arrived)
-		return age < lead && p.server.phase != running || a.OwnServer && age < ownServerWait
+		return age < newAgentGrace && p.server.phase != running || a.OwnServer && age < ownServerWait
 	})
 	if expected {
 		p.wakeAt(p.now.Add(ownServerPoll))

@@ -34,7 +34,7 @@ func (p *planner) forRequest(r *request) step {
 		return p.forGraphCommand(r)
 	case r.Op == client.OpCLI: // It does not open the database.
 		return step{action: startRequest}
-	case r.isWrite() && (!p.free() || !p.disk.Locked && p.expectsServer(0)):
+	case r.isWrite() && (!p.canStartJob() || !p.disk.Locked && p.expectsServer(0)):
 		return step{}
 	}
 	return p.callServer()
@@ -92,7 +92,7 @@ func (p *planner) forGraphCommand(r *request) step {
 		return st
 	}
 	switch g := r.graph; {
-	case !p.free():
+	case !p.canStartJob():
 		return step{}
 	case p.disk.Locked:
 		return step{action: yieldRequest}

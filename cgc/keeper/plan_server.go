@@ -47,7 +47,7 @@ func (p *planner) forServer() step {
 func (p *planner) wantsServer() bool {
 	if p.disk.embedded && p.anyAgent(func(a agent) bool { return a.OwnServer }) {
 		// That agent's server needs the lock, or may have attached to our FalkorDB Lite.
-		return p.disk.lite
+		return p.disk.falkorLite
 	}
 	return p.server.warm && len(p.agents) > 0
 }

@@ -144,7 +144,7 @@ func TestNextSharesTheDatabase(t *testing.T) {
 		"which ends its start":                {given: func(s scene) { s.join(client.Agent{}); s.confirmed(s.g) }, want: endSessionStart},
 		"its own server goes first":           {given: func(s scene) { s.join(client.Agent{OwnServer: true}) }, want: postponeCheck},
 		"but not for ever":                    {given: func(s scene) { s.join(client.Agent{OwnServer: true}); s.pass(ownServerWait) }, want: confirmIndex},
-		"on FalkorDB Lite any agent's may":    {given: func(s scene) { s.join(client.Agent{}); s.disk.lite = true }, want: postponeCheck},
+		"on FalkorDB Lite any agent's may":    {given: func(s scene) { s.join(client.Agent{}); s.disk.falkorLite = true }, want: postponeCheck},
 		"a lock is reported, not run into":    {given: func(s scene) { s.edit(); s.disk.Locked = true }, want: reportLock},
 		"an unknown holder is tried again":    {given: func(s scene) { s.disk.Locked = true; s.lockFound(s.g); s.lockFound(s.g) }, after: 2 * minLockRetry},
 		"a known holder is only waited for":   {given: func(s scene) { s.disk.Locked, s.disk.holderAlive = true, true; s.lockFound(s.g) }},
@@ -204,7 +204,7 @@ func TestNoEventSavesACleanGraphDuringARun(t *testing.T) {
 		func(s scene) { s.g.edited(s.now) },
 		func(s scene) { s.join(client.Agent{}) },
 		func(s scene) { s.agentLeft("lease") },
-		func(s scene) { s.g.ownServerAnswered(); _ = s.yield(s.g) },
+		func(s scene) { s.g.ownServerAnswered(); _ = s.assessWithoutOpening(s.g) },
 	}
 	for _, kind := range []cgc.State{cgc.Syncing, cgc.Rebuilding} {
 		for first := range events {

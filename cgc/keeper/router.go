@@ -139,10 +139,10 @@ func (r *router) show(root string, db *database) {
 	if old == db {
 		return
 	} else if old != nil {
-		old.send(func(s *state) { delete(s.shown, root) })
+		old.send(func(s *state) { delete(s.gateRoots, root) })
 	}
 	r.shown[root] = db
-	db.send(func(s *state) { s.shown[root] = true })
+	db.send(func(s *state) { s.gateRoots[root] = true })
 }
 
 func (r *router) newestAt(root string) (newest *lease) {

@@ -65,7 +65,7 @@ func (s *state) runEnded(result runResult) {
 		g.setIndex(cgc.Index{Status: cgc.Verified, IndexedAt: g.manifest.IndexedAt, Size: g.manifest.Probe.Size, Revision: s.revision()})
 		g.compare(result.after)
 	case errors.Is(err, errNotBegun):
-		g.saved.Fault, g.suspect, g.checkDue = masked(err), true, true
+		g.saved.Fault, g.mayHaveChanged, g.checkDue = masked(err), true, true
 	case cgc.AsFault(err).State() == cgc.Unindexed:
 		g.setIndex(cgc.Index{Status: cgc.Absent, Revision: s.revision()})
 		g.saved.Fault = masked(err)

@@ -122,6 +122,6 @@ func (s *state) newEpoch() {
 		s.tracker.Epoch = rand.Text()
 	}
 	for _, g := range s.graphs {
-		g.suspect, g.checkDue = true, true
+		g.mayHaveChanged, g.checkDue = true, true
 	}
 }

@@ -19,8 +19,8 @@ type state struct {
 	agents   map[string]agent // by the path of the lease
 	graphs   []*graph
 	requests []*request // oldest first
-	// shown has the workspaces whose gate this database writes.
-	shown map[string]bool
+	// gateRoots has the workspaces whose gate this database writes.
+	gateRoots map[string]bool
 
 	// job is nil unless a probe or a write is under way. There is one at a time; queries go on beside it.
 	job     *job
@@ -40,8 +40,8 @@ type diskFacts struct {
 	// holderIsAgents means that one of our agents started that process.
 	holderIsAgents bool
 
-	backend, revision                  string
-	embedded, exclusive, lite, missing bool
+	backend, revision                        string
+	embedded, exclusive, falkorLite, missing bool
 }
 
 type agent struct {
@@ -111,7 +111,7 @@ func (s *state) revision() string {
 // lockedByAgent reports whether the process with the lock is an agent's own cgc server.
 func (s *state) lockedByAgent() bool {
 	return s.disk.Locked && (s.disk.holderIsAgents ||
-		s.anyAgent(func(a agent) bool { return a.OwnServer || s.graphAt(a.root).answered }))
+		s.anyAgent(func(a agent) bool { return a.OwnServer || s.graphAt(a.root).agentServerAnswered }))
 }
 
 // toSave is what the disk must say about g's index. It is the only source of that
@@ -124,7 +124,7 @@ func (s *state) toSave(g *graph) project.Saved {
 	return saved
 }
 
-// evidence is what g's gate rests on. There is none until a verified index has been compared with the disk.
+// evidence returns the inputs of g's gate. It reports false while a verified index has not been scanned.
 func (s *state) evidence(g *graph) (_ cgc.Evidence, ok bool) {
 	e := g.saved.Evidence(g.target.Root, s.disk.backend, s.disk.missing)
 	e.Locked, e.Drift, e.SyncDue = g.lockedByAgent, g.drift, s.hasAgents(g) && g.runDue() != ""

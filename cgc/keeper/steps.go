@@ -31,15 +31,15 @@ func (db *database) do(st step) {
 		s.lockFound(g)
 		db.awaitLockHolder(g)
 	case postponeCheck:
-		_ = s.yield(g)
+		_ = s.assessWithoutOpening(g)
 		g.checkDue, g.retryAt = false, s.now.Add(ownServerPoll)
 	case reportBusy:
 		g.saved.Fault, g.checkDue = cgc.Fault{Cause: cgc.ErrOtherRun}, true
 
 	case endSessionStart:
 		s.startEnded(g)
-	case startPrime:
-		db.startPrime(g)
+	case startPreparse:
+		db.startPreparse(g)
 	case startRun:
 		db.startRun(g, st.run, r)
 	case cancelRun:
@@ -55,7 +55,7 @@ func (db *database) do(st step) {
 		}
 		r.finish(cgc.Answer{}, st.err)
 	case yieldRequest:
-		r.finish(cgc.Answer{}, s.yield(g))
+		r.finish(cgc.Answer{}, s.assessWithoutOpening(g))
 		g.checkDue = true
 	case sendReply:
 		db.sendReply(r)
@@ -95,11 +95,11 @@ func (db *database) startProbe(g *graph) {
 	})
 }
 
-func (db *database) startPrime(g *graph) {
+func (db *database) startPreparse(g *graph) {
 	w := db.workerFor(g)
-	g.primeDue, db.state.job = false, &job{graph: g}
+	g.preparseDue, db.state.job = false, &job{graph: g}
 	db.spawn(func() message {
-		_ = w.prime(db.ctx) // A fault will show when it matters.
+		_ = w.preparse(db.ctx) // A fault will show when it matters.
 		return func(s *state) { s.job = nil }
 	})
 }

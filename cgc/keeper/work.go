@@ -54,10 +54,10 @@ func (w worker) probe(ctx context.Context) probeResult {
 	return p
 }
 
-func (w worker) prime(ctx context.Context) error {
+func (w worker) preparse(ctx context.Context) error {
 	return w.withServer(ctx, func(server *driver.Server) error {
 		w.keepServer()
-		return w.runner.Prime(ctx, server)
+		return w.runner.Preparse(ctx, server)
 	})
 }
 

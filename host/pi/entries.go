@@ -14,9 +14,9 @@ import (
 // reader turns pi's messages into events. The extension sends them in the shape
 // that the session file has, so one reader serves both.
 type reader struct {
-	env   map[string]string
-	stamp session.Event
-	sink  func(session.Event)
+	env    map[string]string
+	origin session.Event
+	sink   func(session.Event)
 	history
 }
 
@@ -34,10 +34,10 @@ type call struct {
 }
 
 func newReader(rec registry.Record, fromTranscript bool) reader {
-	return reader{env: rec.Env, stamp: session.Event{Session: rec.ID, FromTranscript: fromTranscript}, history: history{Open: map[string]call{}}}
+	return reader{env: rec.Env, origin: session.Event{Session: rec.ID, FromTranscript: fromTranscript}, history: history{Open: map[string]call{}}}
 }
 
-func (r *reader) emit(e session.Event) { r.sink(host.WithOrigin(e, r.stamp)) }
+func (r *reader) emit(e session.Event) { r.sink(host.WithOrigin(e, r.origin)) }
 
 func text(content gjson.Result) string {
 	return cmp.Or(content.Str, content.Get(`#(type=="text").text`).Str)
@@ -55,7 +55,7 @@ func (r *reader) prompt(id string, message host.Fields) {
 }
 
 func (r *reader) trackGrowth(id, tool, subject string, content []byte) {
-	if r.stamp.FromTranscript {
+	if r.origin.FromTranscript {
 		r.Growth.Add(id, tool, subject, len(content))
 	}
 }
@@ -69,7 +69,7 @@ func (r *reader) spend(id, model, purpose string, usage host.Fields) {
 		Kind: session.Replied, ID: id, Model: model, Purpose: purpose, Usage: usage.Usage("input", "output", "cacheRead", "cacheWrite"),
 		Cost: usage.Object("cost").Dollars("total"), HostPriced: true,
 	}
-	if r.emit(e); purpose == "" && r.stamp.FromTranscript {
+	if r.emit(e); purpose == "" && r.origin.FromTranscript {
 		r.Growth.Reply(id, e.Usage.InputSide(), r.emit)
 	}
 }

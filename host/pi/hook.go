@@ -79,7 +79,7 @@ func (c *connection) receive(line host.Fields, at time.Time) {
 		return
 	}
 	m := host.Message{Session: id, Transcript: s.rec.Transcript, Identify: func() (registry.Record, error) { return s.rec, nil }}
-	s.stamp.At, s.sink = at, func(e session.Event) { m.Events = append(m.Events, e) }
+	s.origin.At, s.sink = at, func(e session.Event) { m.Events = append(m.Events, e) }
 	switch kind {
 	case "call":
 		go c.callTool(s.rec, line)
@@ -200,7 +200,7 @@ func (s *liveSession) decodeMessage(message host.Fields) {
 // countIfNoFile counts a request of a session that has no file for the Source to read.
 func (s *liveSession) countIfNoFile(purpose string, usage host.Fields) {
 	if s.rec.Transcript == "" {
-		s.spend(strconv.FormatInt(s.stamp.At.UnixNano(), 36), s.model, purpose, usage)
+		s.spend(strconv.FormatInt(s.origin.At.UnixNano(), 36), s.model, purpose, usage)
 	}
 }
 

@@ -58,7 +58,7 @@ func (s *source) decode(raw []byte) {
 	if err != nil {
 		return
 	}
-	s.stamp.At = at.UTC()
+	s.origin.At = at.UTC()
 	switch id := entry.Text("id"); entry.Text("type") {
 	case "session":
 		if entry.Text("parentSession") != "" {

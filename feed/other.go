@@ -62,8 +62,7 @@ func (o *other) update(prices *price.Table, audit bool) (again time.Duration) {
 
 // loadPublished reports whether there is a summary from a reader that is keeping it true.
 func (o *other) loadPublished(prices *price.Table, audit bool) bool {
-	path := registry.SummaryPath(o.rec.ID)
-	info, err := os.Stat(path)
+	info, err := os.Stat(o.publisher.path)
 	if err != nil {
 		o.publishedFile, o.publishedUsable = nil, false
 		return false
@@ -71,7 +70,7 @@ func (o *other) loadPublished(prices *price.Table, audit bool) bool {
 	if last := o.publishedFile; last == nil || !os.SameFile(info, last) || !info.ModTime().Equal(last.ModTime()) {
 		reader := o.published.Reader
 		o.published, o.publishedFile = cacheEntry{}, info
-		o.publishedUsable = readCache(path, &o.published) == nil
+		o.publishedUsable = readCache(o.publisher.path, &o.published) == nil
 		audit = audit || o.published.Reader != reader
 	}
 	if o.publishedUsable && audit {
@@ -120,3 +119,5 @@ func (o *other) paths() []string {
 	}
 	return paths
 }
+
+func (o *other) listed() bool { return o.summary.ID != "" && o.summary.Phase != session.Ended }

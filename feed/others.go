@@ -116,19 +116,29 @@ func (o *others) update(audit bool) (again time.Duration) {
 
 // send passes on the list: at once if a phase has changed, else as often as readers publish.
 func (o *others) send() (wait time.Duration) {
+	unchanged, listed := 0, 0
+	for _, s := range o.byID {
+		if s.listed() {
+			listed++
+		}
+	}
+	for _, sent := range o.sent {
+		if s := o.byID[sent.ID]; s != nil && statusOf(&s.summary) == statusOf(&sent) {
+			unchanged++
+		}
+	}
+	urgent := unchanged != listed || unchanged != len(o.sent)
+	if wait = publishEvery - time.Since(o.sentAt); wait > 0 && !urgent {
+		return wait
+	}
 	var list []session.Summary
 	for _, s := range o.byID {
-		if s.summary.ID != "" && s.summary.Phase != session.Ended {
+		if s.listed() {
 			list = append(list, s.summary)
 		}
 	}
-	sortSessions(list)
-	if slices.EqualFunc(list, o.sent, func(a, b session.Summary) bool { return statusOf(a) == statusOf(b) }) {
-		if wait = publishEvery - time.Since(o.sentAt); wait > 0 {
-			return wait
-		} else if reflect.DeepEqual(list, o.sent) {
-			return 0
-		}
+	if sortSessions(list); reflect.DeepEqual(list, o.sent) {
+		return 0
 	}
 	o.sent, o.sentAt = list, time.Now()
 	sendLatest(o.lists, list)

@@ -75,19 +75,21 @@ func TestOtherPanesGoByTheSummaryAndNotTheTranscript(t *testing.T) {
 
 func TestAnotherPaneTakesOverFromAReaderThatDiesOrFreezes(t *testing.T) {
 	for _, signal := range []syscall.Signal{syscall.SIGKILL, syscall.SIGSTOP} {
-		a := newAgent(t).start()
-		b := a.another("s2").start()
-		reader := b.paneProcess()
-		p := follow(t, feed.Session(must(registry.Load(a.id))))
-		p.await(otherIs(session.Idle, 0))
+		t.Run(signal.String(), func(t *testing.T) {
+			a := newAgent(t).start()
+			b := a.another("s2").start()
+			reader := b.paneProcess()
+			p := follow(t, feed.Session(must(registry.Load(a.id))))
+			p.await(otherIs(session.Idle, 0))
 
-		check(t, reader.Process.Signal(signal))
-		b.reply("m1", sonnet, usage(7, 0, 0, 0))
-		b.hook("PermissionRequest", runMake(""))
-		equal(t, "input in the list of sessions", feed.Sessions()[0].Usage.Input, 7)
-		check(t, os.Chtimes(registry.SummaryPath(b.id), time.Time{}, time.Now().Add(-time.Minute)))
-		a.hook("SessionStart", object{"source": "resume"}) // Any start makes the pane check its readers.
-		p.await(otherIs(session.Waiting, 7))
+			check(t, reader.Process.Signal(signal))
+			b.reply("m1", sonnet, usage(7, 0, 0, 0))
+			b.hook("PermissionRequest", runMake(""))
+			equal(t, "input in the list of sessions", feed.Sessions()[0].Usage.Input, 7)
+			check(t, os.Chtimes(registry.SummaryPath(b.id), time.Time{}, time.Now().Add(-time.Minute)))
+			a.hook("SessionStart", object{"source": "resume"}) // Any start makes the pane check its readers.
+			p.await(otherIs(session.Waiting, 7))
+		})
 	}
 }
 

@@ -23,8 +23,8 @@ const (
 // publisher tells the other panes about one session. Only the process that
 // holds the session's lock does, and it is called the session's reader.
 type publisher struct {
-	id   string
-	lock *flock.Flock
+	id, path string
+	lock     *flock.Flock
 
 	at        time.Time
 	changes   int
@@ -40,14 +40,14 @@ type status struct {
 	since  int64
 }
 
-func statusOf(s session.Summary) status { return status{s.ID, s.Phase, s.Reason, s.Since.UnixNano()} }
+func statusOf(s *session.Summary) status { return status{s.ID, s.Phase, s.Reason, s.Since.UnixNano()} }
 
 func sessionLock(id, name string) *flock.Flock {
 	return flock.New(filepath.Join(registry.Dir(id), name), flock.SetPermissions(store.FileMode))
 }
 
 func newPublisher(id string) *publisher {
-	return &publisher{id: id, lock: sessionLock(id, "publisher.lock")}
+	return &publisher{id: id, path: registry.SummaryPath(id), lock: sessionLock(id, "publisher.lock")}
 }
 
 // acquire takes the lock if it is free, and reports whether we hold it.
@@ -59,9 +59,9 @@ func (p *publisher) acquire() bool {
 // release withdraws the summary, which wakes the others so that one takes over.
 func (p *publisher) release() {
 	if p.lock.Locked() {
-		_ = os.Remove(registry.SummaryPath(p.id))
+		_ = os.Remove(p.path)
 		_ = p.lock.Close()
-		*p = publisher{id: p.id, lock: p.lock}
+		*p = publisher{id: p.id, path: p.path, lock: p.lock}
 	}
 }
 
@@ -70,14 +70,15 @@ func (p *publisher) publish(r *reader) (wait time.Duration) {
 	if !p.lock.Locked() || r.changes == p.changes && !p.at.IsZero() {
 		return 0
 	}
-	now := statusOf(r.forOthers())
-	if wait = publishEvery - time.Since(p.at); wait > 0 && now == p.status && r.readToEnd == p.readToEnd {
+	now := statusOf(new(r.forOthers()))
+	// Every reader waits for the same tick of the clock, so that a pane wakes once for all of them.
+	if wait = min(publishEvery, time.Until(p.at.Truncate(publishEvery).Add(publishEvery))); wait > 0 && now == p.status && r.readToEnd == p.readToEnd {
 		return wait
 	}
 	s := r.cacheEntry()
 	s.Summary = r.forOthers()
 	s.Reader, _ = proc.Self()
-	store.Log("summary", writeCache(registry.SummaryPath(p.id), registry.Dir(p.id), s))
+	store.Log("summary", writeCache(p.path, registry.Dir(p.id), s))
 	r.saveCheckpoint(checkpointEvery)
 	p.at, p.status, p.changes, p.readToEnd = time.Now(), now, r.changes, r.readToEnd
 	return 0

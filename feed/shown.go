@@ -7,7 +7,6 @@ import (
 	"github.com/gofrs/flock"
 
 	"agent-hud/host"
-	"agent-hud/internal/registry"
 	"agent-hud/session"
 	"agent-hud/session/price"
 )
@@ -50,7 +49,7 @@ func (s *shown) publish() (wait time.Duration) {
 	if s.publisher.acquire() {
 		return s.publisher.publish(s.reader)
 	}
-	if _, err := os.Stat(registry.SummaryPath(s.id)); err != nil {
+	if _, err := os.Stat(s.publisher.path); err != nil {
 		return handoverRetry // The last reader has withdrawn its summary, and is about to unlock.
 	}
 	return 0

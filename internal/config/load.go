@@ -1,23 +1,16 @@
 package config
 
 import (
-	"bytes"
-	"errors"
 	"fmt"
-	"io/fs"
 	"maps"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
-
-	"github.com/pelletier/go-toml/v2"
 )
 
 // ProjectFile is the name of a workspace's own settings.
 const ProjectFile = ".agent-hud.toml"
-
-const fileLimit = 64 << 10
 
 // Load reads the settings that apply in the workspace at root, or only the
 // user's when root is empty.
@@ -64,12 +57,13 @@ func (c *Config) applyFile(path string, file scope) {
 		return
 	}
 	name, keys := filepath.Base(path), c.keys()
-	values := flatten("", table)
+	values, earlier := map[string]string{}, len(c.Problems)
+	flatten(values, "", table)
 	for _, given := range slices.Sorted(maps.Keys(values)) {
 		i := slices.IndexFunc(keys, func(k key) bool { return strings.EqualFold(k.name, given) })
 		switch {
 		case i < 0:
-			c.refuse("%s: unknown key %.60q", name, given)
+			c.refuse("%s: unknown key %q", name, given)
 		case file == anyFile && keys[i].scope == userOnly:
 			c.refuse("%s: only your own config.toml may set %s", name, keys[i].name)
 		default:
@@ -78,47 +72,20 @@ func (c *Config) applyFile(path string, file scope) {
 			}
 		}
 	}
+	c.Problems = append(c.Problems[:earlier], FirstProblems(name, c.Problems[earlier:])...)
 }
 
-// ReadTOML decodes a small file that a person wrote. A missing one is no error.
-// Errors give a position and never quote the file: it may be a link to anything.
-func ReadTOML(path string, into any) error {
-	name := filepath.Base(path)
-	info, err := os.Stat(path)
-	switch {
-	case errors.Is(err, fs.ErrNotExist):
-		return nil
-	case err != nil:
-		return err
-	case !info.Mode().IsRegular() || info.Size() > fileLimit:
-		return fmt.Errorf("%s: must be a regular file of at most %d KiB", name, fileLimit>>10)
-	}
-	raw, err := os.ReadFile(path)
-	if err != nil {
-		return err
-	}
-	err = toml.Unmarshal(bytes.TrimPrefix(raw, []byte("\uFEFF")), into)
-	if bad, ok := errors.AsType[*toml.DecodeError](err); ok {
-		line, column := bad.Position()
-		return fmt.Errorf("%s: line %d, column %d is not valid TOML, or not UTF-8", name, line, column)
-	} else if err != nil {
-		return fmt.Errorf("%s: %w", name, err)
-	}
-	return nil
-}
-
-// flatten gives each value as the text that the environment would hold, so
-// that one parser serves both.
-func flatten(prefix string, table map[string]any) map[string]string {
-	values := map[string]string{}
+// flatten adds each value to values as the text that the environment would hold, so that one parser serves both.
+func flatten(values map[string]string, prefix string, table map[string]any) {
 	for name, value := range table {
+		// Every key of a table repeats its name, so cut one that is too long to be ours.
+		name = fmt.Sprintf("%.60s", prefix+name)
 		if inner, ok := value.(map[string]any); ok {
-			maps.Copy(values, flatten(prefix+name+".", inner))
+			flatten(values, name+".", inner)
 		} else {
-			values[prefix+name] = strings.TrimSpace(fmt.Sprint(value))
+			values[name] = strings.TrimSpace(fmt.Sprint(value))
 		}
 	}
-	return values
 }
 
 func (c *Config) refuse(format string, args ...any) {

@@ -60,6 +60,7 @@ func Load() *Table {
 	t := &Table{models: map[string]entry{}}
 	t.add(func(into any) error { return toml.Unmarshal(builtIn, into) })
 	t.add(func(into any) error { return config.ReadTOML(filepath.Join(config.Dir(os.Getenv), fileName), into) })
+	t.Problems = config.FirstProblems(fileName, t.Problems)
 	return t
 }
 

@@ -38,6 +38,7 @@ const (
 	ErrFailed
 	ErrGarbled
 	ErrUnreadable
+	ErrSettingsTooLarge
 	ErrUnchecked
 
 	ErrIncomplete

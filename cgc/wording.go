@@ -46,14 +46,15 @@ func (f Fault) wording() wording {
 
 		ErrDamaged: {Corrupt, "cgc's database is damaged", SeeStatus},
 
-		ErrServerLost:      {Unknown, "cgc's server stopped", SeeStatus},
-		ErrFellBack:        {Unknown, "FalkorDB Lite did not start", runDoctor},
-		ErrBackendConflict: {Unknown, "Project picks another cgc backend", "set DEFAULT_DATABASE to match"},
-		ErrTimedOut:        {Unknown, "cgc did not answer in time", SeeStatus},
-		ErrFailed:          {Unknown, "cgc failed", SeeStatus},
-		ErrGarbled:         {Unknown, "cgc's answer was not understood", SeeStatus},
-		ErrUnreadable:      {Unknown, "The project cannot be read", SeeStatus},
-		ErrUnchecked:       {Unknown, "The graph has not been checked yet", SeeStatus},
+		ErrServerLost:       {Unknown, "cgc's server stopped", SeeStatus},
+		ErrFellBack:         {Unknown, "FalkorDB Lite did not start", runDoctor},
+		ErrBackendConflict:  {Unknown, "Project picks another cgc backend", "set DEFAULT_DATABASE to match"},
+		ErrTimedOut:         {Unknown, "cgc did not answer in time", SeeStatus},
+		ErrFailed:           {Unknown, "cgc failed", SeeStatus},
+		ErrGarbled:          {Unknown, "cgc's answer was not understood", SeeStatus},
+		ErrUnreadable:       {Unknown, "The project cannot be read", SeeStatus},
+		ErrSettingsTooLarge: {Unknown, "An ignore or settings file is too large", SeeStatus},
+		ErrUnchecked:        {Unknown, "The graph has not been checked yet", SeeStatus},
 
 		ErrIncomplete: {Drift, "Indexing did not finish", sync},
 		ErrUnverified: {Drift, "Graph is unverified", sync},

@@ -1,9 +1,13 @@
 package project
 
 import (
+	"cmp"
+	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"agent-hud/cgc"
 
 	"github.com/bmatcuk/doublestar/v4"
 )
@@ -11,6 +15,15 @@ import (
 // builtinIgnores are cgc's own first rules, less those for files that it
 // would not parse anyway.
 const builtinIgnores = "node_modules/\nvenv/\n.venv/\nenv/\n.env/\ndist/\nbuild/\ntarget/\nout/\nobj/\n.git/\n__pycache__/\n"
+
+// special are the characters that make a rule a pattern.
+const special = `*?[]\`
+
+// Every file is tried against every pattern, so their number has a limit of its own.
+const (
+	ruleLimit    = 100_000
+	patternLimit = 5000
+)
 
 // parsed reports whether cgc takes symbols from a file of this name. Case
 // counts, and files that it lists only by name cannot make the graph stale.
@@ -36,7 +49,8 @@ func describesBuild(name string) bool {
 // Ignores reports that cgc leaves out a path below Root.
 func (s Setup) Ignores(path string, isDir bool) bool {
 	inner, below := strings.CutPrefix(path, s.Root+"/")
-	return below && s.ignores().ignored(inner, isDir)
+	ignores, _ := s.ignores() // The gate reports any error.
+	return below && ignores.ignored(inner, isDir)
 }
 
 // ignores decides which paths cgc leaves out. The syntax is git's, the meaning
@@ -45,6 +59,14 @@ func (s Setup) Ignores(path string, isDir bool) bool {
 type ignores struct {
 	dirs  []string
 	rules []rule
+	// A long ignore file is mostly plain names and paths, which are looked up. Only the other rules are tried in turn.
+	plain    map[plainRule]verdict
+	patterns []verdict
+}
+
+type plainRule struct {
+	text              string
+	dirOnly, anchored bool
 }
 
 type rule struct {
@@ -56,31 +78,53 @@ type rule struct {
 // A verdict is the number of the deciding rule, counted from 1, or 0 for none.
 type verdict int
 
-func (s Setup) ignores() ignores {
-	// Where the project has no rules, cgc writes the built-in ones there.
-	project := builtinIgnores
-	if path := filepath.Join(s.Root, ".cgcignore"); exists(path) {
-		project = readText(path)
-	}
-	ig := ignores{dirs: s.IgnoreDirs}
-	for _, layer := range []string{builtinIgnores, readText(filepath.Join(s.Root, ".gitignore")), project, readText(s.IgnoreFile)} {
-		for line := range strings.Lines(strings.ReplaceAll(layer, "\r", "\n")) { // as Python splits them
-			if line = strings.TrimSpace(line); line != "" && line[0] != '#' {
-				ig.rules = append(ig.rules, parseRule(line))
-			}
+// ignores reads the rules. It fails if a settings file was refused, since cgc might then see other files than we do.
+func (s Setup) ignores() (ignores, error) {
+	ig := ignores{dirs: s.IgnoreDirs, plain: map[plainRule]verdict{}}
+	ig.add(builtinIgnores)
+	ownFile := filepath.Join(s.Root, ".cgcignore")
+	for _, path := range []string{filepath.Join(s.Root, ".gitignore"), ownFile, s.IgnoreFile} {
+		text, err := readText(path, ignoreFileLimit)
+		if path == ownFile && !exists(path) {
+			text = builtinIgnores // cgc will write them there.
+		}
+		if err = cmp.Or(s.refused, err); err != nil {
+			return ignores{}, err
+		} else if !ig.add(text) {
+			return ignores{}, cgc.ErrSettingsTooLarge.WithDetail(
+				fmt.Sprintf("%s: the limit is %d ignore rules, %d of them with wildcards.", path, ruleLimit, patternLimit))
 		}
 	}
-	return ig
+	return ig, nil
+}
+
+// add appends the rules of one file, and reports whether they are within the limits.
+func (ig *ignores) add(text string) bool {
+	for line := range strings.Lines(strings.ReplaceAll(text, "\r", "\n")) { // as Python splits them
+		if line = strings.TrimSpace(line); line == "" || line[0] == '#' {
+			continue
+		}
+		r := parseRule(line)
+		ig.rules = append(ig.rules, r)
+		if n := verdict(len(ig.rules)); strings.ContainsAny(line, special) {
+			ig.patterns = append(ig.patterns, n)
+		} else {
+			ig.plain[plainRule{r.head, r.dirOnly, r.anchored}] = n
+		}
+		if len(ig.rules) > ruleLimit || len(ig.patterns) > patternLimit {
+			return false
+		}
+	}
+	return true
 }
 
 func parseRule(line string) rule {
-	const special = `*?[]\`
 	var r rule
 	line, r.negated = strings.CutPrefix(line, "!")
 	line, r.dirOnly = strings.CutSuffix(line, "/")
 	r.anchored = strings.Contains(line, "/")
 	line = strings.TrimPrefix(line, "/")
-	r.glob = strings.NewReplacer("{", `\{`, "}", `\}`).Replace(line)
+	r.glob = strings.ReplaceAll(strings.ReplaceAll(line, "{", `\{`), "}", `\}`)
 	r.head, r.tail = line, line
 	if first := strings.IndexAny(line, special); first >= 0 {
 		// A slash beside ** may match nothing.
@@ -100,17 +144,23 @@ func (ig ignores) judge(path string, isDir bool, above verdict) (_ verdict, igno
 	if isDir && slices.Contains(ig.dirs, strings.ToLower(name)) {
 		return above, true
 	}
-	for i := len(ig.rules); i > int(above); i-- {
-		r := &ig.rules[i-1]
-		switch {
+	last := max(above, ig.plain[plainRule{name, false, false}], ig.plain[plainRule{path, false, true}])
+	if isDir {
+		last = max(last, ig.plain[plainRule{name, true, false}], ig.plain[plainRule{path, true, true}])
+	}
+	for _, n := range slices.Backward(ig.patterns) {
+		if n < last {
+			break
+		}
+		switch r := &ig.rules[n-1]; {
 		case r.dirOnly && !isDir:
 		case !r.anchored && r.matches(name),
 			r.anchored && r.matches(path),
 			r.anchored && isDir && !r.dirOnly && r.matches(path+"/"): // "gen/*" takes gen itself
-			return verdict(i), !r.negated
+			return n, !r.negated
 		}
 	}
-	return above, above > 0 && !ig.rules[above-1].negated
+	return last, last > 0 && !ig.rules[last-1].negated
 }
 
 // ignored decides on a path by itself.

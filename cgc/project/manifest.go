@@ -9,7 +9,8 @@ import (
 // ManifestOf says which version of each file the graph got from a run.
 func (s Setup) ManifestOf(before, after cgc.Tree, files []string) cgc.Manifest {
 	m := cgc.Manifest{Tree: cgc.Tree{Taken: before.Taken, Files: map[string]cgc.File{}}, Skipped: map[string]cgc.File{}}
-	inGraph, ignores := make(map[string]bool, len(files)), s.ignores()
+	inGraph := make(map[string]bool, len(files))
+	ignores, _ := s.ignores() // The scans have reported any error.
 	for _, path := range files {
 		inGraph[path] = true
 		if _, known := before.Files[path]; !known && filepath.IsLocal(path) && parsed(filepath.Base(path)) && !ignores.ignored(path, false) {

@@ -1,7 +1,6 @@
 package project
 
 import (
-	"os"
 	"path/filepath"
 
 	"agent-hud/cgc"
@@ -50,8 +49,8 @@ func (s Setup) Load() (Saved, cgc.Manifest) {
 	if saved.Index.Status != cgc.Verified {
 		return saved, cgc.Manifest{}
 	}
-	raw, _ := os.ReadFile(s.ManifestPath())
-	manifest, err := cgc.DecodeManifest(raw)
+	text, _ := readText(s.ManifestPath(), manifestLimit)
+	manifest, err := cgc.DecodeManifest([]byte(text))
 	if err != nil || !manifest.IndexedAt.Equal(saved.Index.IndexedAt) {
 		saved.Index.Status = cgc.Unverified
 	}

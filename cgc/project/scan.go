@@ -22,8 +22,16 @@ const clockTick = 2 * time.Second
 // Scan reads the workspace, hashing only what differs from known. If enter is
 // not nil it is called, perhaps concurrently, before each directory is read.
 func (s Setup) Scan(known cgc.Tree, enter func(dir string)) (cgc.Tree, error) {
+	ignores, err := s.ignores()
+	if err != nil {
+		return cgc.Tree{}, err
+	}
+	return s.scan(ignores, known, enter)
+}
+
+func (s Setup) scan(ignores ignores, known cgc.Tree, enter func(dir string)) (cgc.Tree, error) {
 	w := walk{
-		root: s.Root, ignores: s.ignores(), enter: enter,
+		root: s.Root, ignores: ignores, enter: enter,
 		known: known.Files, settled: known.Taken.Add(-clockTick).UnixNano(),
 		tree: cgc.Tree{Taken: time.Now(), Files: make(map[string]cgc.File, len(known.Files))},
 	}

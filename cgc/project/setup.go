@@ -7,15 +7,12 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"io/fs"
-	"os"
 	"path/filepath"
 	"strings"
 
 	"agent-hud/cgc"
 	"agent-hud/cgc/client"
 	"agent-hud/workspace"
-
-	"github.com/goccy/go-yaml"
 )
 
 const (
@@ -39,39 +36,32 @@ type Setup struct {
 	OwnDir      string // holds a database that is this workspace's alone
 	IgnoreDirs  []string
 	IgnoreFile  string // the context's own .cgcignore
-}
 
-// contexts is cgc's config.yaml: the user's, or with only Database a project's.
-type contexts struct {
-	Mode     string `yaml:"mode"`
-	Default  string `yaml:"default_context"`
-	Database string `yaml:"database"`
-	Named    map[string]struct {
-		Database   string `yaml:"database"`
-		Path       string `yaml:"db_path"`
-		IgnoreFile string `yaml:"cgcignore_path"`
-	} `yaml:"contexts"`
+	refused error // why one of the settings files was not read
 }
 
 // Resolve works out, without running cgc, where it would keep the graph of root.
 func Resolve(root string, env cgc.Env) Setup {
 	s := Setup{Root: root, Home: filepath.Join("/", env.Get("HOME"))}
 	dir := filepath.Join(s.Home, settingsDir)
-	settings := append(readDotenv(filepath.Join(dir, ".env")), env...)
+	settings, envErr := readDotenv(filepath.Join(dir, ".env"))
+	all, contextsErr := readContexts(dir)
+	settings, s.refused = append(settings, env...), cmp.Or(envErr, contextsErr)
 	chosen := cmp.Or(settings.Get("CGC_RUNTIME_DB_TYPE"), env.Get("DEFAULT_DATABASE"))
 	backend := strings.ToLower(cmp.Or(chosen, settings.Get("DEFAULT_DATABASE"), FalkorLite))
 
 	var path string
-	switch all := readContexts(dir); {
-	case all.Mode == "per-repo":
+	switch {
+	case all.text("mode") == "per-repo":
 		dir = filepath.Join(root, settingsDir)
 		s.perRepo, s.OwnDir = true, dir
-	case all.Mode == "named" && all.Default != "":
-		named := all.Named[all.Default]
-		dir = filepath.Join(dir, "contexts", all.Default)
-		backend = strings.ToLower(cmp.Or(chosen, named.Database, FalkorLite))
-		path = cmp.Or(named.Path, filepath.Join(dir, "db", cmp.Or(named.Database, FalkorLite)))
-		s.IgnoreFile = named.IgnoreFile
+	case all.text("mode") == "named" && all.text("default_context") != "":
+		name := all.text("default_context")
+		named := all.get("contexts").get(name)
+		dir = filepath.Join(dir, "contexts", name)
+		backend = strings.ToLower(cmp.Or(chosen, named.text("database"), FalkorLite))
+		path = cmp.Or(named.text("db_path"), filepath.Join(dir, "db", cmp.Or(named.text("database"), FalkorLite)))
+		s.IgnoreFile = named.text("cgcignore_path")
 	default:
 		// cgc honours this setting only below its own directory.
 		if custom := settings.Get("FALKORDB_PATH"); backend == FalkorLite && strings.HasPrefix(custom, dir) {
@@ -129,51 +119,25 @@ func (s Setup) hasLink() (found bool) {
 // Intrusive reports that a first index would put cgc's directory into the project.
 func (s Setup) Intrusive() bool { return s.perRepo && s.Untouched() }
 
-// backendConflict reports that the project's files send cgc to another backend than
-// the user's. We follow only the user, so our graph would not be the agent's.
-func (s Setup) backendConflict() bool {
+// checkBackend fails if the project's files send cgc to another backend than the
+// user's. We follow only the user, so our graph would not be the agent's.
+func (s Setup) checkBackend() error {
 	if !s.perRepo {
-		return false
+		return nil
 	}
-	wanted := readContexts(filepath.Join(s.Root, settingsDir)).Database
-	return wanted != "" && !strings.EqualFold(wanted, s.Database.Backend)
-}
-
-// readContexts gives the defaults for a file that it cannot read, as cgc does.
-func readContexts(dir string) contexts {
-	var c contexts
-	if yaml.Unmarshal([]byte(readText(filepath.Join(dir, "config.yaml"))), &c) != nil {
-		return contexts{}
+	own, err := readContexts(filepath.Join(s.Root, settingsDir))
+	if wanted := own.text("database"); wanted != "" && !strings.EqualFold(wanted, s.Database.Backend) {
+		return cgc.ErrBackendConflict
 	}
-	return c
-}
-
-func readDotenv(path string) cgc.Env {
-	var env cgc.Env
-	for line := range strings.Lines(readText(path)) {
-		if name, value, ok := strings.Cut(strings.TrimPrefix(line, "export "), "="); ok {
-			env = append(env, strings.TrimSpace(name)+"="+strings.Trim(value, " \t\r\n\"'"))
-		}
-	}
-	return env
-}
-
-// readText is the content of a settings file, or "". A repository may make
-// such a name a link to a pipe or a device.
-func readText(path string) string {
-	const limit = 4 << 20
-	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() || info.Size() > limit {
-		return ""
-	}
-	text, _ := os.ReadFile(path)
-	return string(text)
+	return err
 }
 
 // CanProbe reports whether there is a database to ask. The error is why it
 // should not be asked.
 func (s Setup) CanProbe() (bool, error) {
-	if s.backendConflict() {
-		return false, cgc.ErrBackendConflict
+	_, err := s.ignores()
+	if err = cmp.Or(err, s.checkBackend()); err != nil {
+		return false, err
 	} else if s.hasLink() {
 		return false, cgc.ErrLinkInSettings
 	}

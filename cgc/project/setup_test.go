@@ -24,6 +24,9 @@ func TestResolveFindsTheDatabase(t *testing.T) {
 		{dotenv: "DEFAULT_DATABASE=kuzudb", env: "DEFAULT_DATABASE=Neo4j", want: Database{Backend: "neo4j"}},
 		{env: "CGC_RUNTIME_DB_PATH=/data/x", want: Database{FalkorLite, "/data/x"}},
 		{dotenv: "DEFAULT_DATABASE=kuzudb", yaml: named, want: Database{ladybug, "/data/work"}},
+		{yaml: "base: &b {db_path: /data/b, database: x}\nmode: named\ndefault_context: w\ncontexts: {w: {<<: [*b], database: kuzudb}}", want: Database{kuzu, "/data/b"}},
+		{yaml: "mode: named\ndefault_context: null", want: Database{FalkorLite, dir + "/global/db/falkordb"}},
+		{yaml: "\uFEFFmode: global\r\nmode: per-repo\r\n", want: Database{FalkorLite, p.path(".codegraphcontext/db/falkordb")}},
 		{yaml: "mode: per-repo", want: Database{FalkorLite, p.path(".codegraphcontext/db/falkordb")}},
 	} {
 		p.write(dir+"/.env", c.dotenv)

@@ -28,12 +28,17 @@ type Watch struct {
 	mu      sync.Mutex
 	watcher *fsnotify.Watcher // nil once watches have run out
 	ignores ignores
-	dirs    map[string]bool
+	dirs    map[string]bool // those that are watched
+	// below lists the subdirectories that lead to watches, so that dropping one does not search all of dirs.
+	below map[string]map[string]bool
 }
 
 // Watch starts a watch, which sees nothing before its first Scan. known saves hashing.
 func (s Setup) Watch(known cgc.Tree) *Watch {
-	w := &Watch{setup: s, Changed: make(chan time.Time, 1), tree: known, dirs: map[string]bool{}}
+	w := &Watch{
+		setup: s, Changed: make(chan time.Time, 1), tree: known,
+		dirs: map[string]bool{}, below: map[string]map[string]bool{},
+	}
 	if watcher, err := fsnotify.NewWatcher(); err == nil {
 		w.watcher = watcher
 		go w.listen(watcher)
@@ -45,11 +50,15 @@ func (s Setup) Watch(known cgc.Tree) *Watch {
 func (w *Watch) Scan() (cgc.Tree, error) {
 	w.scanning.Lock()
 	defer w.scanning.Unlock()
-	ignores := w.setup.ignores()
+	ignores, err := w.setup.ignores()
+	if err != nil {
+		w.add(w.setup.Root) // to notice when the file is put right
+		return cgc.Tree{}, err
+	}
 	w.mu.Lock()
 	w.ignores = ignores
 	w.mu.Unlock()
-	tree, err := w.setup.Scan(w.tree, w.add)
+	tree, err := w.setup.scan(ignores, w.tree, w.add)
 	if err == nil {
 		w.tree = tree
 	}
@@ -76,6 +85,7 @@ func (w *Watch) add(dir string) {
 	w.mu.Lock()
 	watcher, known := w.watcher, w.dirs[dir]
 	w.dirs[dir] = true
+	w.link(dir)
 	w.mu.Unlock()
 	if watcher == nil || known {
 		return
@@ -89,6 +99,16 @@ func (w *Watch) add(dir string) {
 	default:
 		// Watches have run out. The user's other programs need them more.
 		w.Close()
+	}
+}
+
+// link enters dir below its parent, and likewise each directory above it that was forgotten during the scan.
+func (w *Watch) link(dir string) {
+	for parent := filepath.Dir(dir); len(dir) > len(w.setup.Root) && !w.below[parent][dir]; dir, parent = parent, filepath.Dir(parent) {
+		if w.below[parent] == nil {
+			w.below[parent] = map[string]bool{}
+		}
+		w.below[parent][dir] = true
 	}
 }
 
@@ -147,11 +167,16 @@ func (w *Watch) forget(dir string) bool {
 	if w.watcher == nil || !w.dirs[dir] {
 		return false
 	}
-	for watched := range w.dirs {
-		if watched == dir || strings.HasPrefix(watched, dir+"/") {
-			delete(w.dirs, watched)
-			_ = w.watcher.Remove(watched)
-		}
-	}
+	w.drop(dir)
 	return true
+}
+
+func (w *Watch) drop(dir string) {
+	for child := range w.below[dir] {
+		w.drop(child)
+	}
+	delete(w.below, dir)
+	delete(w.below[filepath.Dir(dir)], dir)
+	delete(w.dirs, dir)
+	_ = w.watcher.Remove(dir)
 }

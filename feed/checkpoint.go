@@ -109,7 +109,7 @@ func (r *reader) resume(checkpoint cacheEntry) {
 // isCurrent reports that nothing has happened in the session since s was saved.
 func (r *reader) isCurrent(s cacheEntry) bool {
 	probe := reader{rec: r.rec, host: r.host, prices: r.prices}
-	if s.Process != r.rec.Process || s.Exited == s.Process.Alive() || probe.resumeSource(s.Source) != nil {
+	if s.Process != r.rec.Process || s.Exited != s.Process.Gone() || probe.resumeSource(s.Source) != nil {
 		return false
 	}
 	news := false

@@ -233,7 +233,7 @@ func (f *feed) watchProcess(ctx context.Context) {
 	if s.rec.ID == "" {
 		return
 	}
-	if !agent.Alive() {
+	if agent.Gone() {
 		s.exited(s.lastAlive())
 		return
 	}

@@ -93,7 +93,7 @@ func (r *reader) readAll() (err error) {
 		more, stepErr = r.step()
 		err = errors.Join(err, stepErr)
 	}
-	if !r.rec.Process.Alive() {
+	if r.rec.Process.Gone() {
 		r.exited(r.lastAlive())
 	}
 	r.saveCheckpoint(1)

@@ -74,7 +74,7 @@ func (o *other) loadPublished(prices *price.Table, audit bool) bool {
 		audit = audit || o.published.Reader != reader
 	}
 	if o.publishedUsable && audit {
-		o.publishedUsable = o.published.Reader.Alive() && !o.readerStalled(prices)
+		o.publishedUsable = !o.published.Reader.Gone() && !o.readerStalled(prices)
 	}
 	return o.publishedUsable && o.published.Key == o.cacheKey
 }

@@ -17,6 +17,9 @@ type defaults struct{}
 func (defaults) place(context.Context, registry.PaneID, Split) error { return nil }
 
 func (defaults) waitGone(ctx context.Context, _ registry.PaneID, agent proc.ID) error {
+	if agent.Unseen() {
+		return agent.Wait(ctx) // Its shell cannot be seen either, so the pane stays.
+	}
 	shell, _ := agent.Leader() // With no shell there is nothing to wait for.
 	return shell.Wait(ctx)
 }

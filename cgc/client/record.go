@@ -31,8 +31,13 @@ func ReadRecord(root string) Record {
 // Recorded is the gate as last written, for the price of one file read.
 func Recorded(root string) cgc.Gate {
 	rec := ReadRecord(root)
-	rec.Gate.Watched = rec.Keeper.Alive()
+	rec.Gate.Watched = rec.Keeper.Alive() || rec.Keeper.Unseen() && keeperListens()
 	return rec.Gate
+}
+
+func keeperListens() bool {
+	conn, err := dial()
+	return err == nil && conn.Close() == nil
 }
 
 // ToolsDir holds the list of tools of each cgc whose server has run.

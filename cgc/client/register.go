@@ -4,6 +4,7 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"time"
 
 	"agent-hud/cgc"
 	"agent-hud/internal/proc"
@@ -30,7 +31,9 @@ func Register(root string, agent Agent) error {
 	if err != nil {
 		return store.Save(RecordPath(root), Record{Gate: cgc.AsFault(err).Gate(root)})
 	}
-	if err := store.Save(leasePath(root, agent), Lease{agent, s}); err != nil {
+	// A keeper in another PID namespace goes by the lease's time, which Save leaves alone when nothing has changed.
+	path := leasePath(root, agent)
+	if err := errors.Join(store.Save(path, Lease{agent, s}), os.Chtimes(path, time.Time{}, time.Now())); err != nil {
 		return err
 	}
 	conn, err := dialOrStart()
@@ -71,7 +74,7 @@ func leasePath(root string, agent Agent) string {
 	return store.Path("graph", "leases", agent.Process.String()+"-"+store.Key(root)+".json")
 }
 
-// LiveLeases reads the leases by path, and removes those of dead agents.
+// LiveLeases reads the leases by path, and removes those of agents that have ended or lapsed.
 func LiveLeases() map[string]Lease {
 	dir := store.Path("graph", "leases")
 	entries, _ := os.ReadDir(dir)
@@ -81,7 +84,7 @@ func LiveLeases() map[string]Lease {
 		if entry.Name()[0] == '.' {
 			continue // still being written
 		}
-		if l, err := store.Load[Lease](path); err == nil && l.Agent.Process.Alive() {
+		if l, err := store.Load[Lease](path); err == nil && l.Agent.Process.Active(path) {
 			leases[path] = l
 		} else {
 			_ = os.Remove(path)

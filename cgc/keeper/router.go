@@ -188,7 +188,7 @@ func (r *router) register(path string, file client.Lease, private *cgc.Env) {
 		l = &lease{agent: agent{root: file.Target.Root, arrived: time.Now()}, db: db, stopWatching: cancel}
 		r.leases[path] = l
 		go func() {
-			if file.Agent.Process.Wait(ctx) == nil {
+			if file.Agent.Process.WaitInactive(ctx, path) == nil {
 				send(ctx, r.agentExited, struct{}{})
 			}
 		}()
@@ -208,8 +208,8 @@ func (r *router) register(path string, file client.Lease, private *cgc.Env) {
 func removeOldSpills() {
 	entries, _ := os.ReadDir(client.SpillDir(""))
 	for _, entry := range entries {
-		if !proc.Parse(entry.Name()).Alive() {
-			store.Log("keeper", os.RemoveAll(client.SpillDir(entry.Name())))
+		if dir := client.SpillDir(entry.Name()); !proc.Parse(entry.Name()).Active(dir) {
+			store.Log("keeper", os.RemoveAll(dir))
 		}
 	}
 }

@@ -15,7 +15,7 @@ import (
 // agent is still on this session. Only another attended agent may take it over.
 func (r *request) ownedByOtherAgent() bool {
 	holder, err := registry.Load(r.Session)
-	if err != nil || !holder.Attended || !holder.Process.Alive() {
+	if err != nil || !holder.Attended || !holder.Running() {
 		return false
 	}
 	current, _ := registry.Current(holder.Process)
@@ -47,7 +47,7 @@ func (r *request) cameBack() bool {
 		return false
 	}
 	if !r.ImpliesSwitch {
-		return !r.rec.Process.Alive() // Another process took the session over, and has ended.
+		return !r.rec.Running() // Another process took the session over, and has ended.
 	}
 	sender, err := r.Identify()
 	current, _ := registry.Current(sender.Process)

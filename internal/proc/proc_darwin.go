@@ -11,6 +11,9 @@ import (
 
 const zombie = 5 // SZOMB in sys/proc.h
 
+// ownNamespace is 0, since macOS has no PID namespaces.
+func ownNamespace() uint64 { return 0 }
+
 func inspect(pid int) (info, error) {
 	p, err := unix.SysctlKinfoProc("kern.proc.pid", pid)
 	if err != nil {

@@ -7,11 +7,19 @@ import (
 	"os"
 	"strconv"
 	"strings"
+	"sync"
 
 	"agent-hud/internal/store"
 
 	"golang.org/x/sys/unix"
 )
+
+// ownNamespace is the inode of our PID namespace, or 0 on a kernel that has none.
+var ownNamespace = sync.OnceValue(func() uint64 {
+	var stat unix.Stat_t
+	_ = unix.Stat("/proc/self/ns/pid", &stat)
+	return stat.Ino
+})
 
 func inspect(pid int) (info, error) {
 	stat, err := store.ReadFile("/proc/" + strconv.Itoa(pid) + "/stat")

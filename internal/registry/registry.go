@@ -3,6 +3,7 @@ package registry
 
 import (
 	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -42,7 +43,10 @@ func Dir(id string) string {
 	return store.Path("sessions", id)
 }
 
-const recordName = "session.json"
+const (
+	recordName  = "session.json"
+	journalName = "journal"
+)
 
 // Path is the file that holds a session's Record.
 func Path(id string) string { return filepath.Join(Dir(id), recordName) }
@@ -59,23 +63,51 @@ func SummaryPath(id string) string { return filepath.Join(SummaryDir(), filepath
 
 func livePath(agent proc.ID) string { return filepath.Join(LiveDir(), agent.String()+".json") }
 
+// releasedLivePath is where the first release, which knew no namespaces, kept the record of an agent that may still run.
+func releasedLivePath(agent proc.ID) string {
+	return filepath.Join(LiveDir(), fmt.Sprintf("%d-%d.json", agent.PID, agent.Start))
+}
+
 // Load reads a session's Record.
 func Load(id string) (Record, error) { return store.Load[Record](Path(id)) }
 
 // Current is the session that an agent is on.
-func Current(agent proc.ID) (Record, error) { return store.Load[Record](livePath(agent)) }
+func Current(agent proc.ID) (Record, error) {
+	rec, err := store.Load[Record](livePath(agent))
+	if errors.Is(err, os.ErrNotExist) {
+		return store.Load[Record](releasedLivePath(agent))
+	}
+	return rec, err
+}
 
 // Register records that rec.Process is now on this session.
 func Register(rec Record) error {
+	defer os.Remove(releasedLivePath(rec.Process)) //nolint:errcheck // As a rule there is none.
 	return errors.Join(store.Save(Path(rec.ID), rec), store.Save(livePath(rec.Process), rec))
 }
 
 // Unregister records that an agent has ended.
-func Unregister(agent proc.ID) { _ = os.Remove(livePath(agent)) }
+func Unregister(agent proc.ID) {
+	_ = os.Remove(livePath(agent))
+	_ = os.Remove(releasedLivePath(agent))
+}
+
+// Running reports that the session's agent still runs. One in another PID namespace cannot be seen, and is taken to
+// run until it reports its end or has had no event for proc.Lapse.
+func (rec Record) Running() bool {
+	if !rec.Process.Unseen() {
+		return rec.Process.Alive()
+	}
+	_, err := Current(rec.Process)
+	return err == nil && time.Since(lastEvent(rec.ID)) < proc.Lapse
+}
+
+// lastEvent is when a hook last wrote to a session. The directory's time would not do, since readers write there too.
+func lastEvent(id string) time.Time { return lastChange(Path(id), filepath.Join(Dir(id), journalName)) }
 
 // Live lists the sessions of running agents, newest first.
 func Live() []Record {
-	return slices.DeleteFunc(list(LiveDir(), ""), func(rec Record) bool { return !rec.Process.Alive() })
+	return slices.DeleteFunc(list(LiveDir(), ""), func(rec Record) bool { return !rec.Running() })
 }
 
 // All lists every session that is kept, newest first.

@@ -11,7 +11,7 @@ import (
 func TestSweepRemovesOnlySessionsThatEndedTwoWeeksAgo(t *testing.T) {
 	t.Setenv(store.HomeEnv, t.TempDir())
 	self, _ := proc.Self()
-	for _, rec := range []Record{{ID: "live", Process: self}, {ID: "dead", Process: proc.ID{PID: self.PID}}} {
+	for _, rec := range []Record{{ID: "live", Process: self}, {ID: "dead", Process: proc.ID{PID: self.PID, Namespace: self.Namespace}}} {
 		if err := Register(rec); err != nil {
 			t.Fatal(err)
 		}

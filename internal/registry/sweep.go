@@ -25,7 +25,7 @@ func Sweep(now time.Time) error {
 
 	inUse := map[string]bool{}
 	for _, rec := range list(LiveDir(), "") {
-		if rec.Process.Alive() {
+		if rec.Process.Alive() || rec.Process.Unseen() && now.Sub(lastEvent(rec.ID)) <= keepFor {
 			inUse[Dir(rec.ID)], inUse[TerminalDir(rec.Terminal.Key())] = true, true
 		} else {
 			Unregister(rec.Process)
@@ -46,8 +46,10 @@ func Sweep(now time.Time) error {
 func TerminalDir(key string) string { return store.Path("terminals", key) }
 
 // lastUsed also checks the journal, because appending to a file does not update its directory's time.
-func lastUsed(dir string) (last time.Time) {
-	for _, path := range []string{dir, filepath.Join(dir, "journal")} {
+func lastUsed(dir string) time.Time { return lastChange(dir, filepath.Join(dir, journalName)) }
+
+func lastChange(paths ...string) (last time.Time) {
+	for _, path := range paths {
 		if info, err := os.Stat(path); err == nil && info.ModTime().After(last) {
 			last = info.ModTime()
 		}

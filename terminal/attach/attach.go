@@ -99,7 +99,7 @@ func CloseEnded(host string) {
 	entries, _ := os.ReadDir(registry.TerminalDir(""))
 	for _, entry := range entries {
 		slot := Slot(entry.Name())
-		if rec, err := slot.Handoff(); err == nil && rec.Host == host && !rec.Process.Alive() {
+		if rec, err := slot.Handoff(); err == nil && rec.Host == host && rec.Process.Gone() {
 			slot.signal(syscall.SIGTERM)
 		}
 	}

@@ -73,7 +73,7 @@ func TestAnOpenPaneIsSignalledAndNoSecondOneOpens(t *testing.T) {
 func TestRecycledPidIsNotSignalled(t *testing.T) {
 	rec, slot := newAgent(t)
 	unrelated := sleeper(t)
-	check(t, store.Save(slot.panePath(), proc.ID{PID: unrelated.PID, Start: unrelated.Start - 1}))
+	check(t, store.Save(slot.panePath(), proc.ID{PID: unrelated.PID, Start: unrelated.Start - 1, Namespace: unrelated.Namespace}))
 	if !asksForPane(rec, 0) || !unrelated.Alive() {
 		t.Error("an unrelated process was taken for the pane")
 	}

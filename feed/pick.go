@@ -11,7 +11,7 @@ type Picker struct {
 	Root string
 	// pick is given the session on show, and returns no id to keep it.
 	pick  func(shown registry.Record) (id string)
-	paths []string // what the choice depends on, unless a signal announces it
+	paths []string // what the choice depends on
 }
 
 // Session picks one session for good.
@@ -21,7 +21,7 @@ func Session(rec registry.Record) Picker {
 
 // ForSlot picks whatever the hook hands to the pane of one terminal.
 func ForSlot(seat attach.Slot, root string) Picker {
-	return Picker{Root: root, pick: func(registry.Record) string {
+	return Picker{Root: root, paths: seat.Paths(), pick: func(registry.Record) string {
 		rec, _ := seat.Handoff()
 		return rec.ID
 	}}

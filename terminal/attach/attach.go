@@ -31,6 +31,9 @@ func (s Slot) closedPath() string    { return s.path("closed.json") }  // the ag
 func (s Slot) openingPath() string   { return s.path("opening.json") } // when a pane was last asked for
 func (s Slot) openErrorPath() string { return s.path("refusal.json") } // why the terminal opened no pane
 
+// Paths lists the files that Handoff reads.
+func (s Slot) Paths() []string { return []string{s.handoffPath()} }
+
 // Handoff is the session that the terminal's pane should show.
 func (s Slot) Handoff() (registry.Record, error) { return store.Load[registry.Record](s.handoffPath()) }
 
@@ -74,6 +77,9 @@ func handOff(rec registry.Record, now time.Time) (needsPane bool, err error) {
 
 func (s Slot) signal(sig syscall.Signal) (delivered bool) {
 	pane, err := store.Load[proc.ID](s.panePath())
+	if pane.Unseen() {
+		return s.claimed() // No signal reaches another PID namespace, so the pane also watches the hand-off.
+	}
 	return err == nil && pane.Signal(sig) == nil
 }
 

@@ -42,6 +42,14 @@ func (s Slot) Claim() (release func(), err error) {
 	return release, nil
 }
 
+// claimed reports that some pane holds the lock.
+func (s Slot) claimed() bool {
+	lock := flock.New(s.path("pane.lock"), flock.SetPermissions(store.FileMode))
+	defer lock.Close()
+	free, err := lock.TryRLock()
+	return err == nil && !free
+}
+
 // FollowAgent places the pane beside the agent, and returns nil once the agent's terminal is gone.
 func FollowAgent(ctx context.Context, rec registry.Record) error {
 	go func() {

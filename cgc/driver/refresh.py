@@ -16,6 +16,7 @@ from graph import Graph
 
 MAX_CACHED_ROOTS = 3
 BATCH_SIZE = 16  # Each deletion scans the database, so files are replaced in batches. A batch is briefly missing.
+REMAPPING_FILES = ("foundry.toml", "remappings.txt")  # cgc applies these while it parses Solidity.
 PROGRESS_TOTAL = 1000
 # Each phase's range of progress.
 PARSING, REMOVING, WRITING, LINKING = (0, 200), (220, 250), (250, 850), (850, 990)
@@ -86,9 +87,11 @@ class Run:
             graph = Graph(self.builder, self.root, self.raise_if_stopped)
         full = self.changed is None or self.rebuild or not graph.indexed_at
         listed = {os.path.realpath(self.root / path) for path in self.changed or ()}
-        cached = {p: parse for p, parse in old.parses.items() if parse.target not in listed} if old and not full else {}
 
         found = plan.discover(self.root, self.ignore_file, set(self.builder.parsers), self.rebuild or not graph.exists)
+        if any(Path(path).name in REMAPPING_FILES for path in self.changed or ()):
+            listed |= {os.path.realpath(path) for path in found if path.suffix == ".sol"}
+        cached = {p: parse for p, parse in old.parses.items() if parse.target not in listed} if old and not full else {}
         parses = plan.parse_all(self.builder, self.root, found, cached, lambda part: self.advance(PARSING, part))
         new = plan.make(self.builder, self.root, parses)
 

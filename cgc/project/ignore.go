@@ -37,10 +37,10 @@ func parsed(name string) bool {
 	return describesBuild(name)
 }
 
-// describesBuild reports a file that feeds the graph, and is no node in it.
+// describesBuild reports a file that feeds the graph, and has no symbols in it.
 func describesBuild(name string) bool {
 	switch name {
-	case "pom.xml", "build.gradle", "build.gradle.kts", "settings.gradle", "settings.gradle.kts":
+	case "pom.xml", "build.gradle", "build.gradle.kts", "settings.gradle", "settings.gradle.kts", "foundry.toml", "remappings.txt":
 		return true
 	}
 	return strings.HasSuffix(name, "Mapper.xml")

@@ -244,3 +244,12 @@ func TestManifestListsOnlyWhatTheGraphHolds(t *testing.T) {
 	p.write("edited.py", "pass\n")
 	p.wantDrift(m, cgc.FileDrift{Path: "edited.py", Change: cgc.Modified}, cgc.FileDrift{Path: "no-grammar.el", Change: cgc.Added}, cgc.FileDrift{Path: "passing.py", Change: cgc.Deleted})
 }
+
+func TestChangedRemappingsAreDrift(t *testing.T) {
+	p := newProject(t, "Till.sol", "remappings.txt", "lib/foundry.toml")
+	tree := p.scan(cgc.Tree{})
+	m := p.ManifestOf(tree, tree, []string{"Till.sol"})
+	p.write("remappings.txt", "tax/=new/")
+	p.write("lib/foundry.toml", "remappings = []")
+	p.wantDrift(m, cgc.FileDrift{Path: "lib/foundry.toml", Change: cgc.Modified}, cgc.FileDrift{Path: "remappings.txt", Change: cgc.Modified})
+}

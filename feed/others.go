@@ -57,7 +57,7 @@ func (o *others) run(ctx context.Context, except string) {
 	again, audits := time.NewTimer(auditEvery), time.NewTicker(auditEvery)
 	for audit := true; ; {
 		if audit {
-			if o.list(); len(o.byID) == 0 {
+			if o.list(); len(o.byID) == 0 && !registry.AnyUnseen() { // One that has lapsed may come back.
 				audits.Stop()
 			} else {
 				audits.Reset(auditEvery)

@@ -74,7 +74,9 @@ func TestUnseenAgentIsListedWhileItHasEvents(t *testing.T) {
 	journal := filepath.Join(Dir("inside"), "journal")
 	must(t, errors.Join(os.WriteFile(journal, nil, 0o600), os.Chtimes(journal, old, old), os.Chtimes(Path("inside"), old, old)))
 	must(t, Sweep(time.Now()))
-	wantLive(t)
+	if wantLive(t); !AnyUnseen() {
+		t.Error("the lapsed agent is forgotten")
+	}
 
 	must(t, os.WriteFile(journal, []byte("{}\n"), 0o600))
 	wantLive(t, "inside")

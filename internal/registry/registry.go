@@ -82,7 +82,7 @@ func Current(agent proc.ID) (Record, error) {
 
 // Register records that rec.Process is now on this session.
 func Register(rec Record) error {
-	defer os.Remove(releasedLivePath(rec.Process)) //nolint:errcheck // As a rule there is none.
+	defer os.Remove(releasedLivePath(rec.Process))
 	return errors.Join(store.Save(Path(rec.ID), rec), store.Save(livePath(rec.Process), rec))
 }
 
@@ -108,6 +108,11 @@ func lastEvent(id string) time.Time { return lastChange(Path(id), filepath.Join(
 // Live lists the sessions of running agents, newest first.
 func Live() []Record {
 	return slices.DeleteFunc(list(LiveDir(), ""), func(rec Record) bool { return !rec.Running() })
+}
+
+// AnyUnseen reports that some agent on record is in another PID namespace, where no wait tells of its fate.
+func AnyUnseen() bool {
+	return slices.ContainsFunc(list(LiveDir(), ""), func(rec Record) bool { return rec.Process.Unseen() })
 }
 
 // All lists every session that is kept, newest first.

@@ -16,6 +16,7 @@ import (
 
 // Run runs `hook HOST` or `statusline [-- COMMAND]`, and reports whether args were one of those.
 func Run(args []string) bool {
+	store.EnsureHome()
 	switch {
 	case len(args) > 0 && args[0] == "hook":
 		Hook(args[1:])

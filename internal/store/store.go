@@ -42,7 +42,7 @@ func home() string {
 	if dir := os.Getenv("XDG_STATE_HOME"); filepath.IsAbs(dir) {
 		return filepath.Join(dir, "agent-hud")
 	}
-	// The leading slash keeps an unset HOME from meaning the workspace.
+	// The leading slash keeps an account with no home from meaning the workspace.
 	return filepath.Join("/", os.Getenv("HOME"), ".local", "state", "agent-hud")
 }
 

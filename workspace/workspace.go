@@ -30,10 +30,19 @@ func Current() (string, error) {
 	return Root(dir), nil
 }
 
-// IsCheckout reports whether dir is the top of a git work tree.
+// IsCheckout reports whether dir is the top of a git work tree. Like git, it passes over a .git directory that
+// lacks the parts of a repository, and stops at any .git file.
 func IsCheckout(dir string) bool {
-	_, err := os.Stat(filepath.Join(dir, ".git"))
-	return err == nil
+	info, err := os.Stat(filepath.Join(dir, ".git"))
+	if err != nil || !info.IsDir() {
+		return err == nil
+	}
+	for _, part := range []string{"HEAD", "objects", "refs"} {
+		if _, err := os.Lstat(filepath.Join(dir, ".git", part)); err != nil {
+			return false
+		}
+	}
+	return true
 }
 
 // TooBroad reports whether root is the home directory or "/", which are never scanned, watched or indexed
@@ -60,19 +69,26 @@ func resolve(dir string) string {
 	return dir
 }
 
-// MainCheckout returns the main checkout if root is a linked worktree, and otherwise "". A submodule also has a .git
-// file, but its git directory has no commondir.
+// GitDirs returns the git directory of the work tree at root, and the one that holds its refs and objects. They
+// differ only in a linked worktree: a submodule also has a .git file, but its git directory has no commondir.
+func GitDirs(root string) (own, common string) {
+	own = filepath.Join(root, ".git")
+	if target, linked := strings.CutPrefix(firstLine(own), "gitdir: "); linked {
+		own = resolve(Abs(root, target))
+	}
+	if target := firstLine(filepath.Join(own, "commondir")); target != "" {
+		return own, resolve(Abs(own, target))
+	}
+	return own, own
+}
+
+// MainCheckout returns the main checkout if root is a linked worktree, and otherwise "".
 func MainCheckout(root string) string {
-	gitDir, linked := strings.CutPrefix(firstLine(filepath.Join(root, ".git")), "gitdir: ")
-	if !linked {
+	own, common := GitDirs(root)
+	if own == common {
 		return ""
 	}
-	gitDir = Abs(root, gitDir)
-	common := firstLine(filepath.Join(gitDir, "commondir"))
-	if common == "" {
-		return ""
-	}
-	return strings.TrimSuffix(resolve(Abs(gitDir, common)), "/.git")
+	return strings.TrimSuffix(common, "/.git")
 }
 
 func firstLine(path string) string {

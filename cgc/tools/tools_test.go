@@ -75,7 +75,7 @@ func TestSchemaLosesOnlyGraphName(t *testing.T) {
 
 func TestQueriesAreConfined(t *testing.T) {
 	p := keepertest.NewProject(t)
-	p.Write("shop/.git/HEAD", "ref: refs/heads/main\n")
+	p.Write("shop/.git", "gitdir: ../shop.git\n")
 	p.Write("shop/lib/b.py", "")
 	p.Write("blog/c.py", "")
 	t.Setenv("CGC_ALLOWED_ROOTS", p.Path("blog"))
@@ -108,7 +108,7 @@ func TestRefusalsNeitherAskNorRunCGC(t *testing.T) {
 	p.Write("shop2/b.cgc", "")
 	p.Write("shop/.cgcignore", "generated/\n")
 	p.Write("shop/generated/c.py", "")
-	p.Write("shop/.git/HEAD", "ref: refs/heads/main\n")
+	p.Write("shop/.git", "gitdir: ../shop.git\n")
 	p.Must(os.Symlink(p.Path("shop2"), p.Path("shop/link")))
 	p.Must(os.Symlink(p.Path("shop2/b.cgc"), p.Path("shop/out.cgc")))
 	const outside = "outside the allowed roots"

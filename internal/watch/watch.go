@@ -3,7 +3,6 @@ package watch
 
 import (
 	"context"
-	"maps"
 	"os"
 	"path/filepath"
 	"sync"
@@ -14,6 +13,10 @@ import (
 
 // pollInterval is how often a topic is reported as changed when the kernel has no watches left for it.
 const pollInterval = time.Second
+
+// verifyAfter is how long after a removal the watched directories are checked. Linux does not report that a
+// directory was deleted while a file below it, such as a lock, is open.
+const verifyAfter = 100 * time.Millisecond
 
 // Topics is a bit set. The caller defines one bit for each group of paths that it watches.
 type Topics uint
@@ -32,7 +35,9 @@ type Set struct {
 	byPath  map[string]Topics // wanted paths, and the missing directories on the way to them
 	byDir   map[string]Topics
 	watched map[string]Topics
+	inodes  map[string]os.FileInfo // of the watched directories
 	poll    *time.Timer
+	verify  *time.Timer
 	dirty   Topics
 	closed  bool
 }
@@ -40,7 +45,8 @@ type Set struct {
 // New starts a Set. Close it when done.
 func New() *Set {
 	changed := make(chan struct{}, 1)
-	s := &Set{C: changed, changed: changed, wanted: map[Topics][]string{}, watched: map[string]Topics{}}
+	s := &Set{C: changed, changed: changed, wanted: map[Topics][]string{}, watched: map[string]Topics{}, inodes: map[string]os.FileInfo{}}
+	s.verify = time.AfterFunc(verifyAfter, s.dropStaleWatches)
 	if watcher, err := fsnotify.NewWatcher(); err == nil {
 		s.watcher = watcher
 		go s.listen()
@@ -105,17 +111,16 @@ func (s *Set) updateWatches() {
 			}
 		}
 	}
-	maps.DeleteFunc(s.watched, func(dir string, _ Topics) bool {
+	for dir := range s.watched {
 		if needed[dir] == 0 {
-			_ = s.watcher.Remove(dir)
+			s.unwatch(dir)
 		}
-		return needed[dir] == 0
-	})
+	}
 	var unwatched Topics
 	grew := false
 	for dir, topics := range needed {
 		had := s.watched[dir]
-		if had == 0 && (s.watcher == nil || s.watcher.Add(dir) != nil) {
+		if had == 0 && !s.add(dir) {
 			unwatched |= topics
 			continue
 		}
@@ -125,6 +130,39 @@ func (s *Set) updateWatches() {
 	s.pollFor(unwatched)
 	if grew {
 		s.updateWatches() // A directory on the way may have appeared before its parent was watched.
+	}
+}
+
+func (s *Set) add(dir string) bool {
+	info, err := os.Stat(dir)
+	if err != nil || s.watcher == nil || s.watcher.Add(dir) != nil {
+		return false
+	}
+	s.inodes[dir] = info
+	s.verify.Reset(verifyAfter) // It may be the next to go in a deletion that is under way.
+	return true
+}
+
+func (s *Set) unwatch(dir string) {
+	_ = s.watcher.Remove(dir)
+	delete(s.watched, dir)
+	delete(s.inodes, dir)
+}
+
+// dropStaleWatches moves each watch whose directory is no longer at its path.
+func (s *Set) dropStaleWatches() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	var stale Topics
+	for dir, was := range s.inodes {
+		if now, _ := os.Stat(dir); !os.SameFile(was, now) {
+			stale |= s.watched[dir]
+			s.unwatch(dir)
+		}
+	}
+	if stale != 0 && !s.closed {
+		s.updateWatches()
+		s.markDirty(stale)
 	}
 }
 
@@ -168,7 +206,10 @@ func (s *Set) handle(event fsnotify.Event) {
 	topics := s.byPath[event.Name] | s.byDir[filepath.Dir(event.Name)]
 	gone := s.watched[event.Name] != 0 && event.Has(fsnotify.Remove|fsnotify.Rename)
 	if gone {
-		delete(s.watched, event.Name)
+		s.unwatch(event.Name)
+	}
+	if gone || event.Has(fsnotify.Remove) {
+		s.verify.Reset(verifyAfter)
 	}
 	if gone || s.byPath[event.Name] != 0 && event.Has(fsnotify.Create) && isDir(event.Name) {
 		s.updateWatches()

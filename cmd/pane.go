@@ -102,15 +102,19 @@ func runAttachedPane(ctx context.Context, slot attach.Slot) error {
 	ctx, end := signal.NotifyContext(hungUp, syscall.SIGINT, syscall.SIGTERM)
 	defer end()
 
-	release, err := slot.Claim()
+	claim, err := slot.Claim()
 	if err != nil {
 		return err
 	}
-	defer release()
+	defer claim.Release()
 	rec, err := slot.Handoff()
 	if err != nil {
 		return err
 	}
+	go func() {
+		store.Log("pane", claim.Keep(ctx))
+		end()
+	}()
 	go func() {
 		if err := attach.FollowAgent(ctx, rec); err == nil {
 			end()

@@ -1,6 +1,7 @@
 package attach
 
 import (
+	"context"
 	"errors"
 	"os"
 	"os/exec"
@@ -50,7 +51,7 @@ func TestAnOpenPaneIsSignalledAndNoSecondOneOpens(t *testing.T) {
 	signals := make(chan os.Signal, 1)
 	signal.Notify(signals, syscall.SIGUSR1)
 	defer signal.Stop(signals)
-	release, err := slot.Claim()
+	claim, err := slot.Claim()
 	check(t, err)
 	if _, err := slot.Claim(); !errors.Is(err, ErrTaken) {
 		t.Errorf("a second pane got %v", err)
@@ -64,9 +65,42 @@ func TestAnOpenPaneIsSignalledAndNoSecondOneOpens(t *testing.T) {
 	if shown, _ := slot.Handoff(); shown.ID != "s2" {
 		t.Errorf("handed over %q", shown.ID)
 	}
-	release()
+	claim.Release()
 	if !asksForPane(rec, time.Minute) {
 		t.Error("a pane that died did not come back")
+	}
+}
+
+func TestPaneRenewsADeletedClaimOrYields(t *testing.T) {
+	rec, slot := newAgent(t)
+	signals := make(chan os.Signal, 2)
+	signal.Notify(signals, syscall.SIGUSR1)
+	defer signal.Stop(signals)
+	asksForPane(rec, 0)
+	claim, err := slot.Claim()
+	check(t, err)
+
+	check(t, os.RemoveAll(store.Path()))
+	asksForPane(rec, 0)
+	ctx, cancel := context.WithCancel(t.Context())
+	go func() { <-signals; cancel() }()
+	check(t, claim.Keep(ctx))
+	if _, err := slot.Claim(); !errors.Is(err, ErrTaken) {
+		t.Errorf("a second pane got %v", err)
+	}
+
+	check(t, os.RemoveAll(store.Path()))
+	asksForPane(rec, 0)
+	second, err := slot.Claim()
+	check(t, err)
+	defer second.Release()
+	check(t, store.Save(slot.openingPath(), time.Now()))
+	if err := claim.Keep(t.Context()); !errors.Is(err, ErrTaken) {
+		t.Errorf("the first pane got %v", err)
+	}
+	claim.Release()
+	if _, err := os.Stat(slot.panePath()); err != nil {
+		t.Errorf("it withdrew the second: %v", err)
 	}
 }
 

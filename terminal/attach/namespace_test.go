@@ -16,9 +16,9 @@ func TestAgentInAnotherNamespaceAsksForNoSecondPane(t *testing.T) {
 	proctest.Contained(t, func() {
 		t.Setenv(store.HomeEnv, t.TempDir())
 		check(t, os.MkdirAll(slot.path(""), store.DirMode))
-		release, err := slot.Claim()
+		claim, err := slot.Claim()
 		check(t, err)
-		t.Cleanup(release)
+		t.Cleanup(claim.Release)
 	}, func() {
 		if rec.Process = sleeper(t); asksForPane(rec, 0) {
 			t.Error("asked for a second pane")

@@ -6,6 +6,7 @@ import (
 	"os"
 	"slices"
 	"strconv"
+	"syscall"
 
 	"agent-hud/internal/config"
 	"agent-hud/internal/registry"
@@ -24,6 +25,9 @@ const (
 
 // Open asks the terminal to open a pane. A failure is recorded for Hint.
 func (s Slot) Open(ctx context.Context) error {
+	if s.signal(syscall.SIGUSR1) {
+		return nil // A pane that the hook could not find has renewed its claim.
+	}
 	rec, err := s.Handoff()
 	if err != nil {
 		return err

@@ -4,42 +4,92 @@ import (
 	"context"
 	"errors"
 	"os"
+	"syscall"
 
 	"github.com/gofrs/flock"
 
 	"agent-hud/internal/proc"
 	"agent-hud/internal/registry"
 	"agent-hud/internal/store"
+	"agent-hud/internal/watch"
 	"agent-hud/terminal"
 )
 
 // ErrTaken means that the terminal has a pane already.
 var ErrTaken = errors.New("this terminal already has a pane")
 
-// Claim makes the calling process the terminal's pane until it calls release. The caller must already handle
-// SIGUSR1, and must read the hand-off afterwards.
-func (s Slot) Claim() (release func(), err error) {
-	lock := flock.New(s.path("pane.lock"), flock.SetPermissions(store.FileMode))
-	if ours, err := lock.TryLock(); err != nil {
+// Claim is a process's right to be the pane of one terminal.
+type Claim struct {
+	slot Slot
+	lock *flock.Flock
+}
+
+// Claim makes the calling process the terminal's pane. The caller must already handle SIGUSR1, and must read the
+// hand-off afterwards.
+func (s Slot) Claim() (*Claim, error) {
+	c := &Claim{s, flock.New(s.path("pane.lock"), flock.SetPermissions(store.FileMode))}
+	if err := c.acquire(); err != nil {
 		return nil, err
-	} else if !ours {
-		return nil, ErrTaken
 	}
-	release = func() {
-		_ = os.Remove(s.panePath())
-		_ = lock.Close()
+	return c, nil
+}
+
+func (c *Claim) acquire() error {
+	if ours, err := c.lock.TryLock(); err != nil {
+		return err
+	} else if !ours {
+		return ErrTaken
 	}
 	self, err := proc.Self()
 	if err == nil {
-		err = store.Save(s.panePath(), self)
+		err = store.Save(c.slot.panePath(), self)
 	}
 	if err != nil {
-		release()
-		return nil, err
+		c.Release()
+		return err
 	}
-	_ = os.Remove(s.openingPath())
-	_ = os.Remove(s.openErrorPath())
-	return release, nil
+	_ = os.Remove(c.slot.openingPath())
+	_ = os.Remove(c.slot.openErrorPath())
+	return nil
+}
+
+// Keep renews the claim after its files were deleted, until ctx ends. It returns ErrTaken if a new pane came first.
+func (c *Claim) Keep(ctx context.Context) error {
+	changes := watch.New()
+	defer changes.Close()
+	changes.Watch(1, c.slot.path(""), store.Path()) // The second tells when the state directory is moved away.
+	for ; ; changes.Take() {
+		if c.inQuestion() {
+			_ = c.lock.Unlock() // The lock may be on a deleted file.
+			if err := c.acquire(); err != nil {
+				return err
+			}
+			c.slot.signal(syscall.SIGUSR1) // in place of the one that the hook could not send
+		}
+		select {
+		case <-ctx.Done():
+			return nil
+		case <-changes.C:
+		}
+	}
+}
+
+// inQuestion reports that a hook has asked for a pane, or that another has come. Missing files are not enough:
+// writing while the directory is being deleted would make the deletion fail.
+func (c *Claim) inQuestion() bool {
+	if _, err := os.Stat(c.slot.openingPath()); err == nil {
+		return true
+	}
+	pane, err := store.Load[proc.ID](c.slot.panePath())
+	return err == nil && pane.PID != os.Getpid()
+}
+
+// Release leaves the terminal to the next pane.
+func (c *Claim) Release() {
+	if c.lock.Locked() {
+		_ = os.Remove(c.slot.panePath())
+		_ = c.lock.Close()
+	}
 }
 
 // claimed reports that some pane holds the lock.

@@ -32,6 +32,29 @@ func TestDeletedFIFORecovers(t *testing.T) {
 	hud.Lacks("Reconnecting…")
 }
 
+func TestDeletedStateDirectoryLeavesOnePane(t *testing.T) {
+	t.Parallel()
+	r := rig.New(t)
+	r.Run("agent-hud", "install", "claude")
+	claude := r.Terminal().Claude("claude")
+	hud := claude.Beside()
+	hud.Shows("idle")
+
+	r.Eventually("the state directory to go", func() bool { return os.RemoveAll(r.State) == nil })
+	hud.Shows("agent-hud install claude")
+	hud.Lacks("Reconnecting…")
+
+	r.Run("agent-hud", "install", "claude")
+	claude.Ask("read it", read(r, "README.md"))
+	claude.Enter("/clear")
+	claude.Lacks("read it")
+	claude.Ask("hello again")
+	wantPanes(t, r, 2)
+	hud = claude.Beside()
+	hud.Shows("idle", "hello again")
+	hud.Lacks("agent-hud install")
+}
+
 func TestPaneIsUnsureAfterAClearThatNoHookSaw(t *testing.T) {
 	t.Parallel()
 	r := rig.New(t)

@@ -10,13 +10,13 @@ import (
 
 	"agent-hud/cgc/client"
 	"agent-hud/fifo"
+	"agent-hud/internal/binary"
 	"agent-hud/internal/config"
 	"agent-hud/internal/registry"
 	"agent-hud/internal/store"
 	"agent-hud/internal/watch"
 	"agent-hud/session"
 	"agent-hud/session/price"
-	"agent-hud/workspace/git"
 )
 
 const (
@@ -29,6 +29,7 @@ const (
 	agentsChanged
 	summariesChanged
 	othersChanged
+	hookChanged
 )
 
 // A pane is open all day and mostly idle, so the memory that a burst took is given back.
@@ -69,6 +70,8 @@ type feed struct {
 
 	others        *others
 	otherSessions []session.Summary
+
+	hook hookProgram
 }
 
 // post runs apply on the feed's goroutine, unless ctx has ended by then: a late
@@ -91,6 +94,8 @@ func (f *feed) run(ctx context.Context, signals <-chan os.Signal) {
 	f.session, f.others = &shown{reader: &reader{prices: f.prices}}, newOthers(f.prices, f.watches)
 	defer func() { f.session.leave() }()
 	f.watches.Watch(choiceChanged, f.picker.paths...)
+	f.watches.Watch(hookChanged, binary.HookPath(), store.Path())
+	f.hook.check()
 	f.choose(ctx)
 	f.followWorkspace(ctx, cmp.Or(f.session.rec.Root, f.picker.Root))
 	go f.others.run(ctx, f.session.id)
@@ -134,6 +139,7 @@ func (f *feed) run(ctx context.Context, signals <-chan os.Signal) {
 func (f *feed) sendSnapshot() {
 	others := slices.DeleteFunc(slices.Clone(f.otherSessions), func(s session.Summary) bool { return s.ID == f.session.id })
 	snap := f.workspace.snapshot(f.session, others)
+	f.hook.explain(&snap)
 	if f.observe != nil && !snap.Loading {
 		f.observe(append(slices.Clip(others), snap.Session))
 	}
@@ -152,6 +158,9 @@ func (f *feed) onFileChange(ctx context.Context, topics watch.Topics) (news bool
 	if topics&settingsChanged != 0 {
 		f.workspace.problems = config.Load(f.workspace.root).Problems
 	}
+	if topics&hookChanged != 0 {
+		news = f.hook.check()
+	}
 	nudge := func(on watch.Topics, reread chan struct{}) {
 		if topics&on != 0 {
 			watch.Nudge(reread)
@@ -162,7 +171,7 @@ func (f *feed) onFileChange(ctx context.Context, topics watch.Topics) (news bool
 	nudge(summariesChanged|othersChanged, f.others.filesChanged)
 	nudge(treeChanged, f.rereadGit)
 	nudge(gateChanged|treeChanged, f.rereadGate) // With no keeper alive, only the tree shows that a clean graph has drifted.
-	return s != f.session || s.changes != changes || topics&settingsChanged != 0
+	return news || s != f.session || s.changes != changes || topics&settingsChanged != 0
 }
 
 // choose moves to the picker's session, if that is another one.
@@ -205,7 +214,7 @@ func (f *feed) onJournal(ctx context.Context, update fifo.Update) {
 		f.watchProcess(ctx)
 	}
 	if slices.ContainsFunc(events, func(e session.Event) bool { return e.Kind == session.ToolEnded || e.Kind == session.Prompted }) {
-		watch.Nudge(f.rereadGit) // A large tree is not watched.
+		watch.Nudge(f.rereadGit) // A huge tree is only polled.
 	}
 	if slices.ContainsFunc(events, func(e session.Event) bool { return !s.owns(e) }) {
 		f.choose(ctx)
@@ -262,12 +271,7 @@ func (f *feed) followWorkspace(ctx context.Context, root string) {
 		f.watches.Watch(settingsChanged, config.Files(root, os.Getenv)...)
 	}
 
-	go runThrottled(ctx, f.rereadGit, func() {
-		dirs := git.Dirs(ctx, root)
-		f.post(ctx, func() { f.watches.Watch(treeChanged, dirs...) })
-		result := readGit(ctx, root)
-		f.post(ctx, func() { w.git = result })
-	})
+	go f.followGit(ctx, w, f.rereadGit)
 	go runThrottled(ctx, f.rereadGate, func() {
 		gate := client.Recorded(root)
 		if !gate.Watched { // A keeper scans by itself. Asking it would add a scan for each pane.

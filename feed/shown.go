@@ -7,6 +7,7 @@ import (
 	"github.com/gofrs/flock"
 
 	"agent-hud/host"
+	"agent-hud/internal/registry"
 	"agent-hud/session"
 	"agent-hud/session/price"
 )
@@ -43,6 +44,10 @@ func (s *shown) leave() {
 // publish tells the other panes, once whoever read the session before has let go.
 func (s *shown) publish() (wait time.Duration) {
 	if s.rec.ID == "" {
+		return 0
+	}
+	if _, err := os.Stat(registry.Path(s.id)); err != nil {
+		s.leave() // The locks were deleted with the record, and must be taken anew once a hook has restored it.
 		return 0
 	}
 	_, _ = s.paneLock.TryLock() // A second pane on the session takes it when the first has gone.

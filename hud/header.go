@@ -118,9 +118,16 @@ func (s scene) workspaceRow() line {
 	}
 	dot, branch := styled(theme.Muted, " "+s.th.Dot+" "), styled(theme.Accent, s.Git.Branch)
 	counts := concat(count(" %s%d", s.th.Ahead, s.Git.Ahead), count(" %s%d", s.th.Behind, s.Git.Behind))
-	changed := count(" %s %d changed", s.th.Dot, s.Git.Changed)
-	if concat(dir, dot, branch, counts, changed).width() > s.innerWidth() {
-		changed = count(" %s%d", "*", s.Git.Changed)
+	var changed line
+	if most := s.Git.Changed + s.Git.MaybeChanged; most > 0 {
+		files := fmt.Sprint(most)
+		if s.Git.MaybeChanged > 0 {
+			files = fmt.Sprintf("%d-%d", s.Git.Changed, most)
+		}
+		changed = styled(theme.Muted, " "+s.th.Dot+" "+files+" changed")
+		if concat(dir, dot, branch, counts, changed).width() > s.innerWidth() {
+			changed = styled(theme.Muted, " *"+files)
+		}
 	}
 	room := s.innerWidth() - concat(dot, counts, changed).width()
 	dir = dir.cut(max(room/2, room-branch.width()), s.th.Ellipsis)

@@ -1,24 +1,12 @@
-// Package git asks git about a workspace without taking a lock or writing to it.
 package git
 
 import (
-	"bytes"
 	"context"
 	"fmt"
-	"os"
-	"os/exec"
-	"path/filepath"
 	"strings"
-	"time"
 
 	"agent-hud/session"
 	"agent-hud/workspace"
-)
-
-const (
-	timeout = 10 * time.Second
-	// maxWatchedFiles is the size of the largest tree that is watched whole: macOS uses a descriptor for each file.
-	maxWatchedFiles = 4000
 )
 
 // Status is the state of a work tree.
@@ -26,80 +14,93 @@ type Status struct {
 	// Branch is the short commit id when HEAD is detached.
 	Branch  string `json:"branch"`
 	Changed int    `json:"changed"`
-	Ahead   int    `json:"ahead"`
-	Behind  int    `json:"behind"`
+	// MaybeChanged counts further files that were touched, and that only their filter could compare.
+	MaybeChanged int `json:"maybe_changed,omitempty"`
+	Ahead        int `json:"ahead"`
+	Behind       int `json:"behind"`
 }
 
 // Read returns the status of the workspace at root, and nil if it is not a
 // checkout that may be scanned.
 func Read(ctx context.Context, root string) (*Status, error) {
-	if !scannable(root) {
+	if !scannable(root) || !workspace.IsCheckout(root) {
 		return nil, nil
 	}
-	out, err := run(ctx, root, "status", "--porcelain=v2", "--branch", "--no-renames", "-z")
+	repo, err := Open(ctx, root)
 	if err != nil {
 		return nil, err
 	}
+	status, _, err := repo.status(ctx)
+	return status, err
+}
+
+func scannable(root string) bool { return root != "" && !workspace.TooBroad(root) }
+
+// status also returns the short names of the branch and its upstream.
+func (r *Repo) status(ctx context.Context) (_ *Status, branches []string, _ error) {
+	entries, err := r.list(ctx, "status", "--porcelain=v2", "--branch", "--no-renames", "-z")
+	if err != nil {
+		return nil, nil, err
+	}
 	var status Status
 	var commit string
-	for entry := range strings.SplitSeq(out, "\x00") {
+	var edited []string
+	for _, entry := range entries {
 		if id, ok := strings.CutPrefix(entry, "# branch.oid "); ok {
 			commit = id[:min(7, len(id))]
 		} else if head, ok := strings.CutPrefix(entry, "# branch.head "); ok {
-			status.Branch = session.Label(head)
+			status.Branch, branches = session.Label(head), append(branches, head)
+		} else if upstream, ok := strings.CutPrefix(entry, "# branch.upstream "); ok {
+			branches = append(branches, upstream)
 		} else if counts, ok := strings.CutPrefix(entry, "# branch.ab "); ok {
-			_, err = fmt.Sscanf(counts, "+%d -%d", &status.Ahead, &status.Behind)
-		} else if entry != "" && entry[0] != '#' {
+			_, _ = fmt.Sscanf(counts, "+%d -%d", &status.Ahead, &status.Behind)
+		} else if !strings.HasPrefix(entry, "#") {
 			status.Changed++
+			if path, ok := onlyContentDiffers(entry); ok {
+				edited = append(edited, path)
+			}
 		}
 	}
 	if status.Branch == "(detached)" {
 		status.Branch = commit
 	}
-	return &status, err
+	if status.MaybeChanged, err = r.countUnsure(ctx, edited); err != nil {
+		return nil, nil, err
+	}
+	status.Changed -= status.MaybeChanged
+	return &status, branches, nil
 }
 
-// Dirs lists the directories whose changes can change the status: git's own,
-// and in a tree of moderate size those that hold its files.
-func Dirs(ctx context.Context, root string) []string {
-	if !scannable(root) {
-		return nil
+// onlyContentDiffers returns the path of a status entry whose sole change is unstaged content.
+func onlyContentDiffers(entry string) (path string, ok bool) {
+	fields := strings.SplitN(entry, " ", 9)
+	if len(fields) < 9 || fields[0] != "1" {
+		return "", false
 	}
-	gitDir, err := run(ctx, root, "rev-parse", "--absolute-git-dir")
-	if err != nil {
-		return nil
-	}
-	dirs := []string{strings.TrimSuffix(gitDir, "\n"), root}
-	files, err := run(ctx, root, "ls-files", "--cached", "--others", "--exclude-standard", "-z")
-	if err != nil || strings.Count(files, "\x00") > maxWatchedFiles {
-		return dirs
-	}
-	seen := map[string]bool{".": true}
-	for file := range strings.SplitSeq(files, "\x00") {
-		for dir := filepath.Dir(file); !seen[dir]; dir = filepath.Dir(dir) {
-			seen[dir] = true
-			dirs = append(dirs, filepath.Join(root, dir))
+	change, submodule, indexMode, diskMode := fields[1], fields[2], fields[4], fields[5]
+	return fields[8], change == ".M" && indexMode == diskMode && (submodule == "N..." || submodule == "S.M.")
+}
+
+// countUnsure counts the paths that may differ only because their filter did not run.
+func (r *Repo) countUnsure(ctx context.Context, paths []string) (n int, _ error) {
+	var files strings.Builder
+	for _, path := range paths {
+		if sub := r.submodules[path]; sub == nil {
+			files.WriteString(path + "\x00")
+		} else if status, _, err := sub.status(ctx); err != nil {
+			return 0, err
+		} else if status.Changed == 0 {
+			n++
 		}
 	}
-	return dirs
-}
-
-func scannable(root string) bool {
-	return root != "" && workspace.IsCheckout(root) && !workspace.TooBroad(root)
-}
-
-func run(ctx context.Context, root string, args ...string) (string, error) {
-	ctx, cancel := context.WithTimeout(ctx, timeout)
-	defer cancel()
-	// core.fsmonitor could run a program that the repository names, or leave a daemon behind.
-	cmd := exec.CommandContext(ctx, "git", append([]string{"-C", root, "-c", "core.fsmonitor=false"}, args...)...)
-	cmd.Env = append(os.Environ(), "GIT_OPTIONAL_LOCKS=0")
-	cmd.WaitDelay = time.Second
-	var stderr bytes.Buffer
-	cmd.Stderr = &stderr
-	out, err := cmd.Output()
-	if err != nil {
-		return "", fmt.Errorf("git %s: %w: %s", args[0], err, session.Preview(stderr.String()))
+	if len(r.filters) == 0 || files.Len() == 0 {
+		return n, nil
 	}
-	return string(out), nil
+	out, err := r.Run(ctx, Command{Args: []string{"check-attr", "--stdin", "-z", "filter"}, Stdin: strings.NewReader(files.String())})
+	for i, field := range splitEntries(out) {
+		if i%3 == 2 && r.filters[field] { // path, attribute, value
+			n++
+		}
+	}
+	return n, err
 }

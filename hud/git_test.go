@@ -1,0 +1,16 @@
+package hud
+
+import (
+	"strings"
+	"testing"
+)
+
+func TestAnUncertainCountOfChangesIsARange(t *testing.T) {
+	snap := smallSnapshot()
+	snap.Git.Changed, snap.Git.MaybeChanged = 0, 2
+	for width, want := range map[int]string{24: "*0-2", 60: "0-2 changed"} {
+		if got := sceneOf(snap, unstyled(), width, 0).overview().content; !strings.Contains(got, want) {
+			t.Errorf("no %q in\n%s", want, got)
+		}
+	}
+}

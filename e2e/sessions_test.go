@@ -108,7 +108,7 @@ func TestInstallingTheTapKeepsEveryOtherByte(t *testing.T) {
 	for range 2 {
 		r.Run("agent-hud", "install", "claude", "--statusline")
 	}
-	if got := r.Read(link); !strings.HasSuffix(got, strings.SplitN(mine, ",\r\n", 2)[1]) || strings.Count(got, " statusline ") != 1 {
+	if got := r.Read(link); !strings.HasSuffix(got, strings.SplitN(mine, ",\r\n", 2)[1]) || strings.Count(got, "agent-hud-hook") != 1 {
 		t.Errorf("settings: %s", got)
 	}
 	claude := r.Terminal().Claude("claude")

@@ -8,6 +8,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/tidwall/gjson"
+
 	"agent-hud/e2e/rig"
 )
 
@@ -27,7 +29,7 @@ func TestAnInstallationWithOneProgramMovesToTheHookProgram(t *testing.T) {
 		r.Write(path, paths.Replace(r.Read(rig.Source("e2e/testdata/wired-to-agent-hud/"+filepath.Base(path)+".txt"))))
 	}
 	r.Run("rm", hookProgram)
-	wantSettings := strings.Replace(r.Read(settings), "/bin/agent-hud ", "/bin/agent-hud-hook ", 1)
+	oldSettings := r.Read(settings)
 
 	startBoth := func(prompt string) {
 		claude, pi := r.Terminal().Claude("claude"), r.Terminal().Pi("pi")
@@ -41,8 +43,12 @@ func TestAnInstallationWithOneProgramMovesToTheHookProgram(t *testing.T) {
 	startBoth("first")
 	r.Run("cmp", rig.HookBinary(), hookProgram)
 	lackText(t, r.Read(hooks), `/bin/agent-hud"`)
-	if got := r.Read(settings); got != wantSettings {
-		t.Errorf("settings:\n got %s\nwant %s", got, wantSettings)
+	wantText(t, r.Read(hooks), "trap ")
+	upgraded := r.Read(settings)
+	r.Write(settings, oldSettings)
+	r.Run("agent-hud", "install", "claude", "--statusline")
+	if want := r.Read(settings); upgraded == oldSettings || gjson.Get(upgraded, "statusLine").Raw != gjson.Get(want, "statusLine").Raw {
+		t.Errorf("settings:\n got %s\nwant %s", upgraded, want)
 	}
 
 	startBoth("second")

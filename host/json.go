@@ -9,19 +9,19 @@ import (
 	"github.com/tidwall/gjson"
 
 	"agent-hud/fifo"
-	"agent-hud/internal/store"
 	"agent-hud/session"
 )
 
 // ReadBudget is the most that a Source reads of one file in one Read.
 const ReadBudget = 1 << 20
 
-// ReadJSON parses a file. The result is empty if it is missing, invalid, too large or not a regular file.
+// ReadJSON parses a UTF-8 file. The result is empty if it is missing, invalid, too large or not a regular file.
+// It may be large: walk it with Get and ForEach, since Map, Array and Value take many times its size.
 func ReadJSON(path string) gjson.Result {
 	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() || info.Size() > fifo.LineLimit {
 		return gjson.Result{}
 	}
-	raw, _ := store.ReadFile(path)
+	raw, _ := os.ReadFile(path)
 	if raw = bytes.TrimPrefix(raw, []byte("\uFEFF")); !json.Valid(raw) {
 		return gjson.Result{}
 	}

@@ -43,6 +43,17 @@ type Server struct {
 	Remove string
 }
 
+// maxServerList is far above any real mcpServers object. Parsed, one takes up to a hundred times its size.
+const maxServerList = 256 << 10
+
+// ServerEntries returns the members of a file's mcpServers object, or none if that is too large.
+func ServerEntries(file gjson.Result) map[string]gjson.Result {
+	if list := file.Get("mcpServers"); len(list.Raw) <= maxServerList {
+		return list.Map()
+	}
+	return nil
+}
+
 // ParseServer reads one entry of an mcpServers object. The server's name is appended to the remove command.
 func ParseServer(name string, entry gjson.Result, remove string) Server {
 	name = session.Label(name)

@@ -16,7 +16,6 @@ var allowedModules = []string{
 	"github.com/google/renameio/v2",
 	"github.com/kballard/go-shellquote",
 	"github.com/pelletier/go-toml/v2",
-	"github.com/tailscale/hujson",
 	"github.com/tidwall/gjson",
 	"github.com/tidwall/match",
 	"github.com/tidwall/pretty",

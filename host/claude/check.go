@@ -3,6 +3,7 @@ package claude
 import (
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"agent-hud/host"
@@ -16,20 +17,22 @@ import (
 func (Host) Check() host.Installation {
 	in := host.Installation{Kind: "plugin", Running: runningAgents()}
 	fault := func(cause, fix string) { in.Problems = append(in.Problems, host.Problem{Cause: cause, Fix: fix}) }
-	if _, err := jsonfile.Read(settingsPath()); err != nil {
+	own, err := jsonfile.Read(settingsPath())
+	if err != nil {
 		fault(err.Error(), "fix that file")
 		return in
 	}
 	var enabled, hooksOff bool
 	var command string
-	for _, file := range settings(registry.Record{Dir: ".", Env: environment()}) {
-		if entry := file.Get(strings.Join(pluginKeys[0], ".")); entry.Exists() {
+	files, unreadable := settings(registry.Record{Dir: ".", Env: environment()})
+	for _, file := range files {
+		if entry := file.Get(pluginKeys[0]...); entry.Exists() {
 			in.Installed, enabled = true, entry.Bool()
 		}
 		if entry := file.Get("disableAllHooks"); entry.Exists() {
 			hooksOff = entry.Bool()
 		}
-		if entry := file.Get("statusLine.command"); entry.Exists() {
+		if entry := file.Get("statusLine", "command"); entry.Exists() {
 			command = entry.Str
 		}
 	}
@@ -39,15 +42,17 @@ func (Host) Check() host.Installation {
 		fault("its settings turn off every hook", "take disableAllHooks out of settings.json")
 	case in.Installed && !enabled:
 		fault("the plugin is turned off", "claude plugin enable "+pluginKeys[0][1])
-	case in.Installed && calls != binary.HookPath() && calls != binary.Path():
+	case in.Installed && !slices.Contains([]string{hookCommand(), binary.HookPath(), binary.Path()}, calls): // The last two await an upgrade.
 		fault("the plugin is damaged, or belongs to another state directory", "agent-hud install claude")
 	}
 	const tapIt = "agent-hud install claude --statusline"
 	switch line := parseStatusLine(command); {
-	case line.program != "" && line.program != binary.HookPath() && line.program != binary.Path():
+	case unreadable != nil:
+		in.StatusLineProblem = host.Problem{Cause: unreadable.Error(), Fix: "fix that file; until then `run` leaves the status line alone"}
+	case line.program != "" && !line.callsUs():
 		fault("the status line calls another agent-hud", tapIt)
 	case line.program != "", strings.Contains(command, "agent-hud statusline"), strings.Contains(command, "agent-hud-hook statusline"):
-	case command != host.ReadJSON(settingsPath()).Get("statusLine.command").Str:
+	case command != own.Get("statusLine", "command").Str:
 		in.StatusLineProblem = host.Problem{Cause: "this project's .claude sets a status line of its own", Fix: "agent-hud run claude taps that one"}
 	default:
 		in.StatusLineProblem = host.Problem{Cause: "the status line is tapped only under `run`", Fix: tapIt}

@@ -2,6 +2,7 @@ package claude
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
@@ -10,9 +11,9 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"agent-hud/host"
-	"agent-hud/internal/binary"
 	"agent-hud/internal/config"
 	"agent-hud/internal/jsonfile"
 	"agent-hud/internal/store"
@@ -39,6 +40,9 @@ func (Host) Install(cfg config.Config, tapStatusLine bool) ([]host.Step, error) 
 	settings, err := jsonfile.Read(settingsPath())
 	if err != nil {
 		return nil, err
+	}
+	if tapStatusLine && !utf8.ValidString(statusLineOf(settings).user) {
+		return nil, fmt.Errorf("the status line in %s is not UTF-8, and could not be restored; save the file as UTF-8", settingsPath())
 	}
 	dir := marketplaceDir()
 	write := func(context.Context) error {
@@ -86,11 +90,10 @@ func (Host) Upgrade() error {
 	return errors.Join(p.write(installedDir()), upgradeTap())
 }
 
-// upgradeTap moves a tap that calls the full agent-hud to the hook program. It leaves the settings
-// alone in every other case.
+// upgradeTap brings a tap of ours up to date. It leaves the settings alone in every other case.
 func upgradeTap() error {
 	settings, err := jsonfile.Read(settingsPath())
-	if err != nil || statusLineOf(settings).program != binary.Path() {
+	if err != nil || !statusLineOf(settings).callsUs() {
 		return err
 	}
 	tap(settings)
@@ -129,9 +132,9 @@ func tidy(context.Context) error {
 	}
 	absent, _ := store.Load[[]string](absentKeysPath())
 	for _, key := range absent {
-		if key == "" && len(settings.Get().Map()) == 0 {
+		if key == "" && settings.IsEmpty() {
 			return os.Remove(settingsPath())
-		} else if len(settings.Get(key).Map()) == 0 {
+		} else if settings.IsEmpty(key) {
 			settings.Delete(key)
 		}
 	}
@@ -182,21 +185,27 @@ func pluginCommand(args ...string) host.Step {
 		}
 		after, err := jsonfile.Read(settingsPath())
 		if err != nil {
-			return err
+			return errors.Join(err, before.Write()) // Its indentation may have taken the file past the limit.
 		}
-		changed := slices.Clone(pluginKeys)
-		for key, value := range after.Get().Map() {
-			if key != pluginKeys[0][0] && key != pluginKeys[1][0] && !reflect.DeepEqual(value.Value(), before.Get(key).Value()) {
+		changed, old := slices.Clone(pluginKeys), decoded(before)
+		for key, value := range decoded(after) {
+			if key != pluginKeys[0][0] && key != pluginKeys[1][0] && !reflect.DeepEqual(value, old[key]) {
 				changed = append(changed, []string{key})
 			}
 		}
 		for _, keys := range changed {
 			if value := after.Get(keys...); value.Exists() {
-				before.Set(jsonfile.Encode(value.Value()), keys...)
+				before.Set(value.Get("@ugly").Raw, keys...)
 			} else {
 				before.Delete(keys...)
 			}
 		}
 		return before.Write()
 	}}
+}
+
+// decoded returns the settings as values. gjson's own Value takes quadratic time on deep nesting.
+func decoded(settings *jsonfile.File) (values map[string]any) {
+	_ = json.Unmarshal([]byte(settings.Get().Raw), &values) // It is an object. A number out of range is left out.
+	return values
 }

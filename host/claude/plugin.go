@@ -1,7 +1,6 @@
 package claude
 
 import (
-	"encoding/json"
 	"errors"
 	"io/fs"
 	"os"
@@ -11,10 +10,13 @@ import (
 
 	"agent-hud/cgc/client"
 
+	"github.com/tidwall/gjson"
+
 	"agent-hud/guidance"
 	"agent-hud/host"
 	"agent-hud/internal/binary"
 	"agent-hud/internal/config"
+	"agent-hud/internal/jsonfile"
 	"agent-hud/internal/store"
 )
 
@@ -31,10 +33,7 @@ type plugin map[string]string
 
 func newPlugin(cfg config.Config) plugin {
 	entry := func(timeout time.Duration) []any {
-		// With args there is no shell between, so a path is never parsed.
-		return []any{map[string]any{"hooks": []any{map[string]any{
-			"type": "command", "command": binary.HookPath(), "args": []string{"hook", Host{}.Name()}, "timeout": timeout.Seconds(),
-		}}}}
+		return []any{map[string]any{"hooks": []any{map[string]any{"type": "command", "command": hookCommand(), "timeout": timeout.Seconds()}}}}
 	}
 	hooks := map[string]any{commandEvent: entry(hookTimeout + host.CommandTimeout)}
 	for _, event := range hookEvents {
@@ -75,10 +74,7 @@ disable-model-invocation: true
 Tell me that agent-hud did not answer, and that the same command works in a shell as "agent-hud cgc".
 `
 
-func indented(value any) string {
-	text, _ := json.MarshalIndent(value, "", "  ") //nolint:errchkjson // Only maps of strings and numbers.
-	return string(text) + "\n"
-}
+func indented(value any) string { return gjson.Get(jsonfile.Encode(value), "@pretty").Raw }
 
 // write makes dir hold the plugin. A file with no content is removed.
 func (p plugin) write(dir string) error {

@@ -15,11 +15,11 @@ import (
 )
 
 // MCPServers implements host.MCPLister. It reads files, as `claude mcp list` would
-// start every server.
+// start every server. ~/.claude.json grows to many megabytes, so this is not for hooks.
 func (Host) MCPServers(rec registry.Record) []host.Server {
 	servers := map[string]host.Server{}
 	add := func(file gjson.Result, prefix, remove string) {
-		for name, entry := range file.Get("mcpServers").Map() {
+		for name, entry := range host.ServerEntries(file) {
 			server := host.ParseServer(prefix+name, entry, "claude mcp remove")
 			server.Remove = cmp.Or(remove, server.Remove)
 			servers[prefix+name] = server
@@ -30,11 +30,12 @@ func (Host) MCPServers(rec registry.Record) []host.Server {
 	}
 	user := host.ReadJSON(filepath.Join(cmp.Or(rec.Env[configDirEnv], rec.Env["HOME"]), ".claude.json"))
 	add(user, "", "")
-	projects := user.Get("projects").Map()
+	projects := user.Get("projects")
 	for _, dir := range slices.Compact([]string{rec.Root, rec.Dir}) {
 		add(host.ReadJSON(filepath.Join(dir, ".mcp.json")), "", "")
-		add(projects[dir], "", "")
-		for _, name := range projects[dir].Get("disabledMcpServers").Array() {
+		project := projects.Get(gjson.Escape(dir))
+		add(project, "", "")
+		for _, name := range project.Get("disabledMcpServers").ForEach {
 			delete(servers, name.Str)
 		}
 	}

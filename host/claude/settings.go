@@ -2,25 +2,33 @@ package claude
 
 import (
 	"cmp"
+	"errors"
 	"path/filepath"
 	"strconv"
 	"strings"
 
-	"github.com/tidwall/gjson"
-
 	"agent-hud/host"
+	"agent-hud/internal/jsonfile"
 	"agent-hud/internal/registry"
 	"agent-hud/session"
 	"agent-hud/session/price"
 )
 
-// settings returns the session's settings files, the strongest last.
-func settings(rec registry.Record) []gjson.Result {
-	return []gjson.Result{
-		host.ReadJSON(filepath.Join(configDir(rec.Env), "settings.json")),
-		host.ReadJSON(filepath.Join(rec.Dir, ".claude", "settings.json")),
-		host.ReadJSON(filepath.Join(rec.Dir, ".claude", "settings.local.json")),
+// settings returns those of the session's settings files that can be read, the strongest last.
+// The error names the others.
+func settings(rec registry.Record) (files []*jsonfile.File, err error) {
+	for _, path := range []string{
+		filepath.Join(configDir(rec.Env), "settings.json"),
+		filepath.Join(rec.Dir, ".claude", "settings.json"),
+		filepath.Join(rec.Dir, ".claude", "settings.local.json"),
+	} {
+		if file, readErr := jsonfile.Read(path); readErr != nil {
+			err = errors.Join(err, readErr)
+		} else {
+			files = append(files, file)
+		}
 	}
+	return files, err
 }
 
 const (
@@ -39,7 +47,8 @@ type windowSettings struct {
 // ContextWindow implements host.ContextSizer.
 func (Host) ContextWindow(rec registry.Record) host.WindowFunc {
 	var w windowSettings
-	for _, file := range settings(rec) {
+	files, _ := settings(rec)
+	for _, file := range files {
 		w.compactAt = cmp.Or(int(file.Get("autoCompactWindow").Int()), w.compactAt)
 		if model := file.Get("model"); model.Exists() {
 			w.longContext = strings.HasSuffix(strings.ToLower(model.Str), longContextMark)

@@ -1,18 +1,17 @@
 package claude
 
 import (
-	"cmp"
+	"encoding/json"
 	"errors"
 	"math"
 	"slices"
 	"strings"
 	"time"
 
-	"github.com/kballard/go-shellquote"
 	"github.com/tidwall/gjson"
 
 	"agent-hud/host"
-	"agent-hud/internal/binary"
+	"agent-hud/internal/jsonfile"
 	"agent-hud/internal/registry"
 	"agent-hud/internal/store"
 	"agent-hud/session"
@@ -49,46 +48,25 @@ func moment(seconds gjson.Result) time.Time {
 	return time.Unix(seconds.Int(), 0).UTC()
 }
 
-// tapScript runs the user's own command even where our program is missing, as on another machine
-// with the same settings.
-const tapScript = `test -x "$0" && exec "$0" statusline -- "$1"; eval "$1"`
-
-// statusLine is the command in Claude Code's statusLine setting.
-type statusLine struct {
-	program string // ours, which runs first; empty if the line is not tapped
-	user    string // the user's own command
-}
-
-// parseStatusLine takes a tapped command apart. One that the user wrote or changed is all theirs.
-func parseStatusLine(command string) statusLine {
-	words, _ := shellquote.Split(command)
-	if len(words) != 5 || words[2] != tapScript || shellquote.Join(words...) != command {
-		return statusLine{user: command}
-	}
-	return statusLine{program: words[3], user: words[4]}
-}
-
-// tapped returns the command that runs our hook program, and then the user's own.
-func (l statusLine) tapped() string {
-	return shellquote.Join("sh", "-c", tapScript, binary.HookPath(), l.user)
-}
-
 // tapFlag returns the argument that taps the user's status line for one start.
 func tapFlag(dir string, args []string) ([]string, error) {
 	// With these we cannot tell which status line is theirs.
 	if slices.ContainsFunc(args, func(arg string) bool { return strings.HasPrefix(arg, "--setting") }) {
 		return nil, nil
 	}
-	line := map[string]any{}
-	for _, file := range settings(registry.Record{Dir: dir, Env: environment()}) {
-		for name, value := range file.Get("statusLine").Map() {
-			line[name] = value.Value()
+	files, err := settings(registry.Record{Dir: dir, Env: environment()})
+	if err != nil {
+		return nil, nil //nolint:nilerr // Nor can we if Claude Code reads a file that we cannot. Check names it.
+	}
+	line := map[string]json.RawMessage{"type": json.RawMessage(`"command"`)}
+	for _, file := range files {
+		if entry := file.Get("statusLine"); entry.IsObject() {
+			_ = json.Unmarshal([]byte(entry.Raw), &line) // Any object fits.
 		}
 	}
-	command, _ := line["command"].(string)
-	line["type"], line["command"] = cmp.Or(line["type"], any("command")), parseStatusLine(command).tapped()
+	line["command"] = json.RawMessage(jsonfile.Encode(parseStatusLine(gjson.ParseBytes(line["command"]).Str).tapped()))
 	// In a file, as other users can see a command line.
-	text := indented(map[string]any{"statusLine": line})
+	text := jsonfile.Encode(map[string]any{"statusLine": line})
 	path := store.Path(Host{}.Name(), "run", store.Key(text)+".json")
 	return []string{"--settings=" + path}, store.WriteFile(path, []byte(text))
 }

@@ -68,7 +68,7 @@ func (h Host) MCPServers(rec registry.Record) []host.Server {
 		servers[serverName] = host.Server{Name: serverName, Command: host.GraphServerCommand(h)}
 	}
 	for _, scope := range [][2]string{{workspace.Abs(rec.Dir, agentDir(rec.Env)), ""}, {filepath.Join(rec.Dir, ".pi"), " -l"}} {
-		for name, entry := range host.ReadJSON(filepath.Join(scope[0], "mcp.json")).Get("mcpServers").Map() {
+		for name, entry := range host.ServerEntries(host.ReadJSON(filepath.Join(scope[0], "mcp.json"))) {
 			if enabled := entry.Get("enabled"); enabled.Exists() && !enabled.Bool() {
 				delete(servers, name)
 			} else if entry.Get("command").Exists() || entry.Get("url").Exists() { // else it only amends the user's

@@ -2,107 +2,88 @@ package jsonfile
 
 import (
 	"encoding/json"
-	"slices"
 	"strings"
 
-	"github.com/tailscale/hujson"
 	"github.com/tidwall/gjson"
 )
 
+// Edits splice the text. A syntax tree would take hundreds of times the file's size.
+
+const jsonSpace = " \t\r\n"
+
 // Get returns the value at a path of keys, or with no keys the whole object.
 func (f *File) Get(keys ...string) gjson.Result {
-	value := f.find(keys)
-	if value == nil {
-		return gjson.Result{}
-	}
-	return gjson.Parse(hujson.Value{Value: value.Value}.String())
+	_, value := f.find(keys)
+	return value
 }
+
+// find returns the key and the value at a path, each with its Index in the text. Of duplicate keys it
+// takes the last, as the agents' JavaScript does. gjson's own Get takes the first.
+func (f *File) find(keys []string) (key, value gjson.Result) {
+	value = gjson.Parse(f.text)
+	for _, name := range keys {
+		object := value
+		if key, value = (gjson.Result{}), (gjson.Result{}); !object.IsObject() {
+			break
+		}
+		for k, v := range object.ForEach {
+			if k.Str == name {
+				key, value = k, v
+			}
+		}
+	}
+	return key, value
+}
+
+func (f *File) splice(start, end int, text string) { f.text = f.text[:start] + text + f.text[end:] }
 
 // Set stores raw at a path of keys, and creates any objects on the way.
 // It panics if raw is not JSON: pass a constant or the result of Encode.
 func (f *File) Set(raw string, keys ...string) {
-	parsed, err := hujson.Parse([]byte(raw))
-	if err != nil {
-		panic(err)
+	if !json.Valid([]byte(raw)) {
+		panic("jsonfile: not JSON: " + raw)
 	}
-	value := &f.root
-	for _, key := range keys {
-		if asObject(value) == nil {
-			value.Value = &hujson.Object{}
-		}
-		object := asObject(value)
-		if indexOf(object, key) < 0 {
-			prepend(object, key)
-		}
-		value = &object.Members[indexOf(object, key)].Value
+	last := len(keys) - 1
+	if old := f.Get(keys...); old.Exists() {
+		f.splice(old.Index, old.Index+len(old.Raw), raw)
+		return
 	}
-	value.Value = parsed.Value
-}
-
-// prepend adds a null member, indented like the one that follows it.
-func prepend(object *hujson.Object, key string) {
-	member := hujson.ObjectMember{
-		Name:  hujson.Value{Value: hujson.String(key)},
-		Value: hujson.Value{BeforeExtra: hujson.Extra(" "), Value: hujson.Literal("null")},
+	if !f.Get(keys[:last]...).IsObject() {
+		f.Set("{}", keys[:last]...)
 	}
-	if len(object.Members) > 0 {
-		member.Name.BeforeExtra = object.Members[0].Name.BeforeExtra
+	// The new member goes first, indented like the one that follows it.
+	start, member := f.Get(keys[:last]...).Index+1, Encode(keys[last])+": "+raw
+	if next := f.skipSpace(start); f.text[next] != '}' {
+		member = f.text[start:next] + member + ","
 	}
-	object.Members = slices.Insert(object.Members, 0, member)
+	f.splice(start, start, member)
 }
 
 // Delete removes the value at a path of keys, if there is one.
 // Deleting what Set added restores the original bytes.
 func (f *File) Delete(keys ...string) {
-	last := len(keys) - 1
-	object := asObject(f.find(keys[:last]))
-	i := indexOf(object, keys[last])
-	if i < 0 {
+	key, value := f.find(keys)
+	if !value.Exists() {
 		return
 	}
-	object.Members = slices.Delete(object.Members, i, i+1)
-	if i > 0 && i == len(object.Members) {
-		// hujson writes a trailing comma if the last value has space after it.
-		value := &object.Members[i-1].Value
-		object.AfterExtra, value.AfterExtra = slices.Concat(value.AfterExtra, object.AfterExtra), nil
+	start, end := strings.LastIndexAny(f.text[:key.Index], "{,")+1, value.Index+len(value.Raw)
+	if next := f.skipSpace(end); f.text[next] == ',' {
+		end = next + 1
+	} else if f.text[start-1] == ',' {
+		start--
 	}
+	f.splice(start, end, "")
 }
 
-// find returns nil if there is no value at the path.
-func (f *File) find(keys []string) *hujson.Value {
-	value := &f.root
-	for _, key := range keys {
-		object := asObject(value)
-		i := indexOf(object, key)
-		if i < 0 {
-			return nil
-		}
-		value = &object.Members[i].Value
-	}
-	return value
+// skipSpace returns the index of the first token at or after i.
+func (f *File) skipSpace(i int) int {
+	return len(f.text) - len(strings.TrimLeft(f.text[i:], jsonSpace))
 }
 
-// asObject returns nil if value is nil or of another kind.
-func asObject(value *hujson.Value) *hujson.Object {
-	if value == nil {
-		return nil
-	}
-	object, _ := value.Value.(*hujson.Object)
-	return object
-}
-
-// indexOf finds the member named key, or returns -1. Of duplicates it takes the last, as the
-// agents' JavaScript does. hujson's own Find and Patch take the first.
-func indexOf(object *hujson.Object, key string) int {
-	if object == nil {
-		return -1
-	}
-	for i, member := range slices.Backward(object.Members) {
-		if member.Name.Value.(hujson.Literal).String() == key {
-			return i
-		}
-	}
-	return -1
+// IsEmpty reports whether there is an object with no members at a path of keys.
+func (f *File) IsEmpty(keys ...string) bool {
+	object := f.Get(keys...)
+	return object.IsObject() && f.text[f.skipSpace(object.Index+1)] == '}'
 }
 
 // Encode returns value as JSON, with <, > and & left readable.

@@ -1,33 +1,39 @@
-// Package jsonfile edits a user's JSON file and keeps every byte that need not change.
+// Package jsonfile reads a user's settings as Claude Code does, and edits them so that every byte that
+// need not change stays.
 package jsonfile
 
 import (
 	"bytes"
+	"encoding/binary"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
+	"unicode/utf16"
 
 	"github.com/google/renameio/v2"
-	"github.com/tailscale/hujson"
 )
 
 const (
 	byteOrderMark = "\uFEFF"
-	maxSize       = 16 << 20
+	// utf16Mark is byteOrderMark in little-endian UTF-16, the only kind that Claude Code reads.
+	utf16Mark = "\xff\xfe"
+	// maxSize is Claude Code's limit.
+	maxSize = 2 << 20
 )
 
-// File is a JSON object read from disk, with its layout.
+// File is a JSON object read from disk, with its layout and encoding.
 type File struct {
 	// Existed is false if there was no file to read.
 	Existed bool
 
-	path   string // with links resolved, so that writing keeps them
-	mode   fs.FileMode
-	hasBOM bool
-	root   hujson.Value
+	path            string
+	mode            fs.FileMode
+	hasBOM, isUTF16 bool
+	text            string // valid JSON, without the mark
 }
 
 // Read loads the object at path. A missing or empty file is an empty object.
@@ -36,62 +42,81 @@ func Read(path string) (*File, error) {
 		f := &File{path: path, mode: 0o600}
 		return f, f.parse(nil)
 	}
-	target, err := filepath.EvalSymlinks(path)
+	info, err := os.Stat(path)
 	if err != nil {
-		return nil, fmt.Errorf("%s is a broken link: %w", path, err)
-	}
-	info, err := os.Stat(target)
-	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("%s is a broken link, or out of reach: %w", path, err)
 	}
 	if !info.Mode().IsRegular() || info.Size() > maxSize {
 		return nil, fmt.Errorf("%s must be a regular file of at most %d MiB", path, maxSize>>20)
 	}
-	text, err := os.ReadFile(target)
+	content, err := os.ReadFile(path)
 	if err != nil {
 		return nil, err
 	}
-	f := &File{Existed: true, path: target, mode: info.Mode().Perm()}
-	if err := f.parse(text); err != nil {
+	f := &File{Existed: true, path: path, mode: info.Mode().Perm()}
+	if err := f.parse(content); err != nil {
 		return nil, fmt.Errorf("%s is %w", path, err)
 	}
 	return f, nil
 }
 
-func (f *File) parse(text []byte) (err error) {
-	text, f.hasBOM = bytes.CutPrefix(text, []byte(byteOrderMark))
-	if len(bytes.TrimSpace(text)) == 0 {
-		text = []byte("{}\n")
+func (f *File) parse(content []byte) error {
+	text := string(content)
+	if f.isUTF16 = strings.HasPrefix(text, utf16Mark); f.isUTF16 {
+		units := make([]uint16, len(content)/2)
+		_, _ = binary.Decode(content, binary.LittleEndian, units) // They fit.
+		if text = string(utf16.Decode(units)); !bytes.Equal(toUTF16(text), content) {
+			return errors.New("not valid UTF-16")
+		}
 	}
-	// hujson alone would accept comments and trailing commas, which are not JSON.
-	if syntax, bad := errors.AsType[*json.SyntaxError](json.Unmarshal(text, new(json.RawMessage))); bad {
-		line := 1 + bytes.Count(text[:max(0, syntax.Offset-1)], []byte("\n"))
-		return fmt.Errorf("not valid JSON, or not UTF-8, at line %d: %w", line, syntax)
+	if strings.Contains(text, "\x00") {
+		return errors.New("not UTF-8, nor little-endian UTF-16 with a byte-order mark")
 	}
-	if f.root, err = hujson.Parse(text); err != nil {
-		return fmt.Errorf("not valid JSON: %w", err)
+	if f.text, f.hasBOM = strings.CutPrefix(text, byteOrderMark); strings.TrimSpace(f.text) == "" {
+		f.text = "{}\n"
 	}
-	if asObject(&f.root) == nil {
+	if syntax, bad := errors.AsType[*json.SyntaxError](json.Unmarshal([]byte(f.text), new(json.RawMessage))); bad {
+		line := 1 + strings.Count(f.text[:max(0, syntax.Offset-1)], "\n")
+		return fmt.Errorf("not valid JSON at line %d: %w", line, syntax)
+	}
+	if !f.Get().IsObject() {
 		return errors.New("not a JSON object")
 	}
 	return nil
 }
 
-func (f *File) text() []byte {
-	if f.hasBOM {
-		return append([]byte(byteOrderMark), f.root.Pack()...)
-	}
-	return f.root.Pack()
+func toUTF16(text string) []byte {
+	content, _ := binary.Append(nil, binary.LittleEndian, utf16.Encode([]rune(text))) // Any []uint16 encodes.
+	return content
 }
 
-// Write replaces the file atomically and keeps its mode. An unchanged file is not touched.
+// content is the text in the file's own encoding.
+func (f *File) content() []byte {
+	switch {
+	case f.isUTF16:
+		return toUTF16(byteOrderMark + f.text)
+	case f.hasBOM:
+		return []byte(byteOrderMark + f.text)
+	default:
+		return []byte(f.text)
+	}
+}
+
+// Write replaces the file atomically, and keeps its mode and any link to it. An unchanged file is not touched.
 func (f *File) Write() error {
-	text, dir := f.text(), filepath.Dir(f.path)
-	if old, err := os.ReadFile(f.path); err == nil && bytes.Equal(old, text) {
+	content, path := f.content(), f.path
+	if old, err := os.ReadFile(path); err == nil && bytes.Equal(old, content) {
 		return nil
 	}
+	if len(content) > maxSize {
+		return fmt.Errorf("%s would grow past %d MiB, and no longer be read", path, maxSize>>20)
+	}
+	if target, err := filepath.EvalSymlinks(path); err == nil {
+		path = target
+	}
+	dir := filepath.Dir(path)
 	if err := os.MkdirAll(dir, 0o700); err != nil {
 		return err
 	}
-	return renameio.WriteFile(f.path, text, f.mode, renameio.WithStaticPermissions(f.mode), renameio.WithTempDir(dir))
+	return renameio.WriteFile(path, content, f.mode, renameio.WithStaticPermissions(f.mode), renameio.WithTempDir(dir))
 }

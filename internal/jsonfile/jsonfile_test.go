@@ -5,12 +5,13 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"testing"
 )
 
 func TestDeleteUndoesSet(t *testing.T) {
-	for _, text := range []string{"{}", "{ }\n", byteOrderMark + "\r\n{\r\n\t\"a\": [1, {\"s\": 2}]\r\n}\r\n", `{"s.x":{"k":1},"店":"}"}`} {
+	for _, text := range []string{"{}", "{ }\n", byteOrderMark + "\r\n{\r\n\t\"a\": [1, {\"s\": 2}]\r\n}\r\n", `{"s.x":{"k":1},"店":"}"}`, string(toUTF16(byteOrderMark + `{"店":"😀"}`))} {
 		dir := t.TempDir()
 		path, target := filepath.Join(dir, "link"), filepath.Join(dir, "target")
 		if err := errors.Join(os.WriteFile(target, []byte(text), 0o640), os.Symlink(target, path)); err != nil {
@@ -29,8 +30,7 @@ func TestDeleteUndoesSet(t *testing.T) {
 			return string(raw)
 		}
 		set := edit(func(f *File) { f.Set(`"v"`, "s", "k"); f.Set("1", "t"); f.Set(`"w"`, "s", "k") })
-		var parsed struct{ S struct{ K string } }
-		if err := json.Unmarshal([]byte(strings.TrimPrefix(set, byteOrderMark)), &parsed); err != nil || parsed.S.K != "w" {
+		if f, err := Read(path); err != nil || f.Get("s").Raw != `{"k": "w"}` {
 			t.Errorf("%q became %q: %v", text, set, err)
 		}
 		if got := edit(func(f *File) { f.Delete("s"); f.Delete("t"); f.Delete("none") }); got != text {
@@ -59,8 +59,8 @@ func TestAnEditChangesOnlyItsOwnBytes(t *testing.T) {
 		if err := f.parse([]byte(c.before)); err != nil {
 			t.Fatal(err)
 		}
-		if c.edit(&f); string(f.text()) != c.after {
-			t.Errorf("%s: got %q, want %q", c.name, f.text(), c.after)
+		if c.edit(&f); string(f.content()) != c.after {
+			t.Errorf("%s: got %q, want %q", c.name, f.content(), c.after)
 		}
 	}
 }
@@ -68,17 +68,21 @@ func TestAnEditChangesOnlyItsOwnBytes(t *testing.T) {
 func TestABrokenFileIsRefusedWithItsLine(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "settings.json")
 	for text, want := range map[string]string{
-		"{\n\"a\": 1,\n}":    "line 3: invalid character '}'",
-		"{\n// note\n}":      "line 2: invalid character '/'",
-		"{\n\"a\": 1":        "line 2: unexpected end",
-		"\xff\xfe{\x00}\x00": "not UTF-8",
-		"[]":                 "not a JSON object",
+		"{\n\"a\": 1,\n}":                   "line 3: invalid character '}'",
+		"{\n// note\n}":                     "line 2: invalid character '/'",
+		"{\n\"a\": 1":                       "line 2: unexpected end",
+		"\xfe\xff\x00{\x00}":                "not UTF-8, nor little-endian UTF-16",
+		"{\x00}\x00":                        "with a byte-order mark",
+		"\xff\xfe{\x00}":                    "not valid UTF-16",
+		"\xff\xfe{\x00\n\x00,\x00":          "line 2: invalid character ','",
+		"{}" + strings.Repeat(" ", maxSize): "at most 2 MiB",
+		"[]":                                "not a JSON object",
 	} {
 		if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
 			t.Fatal(err)
 		}
 		if _, err := Read(path); err == nil || !strings.Contains(err.Error(), want) || !strings.Contains(err.Error(), path) {
-			t.Errorf("%q: got %v, want the path and %q", text, err, want)
+			t.Errorf("%.40q: got %v, want the path and %q", text, err, want)
 		}
 	}
 }
@@ -93,15 +97,44 @@ func FuzzEdit(f *testing.F) {
 		}
 		if !file.Get("new").Exists() {
 			file.Set("1", "new", "k")
-			if file.Delete("new"); string(file.text()) != text {
-				t.Fatalf("set and delete gave %q", file.text())
+			if file.Delete("new"); string(file.content()) != text {
+				t.Fatalf("set and delete gave %q", file.content())
 			}
 		}
-		if file.Set(`"v"`, "s", "k"); !json.Valid(file.text()) || file.Get("s", "k").Str != "v" {
-			t.Fatalf("set gave %q", file.text())
+		if file.Set(`"v"`, "s", "k"); !json.Valid(file.content()) || file.Get("s", "k").Str != "v" {
+			t.Fatalf("set gave %q", file.content())
 		}
-		if file.Delete("a"); !json.Valid(file.text()) {
-			t.Fatalf("delete gave %q", file.text())
+		if file.Delete("a"); !json.Valid(file.content()) {
+			t.Fatalf("delete gave %q", file.content())
 		}
 	})
+}
+
+func TestMemoryIsBoundedHoweverTheFileNests(t *testing.T) {
+	const size = maxSize - 100
+	deep := strings.Repeat("[", 9000) + strings.Repeat("]", 9000) + ","
+	for name, text := range map[string]string{
+		"a long list":  `{"a":[` + strings.Repeat("1,", size/2) + `1]}`,
+		"many members": `{` + strings.Repeat(`"a":1,`, size/6) + `"a":1}`,
+		"deep lists":   `{"a":[` + strings.Repeat(deep, size/len(deep)) + `1]}`,
+	} {
+		path := filepath.Join(t.TempDir(), "settings.json")
+		if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		var before, after runtime.MemStats
+		runtime.ReadMemStats(&before)
+		f, err := Read(path)
+		if err != nil {
+			t.Fatal(err)
+		}
+		f.Set("1", "b", "c")
+		if err := f.Write(); err != nil {
+			t.Fatal(err)
+		}
+		runtime.ReadMemStats(&after)
+		if spent := after.TotalAlloc - before.TotalAlloc; spent > 40<<20 {
+			t.Errorf("%s took %d MiB", name, spent>>20)
+		}
+	}
 }

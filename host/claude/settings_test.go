@@ -1,0 +1,71 @@
+package claude
+
+import (
+	"path/filepath"
+	"runtime"
+	"strings"
+	"testing"
+
+	"agent-hud/host"
+	"agent-hud/internal/config"
+	"agent-hud/internal/registry"
+	"agent-hud/internal/store"
+)
+
+// inHomeWith makes a scratch home that holds one file, and returns the home.
+func inHomeWith(t *testing.T, name, content string) string {
+	home := t.TempDir()
+	t.Setenv("HOME", home)
+	t.Setenv(configDirEnv, "")
+	t.Setenv(store.HomeEnv, t.TempDir())
+	if err := store.WriteFile(filepath.Join(home, name), []byte(content)); err != nil {
+		t.Fatal(err)
+	}
+	return home
+}
+
+func TestRunTapsOnlyAStatusLineThatItCanRead(t *testing.T) {
+	for content, want := range map[string]string{
+		`{"statusLine":{"command":"first"},"statusLine":{"command":"last"}}`: "last",
+		`{"statusLine":{"command":"mine"},}`:                                 "",
+		"\xfe\xff\x00{\x00}":                                                 "",
+	} {
+		t.Chdir(inHomeWith(t, ".claude/settings.local.json", content))
+		flag, err := tapFlag(".", nil)
+		if err != nil || (len(flag) == 0) != (want == "") {
+			t.Fatalf("%q gives %q, %v", content, flag, err)
+		}
+		if want == "" {
+			if cause := (Host{}).Check().StatusLineProblem.Cause; !strings.Contains(cause, "settings.local.json is not") {
+				t.Errorf("of %q, Check says %q", content, cause)
+			}
+		} else if tap := host.ReadJSON(strings.TrimPrefix(flag[0], "--settings=")).Get("statusLine.command").Str; parseStatusLine(tap).user != want {
+			t.Errorf("%q is tapped as %q", content, tap)
+		}
+	}
+}
+
+func TestAStatusLineThatCouldNotBeRestoredIsNotTapped(t *testing.T) {
+	inHomeWith(t, ".claude/settings.json", "{\"statusLine\":{\"command\":\"echo caf\xe9\"}}")
+	if _, err := (Host{}).Install(config.Load(""), true); err == nil || !strings.Contains(err.Error(), "not UTF-8") {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestListingServersTakesMemoryInProportion(t *testing.T) {
+	const size = 4 << 20
+	for _, content := range []string{
+		`{"mcpServers":{"a":{"args":[` + strings.Repeat("1,", size/2) + `1]}}}`,
+		`{"projects":{"/p":{"disabledMcpServers":[` + strings.Repeat("1,", size/2) + `1]}}}`,
+		strings.Repeat(`{"projects":`, size/12),
+	} {
+		rec := registry.Record{Root: "/p", Dir: "/p", Env: map[string]string{"HOME": inHomeWith(t, ".claude.json", content)}}
+		var before, after runtime.MemStats
+		runtime.ReadMemStats(&before)
+		Host{}.MCPServers(rec)
+		runtime.ReadMemStats(&after)
+		if spent := after.TotalAlloc - before.TotalAlloc; spent > 3*size {
+			t.Errorf("%.40s… took %d MiB", content, spent>>20)
+		}
+	}
+}

@@ -75,7 +75,7 @@ e2e: build dist e2e-tools
 	$(E2E) -count=1 -timeout 12m -run '$(RUN)'
 
 bench: build e2e-tools $(PEERS)
-	$(call BENCH,Hook|StatusLine|Latency,300x)
+	$(call BENCH,Hook|OldMachine|StatusLine|Latency,300x)
 	$(call BENCH,Peers|FirstRead|SecondStatus|Pi,11x)
 	$(call BENCH,Idle|Memory|Crowd|BusyAgents,1x)
 	$(call BENCH,Fresh|WaitShows,5x)

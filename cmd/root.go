@@ -44,7 +44,7 @@ func Root() *cobra.Command {
 		newMCPCommand(),
 		newHookCommand(),
 		newKeeperCommand(),
-		newUpkeepCommand(),
+		newUpkeepCommand(), newCatchUpCommand(),
 		newGraphToolCommand(),
 		newOpenCommand(),
 	)

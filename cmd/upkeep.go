@@ -36,6 +36,32 @@ func newUpkeepCommand() *cobra.Command {
 	return cmd
 }
 
+func newCatchUpCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:    hook.CatchUpCommand + " SESSION",
+		Short:  "Read the files of a session that are too large for a hook",
+		Hidden: true,
+		Args:   cobra.ExactArgs(1),
+		RunE: func(_ *cobra.Command, args []string) error {
+			err := catchUp(args[0])
+			store.Log(hook.CatchUpCommand, err)
+			return err
+		},
+	}
+}
+
+func catchUp(id string) error {
+	rec, err := registry.Load(id)
+	if err != nil {
+		return err
+	}
+	h, err := all.Named(rec.Host)
+	if err != nil {
+		return err
+	}
+	return hook.CatchUp(h, rec, time.Now())
+}
+
 // refreshAndRestart refreshes the copies. If that replaced agent-hud, the new one takes over this
 // process, since only it knows how its installation should look.
 func refreshAndRestart(hostName string) error {

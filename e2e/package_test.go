@@ -128,7 +128,9 @@ func TestAMovedOrUpgradedBinaryBreaksNoHook(t *testing.T) {
 // awaitUpkeep waits for the work that a session's start left to a detached process.
 func awaitUpkeep(r *rig.Rig) {
 	r.Eventually("upkeep to end", func() bool {
-		return !slices.ContainsFunc(r.Processes(), func(p rig.Process) bool { return slices.Contains(p.Args, "upkeep") })
+		return !slices.ContainsFunc(r.Processes(), func(p rig.Process) bool {
+			return slices.Contains(p.Args, "upkeep") || slices.Contains(p.Args, "catch-up")
+		})
 	})
 }
 

@@ -1,6 +1,7 @@
 package host
 
 import (
+	"math"
 	"time"
 
 	"agent-hud/internal/registry"
@@ -39,8 +40,12 @@ func MCPServers(h Host, rec registry.Record) []Server {
 // CardFinder is a Host that keeps injected text in the conversation's history.
 type CardFinder interface {
 	// FindCard searches that history for a routing card of any version.
-	FindCard(registry.Record) CardState
+	// It reads about budget bytes at most, and saves its progress for the next search.
+	FindCard(rec registry.Record, budget int64) CardState
 }
+
+// NoBudget lets a search read all that it needs. It is not for hooks.
+const NoBudget = math.MaxInt64
 
 // CardState is what a history says of the routing card.
 type CardState int
@@ -48,6 +53,7 @@ type CardState int
 // The states of the card. In the last two the model can see it.
 const (
 	CardUnknown    CardState = iota // the history cannot be read yet
+	CardOverBudget                  // only a search with a larger budget can tell
 	CardNeverSent                   // the history has none
 	CardDropped                     // a compaction or a rewind removed it
 	CardUnanswered                  // present, with nothing from the model after it
@@ -56,9 +62,9 @@ const (
 
 // FindCard searches a session's history for the routing card. If h keeps no
 // injected text, a resumed session has no card and needs a new one.
-func FindCard(h Host, rec registry.Record) CardState {
+func FindCard(h Host, rec registry.Record, budget int64) CardState {
 	if finder, ok := h.(CardFinder); ok {
-		return finder.FindCard(rec)
+		return finder.FindCard(rec, budget)
 	}
 	return CardNeverSent
 }

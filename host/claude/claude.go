@@ -49,11 +49,11 @@ func (p *payload) identify() (registry.Record, error) {
 	if rec.Dir == "" || p.Trigger == host.Move {
 		rec.Dir = p.Text("cwd")
 	}
-	if _, missing := os.Stat(rec.Transcript); missing != nil {
-		rec.Origin = p.forkOrigin()
-	}
 	var err error
 	rec.Process, err = agentProcess()
+	if _, missing := os.Stat(rec.Transcript); missing != nil {
+		rec.Origin = p.forkOrigin(rec.Process.Args())
+	}
 	return rec, err
 }
 

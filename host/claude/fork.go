@@ -1,13 +1,16 @@
 package claude
 
 import (
-	"bytes"
-	"io"
+	"cmp"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"time"
+
+	"agent-hud/host"
+	"agent-hud/internal/registry"
+	"agent-hud/internal/store"
 
 	"github.com/tidwall/gjson"
 )
@@ -19,15 +22,47 @@ const (
 	tailSize = 1 << 20
 )
 
-// forkOrigin finds the transcript that a fork was made from, or "" if that is in
-// doubt. After --fork-session the fork has no transcript until its first prompt, and
-// no payload names the parent. But the start hook gives the last reply's age and size.
-func (p *payload) forkOrigin() (path string) {
-	if p.Text("source") != "fork" {
+// forkClue describes the transcript that a fork was made from. After --fork-session the fork has no
+// transcript until its first prompt, and no payload names the parent. But the start hook gives the last
+// reply's age and size.
+type forkClue struct {
+	Tokens int64     `json:"tokens"`
+	Since  time.Time `json:"since"`
+	// Origin is the result of the search, once Searched is set. It is empty if in doubt.
+	Searched bool   `json:"searched"`
+	Origin   string `json:"origin"`
+}
+
+func forkCluePath(id string) string { return filepath.Join(registry.Dir(id), "fork.json") }
+
+// forkOrigin returns the transcript that a fork was made from, if the agent's arguments name it.
+// Otherwise it leaves a clue for originOf, as a search takes longer the more sessions there are.
+func (p *payload) forkOrigin(args []string) string {
+	tokens := p.Fields.Get("context_tokens").Int()
+	if p.Text("source") != "fork" || tokens <= 0 {
 		return ""
 	}
+	if ids := append(flagValues(args, "--resume"), flagValues(args, "-r")...); len(ids) > 0 {
+		if path := filepath.Join(filepath.Dir(p.Transcript), ids[0]+".jsonl"); lastReplyTokens(path) == tokens {
+			return path
+		}
+	}
 	age := time.Duration(p.Fields.Get("seconds_since_last_response").Int()) * time.Second
-	return transcriptEndingAt(filepath.Dir(p.Text("transcript_path")), p.Fields.Get("context_tokens").Int(), p.stamp.At.Add(-age-originSlack))
+	store.Log("hook", store.Save(forkCluePath(p.Session), forkClue{Tokens: tokens, Since: p.stamp.At.Add(-age - originSlack)}))
+	return ""
+}
+
+// originOf returns the transcript that a session was forked from, or "" if there is none or that is in doubt.
+func originOf(rec registry.Record, budget int64) (string, error) {
+	clue, missing := store.Load[forkClue](forkCluePath(rec.ID))
+	switch {
+	case missing != nil || clue.Searched:
+		return cmp.Or(rec.Origin, clue.Origin), nil
+	case budget != host.NoBudget:
+		return "", errOverBudget
+	}
+	clue.Searched, clue.Origin = true, transcriptEndingAt(filepath.Dir(rec.Transcript), clue.Tokens, clue.Since)
+	return clue.Origin, store.Save(forkCluePath(rec.ID), clue)
 }
 
 // transcriptEndingAt returns the transcript in dir, modified after since, whose last
@@ -39,7 +74,7 @@ func transcriptEndingAt(dir string, tokens int64, since time.Time) (path string)
 		if err != nil || !info.Mode().IsRegular() || !strings.HasSuffix(entry.Name(), ".jsonl") || info.ModTime().Before(since) {
 			continue
 		}
-		if candidate := filepath.Join(dir, entry.Name()); tokens > 0 && lastReplyTokens(candidate, info.Size()) == tokens {
+		if candidate := filepath.Join(dir, entry.Name()); tokens > 0 && lastReplyTokens(candidate) == tokens {
 			if path != "" {
 				return ""
 			}
@@ -49,14 +84,8 @@ func transcriptEndingAt(dir string, tokens int64, since time.Time) (path string)
 	return path
 }
 
-func lastReplyTokens(path string, size int64) (tokens int64) {
-	file, err := os.Open(path)
-	if err != nil {
-		return 0
-	}
-	defer file.Close()
-	end, _ := io.ReadAll(io.NewSectionReader(file, max(0, size-tailSize), tailSize))
-	for _, line := range slices.Backward(bytes.Split(end, []byte("\n"))) {
+func lastReplyTokens(path string) (tokens int64) {
+	for _, line := range slices.Backward(host.LastLines(path, tailSize)) {
 		if gjson.GetBytes(line, "type").Str != "assistant" {
 			continue
 		}

@@ -2,8 +2,8 @@ package hook
 
 import (
 	"errors"
-	"math"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"agent-hud/cgc"
@@ -15,25 +15,30 @@ import (
 	"agent-hud/session"
 )
 
-func (r *request) cardRecordPath(subagent string) string {
+// journalTail is how much of the journal's end is searched for what followed a prompt: some hundred events.
+const journalTail = 64 << 10
+
+func cardRecordPath(id, subagent string) string {
 	name := "card.json"
 	if subagent != "" {
 		name = "card-" + store.Key(subagent) + ".json"
 	}
-	return filepath.Join(registry.Dir(r.Session), name)
+	return filepath.Join(registry.Dir(id), name)
 }
 
 // deliverCard keeps exactly one routing card in the sender's conversation. It sends
 // the notes too, because a message gets only one reply.
 func (r *request) deliverCard(gate cgc.Gate, notes host.Injection) error {
-	path := r.cardRecordPath(r.Subagent)
+	path := cardRecordPath(r.Session, r.Subagent)
 	before, err := store.Load[guidance.CardRecord](path)
 	if err != nil {
 		before = r.newCardRecord()
 	}
 	card := r.recheckCard(before)
 	if !card.Due(gate) {
-		err := store.Save(path, card)
+		if card != before || err != nil {
+			err = store.Save(path, card)
+		}
 		if notes != (host.Injection{}) {
 			err = errors.Join(err, r.Inject(notes))
 		}
@@ -65,27 +70,51 @@ func (r *request) newCardRecord() guidance.CardRecord {
 		// After the start, either the record was lost or the session predates the install.
 		return guidance.CardRecord{Unsearched: r.Trigger != host.Start}
 	}
-	parent, _ := store.Load[guidance.CardRecord](r.cardRecordPath(""))
+	parent, _ := store.Load[guidance.CardRecord](cardRecordPath(r.Session, ""))
 	return guidance.CardRecord{EverSent: parent.EverSent}
+}
+
+// mayBeTakenBack reports whether the card came with a prompt, which Esc or a rewind can take back.
+func mayBeTakenBack(d guidance.CardRecord) bool { return d.Present && !d.PromptAt.IsZero() }
+
+// cardInDoubt reports whether the session's next prompt will have to search for the card.
+func cardInDoubt(id string) bool {
+	card, _ := store.Load[guidance.CardRecord](cardRecordPath(id, ""))
+	return card.Unsearched || mayBeTakenBack(card)
 }
 
 // recheckCard works out whether the conversation still contains its card.
 func (r *request) recheckCard(d guidance.CardRecord) guidance.CardRecord {
-	withPrompt := !d.PromptAt.IsZero()
 	switch {
 	case r.Trigger == host.Compaction:
 		// A compaction keeps the prompt that triggered it, and so a card sent with that prompt.
-		d.Present, d.Unsearched = d.Present && withPrompt && !r.modelRanSince(d.PromptAt), false
+		d.Present, d.Unsearched = mayBeTakenBack(d) && !r.modelRanSince(d.PromptAt), false
 	case r.Trigger == host.Resume || r.resumed || d.Unsearched:
-		found := host.FindCard(r.Host, r.rec)
-		d.Present, d.Unsearched = found >= host.CardUnanswered, found == host.CardUnknown
+		found := r.findCard()
+		// If our record has no card, a long history has none either, and the card need not wait for the search.
+		d.Unsearched = found == host.CardUnknown || found == host.CardOverBudget && (d.Present || d.Unsearched)
+		d.Present = found >= host.CardUnanswered
 		d.EverSent, d.Failures = d.EverSent || d.Present, 0
-	case r.Trigger == host.Prompt && d.Present && withPrompt:
+	case r.Trigger == host.Prompt && mayBeTakenBack(d):
 		// Interrupting a turn before the model answers takes back the prompt and its card.
-		found := host.FindCard(r.Host, r.rec)
+		found := r.findCard()
 		d.Present = found != host.CardDropped && (found != host.CardUnanswered || !r.interruptedSince(d.PromptAt))
 	}
 	return d
+}
+
+// findCard searches as far as a hook may, and leaves the rest to CatchUp.
+func (r *request) findCard() host.CardState {
+	found := host.FindCard(r.Host, r.rec, host.ReadBudget)
+	r.catchUpDue = r.catchUpDue || found == host.CardOverBudget
+	return found
+}
+
+// followCard searches the turn that has just ended, so that the next prompt has its answer however long the turn was.
+func (r *request) followCard() {
+	if cardInDoubt(r.Session) {
+		r.findCard()
+	}
 }
 
 // These two read the journal, because the transcript may lag.
@@ -98,15 +127,11 @@ func (r *request) interruptedSince(at time.Time) bool {
 	return r.journaledSince(at, func(e session.Event) bool { return e.Kind == session.TurnEnded && e.Outcome == session.Interrupted })
 }
 
-func (r *request) journaledSince(at time.Time, match func(session.Event) bool) (found bool) {
-	journal := fifo.Tail{Path: fifo.ForSession(r.Session).Journal()}
-	_, _ = journal.Read(math.MaxInt64, func(record []byte) {
-		if !found {
-			e, err := session.ParseRecord(record)
-			found = err == nil && e.Agent == "" && e.At.After(at) && match(e)
-		}
+func (r *request) journaledSince(at time.Time, match func(session.Event) bool) bool {
+	return slices.ContainsFunc(host.LastLines(fifo.ForSession(r.Session).Journal(), journalTail), func(record []byte) bool {
+		e, err := session.ParseRecord(record)
+		return err == nil && e.Agent == "" && e.At.After(at) && match(e)
 	})
-	return found
 }
 
 func (r *request) journalDelivery(outcome session.Outcome) error {

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"slices"
 	"time"
 
 	"agent-hud/cgc/client"
@@ -26,12 +25,14 @@ type Hook struct {
 	Host host.Host
 	Now  func() time.Time
 	Gate func(root string) cgc.Gate
+	// StartCatchUp has CatchUp run for a session, and does not wait for it.
+	StartCatchUp func(session string) error
 }
 
 // New returns a Hook that uses the real clock and the keeper's recorded gate.
 func New(h host.Host) Hook {
 	// UTC spares each hook the reading of the time zone.
-	return Hook{h, func() time.Time { return time.Now().UTC() }, client.Recorded}
+	return Hook{h, func() time.Time { return time.Now().UTC() }, client.Recorded, startCatchUp}
 }
 
 // Run serves one invocation. Errors and panics are logged, never returned.
@@ -74,7 +75,7 @@ func (h Hook) handle(m host.Message, pushers map[string]*pusher) error {
 	errs := []error{journal(m.Session, r.Events...)}
 
 	if r.registered || m.Trigger == host.Prompt {
-		errs = append(errs, attach.Show(r.rec, now), r.announceSwitch(), client.Register(r.rec.Root, r.keeperAgent()))
+		errs = append(errs, attach.Show(r.rec, now), r.announceSwitch(), r.registerWithKeeper())
 	}
 	errs = append(errs, r.sendGuidance(pushers))
 	if m.GraphAnswered {
@@ -86,9 +87,13 @@ func (h Hook) handle(m host.Message, pushers map[string]*pusher) error {
 	switch m.Trigger {
 	case host.TurnEnd:
 		client.TurnEnded(r.rec.Root)
+		r.followCard()
 	case host.Exit:
 		client.Unregister(r.rec.Root, client.Agent{Process: r.rec.Process, Session: r.rec.ID})
 		registry.Unregister(r.rec.Process)
+	}
+	if r.catchUpDue {
+		errs = append(errs, h.StartCatchUp(m.Session))
 	}
 	return errors.Join(errs...)
 }
@@ -108,6 +113,8 @@ type request struct {
 	resumed bool
 	// hintDue is set until the user is told that the agent's terminal is unknown.
 	hintDue bool
+	// catchUpDue is set when something was too large to read here.
+	catchUpDue bool
 }
 
 // sendGuidance sends what is due, as a reply or through the session's pusher.
@@ -130,14 +137,6 @@ func (r *request) sendGuidance(pushers map[string]*pusher) error {
 		return p.update(r.Delivery)
 	}
 	return nil
-}
-
-func (r *request) keeperAgent() client.Agent {
-	return client.Agent{
-		Process:   r.rec.Process,
-		Session:   r.rec.ID,
-		OwnServer: slices.ContainsFunc(host.MCPServers(r.Host, r.rec), host.Server.IsCGC),
-	}
 }
 
 func journal(id string, events ...session.Event) error {

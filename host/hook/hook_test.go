@@ -7,6 +7,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -30,6 +31,8 @@ type conversation struct {
 	clock    time.Time
 	leaf     int
 	gate     cgc.State
+	// catchUpDue is set once a hook has asked for a catch-up.
+	catchUpDue bool
 }
 
 func newConversation(t *testing.T, gate cgc.State) *conversation {
@@ -54,6 +57,7 @@ func (c *conversation) send(out io.Writer, event, more string) {
 		claude.Host{},
 		func() time.Time { return c.clock },
 		func(string) cgc.Gate { return cgc.Gate{State: c.gate} },
+		func(string) error { c.catchUpDue = true; return nil },
 	}.Run(strings.NewReader(payload), out)
 }
 
@@ -94,6 +98,12 @@ func (c *conversation) log(parent int, lines ...string) {
 	if err := os.WriteFile(c.transcript(), text, 0o600); err != nil {
 		c.t.Fatal(err)
 	}
+}
+
+// logLongTurn adds about size bytes of replies to the transcript.
+func (c *conversation) logLongTurn(size int) {
+	line := replyLine + `,"text":"` + strings.Repeat("x", 4<<10) + `"`
+	c.log(c.leaf, slices.Repeat([]string{line}, size/len(line))...)
 }
 
 func (c *conversation) shows(want guidance.State) {
@@ -197,6 +207,68 @@ func TestCardSharesTheFateOfItsPrompt(t *testing.T) {
 	c.prompt(0)
 	c.log(1, replyLine)
 	c.prompt(1)
+}
+
+// catchUp does what a hook has left to the detached process.
+func (c *conversation) catchUp() {
+	c.t.Helper()
+	rec, _ := registry.Load(c.id)
+	if err := CatchUp(claude.Host{}, rec, c.clock); err != nil || !c.catchUpDue {
+		c.t.Fatalf("asked for: %t, error: %v", c.catchUpDue, err)
+	}
+	c.catchUpDue = false
+}
+
+func TestALongHistoryEndsUpWithOneCard(t *testing.T) {
+	for first, cards := range map[string]int{cardLine: 0, replyLine: 1} {
+		c := newConversation(t, cgc.Clean)
+		c.log(0, first)
+		c.logLongTurn(2 * host.ReadBudget)
+		c.start(0, "resume")
+		c.prompt(0) // A second card could not be taken back.
+		c.catchUp()
+		c.prompt(cards)
+		c.prompt(0)
+		c.shows(guidance.Delivered)
+	}
+
+	c := newConversation(t, cgc.Unindexed) // known to have none
+	c.start(0, "startup")
+	c.logLongTurn(2 * host.ReadBudget)
+	c.gate = cgc.Clean
+	c.start(1, "resume")
+}
+
+func TestARewindInALongHistoryTakesTheCardOnlyWithItsPrompt(t *testing.T) {
+	c := newConversation(t, cgc.Unindexed)
+	c.start(0, "startup")
+	c.gate = cgc.Clean
+	c.prompt(1)
+	c.log(0, replyLine, cardLine)
+	c.logLongTurn(2 * host.ReadBudget)
+	c.expect(0, "Stop", "")
+	c.catchUp()
+	c.log(c.leaf, replyLine)
+	if c.prompt(0); c.catchUpDue {
+		t.Error("a short turn was left to a catch-up")
+	}
+	for _, rewind := range []struct{ to, cards int }{{3, 0}, {1, 1}} {
+		c.log(rewind.to, replyLine)
+		c.expect(0, "Stop", "")
+		c.catchUp()
+		c.prompt(rewind.cards)
+	}
+}
+
+func TestAForkOfAnUnnamedSessionEndsUpWithOneCard(t *testing.T) {
+	for first, cards := range map[string]int{cardLine: 0, replyLine: 1} {
+		c := newConversation(t, cgc.Clean)
+		c.log(0, first, replyLine+`,"message":{"usage":{"input_tokens":100}}`)
+		c.id = "fork"
+		c.expect(0, "SessionStart", `,"source":"fork","context_tokens":100`)
+		c.catchUp()
+		c.prompt(cards)
+	}
 }
 
 type brokenPipe struct{ writes int }

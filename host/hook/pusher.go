@@ -52,7 +52,7 @@ func (p *pusher) update(delivery *host.Delivery) error {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	var errs []error
-	card, _ := store.Load[guidance.CardRecord](p.cardRecordPath(""))
+	card, _ := store.Load[guidance.CardRecord](cardRecordPath(p.Session, ""))
 	sent := p.loadSentNotes()
 	if delivery != nil {
 		errs = append(errs, p.recordDelivery(*delivery, &card))
@@ -86,7 +86,7 @@ func (p *pusher) recordDelivery(delivery host.Delivery, card *guidance.CardRecor
 		return nil
 	}
 	p.now = p.Now()
-	return errors.Join(store.Save(p.cardRecordPath(""), *card), p.journalDelivery(outcome))
+	return errors.Join(store.Save(cardRecordPath(p.Session, ""), *card), p.journalDelivery(outcome))
 }
 
 // footerStatus describes the gate for the agent's footer.

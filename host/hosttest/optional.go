@@ -50,14 +50,14 @@ func (p *replay) checkWindow(rec registry.Record, model string) {
 
 func (p *replay) checkCard(rec registry.Record) {
 	records := strings.Join(slices.Collect(maps.Values(readFiles(p.t, p.dir))), "")
-	if state := host.FindCard(p.Host, rec); state == host.CardUnknown {
+	if state := host.FindCard(p.Host, rec, host.NoBudget); state == host.CardUnknown {
 		p.t.Error("FindCard cannot read a complete history")
 	} else if !strings.Contains(records, guidance.CardMark) {
 		Equal(p.t, "the card in a history without one", state, host.CardNeverSent)
 	}
 	if _, ok := p.Host.(host.CardFinder); ok {
-		rec.Transcript, rec.Origin = rec.Transcript+".missing", ""
-		Equal(p.t, "the card in a missing history", host.FindCard(p.Host, rec), host.CardUnknown)
+		rec.ID, rec.Transcript, rec.Origin = "missing", rec.Transcript+".missing", ""
+		Equal(p.t, "the card in a missing history", host.FindCard(p.Host, rec, host.NoBudget), host.CardUnknown)
 	}
 }
 

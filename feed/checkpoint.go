@@ -72,6 +72,7 @@ func (r *reader) saveCheckpoint(changes int) {
 	}
 	r.checkpointed = r.changes
 	checkpoint := r.cacheEntry()
+	r.state.Mask()
 	var err error
 	if checkpoint.State, err = encode(&r.state); err == nil {
 		err = writeCache(checkpointPath(r.id), registry.Dir(r.id), checkpoint)

@@ -127,23 +127,29 @@ func (u Usage) Minus(v Usage) Usage {
 	return Usage{u.Input - v.Input, u.Output - v.Output, u.CacheRead - v.CacheRead, u.CacheWrite - v.CacheWrite}
 }
 
-// Sanitize returns the event fit for disk and screen: secrets masked, control
-// sequences gone, texts cut short. Every event from a host passes through it.
+// Sanitize returns the event with its names fit to show, and its texts cut to a
+// bounded size. Every event from a host passes through it.
+//
+// The texts are not masked yet, since most of a transcript's are never kept or
+// shown. That is done where they leave: by Record, and by the State.
 func (e Event) Sanitize() Event {
 	e.Session, e.Agent, e.ID = Label(e.Session), Label(e.Agent), Label(e.ID)
 	e.Name, e.Model, e.Purpose = Label(e.Name), Label(e.Model), Label(e.Purpose)
-	e.Text = Preview(e.Text)
 	e.Edits = slices.Clone(e.Edits)
 	for i := range e.Edits {
 		e.Edits[i].Path = cut(oneLine(StripControls(e.Edits[i].Path)), pathLimit)
 	}
-	if e.Todos != nil {
-		todos := make([]Todo, min(len(e.Todos), todoLimit))
-		for i := range todos {
-			t := e.Todos[i]
-			todos[i] = Todo{Label(t.ID), Preview(t.Text), TodoStatus(Label(string(t.Status)))}
-		}
-		e.Todos = todos
+	return e.withTexts(clip)
+}
+
+// Masked returns the event with a Preview of each of its texts.
+func (e Event) Masked() Event { return e.withTexts(Preview) }
+
+func (e Event) withTexts(change func(string) string) Event {
+	e.Text = change(e.Text)
+	e.Todos = slices.Clone(e.Todos[:min(len(e.Todos), todoLimit)])
+	for i, t := range e.Todos {
+		e.Todos[i] = Todo{Label(t.ID), change(t.Text), TodoStatus(Label(string(t.Status)))}
 	}
 	return e
 }

@@ -17,9 +17,10 @@ type record struct {
 	Edit *File `json:"edit,omitempty"`
 }
 
-// Record is the event as one line of a journal. It encodes the fields that are set one by one: given
+// Record is the event as one line of a journal, masked. It encodes the fields that are set one by one: given
 // the whole struct, json.Marshal first analyses every type in it, which each hook would pay for.
 func (e Event) Record() ([]byte, error) {
+	e = e.Masked()
 	line := strconv.AppendInt(append(make([]byte, 0, 512), `{"v":`...), recordVersion, 10)
 	event := reflect.ValueOf(&e).Elem()
 	for i := range event.NumField() {

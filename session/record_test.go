@@ -18,7 +18,7 @@ func TestRecordWritesWhatMarshalWould(t *testing.T) {
 		odd := Event{Kind: TurnEnded, At: time.Unix(1, 0), Text: "\"<\n認\xff", RunningAgents: new([]string{}), Cost: new(Money(0))}
 		for _, e := range slices.Concat(hooked, logged, []Event{odd}) {
 			got, err := e.Record()
-			want, _ := json.Marshal(record{Version: recordVersion, Event: e})
+			want, _ := json.Marshal(record{Version: recordVersion, Event: e.Masked()})
 			var gotFields, wantFields any
 			if err := errors.Join(err, json.Unmarshal(got, &gotFields), json.Unmarshal(want, &wantFields)); err != nil || !reflect.DeepEqual(gotFields, wantFields) {
 				t.Fatalf("got %s (%v)\nwant %s", got, err, want)

@@ -27,6 +27,7 @@ type State struct {
 	Figures        figuresLog
 	Prompts        twoSourceCount
 	Compactions    twoSourceCount
+	PromptMasked   bool
 	Prompt         latest[string]
 	Card           latest[Outcome]
 	RefusedFeature latest[string]
@@ -35,6 +36,10 @@ type State struct {
 
 // Apply folds one event into the state.
 func (s *State) Apply(e Event) {
+	// Most calls and prompts are replaced before anyone looks, so those are left for Mask.
+	if e.Kind != ToolStarted && e.Kind != ToolEnded && e.Kind != Prompted {
+		e = e.Masked()
+	}
 	// A fork starts with its parent's context and plan, and none of its work.
 	s.Context.apply(e)
 	s.Todos.apply(e)
@@ -56,6 +61,7 @@ func (s *State) Apply(e Event) {
 	case Prompted:
 		s.Prompts.add(e)
 		s.Prompt.set(e.At, e.Text)
+		s.PromptMasked = false
 	case Compacted:
 		if e.Agent == "" {
 			s.Compactions.add(e)
@@ -76,9 +82,19 @@ func (s *State) Apply(e Event) {
 	}
 }
 
+// Mask masks the texts that the state has kept. Call it before storing the state.
+// It covers those from the journal too, which older rules may have masked.
+func (s *State) Mask() {
+	if !s.PromptMasked {
+		s.Prompt.Value, s.PromptMasked = Preview(s.Prompt.Value), true
+	}
+	s.Tools.mask()
+}
+
 // SummaryAfterExit is Summary for an agent whose process was gone by this time,
 // whether or not it said so.
 func (s *State) SummaryAfterExit(at time.Time) Summary {
+	s.Mask()
 	ended := *s
 	if !ended.Lifecycle.ended() {
 		ended.Lifecycle.apply(Event{Kind: Closed, At: later(at, s.Lifecycle.Started)})
@@ -89,6 +105,7 @@ func (s *State) SummaryAfterExit(at time.Time) Summary {
 // Summary derives what there is to show. The caller knows the session's id,
 // host and workspace, and fills them in.
 func (s *State) Summary() Summary {
+	s.Mask()
 	sum := Summary{
 		Began:       s.Began,
 		Model:       s.Context.Model.Value,

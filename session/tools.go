@@ -16,8 +16,15 @@ type toolLog struct {
 	Calls   map[string]int
 	Failed  int
 	Lookups map[Lookup]int
-	Recent  map[string]Call
+	Recent  map[string]*recentCall
 	Files   map[string]File
+}
+
+// recentCall is a call whose details are kept.
+type recentCall struct {
+	Call
+	// A transcript's text replaces a hook's, which was cut before the workspace's path was taken out of it.
+	TextFromTranscript, Masked bool
 }
 
 // countedCall is the little that is kept of every call.
@@ -78,8 +85,15 @@ func (t *toolLog) count(e Event) Outcome {
 
 func (t *toolLog) remember(e Event, outcome Outcome) {
 	call := t.Recent[e.ID]
+	if call == nil {
+		call = &recentCall{}
+		put(&t.Recent, e.ID, call)
+	}
 	call.ID, call.Agent = e.ID, max(call.Agent, e.Agent)
-	call.Name, call.Text = max(call.Name, e.Name), max(call.Text, e.Text)
+	call.Name = max(call.Name, e.Name)
+	if e.Text != "" && (call.Text == "" || e.FromTranscript && !call.TextFromTranscript) {
+		call.Text, call.TextFromTranscript, call.Masked = e.Text, e.FromTranscript, false
+	}
 	call.Started = earlier(call.Started, e.At)
 	if call.Edit == nil && len(e.Edits) > 0 {
 		call.Edit = sumEdits(e.Edits)
@@ -88,16 +102,30 @@ func (t *toolLog) remember(e Event, outcome Outcome) {
 		call.Ended = earlier(call.Ended, e.At)
 	}
 	call.Outcome = outcome
-	put(&t.Recent, e.ID, call)
 
 	if len(t.Recent) > 3*recentCalls {
-		// A slow call may outlast any number of quick ones, so open calls get a share of their own.
-		kept := map[bool]int{}
-		for _, old := range t.newestFirst() {
-			open := old.Outcome == Running
-			if kept[open]++; kept[open] > recentCalls {
-				delete(t.Recent, old.ID)
-			}
+		t.dropOldest()
+	}
+}
+
+// dropOldest gives open calls a share of their own, since a slow call may outlast any number of quick ones.
+func (t *toolLog) dropOldest() {
+	var open, ended int
+	for _, old := range t.newestFirst() {
+		kept := &ended
+		if old.Outcome == Running {
+			kept = &open
+		}
+		if *kept++; *kept > recentCalls {
+			delete(t.Recent, old.ID)
+		}
+	}
+}
+
+func (t *toolLog) mask() {
+	for _, call := range t.Recent {
+		if !call.Masked {
+			call.Text, call.Masked = Preview(call.Text), true
 		}
 	}
 }
@@ -110,9 +138,12 @@ func sumEdits(edits []File) *File {
 	return &sum
 }
 
-func (t *toolLog) newestFirst() []Call {
-	return slices.SortedFunc(maps.Values(t.Recent), func(a, b Call) int {
-		return cmp.Or(b.Started.Compare(a.Started), cmp.Compare(b.ID, a.ID))
+func (t *toolLog) newestFirst() []*recentCall {
+	return slices.SortedFunc(maps.Values(t.Recent), func(a, b *recentCall) int {
+		if order := b.Started.Compare(a.Started); order != 0 {
+			return order
+		}
+		return cmp.Compare(b.ID, a.ID)
 	})
 }
 
@@ -121,7 +152,8 @@ func (t *toolLog) newestFirst() []Call {
 func (t *toolLog) summary(mayRun func(Call) bool) Tools {
 	sum := Tools{Calls: map[string]int{}, Failed: t.Failed, GraphQueries: t.Lookups[GraphQuery], TextSearches: t.Lookups[TextSearch]}
 	maps.Copy(sum.Calls, t.Calls)
-	for _, call := range t.newestFirst() {
+	for _, recent := range t.newestFirst() {
+		call := recent.Call
 		switch {
 		case call.Outcome != Running:
 		case mayRun(call):
@@ -141,7 +173,7 @@ func (t *toolLog) endedSince(thread, tool string, at time.Time) bool {
 	var last Call
 	for _, call := range t.Recent {
 		if call.Agent == thread && call.Name == tool && !call.Started.After(at) && call.Started.After(last.Started) {
-			last = call
+			last = call.Call
 		}
 	}
 	return last.Ended.After(at)

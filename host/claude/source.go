@@ -148,7 +148,7 @@ func (s *source) readStatus(emit func(session.Event)) {
 	default:
 		return
 	}
-	if e = host.WithOrigin(e, session.Event{Session: s.rec.ID, FromTranscript: true}); !reflect.DeepEqual(e, s.progress.Status) {
+	if e = host.WithOrigin(e, session.Event{Session: s.rec.ID, FromTranscript: true}).Masked(); !reflect.DeepEqual(e, s.progress.Status) {
 		s.progress.Status = e
 		emit(e)
 	}

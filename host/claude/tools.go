@@ -55,7 +55,7 @@ func subject(input host.Fields) string {
 
 // sanitized is the call as a checkpoint may hold it.
 func (c call) sanitized() call {
-	e := session.Event{Text: c.Subject, Todos: c.Todos}.Sanitize()
+	e := session.Event{Text: c.Subject, Todos: c.Todos}.Masked()
 	c.Subject, c.Todos = e.Text, e.Todos
 	return c
 }
@@ -66,9 +66,7 @@ func (c call) started() session.Event {
 
 func (c call) ended(outcome session.Outcome) session.Event {
 	e := c.started()
-	if e.Kind, e.Outcome = session.ToolEnded, outcome; !c.At.IsZero() {
-		e.Text = "" // A transcript always has the start, and masking the text again would be slow.
-	}
+	e.Kind, e.Outcome = session.ToolEnded, outcome
 	return e
 }
 

@@ -1,0 +1,100 @@
+package session
+
+import (
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"agent-hud/session/mask"
+)
+
+// Limits on text, in bytes.
+const (
+	labelLimit   = 128
+	previewLimit = 240
+	pathLimit    = 1024
+	scanLimit    = 1024 // how much of a long text a preview is made from
+)
+
+// Scrub strips control sequences from text and masks its secrets. Lines and tabs stay.
+func Scrub(text string) string { return mask.Secrets(StripControls(text)) }
+
+// Preview is the start of Scrub's result, on one line.
+func Preview(text string) string {
+	if text == "" {
+		return ""
+	}
+	if len(text) <= scanLimit {
+		return cut(oneLine(Scrub(text)), previewLimit)
+	}
+	text = oneLine(Scrub(strings.ToValidUTF8(text[:scanLimit], "")))
+	// Half a secret may match no rule, so the word that the limit cuts is never shown.
+	whole := strings.TrimRightFunc(text, func(r rune) bool { return r > ' ' && r < utf8.RuneSelf })
+	return cut(whole+"…", previewLimit)
+}
+
+// clip keeps as much of a text as Preview looks at.
+func clip(text string) string {
+	if len(text) <= scanLimit {
+		return text
+	}
+	return strings.Clone(text[:scanLimit+1])
+}
+
+// Label makes a name or an id fit to show. It masks nothing.
+func Label(text string) string {
+	if len(text) <= labelLimit && printable(text) {
+		return text
+	}
+	return cut(oneLine(StripControls(text)), labelLimit)
+}
+
+// printable is true of nearly all text, and quick to tell.
+func printable(text string) bool {
+	for i := range len(text) {
+		if text[i] < ' ' || text[i] > '~' {
+			return false
+		}
+	}
+	return true
+}
+
+// StripControls strips all that a terminal would obey rather than show, except line
+// feeds and tabs.
+func StripControls(text string) string {
+	if printable(text) {
+		return text
+	}
+	text = strings.ToValidUTF8(text, "\uFFFD")
+	if !strings.ContainsFunc(text, isControl) {
+		return text
+	}
+	return strings.Map(func(r rune) rune {
+		if isControl(r) {
+			return -1
+		}
+		return r
+	}, stripEscapes(text))
+}
+
+func isControl(r rune) bool {
+	if r < utf8.RuneSelf {
+		return r == 0x7f || r < ' ' && r != '\n' && r != '\t'
+	}
+	return unicode.In(r, unicode.Cc, unicode.Bidi_Control, unicode.Zl, unicode.Zp)
+}
+
+func oneLine(text string) string {
+	if !strings.ContainsAny(text, "\n\t") {
+		return text
+	}
+	return strings.Join(strings.Fields(text), " ")
+}
+
+// cut also copies, so that a short text does not keep a long line in memory.
+func cut(text string, limit int) string {
+	if len(text) <= limit {
+		return strings.Clone(text)
+	}
+	return strings.ToValidUTF8(text[:limit], "") + "…"
+}

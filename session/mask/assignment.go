@@ -11,7 +11,7 @@ func (f *finder) assignment(name span) {
 	if lower == "identified" {
 		f.sqlPassword(name)
 	}
-	if !mayBeTelling(lower) {
+	if !mayBeTelling(lower) || f.isMasked(name) {
 		return
 	}
 	c := nameConfidence(f.at(name))
@@ -115,6 +115,8 @@ func (f *finder) assigned(name span, i int, by link, c confidence) {
 	value, quoted := f.value(i, inQuery)
 	text := f.at(value)
 	switch {
+	case c == possible && quoted && by == bySign && isPassphrase(text):
+		c = certain
 	case c == likely && f.isGrouped(value.start):
 		value.end, c = value.start+len("abcd efgh ijkl mnop"), certain
 	case by == bySpace && (f.byteAt(i) == '-' || before == '$'), f.byteAt(i) == '<' && before != ' ' && f.byteAt(i-1) == '>', by == byCall && !quoted:

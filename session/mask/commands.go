@@ -10,9 +10,14 @@ type usage struct {
 	logins   string // each takes a user and a password, parted by one of separators
 	after    string // with one of these arguments, the last argument is the password
 	fromPipe bool   // it may read the password from its input
+	// longOptions is true if its options are words after one dash, so that no value is joined to one.
+	longOptions bool
 }
 
-const separators = ":%,/"
+const (
+	separators  = ":%,/"
+	anyArgument = " "
+)
 
 // usageOf is a switch, since a map would be built at every start.
 func usageOf(program string) (usage, bool) {
@@ -26,7 +31,7 @@ func usageOf(program string) (usage, bool) {
 	case "lftp", "smbclient", "smbget", "rpcclient", "smbcacls", "winexe":
 		return usage{logins: " -u -U --user "}, true
 	case "sqlplus", "sqlldr", "expdp", "impdp", "rman", "sqlcl":
-		return usage{logins: " "}, true
+		return usage{logins: anyArgument}, true
 	case "mysql", "mysqldump", "mysqladmin", "mysqlimport", "mysqlsh", "mysqlcheck", "mariadb", "mariadb-dump", "z", "za", "zz", "rar", "unrar":
 		return usage{joined: " -p -hp "}, true // 7z's name starts at its first letter.
 	case "sqlcmd", "bcp", "osql", "isql", "tsql", "zip", "unzip", "zipcloak", "ipmitool", "mosquitto_pub", "mosquitto_sub":
@@ -45,7 +50,7 @@ func usageOf(program string) (usage, bool) {
 	case "ssh-keygen":
 		return usage{options: " -N -P "}, true
 	case "openssl":
-		return usage{options: " -k -K -hmac ", after: " passwd "}, true
+		return usage{options: " -k -K -hmac ", after: " passwd ", longOptions: true}, true
 	case "keytool":
 		return usage{options: " -new "}, true
 	case "security":
@@ -141,7 +146,7 @@ func (f *finder) unquoted(word span) span {
 
 func (f *finder) argument(u usage, arg, next span) {
 	text := f.at(arg)
-	if u.logins == " " {
+	if u.logins == anyArgument {
 		f.login(arg, "/")
 	}
 	if !strings.HasPrefix(text, "-") && !strings.HasPrefix(text, "/") {
@@ -151,7 +156,7 @@ func (f *finder) argument(u usage, arg, next span) {
 	switch name, _, hasValue := strings.Cut(text, "="); {
 	case hasValue && strings.HasPrefix(text, "--"):
 		option, value = name, f.unquoted(span{arg.start + len(name) + 1, arg.end})
-	case len(text) <= 2 || text[1] == '-' || listed(u.options, text):
+	case len(text) <= 2 || text[1] == '-' || listed(u.options, text), u.longOptions:
 	case len(text) <= 5 && all(text[1:], isLetter) && listed(u.logins, "-"+text[len(text)-1:]):
 		option = "-" + text[len(text)-1:] // the last of several, as in -su
 	default:

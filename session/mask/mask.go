@@ -50,6 +50,12 @@ func (f *finder) consider(value span, c confidence) bool {
 	return secret
 }
 
+// isMasked is true inside the secret that was found last, where no rule need look again.
+func (f *finder) isMasked(s span) bool {
+	last := len(f.secrets) - 1
+	return last >= 0 && f.secrets[last].start <= s.start && s.end+len("=") < f.secrets[last].end
+}
+
 func (f *finder) masked() string {
 	if len(f.secrets) == 0 {
 		return f.text

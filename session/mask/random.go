@@ -13,7 +13,7 @@ const (
 	// These speak of a password or of its use, in whatever word they stand.
 	passwordCues = "assw|passph|pgpass|netrc|pwd| pass |_pass|secret|credential|creds|login|log in|logged in|sign in|auth |auth(|auth=|auth:|authenticate|" +
 		"crypt|cipher|unlock|keystore|wifi|wi-fi|ssid|connect|fernet|hmac|.sign|superuser|createuser|create_user|adduser|userlist|sudo|vault|2fa|recovery|jwk|" +
-		"snmp|community|user create|user add|admin|account"
+		"snmp|community|-pass|user create|user add|admin|account"
 	foreignCues = "密码|密碼|密钥|秘密|口令|令牌|パスワード|トークン|キー|비밀번호|토큰|ароль|токен|ключ|contraseña|clave|mot de passe|senha|kennwort|wachtwoord|hasło"
 )
 
@@ -76,8 +76,25 @@ func (f *finder) looksSecret(word span) bool {
 		return true
 	case near(f.passwordCues, word) && (isMadeUp(text) || isPassphrase(text)):
 		return true
+	case f.followsUser(word):
+		return isRandomToken(text) || isMadeUp(text) || len(text) >= 20 && all(text, isHex)
 	}
 	return near(f.cues, word) && (looksLikePassword(text) || isRandomToken(text) || isGroupedCode(text) || f.isUnexplainedHex(word))
+}
+
+// followsUser is true of the second half of an argument that has the form user:password.
+func (f *finder) followsUser(word span) bool {
+	const longest = 32
+	if f.byteAt(word.start-1) != ':' || !isSpace(f.byteAt(word.end)) && !isQuote(f.byteAt(word.end)) {
+		return false
+	}
+	before := f.lower[max(0, word.start-cueReach) : word.start-1]
+	user := strings.LastIndexAny(before, ` "'`) + 1
+	if len(before)-user > longest || !all(before[user:], isNameChar) {
+		return false
+	}
+	return slices.ContainsFunc([]string{"-u ", "user ", "config "}, func(cue string) bool { return strings.Contains(before[:user], cue) }) &&
+		!strings.Contains(before, "docker")
 }
 
 // wordList masks a run of words with no grammar among them, such as a wallet's seed phrase.
@@ -120,10 +137,20 @@ func (f *finder) isUnexplainedHex(word span) bool {
 	}
 	const anywhere = " git commit commits bisect cherry rebase revert reverted merge merged branch rev revision sha md sum checksum digest hash etag fingerprint " +
 		"thumbprint gpg trace idempotency cache broke broken regression introduced "
-	for around := range segments(f.text[max(0, word.start-cueReach):min(len(f.text), word.end+cueReach/2)]) {
-		if listed(anywhere, lowerIfNeeded(around)) {
-			return false
+	// A word before it outweighs those after it: "the key … must not be in a commit".
+	explained := false
+	for around := range segments(f.text[max(0, word.start-cueReach):word.start]) {
+		if around = lowerIfNeeded(around); listed(anywhere, around) {
+			explained = true
+		} else if listed(" hmac key secret ", around) && !strings.Contains(f.lower[max(0, word.start-cueReach):word.start], "gpg") {
+			return !explained && !f.followsID(word) || around == "hmac"
 		}
+	}
+	for around := range segments(f.text[word.end:min(len(f.text), word.end+cueReach/2)]) {
+		explained = explained || listed(anywhere, lowerIfNeeded(around))
+	}
+	if explained {
+		return false
 	}
 	const justBefore = " in at since after before of from id ids uuid guid request session resume job run user tenant subscription kid jti nonce version image build row record order "
 	before := strings.TrimRight(f.lower[max(0, word.start-cueReach/4):word.start], ` :="'/`)

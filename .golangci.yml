@@ -32,6 +32,8 @@ linters:
   settings:
     gocognit:
       min-complexity: 30
+    misspell:
+      ignore-rules: [mosquitto] # an MQTT broker
     nolintlint:
       require-explanation: true
       require-specific: true

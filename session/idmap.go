@@ -58,6 +58,7 @@ func (m *idMap[V]) pack() {
 			rest = rest[size:]
 		}
 	}
-	m.Packed = append(merged, rest...)
+	merged = append(merged, rest...)
+	m.Packed = merged
 	clear(m.Recent)
 }

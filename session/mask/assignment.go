@@ -121,7 +121,7 @@ func (f *finder) assigned(name span, i int, by link, c confidence) {
 		value.end, c = value.start+len("abcd efgh ijkl mnop"), certain
 	case by == bySpace && (f.byteAt(i) == '-' || before == '$'), f.byteAt(i) == '<' && before != ' ' && f.byteAt(i-1) == '>', by == byCall && !quoted:
 		return
-	case inQuery && by == bySign, c == likely && quoted && by != byCall && (by == bySign || !isWords(text) || strings.Contains(f.lower[name.start:name.end], "pass") || before == '-') && !(strings.Contains(text, " ") && mentionsSecret(text)) && !isVariableName(text):
+	case inQuery && by == bySign, c == likely && quoted && by != byCall && f.isLiteral(name, text, by):
 		c = certain
 	case c == likely && by == bySign && i == name.end+1 && f.text[name.end] == '=' && isVariable:
 		c = certain
@@ -129,6 +129,15 @@ func (f *finder) assigned(name span, i int, by link, c confidence) {
 		c = min(c, plausible)
 	}
 	f.consider(value, c)
+}
+
+// isLiteral reports whether a quoted text after a telling name is its value, and not a label or another name.
+func (f *finder) isLiteral(name span, text string, by link) bool {
+	if strings.Contains(text, " ") && mentionsSecret(text) || isVariableName(text) {
+		return false
+	}
+	isOption := f.byteAt(name.start-1) == '-'
+	return by == bySign || isOption || !isWords(text) || strings.Contains(f.lower[name.start:name.end], "pass")
 }
 
 // isGrouped is true of four groups of four random letters, the form of an app password.

@@ -51,6 +51,8 @@ func usageOf(program string) (usage, bool) {
 		return usage{options: " -N -P "}, true
 	case "openssl":
 		return usage{options: " -k -K -hmac ", after: " passwd ", longOptions: true}, true
+	case "nuget":
+		return usage{options: " -k "}, true
 	case "keytool":
 		return usage{options: " -new "}, true
 	case "security":

@@ -42,12 +42,10 @@ type span struct{ start, end int }
 func (f *finder) at(s span) string { return f.text[s.start:s.end] }
 
 // consider masks a value if it could be a secret, given how sure its surroundings make us.
-func (f *finder) consider(value span, c confidence) bool {
-	secret := value.start < value.end && isSecret(f.at(value), c)
-	if secret {
+func (f *finder) consider(value span, c confidence) {
+	if value.start < value.end && isSecret(f.at(value), c) {
 		f.secrets = append(f.secrets, value)
 	}
-	return secret
 }
 
 // isMasked is true inside the secret that was found last, where no rule need look again.

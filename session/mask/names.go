@@ -15,7 +15,7 @@ const (
 		"field env var arn ref policy enabled required stdin prefix format method mode provider helper store version hash digest sha fingerprint label " +
 		"go py js ts tsx rs rb java md txt json yaml yml toml pem "
 	// A key or a token of these kinds is no secret.
-	harmlessKinds = " primary foreign sort cache partition idempotency public pub publishable row object map hot short issue project host routing group lookup " +
+	harmlessKinds = " primary foreign sort cache partition idempotency public pub publishable row object map hot short issue project host group lookup " +
 		"unique dedup message translation config max min num next page continuation cancellation eos bos pad unk mask first last current no "
 )
 
@@ -33,8 +33,10 @@ func nameConfidence(name string) confidence {
 	switch c := wordConfidence(last); {
 	case c == unlikely && earlier == unlikely, listed(aboutWords, last) && previous != "session":
 		return unlikely
-	case listed(harmlessKinds, previous), strings.HasPrefix(name, "public"):
+	case listed(harmlessKinds, previous) && listed(" key keys token tokens ", last), strings.HasPrefix(lowerIfNeeded(name), "public"):
 		return unlikely
+	case last == "key" && (previous == "routing" || strings.HasSuffix(name, ".key") && earlier == unlikely && !listed(" api private access ", previous)):
+		return possible // as often a field of an event or a message
 	case last == "key" && previous != "", c == likely:
 		return likely
 	case earlier == likely:

@@ -13,7 +13,7 @@ const (
 	// These speak of a password or of its use, in whatever word they stand.
 	passwordCues = "assw|passph|pgpass|netrc|pwd| pass |_pass|secret|credential|creds|login|log in|logged in|sign in|auth |auth(|auth=|auth:|authenticate|" +
 		"crypt|cipher|unlock|keystore|wifi|wi-fi|ssid|connect|fernet|hmac|.sign|superuser|createuser|create_user|adduser|userlist|sudo|vault|2fa|recovery|jwk|" +
-		"snmp|community|-pass|user create|user add|admin|account"
+		"jwt.|mysql:|http-basic|snmp|community|-pass|user create|user add|admin|account"
 	foreignCues = "密码|密碼|密钥|秘密|口令|令牌|パスワード|トークン|キー|비밀번호|토큰|ароль|токен|ключ|contraseña|clave|mot de passe|senha|kennwort|wachtwoord|hasło"
 )
 
@@ -51,7 +51,7 @@ func (f *finder) findCues() {
 	for cue := range strings.SplitSeq(foreignCues, "|") {
 		f.each(cue, func(at int) int {
 			f.passwordCues = append(f.passwordCues, at)
-			value, _ := f.value(f.skip(f.after(f.skip(at+len(cue), isBlank), "是：", "是", "为", "は", "：", ":"), isBlank), false)
+			value, _ := f.value(f.skip(f.after(f.skip(at+len(cue), isBlank), "是：", "是", "为", "は", "：", ":", "es ", "est ", "é ", "ist "), isBlank), false)
 			f.consider(value, plausible)
 			return at
 		})
@@ -122,7 +122,7 @@ func (f *finder) linkToken(url span) {
 	}
 	start := url.start
 	for part := range strings.SplitSeq(f.at(url), "/") {
-		if value := (span{start, start + len(part)}); telling && len(part) >= 20 && f.text[start-3:start] != "/d/" && (isRandomToken(part) || isGroupedCode(part)) {
+		if value := (span{start, start + len(part)}); telling && len(part) >= 20 && !strings.HasSuffix(f.text[:start], "/d/") && (isRandomToken(part) || isGroupedCode(part)) {
 			f.consider(value, certain)
 		}
 		start += len(part) + 1

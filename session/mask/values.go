@@ -46,14 +46,16 @@ const standInWords = " true false yes no on off null nil none undefined empty re
 func isStandIn(value string) bool {
 	first, last := value[0], value[len(value)-1]
 	switch letters := count(value, isLetter); {
-	case listed(standInWords, lowerASCII(value)), strings.HasPrefix(value, Mark), strings.Trim(value, "*xX.-_…") == "":
+	case listed(standInWords, lowerASCII(value)), strings.HasPrefix(value, Mark), strings.HasPrefix(value, "required|"), strings.Trim(value, "*xX.-_…") == "":
 		return true
 	case count(value, isDigit) <= 5 && letters == 0, letters <= 2 && len(value) <= 6 && isDigit(first):
 		return true
 	case first == '$':
 		name := strings.TrimPrefix(value[1:], "env:")
 		return strings.HasPrefix(name, "{") || strings.HasPrefix(name, "(") || count(name, isLower) == 0 && all(name, isTokenChar) || name != "" && isWords(name)
-	case first == '<' && (last == '>' || all(value[1:], isLetter)), (first == '{' && last == '}' || first == '[' && last == ']') && !isMadeUp(value[1:len(value)-1]), first == '%' && (last == '%' || len(value) == 2), strings.HasPrefix(value, "{{"), strings.HasPrefix(value, "#{"):
+	case first == '<' && (last == '>' || all(value[1:], isLetter)),
+		(first == '{' && last == '}' || first == '[' && last == ']') && !isMadeUp(value[1:len(value)-1]),
+		first == '%' && (last == '%' || len(value) == 2), strings.HasPrefix(value, "{{"), strings.HasPrefix(value, "#{"):
 		return true
 	}
 	return strings.Contains(value, "://") || strings.HasPrefix(value, "arn:") || isPath(value)
@@ -143,7 +145,7 @@ func isMadeUp(value string) bool {
 		return true
 	}
 	value = withoutTechnicalTerms(value)
-	if len(value) < 10 || hasSuffixLikeAFile(value) || strings.ContainsAny(value, "/ ") || mentionsSecret(value) || !isAlnum(value[0]) {
+	if len(value) < 9 || hasSuffixLikeAFile(value) || strings.ContainsAny(value, "/ ") || mentionsSecret(value) || !isAlnum(value[0]) {
 		return false
 	} else if hasDigitsForLetters(value) {
 		return true
@@ -159,7 +161,7 @@ func isMadeUp(value string) bool {
 	digit := strings.IndexAny(value, "0123456789")
 	// A name in lower case sets its number apart, as in report_2024.
 	joined := digit > 0 && isLetter(value[digit-1]) || count(value, isUpper) > 0 || strings.ContainsAny(value, signs)
-	return words >= 1 && words <= 3 && numbers == 1 && joined && count(value, isLetter) >= 6
+	return words >= 1 && words <= 3 && numbers == 1 && joined && (count(value, isLetter) >= 6 || count(value, isLetter) == 5 && count(value, isDigit) >= 4)
 }
 
 // signs are those that people put in passwords, and seldom in names.
@@ -194,7 +196,7 @@ func hasSuffixLikeAFile(value string) bool {
 func hasDigitsForLetters(value string) bool {
 	swaps := 0
 	for i := 1; i+1 < len(value); i++ {
-		if strings.IndexByte("013457", value[i]) >= 0 && isLetter(value[i-1]) && isLower(value[i+1]) {
+		if strings.IndexByte("013457", value[i]) >= 0 && (isLetter(value[i-1]) || value[i-1] == '0') && isLower(value[i+1]) {
 			swaps++
 		}
 	}

@@ -13,7 +13,7 @@ const (
 	// These speak of a password or of its use, in whatever word they stand.
 	passwordCues = "assw|passph|pgpass|netrc|pwd| pass |_pass|secret|credential|creds|login|log in|logged in|sign in|auth |auth(|auth=|auth:|authenticate|" +
 		"crypt|cipher|unlock|keystore|wifi|wi-fi|ssid|connect|fernet|hmac|.sign|superuser|createuser|create_user|adduser|userlist|sudo|vault|2fa|recovery|jwk|" +
-		"jwt.|mysql:|http-basic|snmp|community|-pass|user create|user add|admin|account"
+		"jwt.|mysql:|mysqli|http-basic|snmp|community|-pass|user create|user add|admin|account"
 	foreignCues = "密码|密碼|密钥|秘密|口令|令牌|パスワード|トークン|キー|비밀번호|토큰|ароль|токен|ключ|contraseña|clave|mot de passe|senha|kennwort|wachtwoord|hasło"
 )
 
@@ -181,7 +181,8 @@ func (f *finder) followsID(word span) bool {
 func isRandomToken(text string) bool {
 	mixedCase := count(text, isUpper) > 1 && count(text, isLower) > 1
 	run := longestRun(text, isAlnum)
-	return all(text, isTokenChar) && (!strings.Contains(text, ".") || run >= 12 && !hasSuffixLikeAFile(text)) &&
+	isRange := strings.Contains(text, "..") // of commits
+	return all(text, isTokenChar) && !isRange && (!strings.Contains(text, ".") || run >= 12 && !hasSuffixLikeAFile(text)) &&
 		(longestRun(text, isHex) < run || mixedCase && !all(strings.TrimPrefix(text, "0x"), isHex) && wordShare(text) < 0.2) &&
 		looksRandom(text) && (mixedCase && len(text) >= 10 || run >= 16 && !strings.Contains(text, "/"))
 }

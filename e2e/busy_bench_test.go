@@ -90,7 +90,7 @@ func BenchmarkBusyAgents(b *testing.B) {
 		used := t.cpuTime() - before
 		for i, s := range t.agents {
 			t.r.Kill(t.panes[i].PID)
-			t.r.Reports(rig.Fields{"session.tools.calls.Bash": s.calls}, "--session", s.id)
+			t.r.Reports(rig.Fields{"session.tools.calls.Bash": s.day.Calls["Bash"]}, "--session", s.id)
 		}
 		return used.Seconds() * 1000 / busyCalls
 	}
@@ -123,7 +123,7 @@ func BenchmarkWaitShows(b *testing.B) {
 		pane.Prints(command)
 		delays = append(delays, time.Since(began).Seconds()*1000)
 
-		if err := errors.Join(waiter.hook(waiter.toolEvent("PostToolUse", command)), waiter.appendCalls(time.Now(), 1)); err != nil {
+		if err := errors.Join(waiter.hook(waiter.toolEvent("PostToolUse", command)), waiter.appendCommand(command)); err != nil {
 			b.Fatal(err)
 		}
 		time.Sleep(2 * time.Second) // for the reading to end

@@ -4,6 +4,7 @@ package e2e
 
 import (
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strings"
 	"syscall"
@@ -72,17 +73,49 @@ func BenchmarkPeers(b *testing.B) {
 	}
 }
 
-// timeStatus times `status --json`, checks that it counted every call, and keeps the highest peak of memory.
-func timeStatus(b *testing.B, s *generatedSession, peakMiB *float64) float64 {
+// runStatus runs `status --json`, and checks that it counted every prompt and call.
+func runStatus(b *testing.B, s *generatedSession) cost {
 	var out strings.Builder
 	cmd := s.r.Command("agent-hud", "status", "--json")
 	cmd.Stdout = &out
-	ms := wallMS(b, cmd, nil, nil)
-	if got := gjson.Get(out.String(), "session.tools.calls.Bash").Int(); got != int64(s.calls) {
-		b.Fatalf("read %d calls of %d", got, s.calls)
+	used := measure(b, cmd, nil)
+	counts := map[string]int{"prompts": s.day.Prompts}
+	for tool, calls := range s.day.Calls {
+		counts["tools.calls."+tool] = calls
 	}
-	*peakMiB = max(*peakMiB, float64(cmd.ProcessState.SysUsage().(*syscall.Rusage).Maxrss)/1024)
-	return ms
+	for field, want := range counts {
+		if got := gjson.Get(out.String(), "session."+field).Int(); got != int64(want) {
+			b.Fatalf("%s is %d, want %d", field, got, want)
+		}
+	}
+	return used
+}
+
+// cost is what one run of a program took.
+type cost struct{ wallMS, cpuMS, peakMiB float64 }
+
+func measure(b *testing.B, cmd *exec.Cmd, stdin []byte) cost {
+	wall := wallMS(b, cmd, nil, stdin)
+	ended := cmd.ProcessState
+	return cost{wall, (ended.UserTime() + ended.SystemTime()).Seconds() * 1000, float64(ended.SysUsage().(*syscall.Rusage).Maxrss) / 1024}
+}
+
+// costRatios is ratios, with the same for CPU time and with the first's peak of memory.
+func costRatios(b *testing.B, names [2]string, first, second func(n int) cost) {
+	var one cost
+	var peakMiB float64
+	var quotients []float64
+	ratios(b, names, func(n int) float64 {
+		one = first(n)
+		peakMiB = max(peakMiB, one.peakMiB)
+		return one.wallMS
+	}, func(n int) float64 {
+		two := second(n)
+		quotients = append(quotients, one.cpuMS/two.cpuMS)
+		return two.wallMS
+	})
+	b.ReportMetric(median(quotients), "cpu-"+names[0]+"/"+names[1])
+	b.ReportMetric(peakMiB, "peak-MiB")
 }
 
 // dropCaches leaves only the record and the journal in the session's directory.
@@ -102,25 +135,22 @@ func dropCaches(b *testing.B, s *generatedSession) {
 
 // BenchmarkFirstRead times `status` on a transcript that it has never read.
 func BenchmarkFirstRead(b *testing.B) {
-	var peakMiB float64
-	firstRead := func(b *testing.B, s *generatedSession) func(int) float64 {
-		return func(int) float64 {
+	firstRead := func(b *testing.B, s *generatedSession) func(int) cost {
+		return func(int) cost {
 			dropCaches(b, s)
-			return timeStatus(b, s, &peakMiB)
+			return runStatus(b, s)
 		}
 	}
 	r := rig.New(b)
 	s := resumeGenerated(b, r, "long", 50*megabyte)
 	b.Run("50MB", func(b *testing.B) {
-		ratios(b, [2]string{"status", "ccusage"}, firstRead(b, s), func(n int) float64 {
-			return wallMS(b, r.Command(ccusage(), "statusline", "--offline", "--no-cache"), nil, s.statusInput(n))
+		costRatios(b, [2]string{"status", "ccusage"}, firstRead(b, s), func(n int) cost {
+			return measure(b, r.Command(ccusage(), "statusline", "--offline", "--no-cache"), s.statusInput(n))
 		})
-		b.ReportMetric(peakMiB, "peak-MiB")
 	})
 	b.Run("500MB", func(b *testing.B) {
 		large := resumeGenerated(b, rig.New(b), "longer", 500*megabyte)
-		ratios(b, [2]string{"500MB", "50MB"}, firstRead(b, large), firstRead(b, s))
-		b.ReportMetric(peakMiB, "peak-MiB")
+		costRatios(b, [2]string{"500MB", "50MB"}, firstRead(b, large), firstRead(b, s))
 	})
 }
 
@@ -131,11 +161,11 @@ func BenchmarkSecondStatus(b *testing.B) {
 	var firsts, seconds, quotients []float64
 	for b.Loop() {
 		dropCaches(b, s)
-		first := timeStatus(b, s, new(float64))
+		first := runStatus(b, s).wallMS
 		if err := s.callTool(); err != nil {
 			b.Fatal(err)
 		}
-		second := timeStatus(b, s, new(float64))
+		second := runStatus(b, s).wallMS
 		firsts, seconds, quotients = append(firsts, first), append(seconds, second), append(quotients, second/first)
 	}
 	b.ReportMetric(0, "ns/op")

@@ -8,14 +8,18 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"sync"
 	"syscall"
 )
 
 const (
-	readBuffer = 256 << 10
+	readBuffer = 128 << 10
 	// checkedBytes is how much text a Position's checksum covers.
 	checkedBytes = 4 << 10
 )
+
+// readers spares a long file, which is read in many steps, a new buffer for each.
+var readers = sync.Pool{New: func() any { return bufio.NewReaderSize(nil, readBuffer) }}
 
 // ErrRewritten means that a file no longer starts with what was read from it.
 var ErrRewritten = errors.New("the file was rewritten")
@@ -67,8 +71,10 @@ func (t *Tail) Read(budget int64, emit func(line []byte)) (more bool, err error)
 		return true, ErrRewritten
 	}
 
-	unread := info.Size() - t.Offset
-	more, err = t.readLines(bufio.NewReaderSize(io.NewSectionReader(file, t.Offset, unread), int(min(unread, readBuffer))), budget, emit)
+	lines := readers.Get().(*bufio.Reader)
+	defer readers.Put(lines)
+	lines.Reset(io.NewSectionReader(file, t.Offset, info.Size()-t.Offset))
+	more, err = t.readLines(lines, budget, emit)
 	t.Position = Position{Offset: t.Offset, Inode: inode(info), Checksum: checksum(file, t.Offset), ChecksumEnd: t.Offset}
 	if !more && err == nil {
 		t.Size, t.ModTime = info.Size(), info.ModTime().UnixNano()

@@ -1,7 +1,7 @@
 package host
 
 import (
-	"bytes"
+	"iter"
 	"math"
 	"strconv"
 
@@ -19,7 +19,16 @@ type Fields struct {
 }
 
 // FieldsOf indexes a JSON object. Anything else, or an incomplete one, has no members.
-func FieldsOf(text []byte) Fields { return fields(text, index(text)) }
+func FieldsOf(text []byte) Fields { return fields(text, index(text, nil)) }
+
+// An Indexer indexes one line after another in the same memory.
+type Indexer struct{ nodes []node }
+
+// FieldsOf is like the function, but its result is valid only until the next call.
+func (x *Indexer) FieldsOf(text []byte) Fields {
+	x.nodes = index(text, x.nodes)
+	return fields(text, x.nodes)
+}
 
 // fields returns the members of nodes[0], if it is an object.
 func fields(text []byte, nodes []node) Fields {
@@ -54,7 +63,7 @@ func (f Fields) Raw(name string) []byte {
 func enter(text []byte, nodes []node) ([]byte, []node) {
 	if len(nodes) > 0 && nodes[0].inside == 0 && (text[nodes[0].start] == '{' || text[nodes[0].start] == '[') {
 		text = text[nodes[0].start:nodes[0].end]
-		return text, index(text)
+		return text, index(text, nil)
 	}
 	return text, nodes
 }
@@ -63,14 +72,12 @@ func enter(text []byte, nodes []node) ([]byte, []node) {
 func (f Fields) Get(name string) gjson.Result { return gjson.ParseBytes(f.Raw(name)) }
 
 // Text returns a string member, or "".
-func (f Fields) Text(name string) string {
-	if raw := f.Raw(name); len(raw) > 0 && raw[0] == '"' {
-		if bytes.IndexByte(raw, '\\') < 0 {
-			return string(raw[1 : len(raw)-1])
-		}
-		return gjson.ParseBytes(raw).Str
-	}
-	return ""
+func (f Fields) Text(name string) string { return unquote(f.Raw(name)) }
+
+// Is reports whether a member is this string, which must be one that needs no escapes. It copies nothing.
+func (f Fields) Is(name, text string) bool {
+	raw := f.Raw(name)
+	return len(raw) == len(text)+2 && raw[0] == '"' && string(raw[1:len(raw)-1]) == text
 }
 
 // Object returns an object member, or empty Fields.
@@ -78,19 +85,43 @@ func (f Fields) Object(name string) Fields { return fields(enter(f.text, f.membe
 
 // Objects returns the elements of an array member.
 func (f Fields) Objects(name string) (all []Fields) {
-	text, nodes := enter(f.text, f.member(name))
-	if len(nodes) == 0 || text[nodes[0].start] != '[' {
-		return nil
-	}
-	for i := 1; i <= int(nodes[0].inside); i += 1 + int(nodes[i].inside) {
-		all = append(all, fields(enter(text, nodes[i:])))
+	for text, nodes := range f.elements(name) {
+		all = append(all, fields(enter(text, nodes)))
 	}
 	return all
 }
 
+// Texts yields the elements of an array member, with "" for one that is no string.
+func (f Fields) Texts(name string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for text, nodes := range f.elements(name) {
+			if !yield(unquote(text[nodes[0].start:nodes[0].end])) {
+				return
+			}
+		}
+	}
+}
+
+// elements yields, for each element of an array member, the text and the nodes from that element on.
+func (f Fields) elements(name string) iter.Seq2[[]byte, []node] {
+	return func(yield func([]byte, []node) bool) {
+		text, nodes := enter(f.text, f.member(name))
+		if len(nodes) == 0 || text[nodes[0].start] != '[' {
+			return
+		}
+		for i := 1; i <= int(nodes[0].inside) && yield(text, nodes[i:]); {
+			i += 1 + int(nodes[i].inside)
+		}
+	}
+}
+
 // Count returns an integer member clamped to 0..MaxInt32, or 0.
 func (f Fields) Count(name string) int {
-	n, _ := strconv.ParseInt(string(f.Raw(name)), 10, 64)
+	raw := f.Raw(name)
+	if raw == nil {
+		return 0 // ParseInt would allocate an error.
+	}
+	n, _ := strconv.ParseInt(string(raw), 10, 64)
 	return int(min(max(0, n), math.MaxInt32))
 }
 

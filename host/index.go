@@ -1,6 +1,9 @@
 package host
 
-import "bytes"
+import (
+	"bytes"
+	"slices"
+)
 
 // indexDepth reaches a transcript line's message, its content, each block and
 // that block's input. What lies deeper is indexed only if it is asked for.
@@ -16,8 +19,9 @@ type node struct {
 // index finds every value in one pass; the first node is the whole text. A library's
 // scanner, called for each level, would pass over a tool's output five times. This one
 // does not validate, and returns what it has if the text is cut short.
-func index(text []byte) []node {
-	nodes := make([]node, 0, min(len(text)/8+1, 48))
+// It reuses the memory of nodes.
+func index(text []byte, nodes []node) []node {
+	nodes = slices.Grow(nodes[:0], min(len(text)/8+1, 48))
 	var open [indexDepth + 1]int
 	var next node
 	for i, depth := 0, 0; i < len(text); i++ {

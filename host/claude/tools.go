@@ -26,7 +26,11 @@ type call struct {
 }
 
 func newCall(id, name string, input host.Fields) call {
-	c := call{ID: id, Name: name, Subject: subject(input), Lookup: host.LookupKind(name, input.Text("command"))}
+	command := input.Text("command")
+	c := call{ID: id, Name: name, Subject: command, Lookup: host.LookupKind(name, command)}
+	if command == "" {
+		c.Subject = subject(input)
+	}
 	switch name {
 	case "Edit", "MultiEdit", "Write", "NotebookEdit":
 		c.Path = c.Subject
@@ -42,9 +46,10 @@ func newCall(id, name string, input host.Fields) call {
 	return c
 }
 
+// subject is for a call that has no command.
 func subject(input host.Fields) string {
 	for _, name := range []string{
-		"command", "file_path", "notebook_path", "pattern", "url", "query", "target", "skill", "subject", "description", "path",
+		"file_path", "notebook_path", "pattern", "url", "query", "target", "skill", "subject", "description", "path",
 	} {
 		if text := input.Text(name); text != "" {
 			return text
@@ -110,9 +115,9 @@ func edits(result host.Fields, path string) []session.File {
 			file.Added++
 		}
 	}
-	for _, hunk := range result.Get("structuredPatch").Array() {
-		for _, line := range hunk.Get("lines").Array() {
-			file.Count(line.Str)
+	for _, hunk := range result.Objects("structuredPatch") {
+		for line := range hunk.Texts("lines") {
+			file.Count(line)
 		}
 	}
 	return []session.File{file}

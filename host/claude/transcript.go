@@ -37,7 +37,7 @@ func (t *transcript) emit(e session.Event) {
 }
 
 func (t *transcript) decode(raw []byte) {
-	line := host.FieldsOf(raw)
+	line := t.lines.FieldsOf(raw)
 	at, err := time.Parse(time.RFC3339, line.Text("timestamp"))
 	kind := line.Text("type")
 	if kind == "cost-state" && !t.At.IsZero() {
@@ -79,7 +79,7 @@ func (t *transcript) reply(line host.Fields) {
 		t.Growth.Reply(e.ID, e.Usage.InputSide(), t.emit)
 	}
 	for _, block := range message.Objects("content") {
-		if block.Text("type") != "tool_use" {
+		if !block.Is("type", "tool_use") {
 			continue
 		}
 		c := newCall(block.Text("id"), block.Text("name"), block.Object("input"))
@@ -128,7 +128,7 @@ func (t *transcript) user(line host.Fields) {
 	text := message.Text("content")
 	typed := text != ""
 	for _, block := range message.Objects("content") {
-		if block.Text("type") == "tool_result" {
+		if block.Is("type", "tool_result") {
 			t.result(block, line)
 		} else if !typed {
 			text, typed = block.Text("text"), true

@@ -2,7 +2,6 @@ package session
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 	"time"
 )
@@ -53,11 +52,12 @@ func (g *GrowthTracker) Reply(request string, tokens int, emit func(Event)) {
 	if request == g.Request || tokens == 0 {
 		return
 	}
-	all := 0
-	for _, length := range g.Lengths {
-		all += length
+	all, ids := 0, make([]string, 0, 8)
+	for id, length := range g.Lengths {
+		all, ids = all+length, append(ids, id)
 	}
-	for _, id := range slices.Sorted(maps.Keys(g.Lengths)) {
+	slices.Sort(ids)
+	for _, id := range ids {
 		length := g.Lengths[id]
 		share := (tokens - g.ContextTokens) * length / max(all, 1)
 		if g.ContextTokens > 0 && share > g.Largest[0] {

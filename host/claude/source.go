@@ -25,7 +25,6 @@ type source struct {
 	// serverNames gives the true names of MCP servers, by the form that tool names use.
 	serverNames func() map[string]string
 	progress    progress
-	lines       host.Indexer
 }
 
 type progress struct {

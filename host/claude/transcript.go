@@ -30,6 +30,8 @@ type transcript struct {
 	*source
 	*transcriptFile
 	sink func(session.Event)
+	// lines lasts for one read, so that the index of a huge line is not kept.
+	lines host.Indexer
 }
 
 func (t *transcript) emit(e session.Event) {

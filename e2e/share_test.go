@@ -165,6 +165,18 @@ func TestNoAnswerIsEmptyOrStaleInSilence(t *testing.T) {
 	})
 }
 
+func TestCGCReadsHistoryWithoutRunningTheRepositorysPrograms(t *testing.T) {
+	t.Parallel()
+	r := graphRig(t, "locking")
+	r.Script("spy", `touch "$HOME/ran"`)
+	r.Run("sh", "-ec", `git config log.showSignature true; git config gpg.program spy
+		git update-ref HEAD $(git cat-file commit HEAD | sed '/^committer/a gpgsig -----BEGIN PGP SIGNATURE-----' | git hash-object -t commit -w --stdin)
+		git log; rm "$HOME/ran"`)
+	r.Run("agent-hud", "cgc", "index")
+	wantText(t, connect(t, r).call("analyze_architectural_evolution", nil), strings.TrimSpace(r.Run("git", "rev-parse", "--short", "HEAD")))
+	lackText(t, r.Run("ls", r.Home), "ran\n")
+}
+
 func TestSharingWidensNothing(t *testing.T) {
 	t.Parallel()
 	r := graphRig(t, "locking")

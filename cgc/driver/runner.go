@@ -11,6 +11,7 @@ import (
 
 	"agent-hud/cgc"
 	"agent-hud/cgc/project"
+	"agent-hud/workspace/git"
 )
 
 const (
@@ -41,7 +42,8 @@ func (r Runner) command(ctx context.Context, program string, args ...string) *ex
 	// In the workspace cgc would take settings from its mcp.json and, to start
 	// FalkorDB Lite, import Python code from it.
 	cmd.Dir = r.Home
-	cmd.Env = slices.Concat(r.Env, cgc.Env{
+	// Some of its tools run git log in the workspace.
+	cmd.Env = slices.Concat(git.Guard(r.Env), cgc.Env{
 		"CGC_RUNTIME_DB_TYPE=" + r.Database.Backend,
 		"CGC_IGNORE_PROJECT_ENV=1",
 		"CGC_ALLOWED_ROOTS=/", // each client's paths are checked against its own roots

@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strings"
 	"syscall"
 	"testing"
 	"time"
@@ -76,6 +77,28 @@ func TestPartialCloneFetchesNothing(t *testing.T) {
 		git config remote.origin.uploadpack "$SPY </dev/null; :"; rm -f .git/objects/$(git rev-parse HEAD^{tree} | sed 's,..,&/,')`)
 	if got, err := Read(t.Context(), root); err == nil {
 		t.Errorf("with no tree to compare, got %+v", got)
+	}
+}
+
+func TestLogRunsNoProgramUnderGuard(t *testing.T) {
+	t.Setenv("GIT_CONFIG_PARAMETERS", "'log.showSignature=true'")
+	for name, script := range map[string]string{
+		"signature": `commit; git config log.showSignature true; git config gpg.program "$SPY"
+			git update-ref HEAD $(git cat-file commit HEAD | sed '/^committer/a\
+gpgsig -----BEGIN PGP SIGNATURE-----' | git hash-object -t commit -w --stdin)`,
+		"drivers": `commit; for key in diff.x.textconv diff.x.command diff.external filter.x.clean core.fsmonitor pager.log; do
+			git config $key "$SPY"; done; age a.py`,
+		"partial clone": `commit; git config remote.origin.url ~/none; git config remote.origin.promisor true
+			git config remote.origin.uploadpack "$SPY </dev/null; :"; rm -f .git/objects/$(git rev-parse HEAD:a.py | sed 's,..,&/,')`,
+	} {
+		t.Run(name, func(t *testing.T) {
+			log := exec.Command("sh", "-c", "git log --name-only; git log --shortstat")
+			log.Dir = newRepo(t, script)
+			log.Env = Guard(os.Environ())
+			if out, _ := log.CombinedOutput(); !strings.Contains(string(out), "a.py") {
+				t.Errorf("the log lacks a.py: %s", out)
+			}
+		})
 	}
 }
 

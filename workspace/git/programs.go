@@ -7,17 +7,10 @@ import (
 	"strings"
 )
 
-// fixedOptions turn off the programs whose settings have a fixed name.
-var fixedOptions = []string{
-	"--no-pager",
-	"-c", "core.fsmonitor=",
-	"-c", "core.hooksPath=/dev/null",
-	"-c", "diff.external=",
-	"-c", "log.showSignature=false",
-	"-c", "commit.gpgSign=false",
-	"-c", "gc.auto=0",
-	"-c", "maintenance.auto=false",
-}
+// fixedSettings turn off the programs whose settings have a fixed name. They are quoted as git passes
+// its -c options on, and so outrank every file.
+const fixedSettings = "'core.fsmonitor=' 'core.hooksPath=/dev/null' 'diff.external=' 'log.showSignature=false' " +
+	"'commit.gpgSign=false' 'gc.auto=0' 'maintenance.auto=false'"
 
 // driverSettings lists, for each kind of named driver, the settings that turn one off when they are empty.
 var driverSettings = map[string][]string{
@@ -64,16 +57,29 @@ func emptyingOptions(keys []string) (options []string) {
 // may point to another repository, or name a program.
 var keptEnv = []string{"GIT_CONFIG_", "GIT_ATTR_NOSYSTEM=", "GIT_EXEC_PATH="}
 
-func environment(root string) []string {
-	env := slices.DeleteFunc(os.Environ(), func(entry string) bool {
+// Guard returns an environment in which reading a repository's history runs no program that its
+// settings name. Filters and diff drivers stay on: only a Repo, which lists them first, can turn them off.
+func Guard(env []string) []string {
+	const settingsVar = "GIT_CONFIG_PARAMETERS="
+	var guarded []string
+	settings := fixedSettings
+	for _, entry := range env {
 		kept := slices.ContainsFunc(keptEnv, func(start string) bool { return strings.HasPrefix(entry, start) })
-		return strings.HasPrefix(entry, "GIT_") && !kept
-	})
-	return append(env,
-		emptyEnv+"=",
+		if earlier, ok := strings.CutPrefix(entry, settingsVar); ok {
+			settings = strings.TrimSpace(earlier + " " + fixedSettings)
+		} else if kept || !strings.HasPrefix(entry, "GIT_") {
+			guarded = append(guarded, entry)
+		}
+	}
+	return append(guarded,
+		settingsVar+settings,
+		"GIT_PAGER=cat",
 		"GIT_OPTIONAL_LOCKS=0",
-		"GIT_CEILING_DIRECTORIES="+filepath.Dir(root),
 		"GIT_NO_LAZY_FETCH=1",
 		"GIT_ALLOW_PROTOCOL=", // Older versions fetch all the same, and must find no transport to start.
 	)
+}
+
+func environment(root string) []string {
+	return append(Guard(os.Environ()), emptyEnv+"=", "GIT_CEILING_DIRECTORIES="+filepath.Dir(root))
 }

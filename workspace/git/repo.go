@@ -91,7 +91,7 @@ func (r *Repo) Run(ctx context.Context, c Command) (string, error) {
 		place = append(place, "--git-dir=.git") // as git does, which trusts the submodules of a trusted repository
 	}
 	var stdout, stderr strings.Builder
-	cmd := exec.CommandContext(ctx, "git", slices.Concat(place, fixedOptions, emptyingOptions(r.driverKeys), c.Args)...)
+	cmd := exec.CommandContext(ctx, "git", slices.Concat(place, emptyingOptions(r.driverKeys), c.Args)...)
 	cmd.Env = append(environment(r.root), c.Env...)
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = c.Stdin, &stdout, &stderr
 	if err := runInGroup(ctx, cmd); err != nil {

@@ -26,6 +26,7 @@ const (
 	treeChanged
 	gateChanged
 	settingsChanged
+	pricesChanged
 	agentsChanged
 	summariesChanged
 	othersChanged
@@ -89,8 +90,10 @@ func (f *feed) post(ctx context.Context, apply func()) {
 
 func (f *feed) run(ctx context.Context, signals <-chan os.Signal) {
 	buildChecksum() // now, before an upgrade can replace the program's file
-	f.prices, f.watches = price.Load(), watch.New()
+	f.watches = watch.New()
 	defer f.watches.Close()
+	f.watches.Watch(pricesChanged, price.Path())
+	f.prices = price.Load()
 	f.session, f.others = &shown{reader: &reader{prices: f.prices}}, newOthers(f.prices, f.watches)
 	defer func() { f.session.leave() }()
 	f.watches.Watch(choiceChanged, f.picker.paths...)
@@ -158,6 +161,11 @@ func (f *feed) onFileChange(ctx context.Context, topics watch.Topics) (news bool
 	if topics&settingsChanged != 0 {
 		f.workspace.problems = config.Load(f.workspace.root).Problems
 	}
+	if topics&pricesChanged != 0 {
+		f.prices = price.Load()
+		f.session.reprice(f.prices)
+		sendLatest(f.others.newPrices, f.prices)
+	}
 	if topics&hookChanged != 0 {
 		news = f.hook.check()
 	}
@@ -171,7 +179,7 @@ func (f *feed) onFileChange(ctx context.Context, topics watch.Topics) (news bool
 	nudge(summariesChanged|othersChanged, f.others.filesChanged)
 	nudge(treeChanged, f.rereadGit)
 	nudge(gateChanged|treeChanged, f.rereadGate) // With no keeper alive, only the tree shows that a clean graph has drifted.
-	return news || s != f.session || s.changes != changes || topics&settingsChanged != 0
+	return news || s != f.session || s.changes != changes || topics&(settingsChanged|pricesChanged) != 0
 }
 
 // choose moves to the picker's session, if that is another one.

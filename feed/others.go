@@ -25,6 +25,8 @@ type others struct {
 	// shown takes the id of the session to leave out, and lists gives the rest. Each holds the latest only.
 	shown chan string
 	lists chan []session.Summary
+	// newPrices takes the table after each edit of the prices file.
+	newPrices chan *price.Table
 	// agentsChanged is nudged when a process starts or ends, and filesChanged when a summary or a file that we read does.
 	agentsChanged, filesChanged chan struct{}
 
@@ -42,7 +44,7 @@ func newOthers(prices *price.Table, watches *watch.Set) *others {
 	watches.Watch(summariesChanged, registry.SummaryDir())
 	return &others{
 		prices: prices, watches: watches, byID: map[string]*other{}, awaited: map[proc.ID]context.CancelFunc{},
-		shown: make(chan string, 1), lists: make(chan []session.Summary, 1),
+		shown: make(chan string, 1), lists: make(chan []session.Summary, 1), newPrices: make(chan *price.Table, 1),
 		agentsChanged: make(chan struct{}, 1), filesChanged: make(chan struct{}, 1),
 	}
 }
@@ -73,6 +75,12 @@ func (o *others) run(ctx context.Context, except string) {
 		case <-ctx.Done():
 			return
 		case o.except = <-o.shown:
+		case o.prices = <-o.newPrices:
+			for _, s := range o.byID {
+				if s.reader != nil {
+					s.reader.reprice(o.prices)
+				}
+			}
 		case <-o.agentsChanged:
 		case <-audits.C:
 		case <-again.C:

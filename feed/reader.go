@@ -96,6 +96,14 @@ func (r *reader) restart() {
 	r.changed()
 }
 
+// reprice reads the session again if the prices differ, since each request is priced as it is read.
+func (r *reader) reprice(prices *price.Table) {
+	differ := prices.Digest() != r.prices.Digest()
+	if r.prices = prices; differ && r.source != nil {
+		r.restart()
+	}
+}
+
 // applyJournal takes the records that end at the journal's position.
 func (r *reader) applyJournal(records [][]byte) (events []session.Event) {
 	restart := false

@@ -55,11 +55,14 @@ type Table struct {
 	cache  sync.Map // caches find, by the name that was asked for
 }
 
+// Path is the file of the user's own prices.
+func Path() string { return filepath.Join(config.Dir(os.Getenv), fileName) }
+
 // Load returns the prices that ship with agent-hud, overlaid with the user's own.
 func Load() *Table {
 	t := &Table{models: map[string]entry{}}
 	t.add(func(into any) error { return toml.Unmarshal(builtIn, into) })
-	t.add(func(into any) error { return config.ReadTOML(filepath.Join(config.Dir(os.Getenv), fileName), into) })
+	t.add(func(into any) error { return config.ReadTOML(Path(), into) })
 	t.Problems = config.FirstProblems(fileName, t.Problems)
 	return t
 }

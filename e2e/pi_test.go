@@ -281,3 +281,14 @@ func TestPiGoesOnWhateverFails(t *testing.T) {
 		r.Eventually("no child to be left", func() bool { return len(r.Processes()) == 0 })
 	})
 }
+
+func TestPiWriteCountsOnlyTheLinesThatChange(t *testing.T) {
+	onEachPi(t, rig.New, func(t *testing.T, r *rig.Rig, _ bool) {
+		r.Run("agent-hud", "install", "pi")
+		r.Write("notes.md", "a\nb\nc\nd\n")
+		pi := r.PiRPC("pi")
+		pi.Ask("rewrite it", rig.Call("write", rig.Input{"path": "notes.md", "content": "a\nx\nd\n"}))
+		r.Reports(rig.Fields{"session.files.0.added": 1, "session.files.0.removed": 2})
+		pi.Quit()
+	})
+}

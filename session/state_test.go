@@ -78,3 +78,14 @@ func TestLongSessionCountsAllAndKeepsLittle(t *testing.T) {
 		t.Errorf("%d calls, %d failed, %d running, %d in detail", got.Total(), got.Failed, got.Running, len(got.Recent))
 	}
 }
+
+func TestAHooksCountOfLinesOutranksATranscripts(t *testing.T) {
+	hook := Event{Kind: ToolEnded, ID: "t", Name: "write", Outcome: Done, Edits: []File{{Path: "a", Added: 1, Removed: 2}}}
+	transcript := hook
+	transcript.FromTranscript, transcript.Edits = true, []File{{Path: "a", Added: 9}}
+	for _, events := range [][]Event{{hook, transcript}, {transcript, hook}, {transcript, hook, hook}} {
+		if files := fold(events...).Files; len(files) != 1 || files[0].Added != 1 || files[0].Removed != 2 {
+			t.Errorf("got %+v, want +1 -2", files)
+		}
+	}
+}

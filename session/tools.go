@@ -43,7 +43,24 @@ func (t *toolLog) apply(e Event) {
 	if e.Kind != ToolStarted && e.Kind != ToolEnded {
 		return
 	}
+	t.correctEdit(e)
 	t.remember(e, t.count(e))
+}
+
+// correctEdit puts a hook's count of lines in place of a transcript's that came first. A transcript
+// may not say what a write replaced.
+func (t *toolLog) correctEdit(e Event) {
+	call := t.Recent[e.ID]
+	if e.FromTranscript || len(e.Edits) != 1 || call == nil || call.Edit == nil || call.Edit.Path != e.Edits[0].Path {
+		return
+	}
+	edit := sumEdits(e.Edits)
+	if file, listed := t.Files[edit.Path]; listed {
+		file.Added += edit.Added - call.Edit.Added
+		file.Removed += edit.Removed - call.Edit.Removed
+		t.Files[edit.Path] = file
+	}
+	call.Edit = edit
 }
 
 // count returns the call's outcome so far, which outlives its details.

@@ -16,6 +16,7 @@ var allowedModules = []string{
 	"github.com/google/renameio/v2",
 	"github.com/kballard/go-shellquote",
 	"github.com/pelletier/go-toml/v2",
+	"github.com/rogpeppe/go-internal", // for diff, which sets nothing up
 	"github.com/tidwall/gjson",
 	"github.com/tidwall/match",
 	"github.com/tidwall/pretty",

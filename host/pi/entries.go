@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"strings"
 
+	"github.com/rogpeppe/go-internal/diff"
 	"github.com/tidwall/gjson"
 
 	"agent-hud/host"
@@ -22,19 +23,14 @@ type reader struct {
 
 // history is what later messages need of the earlier ones.
 type history struct {
-	Open map[string]call // calls that await their result
+	// Open has the calls that await their result, each with its file and the lines that a write changes.
+	Open map[string]session.File
 	// Growth is tracked only for the session file, which has whole results.
 	Growth session.GrowthTracker
 }
 
-// call is what the end of a tool's use needs of its start.
-type call struct {
-	Path         string
-	LinesWritten int
-}
-
 func newReader(rec registry.Record, fromTranscript bool) reader {
-	return reader{env: rec.Env, origin: session.Event{Session: rec.ID, FromTranscript: fromTranscript}, history: history{Open: map[string]call{}}}
+	return reader{env: rec.Env, origin: session.Event{Session: rec.ID, FromTranscript: fromTranscript}, history: history{Open: map[string]session.File{}}}
 }
 
 func (r *reader) emit(e session.Event) { r.sink(host.WithOrigin(e, r.origin)) }
@@ -76,19 +72,24 @@ func (r *reader) spend(id, model, purpose string, usage host.Fields) {
 
 func (r *reader) started(use host.Fields) {
 	id, name, args := use.Text("id"), use.Text("name"), use.Object("arguments")
-	c := call{Path: home(r.env, strings.TrimPrefix(args.Text("path"), "@"))}
-	for range strings.Lines(args.Text("content")) {
-		c.LinesWritten++
+	file := session.File{Path: home(r.env, strings.TrimPrefix(args.Text("path"), "@"))}
+	// Only the extension sees what a write replaces.
+	if old, content := use.Text("replaces"), args.Text("content"); old != "" {
+		countPatch(&file, string(diff.Diff("old", []byte(old), "new", []byte(content))))
+	} else {
+		for range strings.Lines(content) {
+			file.Added++
+		}
 	}
-	r.Open[id] = c
-	subject := cmp.Or(args.Text("command"), args.Text("pattern"), args.Text("query"), args.Text("target"), c.Path)
+	r.Open[id] = file
+	subject := cmp.Or(args.Text("command"), args.Text("pattern"), args.Text("query"), args.Text("target"), file.Path)
 	r.emit(session.Event{Kind: session.ToolStarted, ID: id, Name: name, Text: subject, Lookup: host.LookupKind(name, args.Text("command"))})
 	r.trackGrowth(id, name, subject, use.Raw("arguments"))
 }
 
 func (r *reader) ended(result host.Fields) {
 	e := session.Event{Kind: session.ToolEnded, ID: result.Text("toolCallId"), Name: result.Text("toolName"), Outcome: session.Done}
-	c := r.Open[e.ID]
+	file := r.Open[e.ID]
 	delete(r.Open, e.ID)
 	r.trackGrowth(e.ID, e.Name, "", result.Raw("content"))
 	switch {
@@ -96,15 +97,20 @@ func (r *reader) ended(result host.Fields) {
 		e.Outcome = session.Interrupted
 	case result.Get("isError").Bool():
 		e.Outcome = session.Failed
-	case c.Path == "":
+	case file.Path == "":
 	case e.Name == "write":
-		e.Edits = []session.File{{Path: c.Path, Added: c.LinesWritten}}
+		e.Edits = []session.File{file}
 	case e.Name == "edit":
-		e.Edits = []session.File{{Path: c.Path}}
-		_, hunks, _ := strings.Cut(result.Get("details").Get("patch").Str, "\n@@")
-		for line := range strings.Lines(hunks) {
-			e.Edits[0].Count(line)
-		}
+		e.Edits = []session.File{{Path: file.Path}}
+		countPatch(&e.Edits[0], result.Get("details").Get("patch").Str)
 	}
 	r.emit(e)
+}
+
+// countPatch adds the lines of a unified diff to file.
+func countPatch(file *session.File, patch string) {
+	_, hunks, _ := strings.Cut(patch, "\n@@")
+	for line := range strings.Lines(hunks) {
+		file.Count(line)
+	}
 }

@@ -1,6 +1,8 @@
 // agent-hud's extension for pi. It forwards events and applies guidance. All state and decisions are in the Go program.
 
-import { delimiter, dirname } from "node:path";
+import { readFileSync, statSync } from "node:fs";
+import { homedir } from "node:os";
+import { delimiter, dirname, resolve } from "node:path";
 import type { ExtensionAPI, ExtensionContext, ToolDefinition } from "@earendil-works/pi-coding-agent";
 import { BINARY, type Line, Link } from "./link.ts";
 
@@ -8,6 +10,9 @@ import { BINARY, type Line, Link } from "./link.ts";
 const START_TIMEOUT = 1500;
 const COMMAND_TIMEOUT = 30_000;
 const TOOL_TIMEOUT = 600_000;
+
+/** The largest file, in bytes, that is read before `write` replaces it. */
+const REPLACED_LIMIT = 1 << 20;
 
 const NO_ANSWER = "agent-hud did not answer. `agent-hud doctor` says why.";
 
@@ -143,9 +148,10 @@ class SessionBinding {
 				this.send({ type, message: { role, model, usage, stopReason } });
 			}
 		});
-		this.on("tool_execution_start", ({ type, toolCallId, toolName, args }) => {
+		this.on("tool_execution_start", ({ type, toolCallId, toolName, args }, ctx) => {
 			const { command, path, pattern, query, target, content } = (args ?? {}) as Line;
-			this.send({ type, call: { id: toolCallId, name: toolName, arguments: { command, path, pattern, query, target, content } } });
+			const replaces = toolName === "write" ? currentText(ctx.cwd, String(path)) : undefined;
+			this.send({ type, call: { id: toolCallId, name: toolName, replaces, arguments: { command, path, pattern, query, target, content } } });
 		});
 		this.on("tool_execution_end", ({ type, toolCallId, toolName, isError, result }) => {
 			const { content, details } = (result ?? {}) as { content?: Content; details?: Line };
@@ -237,6 +243,17 @@ class SessionBinding {
 
 	private request<Reply>(line: Line, timeout: number, signal?: AbortSignal): Promise<Reply | undefined> {
 		return this.link.request({ ...line, session: this.startLine.session }, timeout, signal);
+	}
+}
+
+/** What a file holds now. pi keeps no record of what `write` replaces, and a later read would race with it. */
+function currentText(cwd: string, path: string): string | undefined {
+	try {
+		const file = resolve(cwd, path.replace(/^@/, "").replace(/^~(?=\/)/, homedir));
+		const stat = statSync(file);
+		return stat.isFile() && stat.size > 0 && stat.size <= REPLACED_LIMIT ? readFileSync(file, "utf8") : undefined;
+	} catch {
+		return undefined;
 	}
 }
 

@@ -41,6 +41,8 @@ install: build share
 	mkdir -p "$(PREFIX)/bin" "$(PREFIX)/share"
 	install bin/agent-hud bin/agent-hud-hook "$(PREFIX)/bin"
 	cp -R bin/share/. "$(PREFIX)/share"
+	mkdir -p "$(PREFIX)/share/doc/agent-hud"
+	cp session/mask/LICENSE.gitleaks "$(PREFIX)/share/doc/agent-hud"
 
 dist: share $(RELEASER)
 	VERSION='$(VERSION:v%=%)' LINK='$(LINK)' .tools/goreleaser/bin/goreleaser release --snapshot --clean

@@ -15,12 +15,16 @@ import (
 
 	"github.com/vmihailenco/msgpack/v5"
 
+	"agent-hud/internal/regular"
 	"agent-hud/internal/store"
 )
 
 // Summaries and checkpoints are caches, so they have no versioned format. The
 // checksum of each covers the program's build as well: one that is damaged, or
 // that another build wrote, is simply not used.
+
+// cacheLimit is far past the checkpoint of the longest session.
+const cacheLimit = 64 << 20
 
 var errUnusable = errors.New("damaged, or written by another build")
 
@@ -80,7 +84,7 @@ func writeCache(path, tempDir string, value any) error {
 }
 
 func readCache(path string, into any) error {
-	raw, err := os.ReadFile(path)
+	raw, err := regular.Read(path, cacheLimit)
 	if err != nil {
 		return err
 	}

@@ -43,7 +43,7 @@ type status struct {
 func statusOf(s *session.Summary) status { return status{s.ID, s.Phase, s.Reason, s.Since.UnixNano()} }
 
 func sessionLock(id, name string) *flock.Flock {
-	return flock.New(filepath.Join(registry.Dir(id), name), flock.SetPermissions(store.FileMode))
+	return store.NewLock(filepath.Join(registry.Dir(id), name))
 }
 
 func newPublisher(id string) *publisher {

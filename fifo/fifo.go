@@ -14,6 +14,7 @@ import (
 	"syscall"
 
 	"agent-hud/internal/registry"
+	"agent-hud/internal/regular"
 )
 
 const (
@@ -48,18 +49,16 @@ func (c Channel) Append(record []byte) error {
 func (c Channel) Send(record []byte) error { return c.send(unjournaled, record) }
 
 func (c Channel) journal(record []byte) (offset int64, err error) {
-	// System calls, as an os.File would first set up a poller that a hook never uses.
-	open := func() (int, error) {
-		return syscall.Open(c.Journal(), syscall.O_WRONLY|syscall.O_APPEND|syscall.O_CREAT|syscall.O_CLOEXEC, fileMode)
-	}
-	fd, err := open()
+	const flags = os.O_WRONLY | os.O_APPEND | os.O_CREATE
+	file, _, err := regular.Open(c.Journal(), flags)
 	if errors.Is(err, fs.ErrNotExist) && os.MkdirAll(string(c), dirMode) == nil {
-		fd, err = open()
+		file, _, err = regular.Open(c.Journal(), flags)
 	}
 	if err != nil {
 		return unjournaled, fmt.Errorf("journal: %w", err)
 	}
-	defer syscall.Close(fd)
+	defer file.Close()
+	fd := int(file.Fd()) // File.Write would follow a short write with another.
 	// One write keeps writers apart with no lock. The first line feed ends
 	// whatever a full disk left of an earlier record.
 	line := slices.Concat([]byte("\n"), record, []byte("\n"))

@@ -11,7 +11,7 @@ import (
 	"strconv"
 	"time"
 
-	"github.com/gofrs/flock"
+	"agent-hud/internal/store"
 )
 
 const (
@@ -92,7 +92,7 @@ func (r *reader) connect(ctx context.Context) {
 	if r.missing {
 		return
 	}
-	lock := flock.New(filepath.Join(string(r.channel), "reader.lock"), flock.SetPermissions(fileMode))
+	lock := store.NewLock(filepath.Join(string(r.channel), "reader.lock"))
 	if ours, _ := lock.TryLock(); !ours {
 		return
 	}

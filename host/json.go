@@ -4,11 +4,11 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/json"
-	"os"
 
 	"github.com/tidwall/gjson"
 
 	"agent-hud/fifo"
+	"agent-hud/internal/regular"
 	"agent-hud/session"
 )
 
@@ -18,10 +18,7 @@ const ReadBudget = 1 << 20
 // ReadJSON parses a UTF-8 file. The result is empty if it is missing, invalid, too large or not a regular file.
 // It may be large: walk it with Get and ForEach, since Map, Array and Value take many times its size.
 func ReadJSON(path string) gjson.Result {
-	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() || info.Size() > fifo.LineLimit {
-		return gjson.Result{}
-	}
-	raw, _ := os.ReadFile(path)
+	raw, _ := regular.Read(path, fifo.LineLimit)
 	if raw = bytes.TrimPrefix(raw, []byte("\uFEFF")); !json.Valid(raw) {
 		return gjson.Result{}
 	}

@@ -5,6 +5,8 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+
+	"agent-hud/internal/regular"
 )
 
 // Root returns the top of the git work tree that holds dir, or else dir, with symlinks resolved. It does not run
@@ -92,11 +94,7 @@ func MainCheckout(root string) string {
 }
 
 func firstLine(path string) string {
-	const limit = 8 << 10
-	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() || info.Size() > limit {
-		return ""
-	}
-	text, _ := os.ReadFile(path)
+	text, _ := regular.Read(path, 8<<10)
 	return strings.TrimRight(string(text), "\r\n")
 }
 

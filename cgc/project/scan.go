@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"agent-hud/cgc"
+	"agent-hud/internal/regular"
 
 	"golang.org/x/sync/errgroup"
 	"golang.org/x/sys/unix"
@@ -106,8 +107,8 @@ func (w *walk) file(dir *os.File, name, path string) {
 // sum hashes a file. One that cannot be read counts as empty, as it does to cgc.
 func sum(path string) [16]byte {
 	hash := sha256.New()
-	if file, err := os.OpenFile(path, os.O_RDONLY|unix.O_NONBLOCK, 0); err == nil {
-		_, _ = io.Copy(hash, file)
+	if file, size, err := regular.Open(path, os.O_RDONLY); err == nil {
+		_, _ = io.CopyN(hash, file, size)
 		_ = file.Close()
 	}
 	return [16]byte(hash.Sum(nil))

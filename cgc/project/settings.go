@@ -1,13 +1,13 @@
 package project
 
 import (
+	"errors"
 	"fmt"
-	"io"
-	"os"
 	"path/filepath"
 	"strings"
 
 	"agent-hud/cgc"
+	"agent-hud/internal/regular"
 
 	"go.yaml.in/yaml/v3"
 )
@@ -21,19 +21,11 @@ const (
 // readText is the content of a file, or "" if there is none to read. A repository may make
 // such a name a link to a pipe or a device. The only error is that the file is past limit.
 func readText(path string, limit int64) (string, error) {
-	info, err := os.Stat(path)
-	if err != nil || !info.Mode().IsRegular() {
-		return "", nil //nolint:nilerr // cgc too goes on without it.
-	} else if info.Size() > limit {
+	content, err := regular.Read(path, limit)
+	if errors.Is(err, regular.ErrTooLarge) {
 		return "", cgc.ErrSettingsTooLarge.WithDetail(fmt.Sprintf("%s: the limit is %d KiB.", path, limit>>10))
 	}
-	var text strings.Builder
-	if file, err := os.Open(path); err == nil {
-		defer file.Close()
-		text.Grow(int(info.Size()))
-		_, _ = io.CopyN(&text, file, info.Size()) // A file in /proc has size 0 and may never end.
-	}
-	return text.String(), nil
+	return string(content), nil // cgc too goes on without a file that it cannot read.
 }
 
 func readDotenv(path string) (cgc.Env, error) {

@@ -7,7 +7,6 @@ import (
 	"encoding/json"
 	"errors"
 	"io/fs"
-	"os"
 	"path/filepath"
 	"slices"
 
@@ -15,6 +14,7 @@ import (
 	"agent-hud/host"
 	"agent-hud/internal/binary"
 	"agent-hud/internal/config"
+	"agent-hud/internal/regular"
 	"agent-hud/internal/store"
 )
 
@@ -38,7 +38,7 @@ func installedDir() string { return filepath.Join(agentDir(environment()), "exte
 
 // installedForUs reports that the installed extension calls a program of this state directory.
 func installedForUs() bool {
-	link, _ := os.ReadFile(filepath.Join(installedDir(), "link.ts"))
+	link, _ := regular.Read(filepath.Join(installedDir(), "link.ts"), 1<<20)
 	return slices.ContainsFunc([]string{binary.HookPath(), binary.Path()}, func(program string) bool {
 		quoted, _ := json.Marshal(program) //nolint:errchkjson // A string.
 		return bytes.Contains(link, quoted)

@@ -11,8 +11,7 @@ import (
 	"path/filepath"
 	"time"
 
-	"github.com/gofrs/flock"
-
+	"agent-hud/internal/regular"
 	"agent-hud/internal/store"
 )
 
@@ -67,7 +66,7 @@ func copyBoth(from string) error {
 	if err := os.MkdirAll(stagingDir(), store.DirMode); err != nil {
 		return err
 	}
-	lock := flock.New(store.Path("bin", ".lock"))
+	lock := store.NewLock(store.Path("bin", ".lock"))
 	if err := lock.Lock(); err != nil {
 		return err
 	}
@@ -113,7 +112,7 @@ func staging(to string) string {
 
 // copyIfChanged replaces to atomically, unless it has the size and time of from.
 func copyIfChanged(ctx context.Context, from, to string) error {
-	source, err := os.Open(from)
+	source, _, err := regular.Open(from, os.O_RDONLY)
 	if err != nil {
 		return err
 	}

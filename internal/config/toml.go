@@ -4,13 +4,13 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
-	"os"
 	"path/filepath"
 
 	"github.com/pelletier/go-toml/v2"
 	"github.com/pelletier/go-toml/v2/unstable"
+
+	"agent-hud/internal/regular"
 )
 
 const (
@@ -24,10 +24,13 @@ const (
 // Errors give a position and never quote the file: it may be a link to anything.
 func ReadTOML(path string, into any) error {
 	name := filepath.Base(path)
-	raw, err := readSmall(path)
-	if errors.Is(err, fs.ErrNotExist) {
+	raw, err := regular.Read(path, fileLimit)
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
 		return nil
-	} else if err != nil {
+	case regular.Refused(err):
+		return fmt.Errorf("%s: must be a regular file of at most %d KiB", name, fileLimit>>10)
+	case err != nil:
 		return err
 	}
 	if raw = bytes.TrimPrefix(raw, []byte("\uFEFF")); nestsTooDeeply(raw) {
@@ -41,22 +44,6 @@ func ReadTOML(path string, into any) error {
 		return fmt.Errorf("%s: %w", name, err)
 	}
 	return nil
-}
-
-func readSmall(path string) ([]byte, error) {
-	info, err := os.Stat(path)
-	if err != nil {
-		return nil, err
-	} else if !info.Mode().IsRegular() || info.Size() > fileLimit {
-		return nil, fmt.Errorf("%s: must be a regular file of at most %d KiB", filepath.Base(path), fileLimit>>10)
-	}
-	file, err := os.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	defer file.Close()
-	// A link into /proc leads to a file of size 0 that may never end.
-	return io.ReadAll(io.LimitReader(file, info.Size()))
 }
 
 // nestsTooDeeply looks at each expression up to the first syntax error, where decoding stops too.

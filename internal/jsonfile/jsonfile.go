@@ -15,6 +15,8 @@ import (
 	"unicode/utf16"
 
 	"github.com/google/renameio/v2"
+
+	"agent-hud/internal/regular"
 )
 
 const (
@@ -46,11 +48,10 @@ func Read(path string) (*File, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s is a broken link, or out of reach: %w", path, err)
 	}
-	if !info.Mode().IsRegular() || info.Size() > maxSize {
+	content, err := regular.Read(path, maxSize)
+	if regular.Refused(err) {
 		return nil, fmt.Errorf("%s must be a regular file of at most %d MiB", path, maxSize>>20)
-	}
-	content, err := os.ReadFile(path)
-	if err != nil {
+	} else if err != nil {
 		return nil, err
 	}
 	f := &File{Existed: true, path: path, mode: info.Mode().Perm()}
@@ -105,7 +106,7 @@ func (f *File) content() []byte {
 // Write replaces the file atomically, and keeps its mode and any link to it. An unchanged file is not touched.
 func (f *File) Write() error {
 	content, path := f.content(), f.path
-	if old, err := os.ReadFile(path); err == nil && bytes.Equal(old, content) {
+	if regular.Holds(path, content) {
 		return nil
 	}
 	if len(content) > maxSize {

@@ -4,12 +4,13 @@ import (
 	"bytes"
 	"context"
 	"errors"
+	"io"
 	"os"
 	"strconv"
 	"strings"
 	"sync"
 
-	"agent-hud/internal/store"
+	"agent-hud/internal/regular"
 
 	"golang.org/x/sys/unix"
 )
@@ -22,7 +23,7 @@ var ownNamespace = sync.OnceValue(func() uint64 {
 })
 
 func inspect(pid int) (info, error) {
-	stat, err := store.ReadFile("/proc/" + strconv.Itoa(pid) + "/stat")
+	stat, err := readStat(pid)
 	if err != nil {
 		return info{}, err
 	}
@@ -54,4 +55,14 @@ func awaitExit(ctx context.Context, id ID) {
 	if conn, err := file.SyscallConn(); err == nil {
 		_ = conn.Read(func(uintptr) bool { return !id.Alive() })
 	}
+}
+
+// readStat reads to the end, as the file tells no size. os.ReadFile would set up the poller in each hook.
+func readStat(pid int) ([]byte, error) {
+	file, _, err := regular.Open("/proc/"+strconv.Itoa(pid)+"/stat", os.O_RDONLY)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	return io.ReadAll(file)
 }

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"os"
 	"time"
+
+	"agent-hud/internal/regular"
 )
 
 const logLimit = 256 << 10
@@ -22,7 +24,7 @@ func Log(source string, err error) {
 	if info, err := os.Stat(path); err == nil && info.Size() > logLimit {
 		_ = os.Rename(path, path+".1")
 	}
-	file, openErr := os.OpenFile(path, os.O_WRONLY|os.O_APPEND|os.O_CREATE, FileMode)
+	file, _, openErr := regular.Open(path, os.O_WRONLY|os.O_APPEND|os.O_CREATE)
 	if openErr != nil {
 		return
 	}
@@ -35,7 +37,7 @@ func LastLogged(within time.Duration) string {
 	if info, err := os.Stat(LogPath()); err != nil || time.Since(info.ModTime()) > within {
 		return ""
 	}
-	log, _ := os.ReadFile(LogPath())
+	log, _ := regular.Read(LogPath(), 2*logLimit)
 	log = bytes.TrimSpace(log)
 	return string(log[bytes.LastIndexByte(log, '\n')+1:])
 }

@@ -3,18 +3,17 @@
 package store
 
 import (
-	"bytes"
 	"crypto/sha256"
 	"encoding/hex"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"path/filepath"
-	"syscall"
 
 	"github.com/google/renameio/v2"
+
+	"agent-hud/internal/regular"
 )
 
 // Nothing in the state directory is for other users.
@@ -26,7 +25,11 @@ const (
 // HomeEnv names the variable that moves the state directory.
 const HomeEnv = "AGENT_HUD_HOME"
 
-const recordVersion = 1
+const (
+	recordVersion = 1
+	// recordLimit leaves room for the largest record, a gate that lists a whole project as drift.
+	recordLimit = 32 << 20
+)
 
 // Path joins elem to the state directory.
 func Path(elem ...string) string {
@@ -60,7 +63,7 @@ type record[T any] struct {
 // Load reads the record that Save wrote.
 func Load[T any](path string) (T, error) {
 	var zero T
-	raw, err := ReadFile(path)
+	raw, err := regular.Read(path, recordLimit)
 	if err != nil {
 		return zero, err
 	}
@@ -90,7 +93,7 @@ func SaveInPlace[T any](path string, value T) error {
 	if err != nil {
 		return err
 	}
-	file, err := open(path, os.O_WRONLY|os.O_CREATE)
+	file, _, err := regular.Open(path, os.O_WRONLY|os.O_CREATE)
 	if err != nil {
 		return err
 	}
@@ -98,31 +101,10 @@ func SaveInPlace[T any](path string, value T) error {
 	return errors.Join(err, file.Truncate(int64(len(raw))), file.Close())
 }
 
-// ReadFile is os.ReadFile in fewer system calls, for the small files that hooks read.
-func ReadFile(path string) ([]byte, error) {
-	file, err := open(path, os.O_RDONLY)
-	if err != nil {
-		return nil, err
-	}
-	defer file.Close()
-	return io.ReadAll(file)
-}
-
-// open is os.OpenFile without the poller, which takes time to set up and is of no use to a regular file.
-func open(path string, flags int) (*os.File, error) {
-	fd, err := syscall.Open(path, flags|syscall.O_CLOEXEC, FileMode)
-	if errors.Is(err, syscall.EINTR) {
-		return open(path, flags)
-	} else if err != nil {
-		return nil, &os.PathError{Op: "open", Path: path, Err: err}
-	}
-	return os.NewFile(uintptr(fd), path), nil
-}
-
 // WriteFile replaces a private file atomically, creating its directory. It
 // leaves equal content alone, so that watchers wake only for a change.
 func WriteFile(path string, content []byte) error {
-	if old, err := ReadFile(path); err == nil && bytes.Equal(old, content) {
+	if regular.Holds(path, content) {
 		return nil
 	}
 	dir := filepath.Dir(path)

@@ -27,7 +27,7 @@ type Claim struct {
 // Claim makes the calling process the terminal's pane. The caller must already handle SIGUSR1, and must read the
 // hand-off afterwards.
 func (s Slot) Claim() (*Claim, error) {
-	c := &Claim{s, flock.New(s.path("pane.lock"), flock.SetPermissions(store.FileMode))}
+	c := &Claim{s, store.NewLock(s.path("pane.lock"))}
 	if err := c.acquire(); err != nil {
 		return nil, err
 	}
@@ -94,7 +94,7 @@ func (c *Claim) Release() {
 
 // claimed reports that some pane holds the lock.
 func (s Slot) claimed() bool {
-	lock := flock.New(s.path("pane.lock"), flock.SetPermissions(store.FileMode))
+	lock := store.NewLock(s.path("pane.lock"))
 	defer lock.Close()
 	free, err := lock.TryRLock()
 	return err == nil && !free

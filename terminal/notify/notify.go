@@ -11,8 +11,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/gofrs/flock"
-
 	"agent-hud/internal/registry"
 	"agent-hud/internal/store"
 	"agent-hud/session"
@@ -88,7 +86,7 @@ func send(s session.Summary, text string) error {
 // claim reports whether this pane is the first to notify of the change.
 func claim(s session.Summary) (bool, error) {
 	path := filepath.Join(registry.Dir(s.ID), "notified")
-	lock := flock.New(path+".lock", flock.SetPermissions(store.FileMode))
+	lock := store.NewLock(path + ".lock")
 	if ours, err := lock.TryLock(); !ours {
 		return false, err
 	}

@@ -283,7 +283,7 @@ func TestPiGoesOnWhateverFails(t *testing.T) {
 }
 
 func TestPiWriteCountsOnlyTheLinesThatChange(t *testing.T) {
-	onEachPi(t, rig.New, func(t *testing.T, r *rig.Rig, _ bool) {
+	onEachPi(t, rig.New, func(_ *testing.T, r *rig.Rig, _ bool) {
 		r.Run("agent-hud", "install", "pi")
 		r.Write("notes.md", "a\nb\nc\nd\n")
 		pi := r.PiRPC("pi")

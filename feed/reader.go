@@ -195,6 +195,9 @@ func (r *reader) step() (more bool, err error) {
 	more, err = r.journal.Read(journalBudget, func(record []byte) { records = append(records, bytes.Clone(record)) })
 	if errors.Is(err, fifo.ErrRewritten) {
 		return true, nil // A new journal continues the session.
+	} else if errors.Is(err, fifo.ErrLineTooLong) {
+		store.Log("feed", err)
+		err = nil
 	}
 	if r.applyJournal(records); more {
 		return true, err

@@ -2,11 +2,13 @@ package feed_test
 
 import (
 	"fmt"
+	"os"
 	"strings"
 	"testing"
 	"time"
 
 	"agent-hud/feed"
+	"agent-hud/fifo"
 	"agent-hud/internal/registry"
 	"agent-hud/session"
 )
@@ -80,4 +82,11 @@ func TestOtherSessionsComeAndWaitAndGo(t *testing.T) {
 	lists("s4 idle")
 	equal(t, "clash", warns(p.last, "a.go"), false)
 	equal(t, "sessions", feed.Sessions()[0].Phase, session.Idle)
+}
+
+func TestAJournalIsReadPastALineThatIsTooLong(t *testing.T) {
+	a := newAgent(t).start()
+	check(t, os.Truncate(fifo.ForSession(a.id).Journal(), 2*fifo.LineLimit))
+	a.hook("UserPromptSubmit", object{"prompt": "go on"})
+	equal(t, "prompts", a.snapshot().Session.Prompts, 1)
 }

@@ -79,7 +79,7 @@ func TestBadSettingAndStateDirectory(t *testing.T) {
 	t.Setenv("CGC_TIMEOUT_MS", "soon")
 	t.Setenv(store.HomeEnv, p.Path("shop/a.py/state"))
 	wantReport(t, c, func(c checker) { c.checkAll(t.Context()) },
-		"FAIL config CGC_TIMEOUT_MS", "→ correct it", "FAIL fifo journal: not a directory", "fifo: not a directory", "→ set "+store.HomeEnv)
+		"FAIL config CGC_TIMEOUT_MS", "→ correct it", "FAIL fifo journal: open ", "fifo: not a directory", "→ set "+store.HomeEnv)
 }
 
 // fakeHost has only the methods that doctor calls.

@@ -1,4 +1,4 @@
-// Package jsonfile reads a user's settings as Claude Code does, and edits them so that every byte that
+// Package jsonfile reads a user's settings as the agent does, and edits them so that every byte that
 // need not change stays.
 package jsonfile
 
@@ -21,9 +21,9 @@ import (
 
 const (
 	byteOrderMark = "\uFEFF"
-	// utf16Mark is byteOrderMark in little-endian UTF-16, the only kind that Claude Code reads.
+	// utf16Mark is byteOrderMark in little-endian UTF-16, the only kind that the agent reads.
 	utf16Mark = "\xff\xfe"
-	// maxSize is Claude Code's limit.
+	// maxSize is the agent's limit.
 	maxSize = 2 << 20
 )
 

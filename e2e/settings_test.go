@@ -26,3 +26,16 @@ func TestUTF16SettingsKeepTheStatusLineAndTheirEncoding(t *testing.T) {
 		t.Errorf("the settings came back as %q", got)
 	}
 }
+
+func TestVariablesThatAreNotStringsOutlastAnInstall(t *testing.T) {
+	t.Parallel()
+	r := rig.New(t)
+	const mine = `{"env": {"LIMIT": 64000, "QUIET": true, "UNSET": null}}`
+	path := r.Home + "/.claude/settings.json"
+	r.Write(path, mine)
+	r.Run("agent-hud", "install", "claude")
+	r.Run("agent-hud", "uninstall", "claude")
+	if got := r.Read(path); got != mine {
+		t.Errorf("the settings became %s", got)
+	}
+}

@@ -207,5 +207,12 @@ func pluginCommand(args ...string) host.Step {
 // decoded returns the settings as values. gjson's own Value takes quadratic time on deep nesting.
 func decoded(settings *jsonfile.File) (values map[string]any) {
 	_ = json.Unmarshal([]byte(settings.Get().Raw), &values) // It is an object. A number out of range is left out.
+	// Claude Code saves each variable as a string, which is no change of the user's.
+	env, _ := values["env"].(map[string]any)
+	for name, value := range env {
+		if _, isString := value.(string); !isString {
+			env[name] = jsonfile.Encode(value)
+		}
+	}
 	return values
 }

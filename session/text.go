@@ -34,9 +34,10 @@ func Preview(text string) string {
 }
 
 // clip keeps as much of a text as Preview looks at.
+// It copies only to let go of a text that is much longer.
 func clip(text string) string {
-	if len(text) <= scanLimit {
-		return text
+	if len(text) <= 4*scanLimit {
+		return text[:min(len(text), scanLimit+1)]
 	}
 	return strings.Clone(text[:scanLimit+1])
 }

@@ -10,6 +10,8 @@ import (
 	"os"
 	"sync"
 	"syscall"
+
+	"agent-hud/internal/regular"
 )
 
 const (
@@ -58,7 +60,7 @@ func (t *Tail) Read(budget int64, emit func(line []byte)) (more bool, err error)
 	case inode(info) == t.Inode && info.Size() == t.Size && info.ModTime().UnixNano() == t.ModTime:
 		return false, nil
 	}
-	file, err := os.Open(t.Path)
+	file, _, err := regular.Open(t.Path, os.O_RDONLY)
 	if err != nil {
 		return false, err
 	}

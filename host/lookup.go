@@ -28,8 +28,9 @@ func LookupKind(tool, command string) session.Lookup {
 	}
 	// What follows a pipe only filters another command's output.
 	const maxScanned = 1024
-	for step := range strings.FieldsFuncSeq(command[:min(len(command), maxScanned)], func(r rune) bool { return strings.ContainsRune(";&\n", r) }) {
-		words := append(strings.Fields(step), "", "", "")
+	isSeparator := func(r rune) bool { return r == ';' || r == '&' || r == '\n' }
+	for step := range strings.FieldsFuncSeq(command[:min(len(command), maxScanned)], isSeparator) {
+		words := firstWords(step)
 		switch program := filepath.Base(words[0]); {
 		case program == "agent-hud" && words[1] == "cgc" && words[2] == "analyze",
 			program == "cgc" && slices.Contains([]string{"analyze", "find", "query"}, words[1]):
@@ -39,6 +40,17 @@ func LookupKind(tool, command string) session.Lookup {
 		}
 	}
 	return ""
+}
+
+func firstWords(text string) (words [3]string) {
+	n := 0
+	for word := range strings.FieldsSeq(text) {
+		words[n] = word
+		if n++; n == len(words) {
+			break
+		}
+	}
+	return words
 }
 
 // ServerNameInTools returns a server's name as it appears in mcp__server__tool.

@@ -91,3 +91,16 @@ func total(accounts []Account) (Usage, Cost) {
 	}
 	return usage, cost
 }
+
+// addSpending fills in what the session has used and cost.
+func (s *State) addSpending(sum *Summary) {
+	sum.Usage, sum.Cost = total(sum.Accounts)
+	// A total that is behind our own sum has missed something, or was reset.
+	if bill := sum.HostTotal; s.Figures.Live.Cost != nil && covers(bill.Total-bill.Inherited, s.Spending.cost()) {
+		sum.Cost = Cost{new((bill.Total - bill.Inherited).USD()), HostReported}
+	}
+	if accounts := s.Inherited.summary(); accounts != nil {
+		usage, cost := total(accounts)
+		sum.Inherited = &Spending{usage, cost}
+	}
+}

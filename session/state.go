@@ -126,15 +126,7 @@ func (s *State) Summary() Summary {
 	if s.RefusedFeature.At.After(s.Lifecycle.Started) {
 		sum.RefusedFeature = s.RefusedFeature.Value
 	}
-	sum.Usage, sum.Cost = total(sum.Accounts)
-	// A total that is behind our own sum has missed something, or was reset.
-	if bill := sum.HostTotal; s.Figures.Live.Cost != nil && covers(bill.Total-bill.Inherited, s.Spending.cost()) {
-		sum.Cost = Cost{new((bill.Total - bill.Inherited).USD()), HostReported}
-	}
-	if accounts := s.Inherited.summary(); accounts != nil {
-		usage, cost := total(accounts)
-		sum.Inherited = &Spending{usage, cost}
-	}
+	s.addSpending(&sum)
 
 	working := map[string]bool{}
 	for _, a := range sum.Agents {

@@ -2,13 +2,8 @@ package claude
 
 import (
 	"errors"
-	"os"
 	"path/filepath"
-	"reflect"
-	"strconv"
-	"strings"
 	"sync"
-	"time"
 
 	"agent-hud/fifo"
 	"agent-hud/host"
@@ -63,18 +58,6 @@ func (s *source) Progress() any {
 	return &s.progress
 }
 
-func (s *source) subagentDir() string {
-	return filepath.Join(strings.TrimSuffix(s.rec.Transcript, ".jsonl"), "subagents")
-}
-
-func (s *source) sideRequestsPath() string {
-	return filepath.Join(s.subagentDir(), "model-calls", "calls.jsonl.record")
-}
-
-func (s *source) statusPath() string {
-	return filepath.Join(configDir(s.rec.Env), "sessions", strconv.Itoa(s.rec.Process.PID)+".json")
-}
-
 func (s *source) Paths() []string {
 	if len(s.progress.Files) == 0 {
 		return []string{s.statusPath()}
@@ -96,60 +79,4 @@ func (s *source) Read(emit func(session.Event)) (more bool, err error) {
 		}
 	}
 	return false, err
-}
-
-func onlySideRequests(emit func(session.Event)) func(session.Event) {
-	return func(e session.Event) {
-		if e.Purpose != "" {
-			emit(e)
-		}
-	}
-}
-
-func (s *source) findSubagents() {
-	if len(s.progress.Files) == 0 {
-		return
-	}
-	known := map[string]bool{}
-	for _, file := range s.progress.Files {
-		known[file.Agent] = true
-	}
-	entries, _ := os.ReadDir(s.subagentDir())
-	for _, entry := range entries {
-		name, isAgent := strings.CutPrefix(entry.Name(), "agent-")
-		if id, isLog := strings.CutSuffix(name, ".jsonl"); isAgent && isLog && !known[id] {
-			s.add(filepath.Join(s.subagentDir(), entry.Name()), id)
-		}
-	}
-}
-
-// readStatus gives the only sign that a permission prompt was answered. The file is
-// rewritten in place, so a torn read is skipped: another change will follow.
-func (s *source) readStatus(emit func(session.Event)) {
-	file := host.ReadJSON(s.statusPath())
-	id, updated := file.Get("sessionId").Str, file.Get("statusUpdatedAt")
-	if id == "" || !updated.Exists() {
-		return
-	}
-	e := session.Event{Kind: session.PhaseReported, At: time.UnixMilli(updated.Int()).UTC()}
-	switch status, why := file.Get("status").Str, file.Get("waitingFor").Str; {
-	case id != s.rec.ID:
-		// The file may lag behind the hooks, so naming an earlier session proves nothing.
-		if other, _ := registry.Load(id); other.Process == s.rec.Process {
-			return
-		}
-		e.Kind = session.SessionUnconfirmed
-	case status == "busy":
-		e.Phase = session.Active
-	case status == "idle" || status == "shell": // only a background command runs
-		e.Phase = session.Idle
-	case status == "waiting" && why != "dialog open": // the person opened that dialog
-		e.Phase, e.Text = session.Waiting, why
-	default:
-		return
-	}
-	if e = host.WithOrigin(e, session.Event{Session: s.rec.ID, FromTranscript: true}).Masked(); !reflect.DeepEqual(e, s.progress.Status) {
-		s.progress.Status = e
-		emit(e)
-	}
 }

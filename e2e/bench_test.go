@@ -33,7 +33,7 @@ func BenchmarkHook(b *testing.B) {
 	kept, empty := filepath.Join(r.State, "bin/agent-hud-hook"), emptyProgram(b, r)
 	claude, _ := busySession(r)
 	session, env := claude.SessionID(), claude.HookEnv()
-	installed := gjson.Get(r.Run("sh", "-c", `cat "$0"/claude/run/*/hooks/hooks.json`, r.State), "hooks.Stop.0.hooks.0.command").Str
+	installed := gjson.Get(r.Run("sh", "-c", `cat "$0"/claude/run/*/hooks/hooks.json`, dataDir(r, r.State)), "hooks.Stop.0.hooks.0.command").Str
 	transcripts, _ := filepath.Glob(filepath.Join(r.Home, ".claude/projects/*", session+".jsonl"))
 
 	bash := rig.Input{"command": "go test ./...", "description": strings.Repeat("Run the tests. ", 40)}

@@ -37,7 +37,7 @@ func breakProgram(r *rig.Rig, path, breakage string) {
 
 // installedHook is the command line by which Claude Code starts the installed hook.
 func installedHook(r *rig.Rig, state string) []string {
-	hook := gjson.Get(r.Run("sh", "-c", `cat "$0"/claude/installed/*/plugin/hooks/hooks.json`, state), "hooks.PreToolUse.0.hooks.0")
+	hook := gjson.Get(r.Run("sh", "-c", `cat "$0"/claude/installed/*/plugin/hooks/hooks.json`, dataDir(r, state)), "hooks.PreToolUse.0.hooks.0")
 	if !hook.Get("args").Exists() {
 		return []string{"/bin/sh", "-c", hook.Get("command").Str}
 	}

@@ -104,7 +104,7 @@ func TestAMovedOrUpgradedBinaryBreaksNoHook(t *testing.T) {
 	awaitUpkeep(r)
 	report, _ := r.Try(mine, "doctor")
 	wantText(t, report, "hooks run the full agent-hud, which is slower")
-	skills, _ := filepath.Glob(r.State + "/claude/installed/*/plugin/skills/cgc-routing/SKILL.md")
+	skills, _ := filepath.Glob(dataDir(r, r.State) + "/claude/installed/*/plugin/skills/cgc-routing/SKILL.md")
 	r.Write(skills[0], "as an older version wrote it")
 
 	r.Run("sh", "-c", `head -c 4000000 "$0" > "$0.v2" && ln -sf "$0.v2" "$0"`, mine)

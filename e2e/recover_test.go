@@ -40,7 +40,7 @@ func TestDeletedStateDirectoryLeavesOnePane(t *testing.T) {
 	hud := claude.Beside()
 	hud.Shows("idle")
 
-	r.Eventually("the state directory to go", func() bool { return os.RemoveAll(r.State) == nil })
+	deleteState(r)
 	hud.Shows("agent-hud install claude")
 	hud.Lacks("Reconnecting…")
 

@@ -20,7 +20,7 @@ func TestAnInstallationWithOneProgramMovesToTheHookProgram(t *testing.T) {
 	r := rig.New(t)
 	r.AddPi(rig.PiVersions[0])
 	r.Run("agent-hud", "install")
-	marketplaces, _ := filepath.Glob(r.State + "/claude/installed/*")
+	marketplaces, _ := filepath.Glob(dataDir(r, r.State) + "/claude/installed/*")
 	hookProgram := r.State + "/bin/agent-hud-hook"
 	hooks, settings := marketplaces[0]+"/plugin/hooks/hooks.json", r.Home+"/.claude/settings.json"
 	extension := r.PiFile("extensions/agent-hud")

@@ -36,7 +36,11 @@ func (Host) Check() host.Installation {
 			command = entry.Str
 		}
 	}
-	calls := host.ReadJSON(filepath.Join(installedDir(), hooksPath)).Get("hooks.SessionStart.0.hooks.0.command").Str
+	dir := marketplaceDir()
+	if awaitsMove(own) {
+		dir = formerMarketplaceDir()
+	}
+	calls := host.ReadJSON(filepath.Join(pluginIn(dir), hooksPath)).Get("hooks.SessionStart.0.hooks.0.command").Str
 	switch {
 	case hooksOff:
 		fault("its settings turn off every hook", "take disableAllHooks out of settings.json")
@@ -44,6 +48,8 @@ func (Host) Check() host.Installation {
 		fault("the plugin is turned off", "claude plugin enable "+pluginKeys[0][1])
 	case in.Installed && !slices.Contains([]string{hookCommand(), binary.HookPath(), binary.Path()}, calls): // The last two await an upgrade.
 		fault("the plugin is damaged, or belongs to another state directory", "agent-hud install claude")
+	case in.Installed && calls != binary.Path() && binary.HookMissing():
+		fault("the program that the plugin calls is missing", "agent-hud install claude")
 	}
 	const tapIt = "agent-hud install claude --statusline"
 	switch line := parseStatusLine(command); {

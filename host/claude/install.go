@@ -23,17 +23,12 @@ import (
 // pluginKeys are the settings that Claude Code's plugin commands write for us.
 var pluginKeys = [][]string{{"enabledPlugins", pluginName + "@" + pluginName}, {"extraKnownMarketplaces", pluginName}}
 
-// marketplaceDir differs for each account, so that each can be uninstalled alone.
-func marketplaceDir() string {
-	return store.Path(Host{}.Name(), "installed", store.Key(configDir(environment())))
-}
-
-func installedDir() string { return filepath.Join(marketplaceDir(), "plugin") }
-
 func settingsPath() string { return filepath.Join(configDir(environment()), "settings.json") }
 
 // absentKeysPath lists the objects that the settings lacked before the first install, with "" for the file itself.
-func absentKeysPath() string { return filepath.Join(marketplaceDir(), "lacked.json") }
+func absentKeysPath() string { return filepath.Join(marketplaceDir(), absentKeysName) }
+
+const absentKeysName = "lacked.json"
 
 // Install implements host.Installer.
 func (Host) Install(cfg config.Config, tapStatusLine bool) ([]host.Step, error) {
@@ -45,17 +40,7 @@ func (Host) Install(cfg config.Config, tapStatusLine bool) ([]host.Step, error) 
 		return nil, fmt.Errorf("the status line in %s is not UTF-8, and could not be restored; save the file as UTF-8", settingsPath())
 	}
 	dir := marketplaceDir()
-	write := func(context.Context) error {
-		listing := indented(map[string]any{
-			"name":    pluginName,
-			"owner":   map[string]string{"name": pluginName},
-			"plugins": []any{map[string]string{"name": pluginName, "source": "./plugin"}},
-		})
-		return errors.Join(
-			recordAbsentKeys(settings),
-			store.WriteFile(filepath.Join(dir, ".claude-plugin", "marketplace.json"), []byte(listing)),
-			newPlugin(cfg).write(installedDir()))
-	}
+	write := func(context.Context) error { return writeMarketplace(settings, newPlugin(cfg)) }
 	steps := []host.Step{
 		{Description: "write the plugin to " + dir, Do: write},
 		pluginCommand("marketplace", "add", dir),
@@ -67,9 +52,29 @@ func (Host) Install(cfg config.Config, tapStatusLine bool) ([]host.Step, error) 
 	return steps, nil
 }
 
+func writeMarketplace(settings *jsonfile.File, p plugin) error {
+	listing := indented(map[string]any{
+		"name":    pluginName,
+		"owner":   map[string]string{"name": pluginName},
+		"plugins": []any{map[string]string{"name": pluginName, "source": "./plugin"}},
+	})
+	return errors.Join(
+		recordAbsentKeys(settings),
+		store.WriteFile(filepath.Join(marketplaceDir(), ".claude-plugin", "marketplace.json"), []byte(listing)),
+		p.write(pluginIn(marketplaceDir())))
+}
+
+// absentKeys reads the list at absentKeysPath, or that of an installation that has not moved yet.
+func absentKeys() ([]string, error) {
+	if absent, err := store.Load[[]string](absentKeysPath()); err == nil {
+		return absent, nil
+	}
+	return store.Load[[]string](filepath.Join(formerMarketplaceDir(), absentKeysName))
+}
+
 func recordAbsentKeys(settings *jsonfile.File) error {
-	if _, err := os.Stat(absentKeysPath()); err == nil {
-		return nil
+	if absent, err := absentKeys(); err == nil {
+		return store.Save(absentKeysPath(), absent)
 	}
 	absent := slices.DeleteFunc([]string{pluginKeys[0][0], pluginKeys[1][0]}, func(key string) bool { return settings.Get(key).Exists() })
 	if !settings.Existed {
@@ -80,14 +85,15 @@ func recordAbsentKeys(settings *jsonfile.File) error {
 
 // Upgrade implements host.Installer. Claude Code runs a local plugin in place, so the next start sees the change.
 func (Host) Upgrade() error {
-	if _, gone := os.Stat(installedDir()); gone != nil || filepath.Clean(os.Getenv(pluginEnv)) != installedDir() {
+	dir := filepath.Clean(os.Getenv(pluginEnv))
+	if _, gone := os.Stat(dir); gone != nil || dir != pluginIn(marketplaceDir()) && dir != pluginIn(formerMarketplaceDir()) {
 		return nil //nolint:nilerr // An agent that outlives an uninstall must not undo it.
 	}
 	p := newPlugin(config.Load(""))
-	if p[serversPath] == "" {
-		delete(p, serversPath) // Other starts may have cgc on their PATH.
+	if p[serversPath] == "" { // Other starts may have cgc on their PATH.
+		p[serversPath] = host.ReadJSON(filepath.Join(dir, serversPath)).Raw
 	}
-	return errors.Join(p.write(installedDir()), upgradeTap())
+	return errors.Join(p.write(dir), moveMarketplace(p), upgradeTap())
 }
 
 // upgradeTap brings a tap of ours up to date. It leaves the settings alone in every other case.
@@ -111,14 +117,14 @@ func (Host) Uninstall() ([]host.Step, error) {
 		steps = append(steps, editSettings("take the tap out of ", untap))
 	}
 	_, missing := exec.LookPath(Host{}.Name())
-	known := missing == nil && host.ReadJSON(filepath.Join(configDir(environment()), "plugins", "known_marketplaces.json")).Get(pluginName).Exists()
+	known := missing == nil && host.ReadJSON(knownMarketplacesPath()).Get(pluginName).Exists()
 	if known {
 		steps = append(steps, pluginCommand("marketplace", "remove", pluginName))
 	}
 	if known || slices.ContainsFunc(pluginKeys, func(keys []string) bool { return settings.Get(keys...).Exists() }) {
 		steps = append(steps, host.Step{Description: "tidy " + settingsPath(), Do: tidy})
 	}
-	return append(steps, host.RemoveDir(marketplaceDir())...), nil
+	return slices.Concat(steps, host.RemoveDir(marketplaceDir()), host.RemoveDir(formerMarketplaceDir())), nil
 }
 
 // tidy removes our keys, and any object or file that the installation created and is now empty.
@@ -130,7 +136,7 @@ func tidy(context.Context) error {
 	for _, keys := range pluginKeys {
 		settings.Delete(keys...)
 	}
-	absent, _ := store.Load[[]string](absentKeysPath())
+	absent, _ := absentKeys()
 	for _, key := range absent {
 		if key == "" && settings.IsEmpty() {
 			return os.Remove(settingsPath())

@@ -101,7 +101,7 @@ var subcommands = []string{"auth", "config", "doctor", "install", "mcp", "plugin
 func (h Host) Launch(args []string, cfg config.Config) (host.Launch, error) {
 	p := newPlugin(cfg)
 	// Named by content, so that a start with other settings leaves running agents alone.
-	dir := store.Path(h.Name(), "run", store.Key(indented(p)))
+	dir := filepath.Join(runDir(), store.Key(indented(p)))
 	headless := slices.ContainsFunc(args, func(arg string) bool {
 		return slices.Contains([]string{"-p", "--print", "-h", "--help", "-v", "--version"}, arg)
 	})
@@ -112,5 +112,8 @@ func (h Host) Launch(args []string, cfg config.Config) (host.Launch, error) {
 		tap, err = tapFlag(".", args)
 	}
 	launch.Command = slices.Concat([]string{h.Name(), "--plugin-dir=" + dir}, tap, args)
-	return launch, errors.Join(err, p.write(dir))
+	now := time.Now()
+	err = errors.Join(err, p.write(dir), os.Chtimes(dir, now, now))
+	store.Log(h.Name(), sweepPlugins(now))
+	return launch, err
 }

@@ -49,6 +49,16 @@ func home() string {
 	return filepath.Join("/", os.Getenv("HOME"), ".local", "state", "agent-hud")
 }
 
+// DataPath joins elem to the data directory, which holds what an agent would miss if the state
+// directory were deleted under it. Each state directory has its own.
+func DataPath(elem ...string) string {
+	dir := os.Getenv("XDG_DATA_HOME")
+	if !filepath.IsAbs(dir) {
+		dir = filepath.Join("/", os.Getenv("HOME"), ".local", "share")
+	}
+	return filepath.Join(dir, "agent-hud", Key(home()), filepath.Join(elem...))
+}
+
 // Key turns any text into a short name that is safe as one path element.
 func Key(text string) string {
 	sum := sha256.Sum256([]byte(text))

@@ -36,7 +36,22 @@ func TestRunKeepsThePluginOfARunningAgent(t *testing.T) {
 	lackText(t, left, "unused")
 	wantText(t, left, "recent")
 	claude.Ask("still there?")
-	claude.Lacks("Plugin directory", "hook error")
+	claude.Lacks("Plugin directory", "hook failed")
+}
+
+func TestUninstallLeavesARunningAgentSilent(t *testing.T) {
+	t.Parallel()
+	r := rig.New(t)
+	r.Run("agent-hud", "install", "claude")
+	claude := r.Terminal().Claude("claude")
+	claude.Beside().Shows("idle")
+	awaitUpkeep(r)
+	r.Run("agent-hud", "uninstall", "claude")
+	claude.Ask("read it", read(r, "README.md"))
+	claude.Lacks("Plugin directory", "hook failed")
+	if files := r.Run("find", dataDir(r, r.State), "!", "-type", "d"); files != "" {
+		t.Errorf("uninstall left %s", files)
+	}
 }
 
 func TestAPluginInTheStateDirectoryMovesOut(t *testing.T) {
@@ -48,7 +63,7 @@ func TestAPluginInTheStateDirectoryMovesOut(t *testing.T) {
 			awaitUpkeep(r)
 			early.Ask("from the old place")
 			early.Beside().Shows("idle", "from the old place")
-			early.Lacks("Plugin directory", "hook error")
+			early.Lacks("Plugin directory", "hook failed")
 			early.Exit()
 		},
 		"by an install": func(r *rig.Rig) { r.Run("agent-hud", "install", "claude") },
@@ -71,7 +86,7 @@ func TestAPluginInTheStateDirectoryMovesOut(t *testing.T) {
 			awaitUpkeep(r)
 			deleteState(r)
 			claude.Ask("read it", read(r, "README.md"))
-			claude.Lacks("Plugin directory", "hook error")
+			claude.Lacks("Plugin directory", "hook failed")
 			claude.Exit()
 
 			r.Run("agent-hud", "uninstall", "claude")

@@ -21,7 +21,6 @@ func TestConformance(t *testing.T) {
 }
 
 func setUpHome(t *testing.T, home string) {
-	t.Setenv("XDG_DATA_HOME", t.TempDir())
 	for _, name := range []string{configDirEnv, pluginEnv, windowEnv, "CLAUDE_PID"} {
 		t.Setenv(name, "")
 	}

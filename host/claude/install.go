@@ -86,8 +86,8 @@ func recordAbsentKeys(settings *jsonfile.File) error {
 // Upgrade implements host.Installer. Claude Code runs a local plugin in place, so the next start sees the change.
 func (Host) Upgrade() error {
 	dir := filepath.Clean(os.Getenv(pluginEnv))
-	if _, gone := os.Stat(dir); gone != nil || dir != pluginIn(marketplaceDir()) && dir != pluginIn(formerMarketplaceDir()) {
-		return nil //nolint:nilerr // An agent that outlives an uninstall must not undo it.
+	if files, _ := os.ReadDir(dir); len(files) == 0 || dir != pluginIn(marketplaceDir()) && dir != pluginIn(formerMarketplaceDir()) {
+		return nil // An agent that outlives an uninstall must not undo it.
 	}
 	p := newPlugin(config.Load(""))
 	if p[serversPath] == "" { // Other starts may have cgc on their PATH.
@@ -124,7 +124,18 @@ func (Host) Uninstall() ([]host.Step, error) {
 	if known || slices.ContainsFunc(pluginKeys, func(keys []string) bool { return settings.Get(keys...).Exists() }) {
 		steps = append(steps, host.Step{Description: "tidy " + settingsPath(), Do: tidy})
 	}
-	return slices.Concat(steps, host.RemoveDir(marketplaceDir()), host.RemoveDir(formerMarketplaceDir())), nil
+	return slices.Concat(steps, removeMarketplace(marketplaceDir()), removeMarketplace(formerMarketplaceDir())), nil
+}
+
+// removeMarketplace leaves an empty plugin directory while an agent may run from it, which keeps its hooks silent.
+func removeMarketplace(dir string) []host.Step {
+	steps := host.RemoveDir(dir)
+	if len(steps) == 0 || !inUse(pluginIn(dir)) && len(runningAgents()) == 0 {
+		return steps
+	}
+	return append(steps, host.Step{Description: "leave an empty directory there for running agents", Do: func(context.Context) error {
+		return os.MkdirAll(pluginIn(dir), store.DirMode)
+	}})
 }
 
 // tidy removes our keys, and any object or file that the installation created and is now empty.

@@ -65,7 +65,7 @@ func (s Suite) isolate(t *testing.T) (home string) {
 	home = t.TempDir()
 	for name, value := range map[string]string{
 		"HOME": home, "AGENT_HUD_HOME": t.TempDir(), "CGC_EXECUTABLE": filepath.Join(home, "no-cgc"),
-		"XDG_CONFIG_HOME": "", "XDG_DATA_HOME": "", "TMUX": "", "ZELLIJ_PANE_ID": "", "TERM": "", "TERM_PROGRAM": "",
+		"XDG_CONFIG_HOME": "", "XDG_DATA_HOME": t.TempDir(), "TMUX": "", "ZELLIJ_PANE_ID": "", "TERM": "", "TERM_PROGRAM": "",
 	} {
 		t.Setenv(name, value)
 	}

@@ -82,7 +82,7 @@ func (h Host) Launch(args []string, _ config.Config) (host.Launch, error) {
 	if len(args) > 0 && slices.Contains(subcommands, args[0]) {
 		return host.Launch{Command: append([]string{h.Name()}, args...)}, nil
 	}
-	dir := store.Path(h.Name(), "agent-hud")
+	dir := store.DataPath(h.Name(), "agent-hud") // pi reads it again at /reload.
 	headless := slices.ContainsFunc(args, func(arg string) bool {
 		return slices.Contains([]string{"-p", "--print", "rpc", "json", "--export", "--list-models", "-h", "--help", "-v", "--version"}, arg)
 	})

@@ -271,6 +271,8 @@ func (f *feed) followWorkspace(ctx context.Context, root string) {
 	}
 	if f.workspaces[root] == nil {
 		f.workspaces[root] = newWorkspaceState(root)
+	} else {
+		f.workspaces[root].problems = config.Load(root).Problems // Its settings were not watched meanwhile.
 	}
 	w, ctx := f.workspaces[root], f.workspaceScope.renew(ctx)
 	f.workspace, f.rereadGit, f.rereadGate = w, make(chan struct{}, 1), make(chan struct{}, 1)

@@ -166,7 +166,7 @@ func (r *reader) readSource() {
 	}
 	r.sourceBegun = true
 	more, err := r.source.Read(func(e session.Event) {
-		e.At = r.clock.correct(e.At)
+		e.At, e.BackTo = r.clock.correct(e.At), r.clock.correct(e.BackTo)
 		r.apply(e)
 	})
 	if errors.Is(err, fifo.ErrRewritten) {

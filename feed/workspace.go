@@ -1,6 +1,7 @@
 package feed
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"slices"
@@ -12,6 +13,7 @@ import (
 	"agent-hud/guidance"
 	"agent-hud/host"
 	"agent-hud/internal/config"
+	"agent-hud/internal/proc"
 	"agent-hud/session"
 	"agent-hud/workspace/git"
 )
@@ -21,8 +23,11 @@ type workspaceState struct {
 	root     string
 	git      gitResult
 	gate     cgc.Gate
-	servers  map[string]session.ServerState
 	problems []string // in the settings
+
+	// servers is what has been heard of the MCP servers of one agent. They outlive its sessions, but not it.
+	servers map[string]session.ServerState
+	agent   proc.ID
 }
 
 func newWorkspaceState(root string) *workspaceState {
@@ -53,10 +58,11 @@ func (w *workspaceState) readGate() cgc.Gate {
 
 // snapshot joins a session with its workspace.
 func (w *workspaceState) snapshot(s *shown, others []session.Summary) Snapshot {
+	sum := s.summary()
 	snap := Snapshot{
-		Session:    s.summary(),
+		Session:    sum,
 		Git:        w.git.status,
-		MCP:        []session.Server{},
+		MCP:        w.listServers(s.rec.Process, s.servers, sum.Servers),
 		Graph:      w.gate,
 		Others:     others,
 		Loading:    s.id != "" && s.loading(),
@@ -65,18 +71,6 @@ func (w *workspaceState) snapshot(s *shown, others []session.Summary) Snapshot {
 	snap.Session.Cwd = w.root
 	snap.Reconnecting = s.pipeMissing && s.rec.ID != "" && snap.Session.Phase != session.Ended
 	snap.Guidance.State = guidance.StateOf(w.gate, snap.Session.Card)
-
-	for _, server := range s.servers {
-		if w.servers[server.Name] == "" {
-			w.servers[server.Name] = session.ServerConfigured
-		}
-	}
-	for _, server := range snap.Session.Servers {
-		w.servers[server.Name] = server.State
-	}
-	for _, name := range slices.Sorted(maps.Keys(w.servers)) {
-		snap.MCP = append(snap.MCP, session.Server{Name: name, State: w.servers[name]})
-	}
 
 	if s.source != nil {
 		snap.Access = w.access(s.servers)
@@ -96,6 +90,28 @@ func (w *workspaceState) snapshot(s *shown, others []session.Summary) Snapshot {
 		snap.Warnings = append(snap.Warnings, Warning{Cause: w.git.err.Error(), Next: "try git status"})
 	}
 	return snap
+}
+
+// listServers lists the servers that the settings name now, and any others that the agent has.
+func (w *workspaceState) listServers(agent proc.ID, configured []host.Server, seen []session.Server) []session.Server {
+	if agent != w.agent {
+		w.agent = agent
+		clear(w.servers)
+	}
+	for _, server := range seen {
+		if w.servers[server.Name] = server.State; server.State == session.ServerGone {
+			delete(w.servers, server.Name)
+		}
+	}
+	states := maps.Clone(w.servers)
+	for _, server := range configured {
+		states[server.Name] = cmp.Or(states[server.Name], session.ServerConfigured)
+	}
+	list := []session.Server{}
+	for _, name := range slices.Sorted(maps.Keys(states)) {
+		list = append(list, session.Server{Name: name, State: states[name]})
+	}
+	return list
 }
 
 // access goes by the server that has the database, which is the agent's own if it has one.

@@ -21,7 +21,9 @@ type CardRecord struct {
 	// PromptAt is when the card was sent, if it went with a prompt. Taking that
 	// prompt back removes the card too.
 	PromptAt time.Time `json:"with_prompt,omitzero"`
-	Failures int       `json:"failures"`
+	// ContextBefore is the context's size before that prompt, if the host's status line has told it.
+	ContextBefore int `json:"context_before,omitzero"`
+	Failures      int `json:"failures"`
 }
 
 // Due reports whether the card should be sent now.

@@ -11,11 +11,11 @@ const historyLength = 120
 
 // contextLog follows the size of the main thread's context.
 type contextLog struct {
-	Samples   []sample // oldest first
-	Compacted time.Time
-	Growth    growthLog
-	Model     latest[string]
-	Windows   map[string]latest[int] // as the host reports them, by model
+	Samples []sample // oldest first
+	Dropped dropped
+	Growth  growthLog
+	Model   latest[string]
+	Windows map[string]latest[int] // as the host reports them, by model
 }
 
 type sample struct {
@@ -30,7 +30,9 @@ func (c *contextLog) apply(e Event) {
 	}
 	switch e.Kind {
 	case Compacted, Rewound:
-		c.Compacted = later(c.Compacted, e.At)
+		if c.Dropped.add(e); e.Kind == Rewound && e.Tokens > 0 {
+			c.record(sample{e.At, hashID(e.ID), e.Tokens})
+		}
 	case ModelChosen, ToolStarted, TurnEnded, HostFigures:
 		if e.Model == "" {
 			return
@@ -46,7 +48,7 @@ func (c *contextLog) apply(e Event) {
 			c.record(sample{e.At, hashID(e.ID), tokens})
 		}
 	}
-	c.Growth.apply(e, c.Compacted)
+	c.Growth.apply(e, &c.Dropped)
 }
 
 func (c *contextLog) record(s sample) {
@@ -62,18 +64,36 @@ func (c *contextLog) record(s sample) {
 }
 
 func (c *contextLog) summary(quote Figures) Context {
-	sum := Context{Largest: append([]Contributor{}, c.Growth.Largest...), Figures: quote, Size: c.Windows[c.Model.Value].Value}
+	sum := Context{Figures: quote, Size: c.Windows[c.Model.Value].Value}
 	last := sample{At: quote.TokensAt, Tokens: quote.Tokens}
 	for _, s := range c.Samples {
 		if sum.History = append(sum.History, s.Tokens); s.At.After(last.At) {
 			last = s
 		}
 	}
+	growth := c.Growth
+	if since, ok := c.wentBackTo(last); ok {
+		growth = growth.without(func(at time.Time) bool { return at.After(since) })
+	}
+	sum.Largest = append([]Contributor{}, growth.Largest...)
 	// What a compaction leaves is unknown until the next reply has read it.
-	if last.Tokens > 0 && last.At.After(c.Compacted) {
-		sum.Tokens, sum.PerTurn = &last.Tokens, nilIfZero(c.Growth.perTurn(last.Tokens))
+	if last.Tokens > 0 && !c.Dropped.has(last.At) {
+		sum.Tokens, sum.PerTurn = &last.Tokens, nilIfZero(growth.perTurn(last.Tokens))
 	}
 	return sum.WithWindow(Window{Tokens: sum.Size, Kind: ModelSize})
+}
+
+// wentBackTo notices a rewind that the host has not recorded yet: its own figure
+// has fallen to exactly that of an earlier reply. It returns the time of that reply.
+func (c *contextLog) wentBackTo(now sample) (at time.Time, ok bool) {
+	if n := len(c.Samples); n > 0 && now.Tokens < c.Samples[n-1].Tokens {
+		for _, s := range slices.Backward(c.Samples) {
+			if s.Tokens == now.Tokens && !c.Dropped.has(s.At) {
+				return s.At, true
+			}
+		}
+	}
+	return at, false
 }
 
 // Context is how full the main thread's context is. Nil means unknown.
@@ -86,7 +106,7 @@ type Context struct {
 	// Inferred marks a Window that the host did not state.
 	Inferred bool `json:"window_inferred"`
 
-	// These are estimates. Largest goes back to the last compaction.
+	// These are estimates. Largest leaves out what a compaction or a rewind dropped.
 	CompactsAt *int          `json:"compacts_at"`
 	PerTurn    *int          `json:"per_turn"`
 	TurnsLeft  *int          `json:"turns_left"`

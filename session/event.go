@@ -31,9 +31,9 @@ const (
 	ContextGrew        Kind = "grew"        // the context grew by about Tokens, for the call Name and Text or a prompt
 	HostFigures        Kind = "quoted"      // the host's own figures: Figures, Model, Window
 	Compacted          Kind = "compacted"   // ID
-	Rewound            Kind = "rewound"     // the conversation went back to an earlier point
+	Rewound            Kind = "rewound"     // the conversation went back: ID; BackTo and the Tokens that it had then, if known
 	ModelChosen        Kind = "model"       // Model, and its Window as the host reports it; a call or a turn may tell too
-	ServerSeen         Kind = "server"      // MCP server Name connected (Done) or Failed
+	ServerSeen         Kind = "server"      // MCP server Name connected (Done), Failed or went away (Interrupted)
 	CardSent           Kind = "guided"      // the routing card was delivered (Done) or Failed
 	FeatureRefused     Kind = "degraded"    // the host refused the part of agent-hud called Name
 )
@@ -63,6 +63,7 @@ type Event struct {
 	Model         string    `json:"model,omitempty"`
 	Window        int       `json:"window,omitempty"`
 	Tokens        int       `json:"tokens,omitempty"`
+	BackTo        time.Time `json:"back_to,omitzero"`
 	Figures       *Figures  `json:"quote,omitempty"`
 	Usage         Usage     `json:"usage,omitzero"`
 	Cost          *Money    `json:"cost,omitempty"`        // nil when the model has no known price
@@ -147,7 +148,7 @@ func (e Event) Masked() Event { return e.withTexts(Preview) }
 
 func (e Event) withTexts(change func(string) string) Event {
 	e.Text = change(e.Text)
-	e.Todos = slices.Clone(e.Todos[:min(len(e.Todos), todoLimit)])
+	e.Todos = slices.Clone(e.Todos[:min(len(e.Todos), TodoLimit)])
 	for i, t := range e.Todos {
 		e.Todos[i] = Todo{Label(t.ID), change(t.Text), TodoStatus(Label(string(t.Status)))}
 	}

@@ -78,12 +78,18 @@ type growthLog struct {
 	Turns []sample
 }
 
-func (g *growthLog) apply(e Event, compacted time.Time) {
+func (g *growthLog) without(gone func(time.Time) bool) growthLog {
+	return growthLog{
+		Largest: slices.DeleteFunc(slices.Clone(g.Largest), func(c Contributor) bool { return gone(c.At) }),
+		Turns:   slices.DeleteFunc(slices.Clone(g.Turns), func(s sample) bool { return gone(s.At) }),
+	}
+}
+
+func (g *growthLog) apply(e Event, gone *dropped) {
 	switch {
 	case e.Kind == Compacted || e.Kind == Rewound:
-		g.Largest = slices.DeleteFunc(g.Largest, func(c Contributor) bool { return !c.At.After(compacted) })
-		g.Turns = slices.DeleteFunc(g.Turns, func(s sample) bool { return !s.At.After(compacted) })
-	case e.Tokens == 0 || !e.At.After(compacted):
+		*g = g.without(gone.has)
+	case e.Tokens == 0 || gone.has(e.At):
 	case e.Kind == ContextGrew:
 		g.Largest = insertRanked(g.Largest, Contributor{e.Name, e.Text, e.Tokens, e.At}, largestKept, func(a, b Contributor) int {
 			return cmp.Or(b.Tokens-a.Tokens, b.At.Compare(a.At), cmp.Compare(a.Tool, b.Tool), cmp.Compare(a.Text, b.Text))

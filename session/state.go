@@ -76,6 +76,8 @@ func (s *State) Apply(e Event) {
 		state, seen := ServerConnected, s.Servers[e.Name]
 		if e.Outcome == Failed {
 			state = ServerFailed
+		} else if e.Outcome == Interrupted {
+			state = ServerGone
 		}
 		seen.set(e.At, state)
 		put(&s.Servers, e.Name, seen)

@@ -222,6 +222,7 @@ const (
 	ServerConfigured ServerState = "configured"
 	ServerConnected  ServerState = "connected"
 	ServerFailed     ServerState = "failed"
+	ServerGone       ServerState = "gone" // what was heard no longer holds; never shown
 )
 
 // Server is one MCP server.

@@ -6,8 +6,8 @@ import (
 	"time"
 )
 
-// todoLimit caps the todos of one event.
-const todoLimit = 200
+// TodoLimit caps the todos of one event.
+const TodoLimit = 200
 
 // todoList is the agent's plan, sent whole or an item at a time.
 type todoList struct {

@@ -34,6 +34,10 @@ func (t tmux) open(ctx context.Context, pane registry.PaneID, split Split) error
 	if split.Left {
 		args = append(args, "-b")
 	}
+	// A split ends a zoom. -Z keeps it, but would also zoom a window that was not.
+	if zoomed, _ := t.run(ctx, pane, "display-message", "-p", "-t", pane.Pane, "#{window_zoomed_flag}"); zoomed == "1\n" {
+		args = append(args, "-Z")
+	}
 	// Given more than one word, tmux runs the command with no shell.
 	_, err := t.run(ctx, pane, append(append(args, "--"), split.Command...)...)
 	return err
@@ -76,7 +80,9 @@ func (t tmux) focus(ctx context.Context, pane, from registry.PaneID) error {
 }
 
 func (t tmux) visible(ctx context.Context, pane registry.PaneID) (bool, error) {
-	window, err := t.run(ctx, pane, "display-message", "-p", "-t", pane.Pane, "#{window_id}")
+	// A pane behind another's zoom is in no window that a client shows.
+	const shownIn = "#{?#{&&:#{window_zoomed_flag},#{==:#{pane_active},0}},,#{window_id}}"
+	window, err := t.run(ctx, pane, "display-message", "-p", "-t", pane.Pane, shownIn)
 	clients, _ := t.run(ctx, pane, "list-clients", "-F", "#{window_id} #{client_flags}")
 	for client := range strings.Lines(clients) {
 		if shown, flags, _ := strings.Cut(client, " "); shown+"\n" == window && strings.Contains(flags, "focused") {

@@ -2,6 +2,8 @@ package claude
 
 import (
 	"cmp"
+	"maps"
+	"slices"
 
 	"agent-hud/host"
 	"agent-hud/session"
@@ -12,15 +14,72 @@ func (t *transcript) attachment(line host.Fields) {
 	case "model_call":
 		t.sideRequest(a, line.Text("uuid"))
 	case "deferred_tools_delta":
-		connected := map[string]bool{}
-		for _, name := range a.Get("addedNames").Array() {
-			if server, _, ok := host.SplitMCP(name.Str); ok && !connected[server] {
-				connected[server] = true
-				t.emit(session.Event{Kind: session.ServerSeen, Name: cmp.Or(t.serverNames()[server], server), Outcome: session.Done})
+		t.toolsChanged(a)
+	}
+}
+
+// maxServerNames bounds each list of a serverLog.
+const maxServerNames = 2000
+
+// serverLog is what the main thread's records have said of MCP servers so far.
+type serverLog struct {
+	Tools  []string // sorted
+	Failed []string
+}
+
+// toolsChanged reads which MCP tools have come and gone, and which servers are failing now.
+func (t *transcript) toolsChanged(delta host.Fields) {
+	outcomes, log := map[string]session.Outcome{}, &t.Servers
+	if t.Agent == "" { // A subagent may be denied tools that the session has.
+		for _, name := range log.Failed {
+			outcomes[name] = session.Interrupted
+		}
+		for tool := range delta.Texts("removedNames") {
+			if server, ok := t.serverOf(tool); ok {
+				log.remove(tool)
+				outcomes[server] = session.Interrupted
 			}
 		}
-		for _, server := range a.Get("failedMcpServers").Array() {
-			t.emit(session.Event{Kind: session.ServerSeen, Name: server.Get("name").Str, Outcome: session.Failed})
+	}
+	for tool := range delta.Texts("addedNames") {
+		if server, ok := t.serverOf(tool); ok {
+			log.add(tool)
+			outcomes[server] = session.Done
 		}
+	}
+	log.Failed = nil
+	for _, server := range delta.Objects("failedMcpServers") {
+		name := session.Label(server.Text("name"))
+		if outcomes[name] = session.Failed; len(log.Failed) < maxServerNames {
+			log.Failed = append(log.Failed, name)
+		}
+	}
+	for _, tool := range log.Tools {
+		if server, _ := t.serverOf(tool); outcomes[server] == session.Interrupted {
+			outcomes[server] = session.Done // It has other tools still.
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(outcomes)) {
+		t.emit(session.Event{Kind: session.ServerSeen, Name: name, Outcome: outcomes[name]})
+	}
+}
+
+func (t *transcript) serverOf(tool string) (name string, ok bool) {
+	if name, _, ok = host.SplitMCP(tool); ok {
+		name = cmp.Or(t.serverNames()[name], name)
+	}
+	return name, ok
+}
+
+func (l *serverLog) add(tool string) {
+	tool = session.Label(tool)
+	if i, found := slices.BinarySearch(l.Tools, tool); !found && len(l.Tools) < maxServerNames {
+		l.Tools = slices.Insert(l.Tools, i, tool)
+	}
+}
+
+func (l *serverLog) remove(tool string) {
+	if i, found := slices.BinarySearch(l.Tools, session.Label(tool)); found {
+		l.Tools = slices.Delete(l.Tools, i, i+1)
 	}
 }

@@ -31,9 +31,11 @@ func (Host) MCPServers(rec registry.Record) []host.Server {
 	user := host.ReadJSON(filepath.Join(cmp.Or(rec.Env[configDirEnv], rec.Env["HOME"]), ".claude.json"))
 	add(user, "", "")
 	projects := user.Get("projects")
-	for _, dir := range slices.Compact([]string{rec.Root, rec.Dir}) {
-		add(host.ReadJSON(filepath.Join(dir, ".mcp.json")), "", "")
-		project := projects.Get(gjson.Escape(dir))
+	own := []gjson.Result{projects.Get(gjson.Escape(rec.Root)), projects.Get(gjson.Escape(rec.Dir))}
+	for name, entry := range projectServers(rec, own) {
+		servers[name] = host.ParseServer(name, entry, "claude mcp remove")
+	}
+	for _, project := range own {
 		add(project, "", "")
 		for _, name := range project.Get("disabledMcpServers").ForEach {
 			delete(servers, name.Str)
@@ -51,6 +53,33 @@ func (Host) MCPServers(rec registry.Record) []host.Server {
 		add(file, "", "take it out of --mcp-config")
 	}
 	return slices.SortedFunc(maps.Values(servers), host.Server.Compare)
+}
+
+// projectServers merges every .mcp.json from the top of the file system down to the agent's directory,
+// less the servers that the user has turned down in the settings or in these entries of .claude.json.
+func projectServers(rec registry.Record, projects []gjson.Result) map[string]gjson.Result {
+	entries := map[string]gjson.Result{}
+	for dir, last := rec.Dir, ""; filepath.IsAbs(dir) && dir != last; dir, last = filepath.Dir(dir), dir {
+		for name, entry := range host.ServerEntries(host.ReadJSON(filepath.Join(dir, ".mcp.json"))) {
+			if _, nearer := entries[name]; !nearer {
+				entries[name] = entry
+			}
+		}
+	}
+	const key = "disabledMcpjsonServers"
+	drop := func(names gjson.Result) {
+		for _, name := range names.ForEach {
+			delete(entries, name.Str)
+		}
+	}
+	files, _ := settings(rec)
+	for _, file := range files {
+		drop(file.Get(key))
+	}
+	for _, project := range projects {
+		drop(project.Get(key))
+	}
+	return entries
 }
 
 // flagValues lists what follows an option that takes any number of values.

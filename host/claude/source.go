@@ -25,7 +25,8 @@ type source struct {
 type progress struct {
 	Files []*transcriptFile
 	// Status is the last event that the status file gave.
-	Status session.Event
+	Status       session.Event
+	DeletedTasks deletedTasks
 }
 
 // NewSource implements host.Host.
@@ -62,12 +63,13 @@ func (s *source) Paths() []string {
 	if len(s.progress.Files) == 0 {
 		return []string{s.statusPath()}
 	}
-	return []string{s.statusPath(), s.rec.Transcript, s.subagentDir(), s.sideRequestsPath()}
+	return []string{s.statusPath(), s.rec.Transcript, s.taskDir(), s.subagentDir(), s.sideRequestsPath()}
 }
 
 func (s *source) Read(emit func(session.Event)) (more bool, err error) {
 	s.findSubagents()
 	s.readStatus(emit)
+	s.readDeletedTasks(emit)
 	for _, file := range s.progress.Files {
 		t := transcript{source: s, transcriptFile: file, sink: emit}
 		if file.Tail.Path == s.sideRequestsPath() {

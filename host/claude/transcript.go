@@ -16,6 +16,8 @@ type transcriptFile struct {
 
 	Open      map[string]call // calls that await their result
 	Growth    session.GrowthTracker
+	Points    []rewindPoint // since the last compaction, oldest first
+	Servers   serverLog
 	LastReply string
 	LastUsage []byte
 	SideModel string // of the last request outside the conversation
@@ -45,6 +47,9 @@ func (t *transcript) decode(raw []byte) {
 		return
 	}
 	t.At = at.UTC()
+	if kind == "user" || kind == "attachment" || kind == "system" && !line.Is("subtype", "compact_boundary") {
+		t.noticeRewind(line)
+	}
 	switch kind {
 	case "assistant":
 		t.reply(line)
@@ -57,7 +62,7 @@ func (t *transcript) decode(raw []byte) {
 	case "system":
 		switch line.Text("subtype") {
 		case "compact_boundary":
-			t.Growth = session.GrowthTracker{}
+			t.Growth, t.Points = session.GrowthTracker{}, nil
 			t.emit(session.Event{Kind: session.Compacted, ID: line.Text("uuid")})
 		case "turn_duration":
 			t.emit(session.Event{Kind: session.TurnEnded, Outcome: session.Done})

@@ -50,7 +50,7 @@ func (r *request) deliverCard(gate cgc.Gate, notes host.Injection) error {
 
 	sent := guidance.CardRecord{Present: true, EverSent: true, Failures: card.Failures}
 	if r.Trigger == host.Prompt {
-		sent.PromptAt = r.now
+		sent.PromptAt, sent.ContextBefore = r.now, loadFigures(r.Session).tokens()
 	}
 	// Save first: if the card went out unrecorded, every prompt would add a copy.
 	if err := store.Save(path, sent); err != nil {
@@ -99,8 +99,15 @@ func (r *request) recheckCard(d guidance.CardRecord) guidance.CardRecord {
 		// Interrupting a turn before the model answers takes back the prompt and its card.
 		found := r.findCard()
 		d.Present = found != host.CardDropped && (found != host.CardUnanswered || !r.interruptedSince(d.PromptAt))
+		d.Present = d.Present && !rewoundPast(loadFigures(r.Session), d)
 	}
 	return d
+}
+
+// rewoundPast reports whether a rewind has just taken back the card's prompt. The transcript
+// shows that only after this hook has returned, but the status line runs at once.
+func rewoundPast(now savedFigures, d guidance.CardRecord) bool {
+	return now.Rewound && now.Figures != nil && now.Figures.TokensAt.After(d.PromptAt) && now.tokens() <= d.ContextBefore
 }
 
 // findCard searches as far as a hook may, and leaves the rest to CatchUp.

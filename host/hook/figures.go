@@ -17,6 +17,22 @@ type savedFigures struct {
 	Model   string           `json:"model"`
 	Window  int              `json:"window"`
 	Figures *session.Figures `json:"quote"`
+	// Rewound is set from when the context shrinks at no cost until the next request.
+	Rewound bool `json:"rewound,omitempty"`
+}
+
+func figuresPath(id string) string { return filepath.Join(registry.Dir(id), "quote.json") }
+
+func loadFigures(id string) savedFigures {
+	saved, _ := store.Load[savedFigures](figuresPath(id))
+	return saved
+}
+
+func (s savedFigures) tokens() int {
+	if s.Figures == nil {
+		return 0
+	}
+	return s.Figures.Tokens
 }
 
 // RecordFigures decodes the input of a host's status line, and journals its figures if they have
@@ -28,13 +44,14 @@ func RecordFigures(h host.StatusLineDecoder, input []byte, now time.Time) (e ses
 		logError(err)
 		return e
 	}
-	path := filepath.Join(registry.Dir(e.Session), "quote.json")
-	last, _ := store.Load[savedFigures](path)
+	last, rewound := loadFigures(e.Session), false
 	if last.Figures != nil {
 		e.Figures = new(e.Figures.FillFrom(*last.Figures))
+		grown := e.Figures.Tokens - last.tokens()
+		rewound = reflect.DeepEqual(e.Figures.Cost, last.Figures.Cost) && (grown < 0 || grown == 0 && last.Rewound)
 	}
-	if current := (savedFigures{e.Model, e.Window, e.Figures}); !reflect.DeepEqual(current, last) {
-		logError(errors.Join(journal(e.Session, e), store.SaveInPlace(path, current)))
+	if current := (savedFigures{e.Model, e.Window, e.Figures, rewound}); !reflect.DeepEqual(current, last) {
+		logError(errors.Join(journal(e.Session, e), store.SaveInPlace(figuresPath(e.Session), current)))
 	}
 	return e
 }

@@ -70,6 +70,10 @@ func pick(id string, inWorkspace func(root string) feed.Picker) (feed.Picker, er
 		return inWorkspace(root), err
 	}
 	rec, err := registry.Load(id)
+	if err != nil {
+		feed.FindAgents()
+		rec, err = registry.Load(id)
+	}
 	if errors.Is(err, os.ErrNotExist) {
 		err = fmt.Errorf("no session %q is on record", id)
 	}

@@ -31,6 +31,7 @@ const (
 	summariesChanged
 	othersChanged
 	hookChanged
+	listsChanged
 )
 
 // A pane is open all day and mostly idle, so the memory that a burst took is given back.
@@ -156,6 +157,12 @@ func (f *feed) onFileChange(ctx context.Context, topics watch.Topics) (news bool
 		f.choose(ctx)
 	}
 	if topics&sourceChanged != 0 {
+		locate(f.session.rec) // A transcript can move after the host's list has said so.
+	}
+	if topics&agentsChanged != 0 && f.session.id != "" && f.session.reloadRecord() {
+		f.followRecord(ctx)
+	}
+	if topics&sourceChanged != 0 {
 		f.session.readSource()
 	}
 	if topics&settingsChanged != 0 {
@@ -175,6 +182,7 @@ func (f *feed) onFileChange(ctx context.Context, topics watch.Topics) (news bool
 		}
 	}
 	nudge(channelChanged, f.rereadJournal)
+	nudge(listsChanged, f.others.listsChanged)
 	nudge(agentsChanged, f.others.agentsChanged)
 	nudge(summariesChanged|othersChanged, f.others.filesChanged)
 	nudge(treeChanged, f.rereadGit)

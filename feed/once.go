@@ -46,7 +46,10 @@ func Summary(picker Picker) (session.Summary, error) {
 }
 
 // Sessions sums up every live session, those that wait first.
-func Sessions() []session.Summary { return sessions(price.Load(), "") }
+func Sessions() []session.Summary {
+	FindAgents()
+	return sessions(price.Load(), "")
+}
 
 func sessions(prices *price.Table, except string) []session.Summary {
 	list := []session.Summary{}
@@ -69,7 +72,12 @@ func sessions(prices *price.Table, except string) []session.Summary {
 }
 
 func pickedReader(picker Picker, prices *price.Table) (*reader, error) {
-	r := newReader(picker.pick(registry.Record{}), prices)
+	FindAgents()
+	id := picker.pick(registry.Record{})
+	if rec, err := registry.Load(id); err == nil {
+		locate(rec)
+	}
+	r := newReader(id, prices)
 	if r.id != "" && r.rec.ID == "" {
 		return nil, fmt.Errorf("no session %q is on record", r.id)
 	}

@@ -29,6 +29,10 @@ type others struct {
 	newPrices chan *price.Table
 	// agentsChanged is nudged when a process starts or ends, and filesChanged when a summary or a file that we read does.
 	agentsChanged, filesChanged chan struct{}
+	// listsChanged is nudged when a host's own list of agents changes.
+	listsChanged chan struct{}
+	finders      finders
+	watchedLists []string
 
 	except   string
 	byID     map[string]*other
@@ -46,6 +50,7 @@ func newOthers(prices *price.Table, watches *watch.Set) *others {
 		prices: prices, watches: watches, byID: map[string]*other{}, awaited: map[proc.ID]context.CancelFunc{},
 		shown: make(chan string, 1), lists: make(chan []session.Summary, 1), newPrices: make(chan *price.Table, 1),
 		agentsChanged: make(chan struct{}, 1), filesChanged: make(chan struct{}, 1),
+		listsChanged: make(chan struct{}, 1), finders: newFinders(),
 	}
 }
 
@@ -81,6 +86,8 @@ func (o *others) run(ctx context.Context, except string) {
 					s.reader.reprice(o.prices)
 				}
 			}
+		case <-o.listsChanged:
+			o.finders.adopt()
 		case <-o.agentsChanged:
 		case <-audits.C:
 		case <-again.C:
@@ -94,8 +101,14 @@ func (o *others) run(ctx context.Context, except string) {
 
 // list finds the sessions that have begun, moved or ended.
 func (o *others) list() {
+	agents := trackedAgents()
+	if paths := listPaths(agents); !slices.Equal(paths, o.watchedLists) {
+		o.watchedLists = paths
+		o.watches.Watch(listsChanged, paths...)
+		watch.Nudge(o.listsChanged) // for what happened before the watch began
+	}
 	live := map[string]*other{}
-	for _, rec := range liveSessions() {
+	for _, rec := range inUse(agents) {
 		if rec.ID == o.except {
 			continue
 		}
@@ -185,16 +198,6 @@ func (o *others) watch(ctx context.Context) {
 			}()
 		}
 	}
-}
-
-// liveSessions has each session once, with the process that came to it last.
-func liveSessions() []registry.Record {
-	seen := map[string]bool{}
-	return slices.DeleteFunc(registry.Live(), func(rec registry.Record) bool {
-		repeated := seen[rec.ID]
-		seen[rec.ID] = true
-		return repeated
-	})
 }
 
 // sortSessions puts those that wait first, and the rest by their start, which keeps their digits stable.

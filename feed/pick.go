@@ -32,8 +32,8 @@ func ForSlot(seat attach.Slot, root string) Picker {
 func Newest(root string) Picker {
 	return Picker{Root: root, paths: []string{registry.LiveDir()}, pick: func(shown registry.Record) string {
 		var best registry.Record
-		for _, rec := range registry.Live() {
-			if rec.Process == shown.Process && rec.Attended {
+		for _, rec := range liveSessions() {
+			if rec.Attended && shown.ID != "" && (rec.Process == shown.Process || rec.Viewer == shown.Process) {
 				return rec.ID
 			}
 			if rec.Root == root && (best.ID == "" || rec.Attended && !best.Attended) {
@@ -53,7 +53,7 @@ func Latest(root string) Picker {
 			return id
 		}
 		for _, rec := range registry.All() {
-			if rec.Root == root {
+			if rec.Root == root && !rec.Spare {
 				return rec.ID
 			}
 		}

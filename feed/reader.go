@@ -61,7 +61,7 @@ func newReader(id string, prices *price.Table) *reader {
 func (r *reader) reloadRecord() (changed bool) {
 	rec, err := registry.Load(r.id)
 	moved := rec.Transcript != r.rec.Transcript || rec.Root != r.rec.Root || rec.Dir != r.rec.Dir
-	if err != nil || rec.Process == r.rec.Process && !moved {
+	if err != nil || rec.Process == r.rec.Process && rec.Found == r.rec.Found && !moved {
 		return false
 	}
 	r.rec, r.exitedAt = rec, time.Time{}

@@ -69,7 +69,7 @@ func (w *workspaceState) snapshot(s *shown, others []session.Summary) Snapshot {
 		SwitchedAt: s.switchedAt,
 	}
 	snap.Session.Cwd = w.root
-	snap.Reconnecting = s.pipeMissing && s.rec.ID != "" && snap.Session.Phase != session.Ended
+	snap.Reconnecting = s.pipeMissing && s.rec.ID != "" && !s.rec.Found && snap.Session.Phase != session.Ended
 	snap.Guidance.State = guidance.StateOf(w.gate, snap.Session.Card)
 
 	if s.source != nil {

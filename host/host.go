@@ -40,10 +40,13 @@ type Launch struct {
 
 // PickEnv returns those of the named variables that are set. A session's record
 // keeps them, so that other processes can find the agent's files.
-func PickEnv(names ...string) map[string]string {
+func PickEnv(names ...string) map[string]string { return PickEnvFrom(os.Getenv, names...) }
+
+// PickEnvFrom is PickEnv for another process's variables.
+func PickEnvFrom(getenv func(string) string, names ...string) map[string]string {
 	env := map[string]string{}
 	for _, name := range names {
-		if value := os.Getenv(name); value != "" {
+		if value := getenv(name); value != "" {
 			env[name] = value
 		}
 	}

@@ -85,6 +85,7 @@ func newPlayer(ctx context.Context, dir string) (*player, error) {
 	_ = exec.CommandContext(ctx, "git", "init", "--quiet", "--initial-branch=main", p.root).Run()
 	return p, errors.Join(
 		os.Setenv(store.HomeEnv, filepath.Join(dir, "state")),
+		os.Setenv("CLAUDE_CONFIG_DIR", filepath.Join(dir, ".claude")), // or the user's own agents would be listed
 		os.Setenv("CGC_EXECUTABLE", filepath.Join(dir, "no-cgc")))
 }
 

@@ -15,7 +15,7 @@ func (c checker) checkAgents() (wired bool) {
 	if len(c.hosts) == 0 {
 		c.report(finding{subject: "agent", result: noAgent, name: all.Choice()})
 	}
-	live := registry.Live()
+	live := withHooks(registry.Live())
 	installations := make([]host.Installation, len(c.hosts))
 	for i, h := range c.hosts {
 		installations[i] = host.Check(h)
@@ -64,12 +64,16 @@ func (c checker) checkHooks(hostName string, in host.Installation, live []regist
 			c.report(finding{subject: hostName, result: noHookFromProcess, pid: agent.PID})
 		}
 	}
-	sessions := registry.All()
+	sessions := withHooks(registry.All())
 	if i := slices.IndexFunc(sessions, func(rec registry.Record) bool { return rec.Host == hostName }); i >= 0 {
 		c.report(finding{subject: hostName, result: hooksArrive, time: sessions[i].Since})
 	} else if in.Installed {
 		c.report(finding{subject: hostName, result: noHookYet})
 	}
+}
+
+func withHooks(records []registry.Record) []registry.Record {
+	return slices.DeleteFunc(records, func(rec registry.Record) bool { return rec.Found })
 }
 
 // checkBinary runs the copies of both programs that agents call.

@@ -23,6 +23,7 @@ var _ interface {
 	host.MCPLister
 	host.CardFinder
 	host.ContextSizer
+	host.AgentTracker
 } = Host{}
 
 // Name implements host.Host.
@@ -39,19 +40,19 @@ func (p *payload) identify() (registry.Record, error) {
 	rec := registry.Record{
 		ID:         p.Session,
 		Host:       Host{}.Name(),
-		Dir:        os.Getenv("CLAUDE_PROJECT_DIR"),
 		Transcript: p.Transcript,
 		Attended:   os.Getenv("CLAUDE_CODE_SESSION_ATTENDED") != "0",
 		Terminal:   terminal.CurrentPane(os.Getenv),
 		Env:        environment(),
 	}
-	// Otherwise cwd may only reflect a cd in the agent's shell.
-	if rec.Dir == "" || p.Trigger == host.Move {
-		rec.Dir = p.Text("cwd")
-	}
 	var err error
 	rec.Process, err = agentProcess()
-	if _, missing := os.Stat(rec.Transcript); missing != nil {
+	var listedDir string
+	if file := sessionFile(rec.Env, rec.Process.PID); file.Get("sessionId").Str == rec.ID {
+		listedDir, rec.Spare = file.Get("cwd").Str, file.Get("spare").Bool() && p.Trigger != host.Prompt
+	}
+	rec.Dir = p.sessionDir(listedDir)
+	if !exists(rec.Transcript) {
 		rec.Origin = p.forkOrigin(rec.Process.Args())
 	}
 	return rec, err
@@ -65,7 +66,10 @@ func agentProcess() (proc.ID, error) {
 	return proc.Of(pid)
 }
 
-func environment() map[string]string { return host.PickEnv("HOME", configDirEnv, windowEnv, pluginEnv) }
+// envNames are the agent's variables that a session's record keeps.
+var envNames = []string{"HOME", configDirEnv, windowEnv, pluginEnv}
+
+func environment() map[string]string { return host.PickEnv(envNames...) }
 
 func configDir(env map[string]string) string {
 	return cmp.Or(env[configDirEnv], filepath.Join("/", env["HOME"], ".claude"))

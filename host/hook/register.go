@@ -6,6 +6,7 @@ import (
 
 	"agent-hud/fifo"
 	"agent-hud/host"
+	"agent-hud/internal/proc"
 	"agent-hud/internal/registry"
 	"agent-hud/session"
 	"agent-hud/workspace"
@@ -15,7 +16,7 @@ import (
 // agent is still on this session. Only another attended agent may take it over.
 func (r *request) ownedByOtherAgent() bool {
 	holder, err := registry.Load(r.Session)
-	if err != nil || !holder.Attended || !holder.Running() {
+	if err != nil || !holder.Attended || holder.ContinuedIn != "" || !holder.Running() {
 		return false
 	}
 	current, _ := registry.Current(holder.Process)
@@ -24,21 +25,29 @@ func (r *request) ownedByOtherAgent() bool {
 }
 
 // loadOrRegister loads the session's record. It writes a new one at a start or a move,
-// when the agent has come back unannounced, and when there is none.
+// when the agent has come back unannounced, and when no hook has written one.
 func (r *request) loadOrRegister() (err error) {
 	r.rec, err = registry.Load(r.Session)
 	switch {
-	case err != nil, r.Trigger == host.Start, r.Trigger == host.Resume, r.Trigger == host.Move:
+	case err != nil, r.rec.Found, r.rec.Spare && r.Trigger == host.Prompt, r.Trigger == host.Start, r.Trigger == host.Resume, r.Trigger == host.Move:
 		return r.register()
 	case r.cameBack():
 		started := session.Event{Kind: session.Started, At: r.Events[0].At.Add(-time.Millisecond), Session: r.Session}
 		r.Events, r.resumed = append([]session.Event{started.Sanitize()}, r.Events...), r.ImpliesSwitch
 		return r.register()
 	case r.Transcript != "" && r.Transcript != r.rec.Transcript:
-		r.rec.Transcript = r.Transcript
-		return registry.Register(r.rec)
+		return r.followTranscript()
 	}
 	return nil
+}
+
+// followTranscript records that the transcript has moved, as it does with the session's directory.
+func (r *request) followTranscript() error {
+	r.rec.Transcript = r.Transcript
+	if sender, err := r.Identify(); err == nil && sender.Process == r.rec.Process {
+		r.rec.Dir, r.rec.Root = sender.Dir, workspace.Root(sender.Dir)
+	}
+	return registry.Register(r.rec)
 }
 
 // cameBack reports whether this prompt is the first sign that the sender is on a known session again.
@@ -47,7 +56,7 @@ func (r *request) cameBack() bool {
 		return false
 	}
 	if !r.ImpliesSwitch {
-		return !r.rec.Running() // Another process took the session over, and has ended.
+		return !r.rec.Running() || r.rec.ContinuedIn != "" // Another process took the session over.
 	}
 	sender, err := r.Identify()
 	current, _ := registry.Current(sender.Process)
@@ -63,8 +72,12 @@ func (r *request) register() (err error) {
 	if r.TerminalUnknown {
 		r.rec.Terminal, r.hintDue = registry.PaneID{}, r.rec.Attended
 	}
-	if last, err := registry.Current(r.rec.Process); err == nil && last.ID != r.rec.ID {
+	last, _ := registry.Current(r.rec.Process)
+	if last.ID != r.rec.ID {
 		r.previous = last.ID
+	}
+	if last.Viewer != (proc.ID{}) {
+		r.rec.Viewer, r.rec.Terminal, r.rec.Attended = last.Viewer, last.Terminal, last.Attended
 	}
 	return errors.Join(registry.Register(r.rec), r.closePrevious())
 }

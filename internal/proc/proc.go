@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"strings"
 	"syscall"
 	"time"
 
@@ -101,6 +102,22 @@ func (id ID) Args() []string {
 		return nil
 	}
 	return arguments(id.PID)
+}
+
+// Getenv returns a lookup in the environment that the process started with. It finds nothing once the process has gone.
+func (id ID) Getenv() func(name string) string {
+	var env []string
+	if id.Alive() {
+		env = environment(id.PID)
+	}
+	return func(name string) string {
+		for _, entry := range env {
+			if key, value, _ := strings.Cut(entry, "="); key == name {
+				return value
+			}
+		}
+		return ""
+	}
 }
 
 // Signal signals the process, unless it has exited and its pid may have been reused.

@@ -25,15 +25,26 @@ func inspect(pid int) (info, error) {
 	return info{int(p.Eproc.Ppid), uint64(p.Proc.P_starttime.Nano())}, nil
 }
 
-// arguments parses kern.procargs2: the count, the program's padded path, and then the arguments.
 func arguments(pid int) []string {
+	args, _ := startWords(pid)
+	return args
+}
+
+func environment(pid int) []string {
+	_, env := startWords(pid)
+	return env
+}
+
+// startWords parses kern.procargs2: the count, the program's padded path, the arguments and then the environment.
+func startWords(pid int) (args, env []string) {
 	raw, err := unix.SysctlRaw("kern.procargs2", pid)
 	if err != nil || len(raw) < 4 {
-		return nil
+		return nil, nil
 	}
 	_, rest, _ := strings.Cut(string(raw[4:]), "\x00")
 	words := strings.Split(strings.TrimLeft(rest, "\x00"), "\x00")
-	return words[:min(len(words), int(binary.NativeEndian.Uint32(raw)))]
+	count := min(len(words), int(binary.NativeEndian.Uint32(raw)))
+	return words[:count], words[count:]
 }
 
 // awaitExit returns at once, which leaves Wait to poll.

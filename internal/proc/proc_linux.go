@@ -38,8 +38,12 @@ func inspect(pid int) (info, error) {
 	return info{parent, start}, errors.Join(parentErr, startErr)
 }
 
-func arguments(pid int) []string {
-	line, _ := os.ReadFile("/proc/" + strconv.Itoa(pid) + "/cmdline")
+func arguments(pid int) []string { return readWords(pid, "cmdline") }
+
+func environment(pid int) []string { return readWords(pid, "environ") }
+
+func readWords(pid int, name string) []string {
+	line, _ := os.ReadFile("/proc/" + strconv.Itoa(pid) + "/" + name)
 	return strings.Split(strings.TrimSuffix(string(line), "\x00"), "\x00")
 }
 

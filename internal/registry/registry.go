@@ -14,11 +14,11 @@ import (
 	"agent-hud/internal/store"
 )
 
-// Record holds the facts about a session that stay the same while one agent process runs it.
+// Record says which agent process runs a session, and where.
 type Record struct {
 	ID   string `json:"id"`
 	Host string `json:"host"`
-	// Dir is where the agent started, and Root its workspace.
+	// Dir is where the agent started or was moved to, and Root its workspace.
 	Dir        string  `json:"dir"`
 	Root       string  `json:"root"`
 	Transcript string  `json:"transcript"`
@@ -31,6 +31,15 @@ type Record struct {
 	// Env holds the agent's variables that are needed to find and read the host's files.
 	Env   map[string]string `json:"env,omitempty"`
 	Since time.Time         `json:"since"`
+
+	// Found is set while the agent is known only from its host's list, and no hook has described it.
+	Found bool `json:"found,omitempty"`
+	// Spare marks a process that the host started ahead of need, and that no one has used.
+	Spare bool `json:"spare,omitempty"`
+	// ContinuedIn starts the id of the session in which this one goes on, in another process.
+	ContinuedIn string `json:"continued_in,omitempty"`
+	// Viewer is the process that this session was continued from. It still shows the session, in Terminal.
+	Viewer proc.ID `json:"viewer,omitzero"`
 }
 
 // Dir is the directory of a session's files. An id that is not a plain name is

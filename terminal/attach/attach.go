@@ -50,6 +50,16 @@ func Show(rec registry.Record, now time.Time) error {
 	return proc.Detach(exec.Command(program, OpenCommand, rec.Terminal.Key()))
 }
 
+// Continue moves a pane from the session of rec.Viewer to rec, in which that session goes on. It opens no pane.
+func Continue(rec registry.Record) error {
+	slot := Slot(rec.Terminal.Key())
+	if shown, _ := slot.Handoff(); shown.Process != rec.Viewer && shown.Viewer != rec.Viewer {
+		return nil
+	}
+	defer slot.signal(syscall.SIGUSR1)
+	return store.Save(slot.handoffPath(), rec)
+}
+
 // handOff gives the session to its terminal's pane and signals it. It reports whether a pane has to be opened.
 func handOff(rec registry.Record, now time.Time) (needsPane bool, err error) {
 	if !rec.Attended || rec.Terminal == (registry.PaneID{}) {
@@ -57,7 +67,10 @@ func handOff(rec registry.Record, now time.Time) (needsPane bool, err error) {
 	}
 	slot := Slot(rec.Terminal.Key())
 	shown, _ := slot.Handoff()
-	if rec.Process.DescendsFrom(shown.Process) {
+	if rec.Viewer != (proc.ID{}) && rec.Viewer.Gone() {
+		return false, nil // The session goes on, but no longer in this terminal.
+	}
+	if rec.Process.DescendsFrom(shown.Process) && rec.Viewer != shown.Process {
 		return false, nil // The agent on show started this one, and keeps the pane.
 	}
 	if err := store.Save(slot.handoffPath(), rec); err != nil {
@@ -66,7 +79,7 @@ func handOff(rec registry.Record, now time.Time) (needsPane bool, err error) {
 	if slot.signal(syscall.SIGUSR1) {
 		return false, nil
 	}
-	if closedFor, _ := store.Load[proc.ID](slot.closedPath()); closedFor == rec.Process {
+	if closedFor, _ := store.Load[proc.ID](slot.closedPath()); closedFor == rec.Process || closedFor == rec.Viewer && closedFor != (proc.ID{}) {
 		return false, nil
 	}
 	if asked, _ := store.Load[time.Time](slot.openingPath()); now.Sub(asked).Abs() < openTimeout {

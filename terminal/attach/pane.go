@@ -1,6 +1,7 @@
 package attach
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"os"
@@ -107,7 +108,7 @@ func FollowAgent(ctx context.Context, rec registry.Record) error {
 			store.Log("pane", err)
 		}
 	}()
-	return terminal.WaitGone(ctx, rec.Terminal, rec.Process)
+	return terminal.WaitGone(ctx, rec.Terminal, cmp.Or(rec.Viewer, rec.Process))
 }
 
 // StayClosed records that the user closed the pane, so that it does not reopen until another agent starts here.

@@ -1,0 +1,116 @@
+package claude
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/tidwall/gjson"
+
+	"agent-hud/host"
+	"agent-hud/internal/proc"
+	"agent-hud/internal/registry"
+	"agent-hud/terminal"
+)
+
+// Each Claude Code process has a session file, named after its pid. One that is killed leaves it behind.
+
+// clockGrain is how far apart two changes to a directory must be to give it different times.
+const clockGrain = 50 * time.Millisecond
+
+// ListPath implements host.AgentTracker.
+func (Host) ListPath(env map[string]string) string {
+	if env == nil {
+		env = environment()
+	}
+	return filepath.Join(configDir(env), "sessions")
+}
+
+func sessionFile(env map[string]string, pid int) gjson.Result {
+	return host.ReadJSON(filepath.Join(Host{}.ListPath(env), strconv.Itoa(pid)+".json"))
+}
+
+// NewFinder implements host.AgentTracker. Stale files are looked at only when a file comes or goes.
+func (h Host) NewFinder() host.Finder {
+	account := environment()
+	dir := h.ListPath(account)
+	var processes []proc.ID
+	var listedAt time.Time
+	return func() (agents []host.Agent) {
+		info, err := os.Stat(dir)
+		if err != nil {
+			return nil
+		}
+		if !info.ModTime().Equal(listedAt) {
+			if time.Since(info.ModTime()) > clockGrain {
+				listedAt = info.ModTime()
+			}
+			processes = processesWithFiles(dir)
+		}
+		for _, process := range processes {
+			if file := sessionFile(account, process.PID); describes(file, process) {
+				agents = append(agents, agentOf(file, process, account))
+			}
+		}
+		return agents
+	}
+}
+
+func processesWithFiles(dir string) (processes []proc.ID) {
+	entries, _ := os.ReadDir(dir)
+	for _, entry := range entries {
+		name, isSession := strings.CutSuffix(entry.Name(), ".json")
+		if pid, err := strconv.Atoi(name); isSession && err == nil {
+			if process, err := proc.Of(pid); err == nil {
+				processes = append(processes, process)
+			}
+		}
+	}
+	return processes
+}
+
+// describes reports that a session file is whole, and is not that of an earlier process with the same pid.
+func describes(file gjson.Result, process proc.ID) bool {
+	id := file.Get("sessionId").Str
+	if id == "" || id != filepath.Base(id) || !filepath.IsAbs(file.Get("cwd").Str) {
+		return false
+	}
+	if start, err := strconv.ParseUint(file.Get("procStart").String(), 10, 64); err == nil {
+		return start == process.Start && process.Alive()
+	}
+	return strings.Contains(strings.Join(process.Args(), " "), Host{}.Name()) // The start is in a form that we do not know.
+}
+
+// agentOf reads the rest from the process's environment, as a hook would. The file names a tmux pane, but not its server.
+func agentOf(file gjson.Result, process proc.ID, account map[string]string) host.Agent {
+	getenv := process.Getenv()
+	rec := registry.Record{
+		ID: file.Get("sessionId").Str, Host: Host{}.Name(), Dir: file.Get("cwd").Str, Process: process,
+		Attended: file.Get("kind").Str != "bg" && !strings.HasPrefix(file.Get("entrypoint").Str, "sdk"),
+		Spare:    file.Get("spare").Bool(),
+		Env: host.PickEnvFrom(func(name string) string {
+			if name == "HOME" || name == configDirEnv {
+				return account[name]
+			}
+			return getenv(name)
+		}, envNames...),
+		Since: timeOf(file.Get("startedAt")),
+	}
+	rec.Transcript = transcriptPath(rec.Env, rec.Dir, rec.ID)
+	if rec.Attended {
+		rec.Terminal = terminal.CurrentPane(getenv)
+	}
+	forked := file.Get("startedAt").Exists() && slices.Contains(process.Args(), "--fork-session")
+	return host.Agent{Record: rec, Forked: forked, Reported: timeOf(file.Get("statusUpdatedAt"))}
+}
+
+// timeOf takes a missing time for now.
+func timeOf(millis gjson.Result) time.Time {
+	if !millis.Exists() {
+		return time.Now().UTC()
+	}
+	return time.UnixMilli(millis.Int()).UTC()
+}

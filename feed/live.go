@@ -128,7 +128,7 @@ func (f *feed) run(ctx context.Context, signals <-chan os.Signal) {
 			apply()
 		case f.otherSessions = <-f.others.lists:
 		case <-unread:
-			f.session.readSource()
+			f.readSource()
 		case <-signals:
 			f.choose(ctx)
 			watch.Nudge(f.rereadJournal)
@@ -163,7 +163,7 @@ func (f *feed) onFileChange(ctx context.Context, topics watch.Topics) (news bool
 		f.followRecord(ctx)
 	}
 	if topics&sourceChanged != 0 {
-		f.session.readSource()
+		f.readSource()
 	}
 	if topics&settingsChanged != 0 {
 		f.workspace.problems = config.Load(f.workspace.root).Problems
@@ -226,7 +226,7 @@ func (f *feed) onJournal(ctx context.Context, update fifo.Update) {
 	events := s.applyJournal(update.Records)
 	if !s.journalRead && !update.Behind {
 		s.journalRead = true
-		s.readSource()
+		f.readSource()
 		f.watchProcess(ctx)
 	}
 	if slices.ContainsFunc(events, func(e session.Event) bool { return e.Kind == session.ToolEnded || e.Kind == session.Prompted }) {
@@ -237,6 +237,18 @@ func (f *feed) onJournal(ctx context.Context, update fifo.Update) {
 	}
 }
 
+// readSource reads on, and watches any directory that the source has found.
+func (f *feed) readSource() {
+	s := f.session
+	if s.readSource(); s.source == nil {
+		return
+	}
+	if paths := s.source.Paths(); !slices.Equal(paths, s.watchedPaths) {
+		s.watchedPaths = paths
+		f.watches.Watch(sourceChanged, paths...)
+	}
+}
+
 // followRecord watches the process, files and workspace that the session's record names.
 func (f *feed) followRecord(ctx context.Context) {
 	s := f.session
@@ -244,7 +256,8 @@ func (f *feed) followRecord(ctx context.Context) {
 		return
 	}
 	if s.loadServers(); s.source != nil {
-		f.watches.Watch(sourceChanged, s.source.Paths()...)
+		s.watchedPaths = s.source.Paths()
+		f.watches.Watch(sourceChanged, s.watchedPaths...)
 	}
 	f.followWorkspace(ctx, s.rec.Root)
 	if s.journalRead {

@@ -241,7 +241,7 @@ func (r *reader) summary() session.Summary {
 func (r *reader) describe(sum session.Summary) session.Summary {
 	sum.ID, sum.Host, sum.Cwd = r.id, r.rec.Host, r.rec.Root
 	if r.window != nil {
-		sum.Context = sum.Context.WithWindow(r.window(sum.Model, sum.Context.Size))
+		sum.Context = sum.Context.WithWindow(r.window(sum.Model, sum.Context.Size, sum.Context.HostVersion))
 	}
 	if r.id == "" || r.sourceErr != nil {
 		sum.Cost.USD = nil

@@ -19,9 +19,10 @@ type shown struct {
 	paneLock  *flock.Flock
 
 	// servers holds the MCP servers that the host's settings name.
-	servers     []host.Server
-	pipeMissing bool
-	switchedAt  time.Time
+	servers      []host.Server
+	watchedPaths []string // of the source
+	pipeMissing  bool
+	switchedAt   time.Time
 	// earlierModel is the one that the agent had when it left its last session.
 	earlierModel string
 }

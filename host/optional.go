@@ -76,14 +76,15 @@ type ContextSizer interface {
 }
 
 // WindowFunc returns a model's context window. Size is the one that the agent reported, or 0.
-type WindowFunc func(model string, size int) session.Window
+// Version is the agent's own, or empty.
+type WindowFunc func(model string, size int, version string) session.Window
 
 // ContextWindow returns how to size a session's context. The default is the reported size.
 func ContextWindow(h Host, rec registry.Record) WindowFunc {
 	if sizer, ok := h.(ContextSizer); ok {
 		return sizer.ContextWindow(rec)
 	}
-	return func(_ string, size int) session.Window {
+	return func(_ string, size int, _ string) session.Window {
 		return session.Window{Tokens: size, Kind: session.ModelSize}
 	}
 }

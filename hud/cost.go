@@ -25,7 +25,9 @@ func (s scene) costSection(width int) section {
 		return concat(styled(s.figureRole(theme.Text), figure), styled(theme.Muted, " "+what))
 	}
 	counts := []line{count(format.Tokens(usage.InputSide()), "in"), count(format.Tokens(usage.Output), "out")}
-	if usage.CacheRead > 0 {
+	if s.Session.UsageUnknown {
+		counts = []line{count(s.th.Unknown, "in"), count(s.th.Unknown, "out")}
+	} else if usage.CacheRead > 0 {
 		counts = append(counts, count(fmt.Sprintf("%d%%", 100*usage.CacheRead/usage.InputSide()), "cached"))
 	}
 	above := []line{s.joinDotted(width, counts...)}

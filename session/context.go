@@ -16,6 +16,7 @@ type contextLog struct {
 	Growth  growthLog
 	Model   latest[string]
 	Windows map[string]latest[int] // as the host reports them, by model
+	Version latest[string]         // of the host
 }
 
 type sample struct {
@@ -43,8 +44,9 @@ func (c *contextLog) apply(e Event) {
 			put(&c.Windows, e.Model, window)
 		}
 	case Replied:
+		c.Version.set(e.At, e.HostVersion)
 		c.Model.set(e.At, e.Model)
-		if tokens := e.Usage.InputSide(); tokens > 0 {
+		if tokens := e.ContextTokens(); tokens > 0 {
 			c.record(sample{e.At, hashID(e.ID), tokens})
 		}
 	}
@@ -64,7 +66,7 @@ func (c *contextLog) record(s sample) {
 }
 
 func (c *contextLog) summary(quote Figures) Context {
-	sum := Context{Figures: quote, Size: c.Windows[c.Model.Value].Value}
+	sum := Context{Figures: quote, HostVersion: c.Version.Value, Size: c.Windows[c.Model.Value].Value}
 	last := sample{At: quote.TokensAt, Tokens: quote.Tokens}
 	for _, s := range c.Samples {
 		if sum.History = append(sum.History, s.Tokens); s.At.After(last.At) {
@@ -118,6 +120,8 @@ type Context struct {
 	// Figures is what the host last said, and Size its model's context size or 0.
 	Figures Figures `json:"-"`
 	Size    int     `json:"-"`
+	// HostVersion is that of the latest reply, if its record says.
+	HostVersion string `json:"-"`
 }
 
 // Window is a limit that a context is measured against. Zero Tokens is unknown.
@@ -127,6 +131,8 @@ type Window struct {
 	Inferred bool
 	// Reserve is how far short of it the host compacts.
 	Reserve int
+	// Manual is set if the host compacts only when it is told to.
+	Manual bool
 }
 
 // WindowKind says which limit a Window is.
@@ -143,6 +149,9 @@ func (c Context) WithWindow(w Window) Context {
 	w = c.Figures.calibrate(w, c.Size)
 	c.Window, c.Kind, c.Inferred = nilIfZero(w.Tokens), w.Kind, w.Inferred
 	c.Percent, c.CompactsAt, c.TurnsLeft = nil, nilIfZero(max(0, w.Tokens-w.Reserve)), nil
+	if w.Manual {
+		c.CompactsAt = nil
+	}
 	if w.Tokens == 0 {
 		c.Kind = ""
 	} else if c.Tokens != nil && *c.Tokens <= w.Tokens {

@@ -3,6 +3,7 @@
 package session
 
 import (
+	"cmp"
 	"slices"
 	"time"
 )
@@ -27,7 +28,7 @@ const (
 	AgentStarted       Kind = "agent-ran"   // subagent ID began or resumed work
 	AgentEnded         Kind = "agent-ended" // ID, Outcome
 	TodosUpdated       Kind = "planned"     // Todos, ReplacesTodos
-	Replied            Kind = "replied"     // one model request: ID, Model, Usage, Cost, Purpose
+	Replied            Kind = "replied"     // one model request: ID, Model, Usage, Cost, Purpose, HostVersion; Tokens if its context is not its whole input
 	ContextGrew        Kind = "grew"        // the context grew by about Tokens, for the call Name and Text or a prompt
 	HostFigures        Kind = "quoted"      // the host's own figures: Figures, Model, Window
 	Compacted          Kind = "compacted"   // ID
@@ -68,8 +69,12 @@ type Event struct {
 	Usage         Usage     `json:"usage,omitzero"`
 	Cost          *Money    `json:"cost,omitempty"`        // nil when the model has no known price
 	HostPriced    bool      `json:"host_priced,omitempty"` // Cost is the host's figure
+	HostVersion   string    `json:"-"`                     // of the program that made the request
 	Purpose       string    `json:"purpose,omitempty"`     // set on a request outside the conversation
 }
+
+// ContextTokens is how full a reply found the context. One that took several steps read it in each.
+func (e Event) ContextTokens() int { return cmp.Or(e.Tokens, e.Usage.InputSide()) }
 
 // ForCompaction is the Purpose of the request that summarises a conversation.
 const ForCompaction = "compaction"

@@ -6,11 +6,12 @@ import (
 	"time"
 )
 
-// ledger counts each model request once. A transcript repeats a request's usage
-// on each of its lines, and an early line may not have all of the output.
+// ledger counts each model request once, by its id alone. A request may be recorded on
+// several lines and in several files, and an early record may not have all of the output.
 type ledger struct {
 	Requests idMap[requestCost]
-	Accounts map[accountKey]Account
+	Accounts []tally
+	Index    map[accountKey]int32 // into Accounts
 	First    time.Time
 }
 
@@ -18,7 +19,18 @@ type ledger struct {
 type requestCost struct {
 	Input, Output, CacheRead, CacheWrite int32
 	Cost                                 Money
+	Account                              int32
+	Pricing                              pricing
 }
+
+// pricing says who priced a request.
+type pricing uint8
+
+const (
+	unpriced pricing = iota
+	pricedByUs
+	pricedByHost
+)
 
 func (b requestCost) usage() Usage {
 	return Usage{int(b.Input), int(b.Output), int(b.CacheRead), int(b.CacheWrite)}
@@ -26,30 +38,54 @@ func (b requestCost) usage() Usage {
 
 type accountKey struct{ Agent, Purpose, Model string }
 
+func (k accountKey) compare(other accountKey) int {
+	return cmp.Or(cmp.Compare(k.Purpose, other.Purpose), cmp.Compare(k.Agent, other.Agent), cmp.Compare(k.Model, other.Model))
+}
+
+// tally is an account from which a request can be taken out again.
+type tally struct {
+	Key      accountKey
+	Usage    Usage
+	Cost     Money
+	Requests [pricedByHost + 1]int
+}
+
 func (l *ledger) add(e Event) {
 	l.First = earlier(l.First, e.At)
-	request := hashID(e.ID)
-	old, seen := l.Requests.get(request)
-	if seen && e.Usage.Total() <= old.usage().Total() {
+	// Such a record says nothing of what was spent.
+	if e.Usage.Total() == 0 && (e.Cost == nil || *e.Cost == 0) {
 		return
 	}
-	key := accountKey{e.Agent, e.Purpose, e.Model}
-	account := l.Accounts[key]
-	account.Agent, account.Purpose, account.Model = e.Agent, e.Purpose, e.Model
-	if !seen {
-		account.Requests++
+	request, key := hashID(e.ID), accountKey{e.Agent, e.Purpose, e.Model}
+	if old, seen := l.Requests.get(request); seen {
+		// The fullest record wins. Of equal ones the main thread's does, whichever file was read first.
+		account := &l.Accounts[old.Account]
+		if cmp.Or(e.Usage.Total()-old.usage().Total(), account.Key.compare(key)) <= 0 {
+			return
+		}
+		account.Usage, account.Cost = account.Usage.Minus(old.usage()), account.Cost-old.Cost
+		account.Requests[old.Pricing]--
 	}
-	entry := requestCost{int32(e.Usage.Input), int32(e.Usage.Output), int32(e.Usage.CacheRead), int32(e.Usage.CacheWrite), 0}
-	if e.Cost != nil {
-		entry.Cost = *e.Cost
-		account.Computed = account.Computed || !e.HostPriced
-	} else {
-		account.Unpriced = true
+	entry := requestCost{int32(e.Usage.Input), int32(e.Usage.Output), int32(e.Usage.CacheRead), int32(e.Usage.CacheWrite), 0, l.open(key), unpriced}
+	if e.Cost != nil && e.HostPriced {
+		entry.Cost, entry.Pricing = *e.Cost, pricedByHost
+	} else if e.Cost != nil {
+		entry.Cost, entry.Pricing = *e.Cost, pricedByUs
 	}
-	account.Usage = account.Usage.Minus(old.usage()).Plus(entry.usage())
-	account.Cost += entry.Cost - old.Cost
-	put(&l.Accounts, key, account)
+	account := &l.Accounts[entry.Account]
+	account.Usage, account.Cost = account.Usage.Plus(entry.usage()), account.Cost+entry.Cost
+	account.Requests[entry.Pricing]++
 	l.Requests.set(request, entry)
+}
+
+// open returns the place of an account, which it adds if need be.
+func (l *ledger) open(key accountKey) int32 {
+	i, known := l.Index[key]
+	if !known {
+		i, l.Accounts = int32(len(l.Accounts)), append(l.Accounts, tally{Key: key})
+		put(&l.Index, key, i)
+	}
+	return i
 }
 
 // cost leaves out what has no price.
@@ -62,12 +98,14 @@ func (l *ledger) cost() (sum Money) {
 
 func (l *ledger) summary() []Account {
 	var accounts []Account
-	for _, account := range l.Accounts {
-		accounts = append(accounts, account)
+	for _, t := range slices.SortedFunc(slices.Values(l.Accounts), func(a, b tally) int { return a.Key.compare(b.Key) }) {
+		if requests := t.Requests[unpriced] + t.Requests[pricedByUs] + t.Requests[pricedByHost]; requests > 0 {
+			accounts = append(accounts, Account{
+				Agent: t.Key.Agent, Purpose: t.Key.Purpose, Model: t.Key.Model, Requests: requests, Usage: t.Usage, Cost: t.Cost,
+				Computed: t.Requests[pricedByUs] > 0, Unpriced: t.Requests[unpriced] > 0,
+			})
+		}
 	}
-	slices.SortFunc(accounts, func(a, b Account) int {
-		return cmp.Or(cmp.Compare(a.Purpose, b.Purpose), cmp.Compare(a.Agent, b.Agent), cmp.Compare(a.Model, b.Model))
-	})
 	return accounts
 }
 
@@ -95,6 +133,10 @@ func total(accounts []Account) (Usage, Cost) {
 // addSpending fills in what the session has used and cost.
 func (s *State) addSpending(sum *Summary) {
 	sum.Usage, sum.Cost = total(sum.Accounts)
+	// The agent has worked, and no record says on how many tokens.
+	if len(sum.Accounts) == 0 && (sum.Prompts > 0 || !s.Spending.First.IsZero() || len(s.Agents.Agents) > 0) {
+		sum.UsageUnknown, sum.Cost.USD = true, nil
+	}
 	// A total that is behind our own sum has missed something, or was reset.
 	if bill := sum.HostTotal; s.Figures.Live.Cost != nil && covers(bill.Total-bill.Inherited, s.Spending.cost()) {
 		sum.Cost = Cost{new((bill.Total - bill.Inherited).USD()), HostReported}

@@ -52,6 +52,8 @@ type Summary struct {
 	Limits     []Limit   `json:"limits,omitempty"`
 	CacheUntil time.Time `json:"cache_until,omitzero"`
 
+	// UsageUnknown is set if the agent has worked and nothing records its tokens.
+	UsageUnknown bool `json:"-"`
 	// HostTotal is the host's own total, if it has given one.
 	HostTotal *HostTotal `json:"-"`
 	// RepeatedFailure is set while one call keeps failing.
@@ -68,16 +70,21 @@ type Summary struct {
 	Unconfirmed bool `json:"-"`
 }
 
-// MarshalJSON writes null for the names that are not known yet.
+// MarshalJSON writes null for the names and the usage that are not known yet.
 func (s Summary) MarshalJSON() ([]byte, error) {
 	type fields Summary
+	usage := &s.Usage
+	if s.UsageUnknown {
+		usage = nil
+	}
 	return json.Marshal(struct {
 		ID    *string `json:"id"`
 		Host  *string `json:"host"`
 		Cwd   *string `json:"cwd"`
 		Model *string `json:"model"`
+		Usage *Usage  `json:"usage"`
 		fields
-	}{nilIfZero(s.ID), nilIfZero(s.Host), nilIfZero(s.Cwd), nilIfZero(s.Model), fields(s)})
+	}{nilIfZero(s.ID), nilIfZero(s.Host), nilIfZero(s.Cwd), nilIfZero(s.Model), usage, fields(s)})
 }
 
 func nilIfZero[T comparable](value T) *T {

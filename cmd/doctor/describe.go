@@ -56,6 +56,9 @@ func describe(f finding) (_ verdict, message, fix string) {
 		return note, "no hook has arrived yet", "start " + f.subject
 	case noHookFromProcess:
 		return fail, fmt.Sprintf("no hook has come from process %d", f.pid), "restart that agent, and trust its folder"
+	case recordsUnknown:
+		return note, fmt.Sprintf("session %s has %s: %s", f.name, noveltyNames[f.novelty.Kind], session.Label(f.novelty.Name)),
+			"tokens and cost may be off; upgrade agent-hud"
 
 	case binaryOK:
 		return pass, f.version + ", also for the agents", ""

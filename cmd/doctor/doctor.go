@@ -52,6 +52,7 @@ func (c checker) checkAll(ctx context.Context) {
 		return // The rest need the state directory too.
 	}
 	wired := c.checkAgents()
+	c.checkRecords()
 	c.checkBinary(ctx, wired)
 	c.checkTerminal(ctx)
 	if c.checkGraph(ctx) {

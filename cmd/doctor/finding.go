@@ -1,6 +1,10 @@
 package doctor
 
-import "time"
+import (
+	"time"
+
+	"agent-hud/host"
+)
 
 // finding is the outcome of one check. describe turns it into sentences.
 type finding struct {
@@ -14,6 +18,7 @@ type finding struct {
 	pid        int
 	count      int
 	time       time.Time
+	novelty    host.Novelty
 	required   bool // the agent cannot be run without an installation
 }
 
@@ -38,6 +43,7 @@ const (
 	hooksArrive
 	noHookYet
 	noHookFromProcess
+	recordsUnknown
 
 	binaryUnused
 	binaryOK

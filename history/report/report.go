@@ -50,7 +50,10 @@ func Of(s session.Summary) Report {
 	r := Report{Session: s, Accounts: []Line{}, Differences: []Line{}, Tools: []Tool{}, Failures: []Failure{}}
 	r.Total = Line{What: "total", Usage: &s.Usage}
 	var sum session.Money
-	priced := true
+	priced := !s.UsageUnknown
+	if s.UsageUnknown {
+		r.Total.Usage = nil
+	}
 	for _, a := range s.Accounts {
 		line := Line{What: threadName(s, a), Model: a.Model, Requests: a.Requests, Usage: &a.Usage}
 		if !a.Unpriced {

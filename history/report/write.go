@@ -73,6 +73,8 @@ func (r Report) writeHostTotal(p *page) {
 			rows = append(rows, []string{usd(d.USD), d.What})
 		}
 		p.table(rows)
+	case s.UsageUnknown:
+		p.paragraph("No transcript records what this session has used.")
 	case s.Cost.Source == session.HostReported && s.Inherited != nil:
 		p.paragraph("These are the host's own prices. Its total adds $" + usd(s.Inherited.Cost.USD) + ", inherited from the session that this was forked from.")
 	case s.Cost.Source == session.HostReported:
@@ -84,6 +86,9 @@ func (r Report) writeHostTotal(p *page) {
 
 func (l Line) cells() []string {
 	cells := []string{l.What, l.Model}
+	if l.Usage == nil {
+		return append(cells, "–", "–", "–", "–", "–", usd(l.USD))
+	}
 	for _, n := range []int{l.Requests, l.Usage.Input, l.Usage.Output, l.Usage.CacheRead, l.Usage.CacheWrite} {
 		cells = append(cells, strconv.Itoa(n))
 	}

@@ -24,15 +24,20 @@ var _ interface {
 	host.CardFinder
 	host.ContextSizer
 	host.AgentTracker
+	host.Auditor
 } = Host{}
 
 // Name implements host.Host.
 func (Host) Name() string { return "claude" }
 
 const (
-	configDirEnv = "CLAUDE_CONFIG_DIR"
-	pluginEnv    = "CLAUDE_PLUGIN_ROOT"
-	windowEnv    = "CLAUDE_CODE_AUTO_COMPACT_WINDOW"
+	configDirEnv     = "CLAUDE_CONFIG_DIR"
+	pluginEnv        = "CLAUDE_PLUGIN_ROOT"
+	windowEnv        = "CLAUDE_CODE_AUTO_COMPACT_WINDOW"
+	modelEnv         = "ANTHROPIC_MODEL"
+	noCompactEnv     = "DISABLE_COMPACT"
+	noAutoCompactEnv = "DISABLE_AUTO_COMPACT"
+	noLongContextEnv = "CLAUDE_CODE_DISABLE_1M_CONTEXT"
 )
 
 // identify describes the session from inside one of its hooks.
@@ -67,7 +72,7 @@ func agentProcess() (proc.ID, error) {
 }
 
 // envNames are the agent's variables that a session's record keeps.
-var envNames = []string{"HOME", configDirEnv, windowEnv, pluginEnv}
+var envNames = []string{"HOME", configDirEnv, pluginEnv, windowEnv, modelEnv, noCompactEnv, noAutoCompactEnv, noLongContextEnv}
 
 func environment() map[string]string { return host.PickEnv(envNames...) }
 

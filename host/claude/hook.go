@@ -124,6 +124,7 @@ func (p *payload) decode(name string) {
 		p.Trigger = host.SubagentStart
 		p.emit(session.Event{Kind: session.AgentStarted, ID: p.Subagent, Name: p.Text("agent_type")})
 	case "SubagentStop":
+		p.noteAgentTranscript()
 		// One with no type is a compaction.
 		if p.Text("agent_type") != "" {
 			p.emit(session.Event{Kind: session.AgentEnded, ID: p.Subagent, Outcome: session.Done})

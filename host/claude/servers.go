@@ -28,7 +28,7 @@ func (Host) MCPServers(rec registry.Record) []host.Server {
 	if dir := rec.Env[pluginEnv]; dir != "" {
 		add(host.ReadJSON(filepath.Join(dir, serversPath)), "plugin:"+pluginName+":", "")
 	}
-	user := host.ReadJSON(filepath.Join(cmp.Or(rec.Env[configDirEnv], rec.Env["HOME"]), ".claude.json"))
+	user := host.ReadJSON(userStatePath(rec.Env))
 	add(user, "", "")
 	projects := user.Get("projects")
 	own := []gjson.Result{projects.Get(gjson.Escape(rec.Root)), projects.Get(gjson.Escape(rec.Dir))}

@@ -1,15 +1,21 @@
 package claude
 
 import (
+	"bytes"
 	"cmp"
 	"errors"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/tidwall/gjson"
+
+	"agent-hud/fifo"
 	"agent-hud/host"
 	"agent-hud/internal/jsonfile"
 	"agent-hud/internal/registry"
+	"agent-hud/internal/regular"
 	"agent-hud/session"
 	"agent-hud/session/price"
 )
@@ -34,41 +40,99 @@ func settings(rec registry.Record) (files []*jsonfile.File, err error) {
 const (
 	longContextMark = "[1m]"
 	longContext     = 1_000_000
-	// compactionReserve is the buffer that /context shows.
+	shortContext    = 200_000
+	// These are the buffers that /context shows, with and without automatic compaction.
 	compactionReserve = 33_000
+	manualReserve     = 3_000
+	// The default windows were measured on one version, and an older one is known to have none.
+	firstWithDefaultWindows = "2.1.358"
+	lastWithoutThem         = "2.1.240"
 )
 
 // windowSettings holds the user's settings for the context's size.
 type windowSettings struct {
-	compactAt   int
-	longContext bool
+	compactAt                  int
+	longContext, noLongContext bool
+	manual                     bool
 }
 
 // ContextWindow implements host.ContextSizer.
 func (Host) ContextWindow(rec registry.Record) host.WindowFunc {
 	var w windowSettings
+	var model string
+	var automatic gjson.Result
 	files, _ := settings(rec)
 	for _, file := range files {
 		w.compactAt = cmp.Or(int(file.Get("autoCompactWindow").Int()), w.compactAt)
-		if model := file.Get("model"); model.Exists() {
-			w.longContext = strings.HasSuffix(strings.ToLower(model.Str), longContextMark)
+		model = cmp.Or(file.Get("model").Str, model)
+		if value := file.Get("autoCompactEnabled"); value.IsBool() {
+			automatic = value
 		}
 	}
 	if tokens, err := strconv.Atoi(strings.Replace(strings.ToLower(rec.Env[windowEnv]), "k", "000", 1)); err == nil {
 		w.compactAt = tokens
 	}
+	if !automatic.Exists() {
+		automatic = userState(rec.Env, "autoCompactEnabled")
+	}
+	w.manual = automatic.Type == gjson.False || isOn(rec.Env[noCompactEnv]) || isOn(rec.Env[noAutoCompactEnv])
+	w.longContext = strings.HasSuffix(strings.ToLower(cmp.Or(rec.Env[modelEnv], model)), longContextMark)
+	w.noLongContext = isOn(rec.Env[noLongContextEnv])
 	return w.window
+}
+
+func userStatePath(env map[string]string) string {
+	return filepath.Join(cmp.Or(env[configDirEnv], env["HOME"]), ".claude.json")
+}
+
+// userState reads one member quickly enough for the status line, though the file grows to many megabytes.
+func userState(env map[string]string, name string) gjson.Result {
+	raw, _ := regular.Read(userStatePath(env), fifo.LineLimit)
+	if !bytes.Contains(raw, []byte(name)) {
+		return gjson.Result{}
+	}
+	return gjson.GetBytes(raw, name)
+}
+
+// isOn reads a switch in the environment as Claude Code does.
+func isOn(value string) bool {
+	return slices.Contains([]string{"1", "true", "yes", "on"}, strings.ToLower(strings.TrimSpace(value)))
+}
+
+// olderThan is false for a version that is not known.
+func olderThan(version, other string) bool {
+	numbers := func(version string) (all []int) {
+		for part := range strings.SplitSeq(version, ".") {
+			n, _ := strconv.Atoi(part)
+			all = append(all, n)
+		}
+		return all
+	}
+	return version != "" && slices.Compare(numbers(version), numbers(other)) < 0
 }
 
 // window is what Claude Code measures its context against, which on newer models
 // is well below the size that it reports.
-func (w windowSettings) window(model string, size int) session.Window {
-	window := session.Window{Tokens: size, Kind: session.ModelSize, Reserve: compactionReserve}
-	if size == 0 && w.longContext {
+func (w windowSettings) window(model string, size int, version string) session.Window {
+	window := session.Window{Tokens: size, Kind: session.ModelSize, Reserve: compactionReserve, Manual: w.manual}
+	usual, older := defaultWindow(price.Canonical(model)), olderThan(version, firstWithDefaultWindows)
+	switch {
+	case size > 0:
+		// A version in between may have a default that we have not measured.
+		window.Inferred = usual > 0 && usual < size && older && olderThan(lastWithoutThem, version) && !w.manual
+	case w.noLongContext:
+		window.Tokens, window.Inferred = shortContext, true
+	case w.longContext || usual > 0 && !older:
 		window.Tokens, window.Inferred = longContext, true
 	}
-	limit := cmp.Or(max(0, w.compactAt), defaultWindow(price.Canonical(model)))
-	if limit > 0 && (window.Tokens == 0 || limit < window.Tokens) {
+	if w.manual {
+		window.Reserve = manualReserve
+		return window
+	}
+	if older {
+		usual = 0
+	}
+	if limit := cmp.Or(max(0, w.compactAt), usual); limit > 0 && (window.Tokens == 0 || limit < window.Tokens) {
 		window.Tokens, window.Kind, window.Inferred = limit, session.CompactionLimit, w.compactAt <= 0
 	}
 	return window

@@ -20,6 +20,8 @@ type source struct {
 	// serverNames gives the true names of MCP servers, by the form that tool names use.
 	serverNames func() map[string]string
 	progress    progress
+	// nestedDirs are those below subagentDir, as of the last search.
+	nestedDirs []string
 }
 
 type progress struct {
@@ -63,14 +65,14 @@ func (s *source) Paths() []string {
 	if len(s.progress.Files) == 0 {
 		return []string{s.statusPath()}
 	}
-	return []string{s.statusPath(), s.rec.Transcript, s.taskDir(), s.subagentDir(), s.sideRequestsPath()}
+	return append(s.subagentPaths(), s.statusPath(), s.rec.Transcript, s.taskDir(), s.sideRequestsPath())
 }
 
 func (s *source) Read(emit func(session.Event)) (more bool, err error) {
-	s.findSubagents()
 	s.readStatus(emit)
 	s.readDeletedTasks(emit)
-	for _, file := range s.progress.Files {
+	for i := 0; i < len(s.progress.Files) || s.findSubagents(); i++ {
+		file := s.progress.Files[i]
 		t := transcript{source: s, transcriptFile: file, sink: emit}
 		if file.Tail.Path == s.sideRequestsPath() {
 			t.sink = onlySideRequests(emit)

@@ -3,26 +3,72 @@ package claude
 import (
 	"bytes"
 	"cmp"
+	"strconv"
 
 	"agent-hud/host"
 	"agent-hud/session"
 	"agent-hud/session/price"
 )
 
+// The steps of a reply, which usage.iterations lists.
+const (
+	messageStep = "message"
+	advisorStep = "advisor_message"
+)
+
+// forAdvice is the Purpose of an advisor's request.
+const forAdvice = "advisor"
+
+// requestID is the same wherever a request is recorded, in copies and in forks too. A gateway may give one id to
+// every message and no requestId, so it includes what the first step read, which is known from the stream's start.
+func requestID(id string, usage host.Fields) string {
+	if steps := usage.Objects("iterations"); len(steps) > 0 {
+		usage = steps[0]
+	}
+	read, key := usageOf(usage), make([]byte, 0, 96)
+	for _, tokens := range []int{read.Input, read.CacheRead, read.CacheWrite} {
+		key = append(strconv.AppendInt(key, int64(tokens), 10), '/')
+	}
+	return string(append(key, id...)) // The id comes last, as a long one is cut.
+}
+
+// request emits a request's advisors, and returns the request, whose own counts leave them out.
 func (t *transcript) request(id, model string, usage host.Fields) session.Event {
+	e := t.priced(id, model, usage)
+	for i, step := range usage.Objects("iterations") {
+		switch step.Text("type") {
+		case messageStep:
+			e.Tokens = usageOf(step).InputSide()
+		case advisorStep:
+			advice := t.priced(strconv.Itoa(i)+"#"+id, modelID(step.Text("model")), step)
+			advice.Purpose = forAdvice
+			t.emit(advice)
+		default:
+			// A step that we have not met may be charged on top.
+			if usageOf(step).Total() > 0 {
+				e.Cost = nil
+			}
+		}
+	}
+	return e
+}
+
+func (t *transcript) priced(id, model string, usage host.Fields) session.Event {
 	speed := usage.Text("speed")
 	request := price.Request{
 		Model: model, Usage: usageOf(usage), Searches: usage.Object("server_tool_use").Count("web_search_requests"),
-		Fast: speed == "fast", USOnly: usage.Text("inference_geo") == "us",
+		Fast: speed == "fast", USOnly: usage.Is("inference_geo", "us"),
 	}
 	request.HourWrites = min(request.Usage.CacheWrite, usage.Object("cache_creation").Count("ephemeral_1h_input_tokens"))
 	e := session.Event{Kind: session.Replied, ID: id, Model: model, Usage: request.Usage}
-	// A speed that we have not met would have a price of its own.
-	if speed == "" || speed == "standard" || request.Fast {
+	if knownSpeed(speed) {
 		e.Cost = t.prices.Cost(request)
 	}
 	return e
 }
+
+// knownSpeed is false for one that would have a price of its own.
+func knownSpeed(speed string) bool { return speed == "" || speed == "standard" || speed == "fast" }
 
 func usageOf(usage host.Fields) session.Usage {
 	return usage.Usage("input_tokens", "output_tokens", "cache_read_input_tokens", "cache_creation_input_tokens")
@@ -50,7 +96,7 @@ func (t *transcript) sideRequest(a host.Fields, uuid string) {
 	}
 	came := a.Object("came")
 	if usage := came.Object("usage"); !usage.Empty() {
-		e := t.request(cmp.Or(came.Text("requestId"), uuid), t.SideModel, usage)
+		e := t.request(requestID(cmp.Or(came.Text("requestId"), uuid), usage), t.SideModel, usage)
 		if e.Purpose = cmp.Or(a.Text("source"), "other"); e.Purpose == "compact" {
 			e.Purpose = session.ForCompaction
 		}
@@ -58,16 +104,53 @@ func (t *transcript) sideRequest(a host.Fields, uuid string) {
 	}
 }
 
+// lastReply is what the next line needs of a file's latest reply.
+type lastReply struct {
+	Message, Request string
+	Usage            []byte
+	Counted          bool // it had input counts
+	// Streaming is the uuid of its latest line, if it was counted and had no stop reason yet.
+	Streaming string
+}
+
+// spend counts a reply. Each of its blocks has a line of its own, which as a rule repeats its usage.
+func (t *transcript) spend(line, message host.Fields, model string) {
+	last, id := &t.LastReply, message.Text("id")
+	if id == "" {
+		id = line.Text("uuid")
+	}
+	if raw := message.Raw("usage"); id != last.Message || !bytes.Equal(raw, last.Usage) {
+		usage := message.Object("usage")
+		// The input grows within a reply when the provider runs a tool for it.
+		if id != last.Message || last.Streaming == "" || !line.Is("parentUuid", last.Streaming) {
+			last.Request = requestID(id, usage)
+		}
+		last.Message, last.Usage = id, append(last.Usage[:0], raw...)
+		e := t.request(last.Request, model, usage)
+		e.HostVersion = t.version(line)
+		t.emit(e)
+		t.Growth.Reply(e.ID, e.ContextTokens(), t.emit)
+		last.Counted = e.Usage.InputSide() > 0
+	}
+	if last.Streaming = ""; last.Counted && !bytes.HasPrefix(message.Raw("stop_reason"), []byte(`"`)) {
+		last.Streaming = line.Text("uuid")
+	}
+}
+
+// version returns that of the Claude Code that wrote a line. A resumed session may have several.
+func (t *transcript) version(line host.Fields) string {
+	if !line.Is("version", t.Version) {
+		t.Version = session.Label(line.Text("version"))
+		t.Subagents.Beside = t.Subagents.Beside || olderThan(t.Version, firstWithSubagentDir)
+	}
+	return t.Version
+}
+
 func (t *transcript) reply(line host.Fields) {
 	message := line.Object("message")
 	// A synthetic message stands for an API error, and no model wrote it.
-	// Each block of a reply has a line of its own, which as a rule repeats its usage.
-	id, usage := cmp.Or(message.Text("id"), line.Text("uuid")), message.Raw("usage")
-	if model := message.Text("model"); model != "<synthetic>" && (id != t.LastReply || !bytes.Equal(usage, t.LastUsage)) {
-		t.LastReply, t.LastUsage = id, append(t.LastUsage[:0], usage...)
-		e := t.request(id, model, message.Object("usage"))
-		t.emit(e)
-		t.Growth.Reply(e.ID, e.Usage.InputSide(), t.emit)
+	if model := message.Text("model"); model != "<synthetic>" {
+		t.spend(line, message, model)
 	}
 	for _, block := range message.Objects("content") {
 		if !block.Is("type", "tool_use") {
@@ -78,5 +161,6 @@ func (t *transcript) reply(line host.Fields) {
 		t.emit(c.started())
 		t.Growth.Add(c.ID, c.Name, c.Subject, len(block.Raw("input")))
 		t.Open[c.ID] = c
+		t.expectInline(c, block)
 	}
 }

@@ -18,8 +18,9 @@ type transcriptFile struct {
 	Growth    session.GrowthTracker
 	Points    []rewindPoint // since the last compaction, oldest first
 	Servers   serverLog
-	LastReply string
-	LastUsage []byte
+	LastReply lastReply
+	Version   string // of the latest reply
+	Subagents subagentTraces
 	SideModel string // of the last request outside the conversation
 }
 
@@ -47,6 +48,9 @@ func (t *transcript) decode(raw []byte) {
 		return
 	}
 	t.At = at.UTC()
+	if t.decodeInline(line, raw) {
+		return
+	}
 	if kind == "user" || kind == "attachment" || kind == "system" && !line.Is("subtype", "compact_boundary") {
 		t.noticeRewind(line)
 	}

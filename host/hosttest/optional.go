@@ -40,10 +40,10 @@ func (p *replay) checkServers(rec registry.Record) {
 func (p *replay) checkWindow(rec registry.Record, model string) {
 	const size = 200_000
 	window := host.ContextWindow(p.Host, rec)
-	if w := window(model, size); w.Tokens > size || w.Reserve < 0 || w.Reserve >= w.Tokens {
+	if w := window(model, size, ""); w.Tokens > size || w.Reserve < 0 || w.Reserve >= w.Tokens {
 		p.t.Errorf("a model of %d tokens has the window %+v", size, w)
 	}
-	if w := window(model, 0); w.Tokens != 0 && !w.Inferred {
+	if w := window(model, 0, ""); w.Tokens != 0 && !w.Inferred {
 		p.t.Errorf("a model of unknown size has the window %+v, not marked as inferred", w)
 	}
 }

@@ -2,7 +2,9 @@ package pi
 
 import (
 	"cmp"
+	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/rogpeppe/go-internal/diff"
 	"github.com/tidwall/gjson"
@@ -10,6 +12,7 @@ import (
 	"agent-hud/host"
 	"agent-hud/internal/registry"
 	"agent-hud/session"
+	"agent-hud/session/price"
 )
 
 // reader turns pi's messages into events. The extension sends them in the shape
@@ -18,6 +21,7 @@ type reader struct {
 	env    map[string]string
 	origin session.Event
 	sink   func(session.Event)
+	prices func() *price.Table
 	history
 }
 
@@ -30,7 +34,10 @@ type history struct {
 }
 
 func newReader(rec registry.Record, fromTranscript bool) reader {
-	return reader{env: rec.Env, origin: session.Event{Session: rec.ID, FromTranscript: fromTranscript}, history: history{Open: map[string]session.File{}}}
+	return reader{
+		env: rec.Env, origin: session.Event{Session: rec.ID, FromTranscript: fromTranscript},
+		prices: sync.OnceValue(price.Load), history: history{Open: map[string]session.File{}},
+	}
 }
 
 func (r *reader) emit(e session.Event) { r.sink(host.WithOrigin(e, r.origin)) }
@@ -56,14 +63,19 @@ func (r *reader) trackGrowth(id, tool, subject string, content []byte) {
 	}
 }
 
-// spend counts a request at pi's own price.
+// spend counts a request at pi's own price. An entry's id is short, and unique only with its time, which copies keep.
 func (r *reader) spend(id, model, purpose string, usage host.Fields) {
 	if usage.Empty() {
 		return
 	}
 	e := session.Event{
-		Kind: session.Replied, ID: id, Model: model, Purpose: purpose, Usage: usage.Usage("input", "output", "cacheRead", "cacheWrite"),
+		Kind: session.Replied, ID: id + "@" + strconv.FormatInt(r.origin.At.UnixMilli(), 36), Model: model, Purpose: purpose, Usage: usage.Usage("input", "output", "cacheRead", "cacheWrite"),
 		Cost: usage.Object("cost").Dollars("total"), HostPriced: true,
+	}
+	// pi writes 0 for a model that it has no price for.
+	if e.Usage.Total() > 0 && (e.Cost == nil || *e.Cost == 0) {
+		hourWrites := min(e.Usage.CacheWrite, usage.Count("cacheWrite1h"))
+		e.Cost, e.HostPriced = r.prices().Cost(price.Request{Model: model, Usage: e.Usage, HourWrites: hourWrites}), false
 	}
 	if r.emit(e); purpose == "" && r.origin.FromTranscript {
 		r.Growth.Reply(id, e.Usage.InputSide(), r.emit)

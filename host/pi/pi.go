@@ -23,6 +23,7 @@ var _ interface {
 	host.Installer
 	host.MCPLister
 	host.ContextSizer
+	host.Auditor
 } = Host{}
 
 // Name implements host.Host.
@@ -51,13 +52,16 @@ func home(env map[string]string, path string) string {
 
 // ContextWindow implements host.ContextSizer. pi measures against the model's size.
 func (Host) ContextWindow(rec registry.Record) host.WindowFunc {
-	reserve := 16384
+	reserve, manual := 16384, false
 	for _, dir := range []string{agentDir(rec.Env), ".pi"} {
 		settings := host.ReadJSON(filepath.Join(workspace.Abs(rec.Dir, dir), "settings.json"))
 		reserve = cmp.Or(int(max(0, settings.Get("compaction.reserveTokens").Int())), reserve)
+		if enabled := settings.Get("compaction.enabled"); enabled.IsBool() {
+			manual = !enabled.Bool()
+		}
 	}
-	return func(_ string, size int) session.Window {
-		return session.Window{Tokens: size, Kind: session.ModelSize, Reserve: reserve}
+	return func(_ string, size int, _ string) session.Window {
+		return session.Window{Tokens: size, Kind: session.ModelSize, Reserve: reserve, Manual: manual}
 	}
 }
 

@@ -25,10 +25,10 @@ type progress struct {
 	History *history
 }
 
-// NewSource implements host.Host. pi prices each request itself.
-func (Host) NewSource(rec registry.Record, _ *price.Table) host.Source {
+// NewSource implements host.Host. The prices are for the requests that pi has none for.
+func (Host) NewSource(rec registry.Record, prices *price.Table) host.Source {
 	s := &source{reader: newReader(rec, true)}
-	s.History = &s.history
+	s.History, s.prices = &s.history, func() *price.Table { return prices }
 	if filepath.IsAbs(rec.Transcript) {
 		s.Tail.Path = rec.Transcript
 	}

@@ -61,6 +61,14 @@ func TestExactlyOneCardOnceReady(t *testing.T) {
 	hesitant.CancelPrompt("on second thoughts")
 	hesitant.Ask("this instead")
 	wantCards(t, r, 1, "on second thoughts", "this instead")
+
+	t.Log("One if a rewind takes it back.")
+	hesitant.Shows("13k/")
+	hesitant.Rewind("this instead")
+	hesitant.Lacks("13k/")
+	hesitant.Ask("from the top")
+	hesitant.Ask("and on")
+	wantCards(t, r, 1, "from the top", "and on")
 	for _, other := range []*rig.Claude{nearlyFull, hesitant} {
 		otherHUD := other.Beside()
 		r.Tmux("kill-pane", "-t", other.ID)

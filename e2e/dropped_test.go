@@ -14,6 +14,11 @@ func TestARewindShowsAtOnce(t *testing.T) {
 	r := rig.New(t)
 	claude := r.Claude()
 	hud := claude.Beside()
+	claude.Ask("a false start")
+	claude.Shows("13k/")
+	claude.Rewind("a false start")
+	r.Reports(rig.Fields{"session.context.tokens": nil})
+
 	r.Write("large.txt", strings.Repeat("many words\n", 500))
 	small, large := rig.Usage{Input: 21_000}, rig.Usage{Input: 90_000}
 	claude.Begin("one", rig.Say("First.").Using(small))
@@ -22,7 +27,7 @@ func TestARewindShowsAtOnce(t *testing.T) {
 	claude.Shows("Second.", "90k/")
 	r.Reports(rig.Fields{"session.context.largest.0.text": "large.txt"})
 
-	rewound := rig.Fields{"session.context.tokens": 21_000, "session.context.largest.#": 0, "session.usage.input": 132_000}
+	rewound := rig.Fields{"session.context.tokens": 21_000, "session.context.largest.#": 0, "session.usage.input": 132_100}
 	claude.Rewind("two")
 	hud.Shows("21k")
 	r.Reports(rewound)
@@ -32,7 +37,7 @@ func TestARewindShowsAtOnce(t *testing.T) {
 	r.Reports(rig.Fields{"session.prompt": "three"})
 	r.Reports(rewound)
 	held.Open()
-	rewound["session.usage.input"] = 153_000
+	rewound["session.usage.input"] = 153_100
 	r.Reports(rewound)
 }
 

@@ -71,7 +71,8 @@ func TestARewindDropsContextAndKeepsSpend(t *testing.T) {
 	read("other.go", 21_000, 21_500)
 	equal(t, "after the next reply", context(), "21500 small.go other.go")
 
-	prompt(nil, "from the top")
+	prompt("end of three", "from the top")
+	a.log(object{"type": "last-prompt", "leafUuid": "00000000-0000-0000-0000-000000000000", "explicit": true})
 	equal(t, "after a rewind to the start", context(), "null")
 }
 

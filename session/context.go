@@ -74,7 +74,7 @@ func (c *contextLog) summary(quote Figures) Context {
 		}
 	}
 	growth := c.Growth
-	if since, ok := c.wentBackTo(last); ok {
+	if since, ok := c.wentBackTo(last); ok || quote.NoReply && last.Tokens == 0 {
 		growth = growth.without(func(at time.Time) bool { return at.After(since) })
 	}
 	sum.Largest = append([]Contributor{}, growth.Largest...)

@@ -16,6 +16,8 @@ type Figures struct {
 	Tokens   int       `json:"tokens,omitempty"`
 	TokensAt time.Time `json:"tokens_at,omitzero"`
 	Percent  float64   `json:"percent,omitempty"`
+	// NoReply is set if the host says that the conversation holds no reply.
+	NoReply bool `json:"no_reply,omitempty"`
 
 	Limits []Limit `json:"limits,omitempty"`
 	// CacheUntil is when the prompt cache expires.
@@ -36,15 +38,20 @@ type Limit struct {
 }
 
 // FillFrom fills in the context from the previous figures, because a host that is
-// streaming a reply reports an empty one.
+// streaming a reply reports an empty one. If it lost every reply at no cost, it was rewound to its start.
 func (q Figures) FillFrom(last Figures) Figures {
-	if q.Tokens == 0 {
+	if q.Tokens == 0 && (!q.NoReply || !q.SameCost(last)) {
 		q.Tokens, q.Percent = last.Tokens, last.Percent
 	}
 	if q.Tokens == last.Tokens {
 		q.TokensAt = last.TokensAt
 	}
 	return q
+}
+
+// SameCost reports that no request was paid for between two sets of figures.
+func (q Figures) SameCost(other Figures) bool {
+	return q.Cost != nil && other.Cost != nil && *q.Cost == *other.Cost
 }
 
 // figuresLog keeps what the host has said, live and in its record.

@@ -9,6 +9,9 @@ import (
 	"agent-hud/session"
 )
 
+// attachment reads the few that change a figure. The rest are text for the model, which the next reply's
+// usage counts: environment, model, date, session_context, prompt_snapshot, skill_listing, agent_listing_delta,
+// mcp_instructions_delta, file, nested_memory, plan_mode*, *_reminder, hook_* (but see FindCard) and the like.
 func (t *transcript) attachment(line host.Fields) {
 	switch a := line.Object("attachment"); a.Text("type") {
 	case "model_call":

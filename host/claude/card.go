@@ -26,6 +26,8 @@ type cardSearch struct {
 	// Lines are those from the first card on, oldest first. Trimmed is set if older ones were left out.
 	Lines   []searchedLine `json:"lines"`
 	Trimmed bool           `json:"trimmed"`
+	// Inherited is set if the latest prompt named the line before it as its parent, and brought no card.
+	Inherited bool `json:"inherited,omitempty"`
 }
 
 type searchedLine struct {
@@ -80,6 +82,10 @@ func (s *cardSearch) advance(path string, budget int64) (err error) {
 	}
 	tail := fifo.Tail{Path: path, Position: s.Position}
 	_, readErr := tail.Read(budget, func(raw []byte) {
+		if s.Inherited && len(s.Lines) > 0 && bytes.Contains(raw, []byte(noLeaf)) && isRewindMark(host.FieldsOf(raw)) {
+			last := &s.Lines[len(s.Lines)-1] // The conversation was emptied: see rewindMarked.
+			last.State, states[last.UUID] = host.CardDropped, host.CardDropped
+		}
 		marked := bytes.Contains(raw, []byte(guidance.CardMark))
 		if !marked && len(states) == 0 || !bytes.HasPrefix(raw, []byte(`{"parentUuid":`)) {
 			return
@@ -90,7 +96,7 @@ func (s *cardSearch) advance(path string, budget int64) (err error) {
 		switch {
 		// Logs of requests and of tool results may quote the mark too.
 		case marked && line.Object("attachment").Text("type") == "hook_additional_context":
-			state = host.CardUnanswered
+			state, s.Inherited = host.CardUnanswered, false
 		case len(states) == 0:
 			return
 		case line.Text("subtype") == "compact_boundary":
@@ -99,6 +105,9 @@ func (s *cardSearch) advance(path string, budget int64) (err error) {
 			err = errors.New("a rewind went back past the lines that were saved")
 		case state == host.CardUnanswered && (line.Text("type") == "assistant" || bytes.Contains(raw, []byte(interruptMark))):
 			state = host.CardAnswered
+		}
+		if line.Object("origin").Is("kind", "human") && len(s.Lines) > 0 {
+			s.Inherited = line.Text("parentUuid") == s.Lines[len(s.Lines)-1].UUID
 		}
 		uuid := line.Text("uuid")
 		states[uuid], s.Lines = state, append(s.Lines, searchedLine{uuid, state})

@@ -14,6 +14,7 @@ const (
 	rewindPoints = 500
 	// maxParentLength is well above a UUID's.
 	maxParentLength = 64
+	noLeaf          = "00000000-0000-0000-0000-000000000000"
 )
 
 // rewindPoint is the conversation as it was before a message.
@@ -21,6 +22,8 @@ type rewindPoint struct {
 	Parent []byte // as JSON, so that the first message has null
 	At     time.Time
 	Tokens int
+	// Branched is set if the message took the place of another.
+	Branched bool
 }
 
 // noticeRewind must see a record before the rest of the reader does. A rewind writes nothing. It shows
@@ -34,15 +37,32 @@ func (t *transcript) noticeRewind(line host.Fields) {
 	if parent == nil || len(parent) > maxParentLength || line.Get("isSidechain").Bool() {
 		return
 	}
-	if i := slices.IndexFunc(points, func(p rewindPoint) bool { return bytes.Equal(p.Parent, parent) }); i >= 0 {
+	i := slices.IndexFunc(points, func(p rewindPoint) bool { return bytes.Equal(p.Parent, parent) })
+	if i >= 0 {
 		t.Growth = session.GrowthTracker{ContextTokens: points[i].Tokens}
 		t.emit(session.Event{Kind: session.Rewound, ID: line.Text("uuid"), BackTo: points[i].At, Tokens: points[i].Tokens})
 		points = points[:i]
 	}
 	if line.Is("type", "user") && !line.Get("isMeta").Bool() {
-		points = append(points, rewindPoint{bytes.Clone(parent), t.At, t.Growth.ContextTokens})
+		points = append(points, rewindPoint{bytes.Clone(parent), t.At, t.Growth.ContextTokens, i >= 0})
 	}
 	t.Points = points[max(0, len(points)-rewindPoints):]
+}
+
+// isRewindMark reports whether a record is the one that follows the first prompt after a rewind.
+func isRewindMark(line host.Fields) bool {
+	return line.Is("type", "last-prompt") && line.Is("leafUuid", noLeaf)
+}
+
+// rewindMarked handles a rewind that emptied the conversation. The prompt after it
+// names the old last record as its parent, so only the mark gives it away.
+func (t *transcript) rewindMarked() {
+	if n := len(t.Points); n > 0 && !t.Points[n-1].Branched {
+		last := t.Points[n-1]
+		last.Tokens, last.Branched = 0, true
+		t.Growth, t.Points = session.GrowthTracker{}, []rewindPoint{last}
+		t.emit(session.Event{Kind: session.Rewound, At: last.At})
+	}
 }
 
 func isResult(block host.Fields) bool { return block.Is("type", "tool_result") }

@@ -27,6 +27,7 @@ func (Host) DecodeStatusLine(input []byte, at time.Time) (session.Event, error) 
 	quote := &session.Figures{
 		Cost:   line.Object("cost").Dollars("total_cost_usd"),
 		Tokens: usageOf(context.Object("current_usage")).InputSide(), TokensAt: at, Percent: context.Get("used_percentage").Float(),
+		NoReply:    string(context.Raw("current_usage")) == "null" && string(context.Raw("used_percentage")) == "null",
 		CacheUntil: moment(line.Get("prompt_cache").Get("expires_at")),
 	}
 	for _, names := range [][2]string{{"5h", "five_hour"}, {"7d", "seven_day"}} {

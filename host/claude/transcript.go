@@ -37,12 +37,29 @@ func (t *transcript) emit(e session.Event) {
 	t.sink(host.WithOrigin(e, session.Event{At: t.At, Session: t.rec.ID, Agent: t.Agent, FromTranscript: true}))
 }
 
+// decode reads one record. These others of 2.1.358 are left unread on purpose:
+//
+//	api-request, api-request-*, atis-latch   what was sent; the reply has the usage
+//	call-started, tools-used                 the reply names each call too
+//	file-history-snapshot                    backups for a rewind; results give the edits
+//	mode, permission-mode, worktree-state,   not shown
+//	custom-title, ai-title, agent-name,
+//	summary, pr-link, attribution-snapshot
+//	content-replacement,                     the next reply gives the smaller context
+//	system microcompact_boundary
+//	system model_*fallback                   the next reply names its model
+//	system api_error                         a retry; the last failure is a reply of its own
+//	system local_command, informational,     text for the person
+//	away_summary, memory_saved
 func (t *transcript) decode(raw []byte) {
 	line := t.lines.FieldsOf(raw)
 	at, err := time.Parse(time.RFC3339, line.Text("timestamp"))
 	kind := line.Text("type")
 	if kind == "cost-state" && !t.At.IsZero() {
 		t.hostTotal(line) // It has no time of its own.
+	}
+	if kind == "last-prompt" && isRewindMark(line) {
+		t.rewindMarked()
 	}
 	if err != nil {
 		return

@@ -48,7 +48,7 @@ func RecordFigures(h host.StatusLineDecoder, input []byte, now time.Time) (e ses
 	if last.Figures != nil {
 		e.Figures = new(e.Figures.FillFrom(*last.Figures))
 		grown := e.Figures.Tokens - last.tokens()
-		rewound = reflect.DeepEqual(e.Figures.Cost, last.Figures.Cost) && (grown < 0 || grown == 0 && last.Rewound)
+		rewound = e.Figures.SameCost(*last.Figures) && (grown < 0 || grown == 0 && last.Rewound)
 	}
 	if current := (savedFigures{e.Model, e.Window, e.Figures, rewound}); !reflect.DeepEqual(current, last) {
 		logError(errors.Join(journal(e.Session, e), store.SaveInPlace(figuresPath(e.Session), current)))

@@ -72,6 +72,13 @@ func (m *Model) serve(w http.ResponseWriter, req *http.Request) {
 		case <-time.After(pollInterval):
 		}
 	}
+	if reply.status != 0 {
+		w.Header().Set("Content-Type", "application/json")
+		w.Header().Set("X-Should-Retry", "false")
+		w.WriteHeader(reply.status)
+		_, _ = io.WriteString(w, encode(object{"type": "error", "error": object{"type": "rate_limit_error", "message": reply.text}}))
+		return
+	}
 	stream(w, reply, body.Get("model").Str, serial)
 }
 

@@ -4,17 +4,20 @@ package rig
 
 import (
 	"fmt"
+	"net/http"
 	"os"
 	"path/filepath"
 )
 
-// Reply is one scripted answer of the model: a text, or a tool call.
+// Reply is one scripted answer of the model: a text, a tool call or an error.
 type Reply struct {
 	text  string
 	tool  string
 	input Input
 	usage Usage
 	latch *Latch
+	// status is that of an HTTP error, whose message is the text.
+	status int
 }
 
 // Input is the arguments of a tool call.
@@ -28,6 +31,9 @@ var DefaultUsage = Usage{Input: 100, Output: 50, CacheRead: 12000, CacheWrite: 9
 
 // Say ends the turn with a text.
 func Say(text string) Reply { return Reply{text: text, usage: DefaultUsage} }
+
+// RateLimit refuses the request with a 429, and asks the client not to try again.
+func RateLimit() Reply { return Reply{status: http.StatusTooManyRequests, text: "Too many requests"} }
 
 // Call uses a tool.
 func Call(tool string, input Input) Reply {

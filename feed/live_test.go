@@ -192,6 +192,7 @@ func TestAClockThatIsSetBackFreezesNothing(t *testing.T) {
 	a.hook("PostToolUse", runMake("t1"))
 	a.reply("m2", sonnet, usage(200, 0, 0, 1))
 	a.hook("Stop")
+	a.report("idle", "")
 	for _, snap := range []feed.Snapshot{p.await("its end", func(s feed.Snapshot) bool { return s.Session.Phase == session.Idle && s.Session.Usage.Input == 300 }), a.snapshot()} {
 		got := snap.Session
 		equal(t, "state", []any{got.Phase, got.Prompts, *got.Context.Tokens, got.Tools.Total()}, []any{session.Idle, 1, 200, 1})

@@ -34,13 +34,16 @@ type publisher struct {
 
 // status is the part of a summary that others must learn of at once.
 type status struct {
-	id     string
-	phase  session.Phase
-	reason string
-	since  int64
+	id      string
+	phase   session.Phase
+	reason  string
+	since   int64
+	outcome session.Outcome
 }
 
-func statusOf(s *session.Summary) status { return status{s.ID, s.Phase, s.Reason, s.Since.UnixNano()} }
+func statusOf(s *session.Summary) status {
+	return status{s.ID, s.Phase, s.Reason, s.Since.UnixNano(), s.Outcome}
+}
 
 func sessionLock(id, name string) *flock.Flock {
 	return store.NewLock(filepath.Join(registry.Dir(id), name))
@@ -93,7 +96,7 @@ func (r *reader) forOthers() session.Summary {
 		sum.Cost.USD, sum.Context = nil, session.Context{}
 	}
 	if !r.journalRead {
-		sum.Phase, sum.Reason = session.Connecting, ""
+		sum.Phase, sum.Reason, sum.Turn = session.Connecting, "", session.Turn{}
 	}
 	return sum
 }

@@ -4,6 +4,7 @@ import (
 	"iter"
 	"math"
 	"strconv"
+	"time"
 
 	"github.com/tidwall/gjson"
 
@@ -123,6 +124,14 @@ func (f Fields) Count(name string) int {
 	}
 	n, _ := strconv.ParseInt(string(raw), 10, 64)
 	return int(min(max(0, n), math.MaxInt32))
+}
+
+// Millis returns a member that counts milliseconds. It is zero only if there is no such member.
+func (f Fields) Millis(name string) time.Duration {
+	if f.Raw(name) == nil {
+		return 0
+	}
+	return time.Duration(max(1, f.Count(name))) * time.Millisecond
 }
 
 // Usage reads four counts of tokens by their names.

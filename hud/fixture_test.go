@@ -161,6 +161,9 @@ var phases = []struct {
 		s.Session.Phase, s.Session.Reason, s.Session.Since = session.Idle, "interrupted", ago(5)
 	}},
 	{"ended", func(s *feed.Snapshot) { s.Session.Phase = session.Ended }},
+	{"429 rate limit", func(s *feed.Snapshot) {
+		s.Session.Phase, s.Session.Outcome, s.Session.Reason = session.Idle, session.Failed, "429 rate limit"
+	}},
 	{"Reconnecting…", func(s *feed.Snapshot) { s.Reconnecting = true }},
 	{"loading…", func(s *feed.Snapshot) { s.Loading = true }},
 	{"New session", func(s *feed.Snapshot) {

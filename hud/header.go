@@ -63,6 +63,10 @@ func (s scene) phaseBadge() line {
 	if s.Reconnecting {
 		return word(s.spinner(theme.Warn), theme.Warn, "Reconnecting"+s.th.Ellipsis)
 	}
+	if hasFailed(s.Session) {
+		state := string(s.Session.Phase) + " " + s.th.Dot + " failed"
+		return word(styled(theme.Bad, s.th.Failed), theme.Bad, state)
+	}
 	switch s.Session.Phase {
 	case session.Active:
 		return word(styled(theme.Good, s.th.Live), theme.Strong, "working")
@@ -75,6 +79,11 @@ func (s scene) phaseBadge() line {
 	default:
 		return word(styled(theme.Muted, s.th.Rest), theme.Muted, "connecting"+s.th.Ellipsis)
 	}
+}
+
+// hasFailed reports that an agent stands still because its turn failed. A failure from before a resume has no Reason.
+func hasFailed(s session.Summary) bool {
+	return s.Outcome == session.Failed && s.Reason != "" && (s.Phase == session.Idle || s.Phase == session.Ended)
 }
 
 // fitModelName drops the brand from a name that is wider than room.
@@ -97,6 +106,8 @@ func (s scene) reasonLines() []line {
 	role := theme.Muted
 	if s.Session.Phase == session.Waiting {
 		role = theme.Warn
+	} else if s.Session.Outcome == session.Failed {
+		role = theme.Bad
 	}
 	return s.wrap(role, s.Session.Reason, s.innerWidth(), 2)
 }

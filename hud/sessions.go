@@ -69,6 +69,9 @@ func (s scene) sessionRow(i, width int) row {
 	case session.Active:
 		glyph, word, role = s.th.Live, "working", theme.Text
 	}
+	if hasFailed(o) {
+		glyph, word, role = s.th.Failed, "failed", theme.Bad
+	}
 	state := join(space(1), styled(role, word), s.alignedAge(role, o.Since))
 	doing := styled(role, cmp.Or(o.Reason, o.Prompt))
 	r := row{

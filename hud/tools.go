@@ -14,14 +14,14 @@ import (
 
 func (s scene) toolsSection(width int) section {
 	tools := s.Session.Tools
-	if tools.Total() == 0 {
+	if tools.Total() == 0 && len(s.Session.Jobs) == 0 {
 		return section{}
 	}
 	summary := styled(s.figureRole(theme.Text), strconv.Itoa(tools.Total()))
 	if tools.Failed > 0 && width >= narrowWidth {
 		summary = s.joinDotted(width, styled(theme.Muted, fmt.Sprintf("%d failed", tools.Failed)), summary)
 	}
-	calls, running := urgentFirst(tools.Recent, func(c session.Call) bool { return c.Outcome == session.Running })
+	calls, running := urgentFirst(withJobs(tools.Recent, s.Session.Jobs), func(c session.Call) bool { return c.Outcome == session.Running })
 	return section{
 		title:       "Tools",
 		summary:     summary,
@@ -32,6 +32,28 @@ func (s scene) toolsSection(width int) section {
 		limit:       7,
 		isLog:       true,
 	}
+}
+
+// withJobs puts each job in place of the call that launched it, whose own end says nothing.
+// The latest news comes first, so a job that ends late is seen.
+func withJobs(calls []session.Call, jobs []session.Job) []session.Call {
+	if len(jobs) == 0 {
+		return calls
+	}
+	calls = slices.Clone(calls)
+	for _, job := range jobs {
+		calls = slices.DeleteFunc(calls, func(c session.Call) bool { return c.ID == job.Call })
+		row := session.Call{ID: job.ID, Name: "job", Text: job.Description, Started: job.Started, Ended: job.Ended}
+		if job.Status != session.JobRunning {
+			row.Outcome = session.Outcome(job.Status)
+		}
+		i := slices.IndexFunc(calls, func(c session.Call) bool { return c.Started.Before(cmp.Or(job.Ended, job.Started)) })
+		if i < 0 {
+			i = len(calls)
+		}
+		calls = slices.Insert(calls, i, row)
+	}
+	return calls
 }
 
 // topTools lists the most used tools with their counts.
@@ -56,6 +78,9 @@ func (s scene) callRow(c session.Call, width int) row {
 		full:   c.Text,
 	}
 	elapsed := elapsedText(c.Started, c.Ended)
+	if c.Took > 0 {
+		elapsed = elapsedText(c.Ended.Add(-c.Took), c.Ended)
+	}
 	switch c.Outcome {
 	case session.Running:
 		r.mark, r.label, r.text = styled(theme.Accent, s.th.Running), styled(theme.Accent, name), styled(theme.Text, c.Text)

@@ -8,9 +8,36 @@ import (
 
 // agentLog follows subagents by their ids.
 type agentLog struct {
-	Agents    map[string]subagent
-	Running   []string
-	RunningAt time.Time
+	Agents map[string]subagent
+	Roster roster
+}
+
+// roster is the host's latest list of the subagents and jobs that are at work.
+type roster struct {
+	IDs []string
+	At  time.Time
+	// Complete is the time of the latest list that had no team or workflow, and so named every agent.
+	Complete time.Time
+}
+
+func (r *roster) apply(e Event) {
+	if e.RunningAgents == nil {
+		return
+	}
+	if e.At.After(r.At) || e.At.Equal(r.At) && slices.Compare(*e.RunningAgents, r.IDs) > 0 {
+		r.IDs, r.At = *e.RunningAgents, e.At
+	}
+	if !e.UnlistedAgents {
+		r.Complete = later(r.Complete, e.At)
+	}
+}
+
+// missing is the time of the list, if the id is not on it.
+func (r *roster) missing(id string) time.Time {
+	if slices.Contains(r.IDs, id) {
+		return time.Time{}
+	}
+	return r.At
 }
 
 type subagent struct {
@@ -28,9 +55,7 @@ func (l *agentLog) apply(e Event) {
 	case ToolStarted:
 		id = e.Agent
 	case TurnEnded:
-		if e.RunningAgents != nil && e.At.After(l.RunningAt) {
-			l.Running, l.RunningAt = *e.RunningAgents, e.At
-		}
+		l.Roster.apply(e)
 		return
 	default:
 		return
@@ -81,11 +106,12 @@ func (l *agentLog) summary(life *lifecycle) []Agent {
 
 // stoppedBy is the last moment that the subagent cannot have worked through.
 func (l *agentLog) stoppedBy(id string, life *lifecycle) time.Time {
-	var at time.Time
-	if !slices.Contains(l.Running, id) {
-		at = l.RunningAt
-	}
-	if !l.Agents[id].Background {
+	at := l.Roster.missing(id)
+	switch {
+	case l.Agents[id].Background:
+	case l.Roster.At.After(l.Roster.Complete) && !at.IsZero():
+		at = l.Roster.Complete // It may belong to a team or a workflow, which outlive the turn.
+	default:
 		at = later(at, life.Interrupted)
 	}
 	return later(at, life.Started)

@@ -18,15 +18,20 @@ const (
 	Closed             Kind = "closed"      // the session was left, or its process died
 	Prompted           Kind = "prompted"    // the person typed Text; ID; Tokens were in the context
 	TurnStarted        Kind = "woken"       // a turn began that no one typed
-	TurnEnded          Kind = "turn-ended"  // Outcome; Text says why it failed; RunningAgents
+	Injected           Kind = "injected"    // a program, not the person, wrote the prompt with this Text or ID
+	TurnContinued      Kind = "continued"   // a Tentative end of the turn was refused
+	Said               Kind = "said"        // words that may be the turn's last: Text; Outcome is Asked for a question
+	TurnEnded          Kind = "turn-ended"  // Outcome; Text says why it failed; Tentative; RunningAgents, UnlistedAgents
 	WaitStarted        Kind = "asked"       // the agent waits for the person: Text says why; Name is the tool that asks
 	PhaseReported      Kind = "reported"    // the host's own view: Phase; Text says why it waits
 	SessionUnconfirmed Kind = "strayed"     // the host puts the process in another session, of which no hook has told
 	ToolStarted        Kind = "tool"        // ID, Name, Text, Lookup
-	ToolEnded          Kind = "tool-ended"  // ID, Outcome, Edits; Name and Text if known
+	ToolEnded          Kind = "tool-ended"  // ID, Outcome, Edits; Name, Text and Took if known
 	AgentDescribed     Kind = "agent"       // facts about subagent ID: Name, Text, Model, Background
 	AgentStarted       Kind = "agent-ran"   // subagent ID began or resumed work
 	AgentEnded         Kind = "agent-ended" // ID, Outcome
+	JobStarted         Kind = "job"         // the background command ID runs: Text; Name is the id of its call, if known
+	JobEnded           Kind = "job-ended"   // ID, Outcome
 	TodosUpdated       Kind = "planned"     // Todos, ReplacesTodos
 	Replied            Kind = "replied"     // one model request: ID, Model, Usage, Cost, Purpose, HostVersion; Tokens if its context is not its whole input
 	ContextGrew        Kind = "grew"        // the context grew by about Tokens, for the call Name and Text or a prompt
@@ -60,7 +65,7 @@ type Event struct {
 	Todos         []Todo    `json:"todos,omitempty"`
 	ReplacesTodos bool      `json:"whole,omitempty"`
 	Background    bool      `json:"background,omitempty"`
-	RunningAgents *[]string `json:"roster,omitempty"` // the subagents still at work, if the host says
+	RunningAgents *[]string `json:"roster,omitempty"` // the subagents and jobs still at work, if the host says
 	Model         string    `json:"model,omitempty"`
 	Window        int       `json:"window,omitempty"`
 	Tokens        int       `json:"tokens,omitempty"`
@@ -71,6 +76,13 @@ type Event struct {
 	HostPriced    bool      `json:"host_priced,omitempty"` // Cost is the host's figure
 	HostVersion   string    `json:"-"`                     // of the program that made the request
 	Purpose       string    `json:"purpose,omitempty"`     // set on a request outside the conversation
+
+	// Took is a call's own time, without the wait for permission.
+	Took time.Duration `json:"took,omitempty"`
+	// Tentative marks an end of a turn that one of the user's hooks may yet refuse.
+	Tentative bool `json:"tentative,omitempty"`
+	// UnlistedAgents says that RunningAgents has a team or a workflow, whose agents it does not name.
+	UnlistedAgents bool `json:"unlisted,omitempty"`
 }
 
 // ContextTokens is how full a reply found the context. One that took several steps read it in each.
@@ -87,6 +99,7 @@ const (
 	Running     Outcome = ""
 	Denied      Outcome = "denied"
 	Done        Outcome = "done"
+	Asked       Outcome = "asked" // a turn that is done, and whose last words put a question
 	Failed      Outcome = "failed"
 	Interrupted Outcome = "interrupted"
 )

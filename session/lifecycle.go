@@ -1,7 +1,6 @@
 package session
 
 import (
-	"cmp"
 	"time"
 )
 
@@ -9,10 +8,12 @@ import (
 // from which of them is newest.
 type lifecycle struct {
 	Started, Closed time.Time
-	LastActivity    time.Time      // the main thread did something
-	TurnBegan       time.Time      // a turn began
-	Stopped         time.Time      // the main thread stopped
-	Failure         latest[string] // why a turn ended badly
+	LastActivity    time.Time // the main thread did something
+	TurnBegan       time.Time // a turn began
+	Stopped         time.Time // the main thread stopped
+	Rested          time.Time // it stopped, and not by being closed
+	TentativeStop   time.Time // it meant to stop, unless a hook refused
+	Continued       time.Time // a hook refused
 	Interrupted     time.Time
 	Unconfirmed     time.Time
 	Reported        latest[Phase]
@@ -38,7 +39,7 @@ func (l *lifecycle) apply(e Event) {
 	switch e.Kind {
 	case Started:
 		l.Started = later(l.Started, e.At)
-		l.Stopped = later(l.Stopped, e.At)
+		l.rest(e.At)
 	case Closed:
 		l.Closed = later(l.Closed, e.At)
 		l.Stopped = later(l.Stopped, e.At)
@@ -47,13 +48,17 @@ func (l *lifecycle) apply(e Event) {
 		l.LastActivity = later(l.LastActivity, e.At)
 	case ToolStarted:
 		l.LastActivity = later(l.LastActivity, e.At)
+	case TurnContinued:
+		l.Continued = later(l.Continued, e.At)
+		l.LastActivity = later(l.LastActivity, e.At)
 	case TurnEnded:
-		l.Stopped = later(l.Stopped, e.At)
+		if e.Tentative {
+			l.TentativeStop = later(l.TentativeStop, e.At)
+		} else {
+			l.rest(e.At)
+		}
 		if e.Outcome == Interrupted {
 			l.Interrupted = later(l.Interrupted, e.At)
-		}
-		if e.Outcome != Done {
-			l.Failure.set(e.At, cmp.Or(e.Text, string(e.Outcome)))
 		}
 	case SessionUnconfirmed:
 		l.Unconfirmed = later(l.Unconfirmed, e.At)
@@ -64,16 +69,34 @@ func (l *lifecycle) apply(e Event) {
 		case Active:
 			l.LastActivity = later(l.LastActivity, e.At)
 		case Idle:
-			l.Stopped = later(l.Stopped, e.At)
+			l.rest(e.At)
 		}
 	}
 }
+
+func (l *lifecycle) rest(at time.Time) {
+	l.Stopped, l.Rested = later(l.Stopped, at), later(l.Rested, at)
+}
+
+// stopped is when the main thread last stopped. A tentative stop counts unless it was refused, or the host still
+// says that it works, as it does for as long as any hook may refuse.
+func (l *lifecycle) stopped() time.Time {
+	if l.Continued.After(l.TentativeStop) || l.Reported.Value == Active && l.Reported.At.After(l.Started) {
+		return l.Stopped
+	}
+	return later(l.Stopped, l.TentativeStop)
+}
+
+// stopping reports that the last thing that the main thread did was to try to stop.
+func (l *lifecycle) stopping() bool { return !l.TentativeStop.Before(l.LastActivity) }
+
+func (l *lifecycle) inTurn() bool { return !l.ended() && l.LastActivity.After(l.stopped()) }
 
 func (l *lifecycle) ended() bool { return !l.Closed.IsZero() && !l.Closed.Before(l.Started) }
 
 // isUnconfirmed reports that the newest sign is of the agent being somewhere else.
 func (l *lifecycle) isUnconfirmed() bool {
-	return l.Unconfirmed.After(later(l.LastActivity, l.Stopped))
+	return l.Unconfirmed.After(later(l.LastActivity, l.stopped()))
 }
 
 func (l *lifecycle) phase(agents []Agent, tools *toolLog) (phase Phase, reason string, since time.Time) {
@@ -83,16 +106,17 @@ func (l *lifecycle) phase(agents []Agent, tools *toolLog) (phase Phase, reason s
 	if open, ok := l.openWait(agents, tools); ok {
 		return Waiting, open.Reason, open.At
 	}
-	if l.Reported.Value == Waiting && l.Reported.At.After(l.Stopped) {
+	stopped := l.stopped()
+	if l.Reported.Value == Waiting && l.Reported.At.After(stopped) {
 		return Waiting, l.ReportedReason.Value, l.Reported.At
 	}
-	if l.LastActivity.After(l.Stopped) {
-		if l.TurnBegan.After(l.Stopped) {
+	if l.inTurn() {
+		if l.TurnBegan.After(stopped) {
 			return Active, "", l.TurnBegan
 		}
 		return Active, "", l.LastActivity
 	}
-	quiet := l.Stopped
+	quiet := stopped
 	for _, a := range agents {
 		if a.Status == AgentRunning {
 			return Active, "", earlier(l.TurnBegan, a.Started)
@@ -102,10 +126,7 @@ func (l *lifecycle) phase(agents []Agent, tools *toolLog) (phase Phase, reason s
 	if quiet.IsZero() {
 		return Connecting, "", quiet
 	}
-	if l.Failure.At.After(later(l.TurnBegan, l.Started)) {
-		reason = l.Failure.Value
-	}
-	return Idle, reason, quiet
+	return Idle, "", quiet
 }
 
 // openWait finds the oldest question that nothing has answered. The answer
@@ -121,7 +142,7 @@ func (l *lifecycle) openWait(agents []Agent, tools *toolLog) (open wait, ok bool
 			open, ok = a, true
 		}
 	}
-	consider("", l.Stopped)
+	consider("", later(l.Stopped, l.TentativeStop))
 	for _, a := range agents {
 		if a.Status == AgentRunning {
 			consider(a.ID, time.Time{})

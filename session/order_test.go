@@ -30,7 +30,9 @@ func anyHistory(t *rapid.T) (hooked, logged []Event) {
 		steps := [][]Event{
 			{{Kind: Started}}, {{Kind: Closed}}, {{Kind: TurnStarted}}, {start}, {start, end}, {reply, whole},
 			{{Kind: Prompted, ID: id, Text: id, Tokens: tokens}},
-			{{Kind: TurnEnded, Outcome: outcome(), RunningAgents: &[]string{pick("a1", "a2")}}},
+			{{Kind: TurnEnded, Outcome: outcome(), RunningAgents: &[]string{pick("a1", "a2")}, Tentative: tokens%3 == 0, UnlistedAgents: tokens%5 == 0}},
+			{{Kind: TurnContinued}}, {{Kind: Said, Text: id, Outcome: Outcome(pick("", "asked"))}}, {{Kind: Injected, Text: pick("id0", "id1")}},
+			{{Kind: JobStarted, ID: pick("a1", "b1"), Text: id}}, {{Kind: JobEnded, ID: pick("a1", "b1"), Outcome: outcome()}},
 			{start, {Kind: WaitStarted, Agent: agent, Name: call.Name, Text: id}},
 			{{Kind: PhaseReported, Phase: Phase(pick("active", "waiting", "idle")), Text: id}},
 			{{Kind: AgentStarted, ID: agent, Name: "Explore"}, {Kind: AgentDescribed, ID: agent, Text: "look", Background: tokens%2 == 0}},

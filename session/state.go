@@ -18,6 +18,8 @@ type State struct {
 	Began, Forked time.Time
 
 	Lifecycle      lifecycle
+	Turn           turnLog
+	Jobs           jobLog
 	Tools          toolLog
 	Agents         agentLog
 	Todos          todoList
@@ -25,10 +27,8 @@ type State struct {
 	Inherited      ledger
 	Context        contextLog
 	Figures        figuresLog
-	Prompts        twoSourceCount
+	Prompts        promptLog
 	Compactions    twoSourceCount
-	PromptMasked   bool
-	Prompt         latest[string]
 	Card           latest[Outcome]
 	RefusedFeature latest[string]
 	Servers        map[string]latest[ServerState]
@@ -36,8 +36,10 @@ type State struct {
 
 // Apply folds one event into the state.
 func (s *State) Apply(e Event) {
-	// Most calls and prompts are replaced before anyone looks, so those are left for Mask.
-	if e.Kind != ToolStarted && e.Kind != ToolEnded && e.Kind != Prompted {
+	// Most calls, prompts and replies are replaced before anyone looks, so those are left for Mask.
+	switch e.Kind {
+	case ToolStarted, ToolEnded, Prompted, Injected, Said:
+	default:
 		e = e.Masked()
 	}
 	// A fork starts with its parent's context and plan, and none of its work.
@@ -51,6 +53,9 @@ func (s *State) Apply(e Event) {
 	}
 	s.Began = earlier(s.Began, e.At)
 	s.Lifecycle.apply(e)
+	s.Turn.apply(e)
+	s.Prompts.apply(e)
+	s.Jobs.apply(e)
 	s.Tools.apply(e)
 	s.Agents.apply(e)
 	s.Figures.apply(e)
@@ -58,10 +63,6 @@ func (s *State) Apply(e Event) {
 	switch e.Kind {
 	case Forked:
 		s.Forked = earlier(s.Forked, e.At)
-	case Prompted:
-		s.Prompts.add(e)
-		s.Prompt.set(e.At, e.Text)
-		s.PromptMasked = false
 	case Compacted:
 		if e.Agent == "" {
 			s.Compactions.add(e)
@@ -87,32 +88,41 @@ func (s *State) Apply(e Event) {
 // Mask masks the texts that the state has kept. Call it before storing the state.
 // It covers those from the journal too, which older rules may have masked.
 func (s *State) Mask() {
-	if !s.PromptMasked {
-		s.Prompt.Value, s.PromptMasked = Preview(s.Prompt.Value), true
-	}
+	s.Prompts.mask()
+	s.Turn.mask()
 	s.Tools.mask()
 }
 
 // SummaryAfterExit is Summary for an agent whose process was gone by this time,
-// whether or not it said so.
+// whether or not it said so. One that went in the middle of its work without a word has failed.
 func (s *State) SummaryAfterExit(at time.Time) Summary {
-	s.Mask()
-	ended := *s
-	if !ended.Lifecycle.ended() {
-		ended.Lifecycle.apply(Event{Kind: Closed, At: later(at, s.Lifecycle.Started)})
+	before := s.Summary()
+	if s.Lifecycle.ended() {
+		return before
 	}
-	return ended.Summary()
+	ended := *s
+	ended.Lifecycle.apply(Event{Kind: Closed, At: later(at, s.Lifecycle.Started)})
+	sum := ended.Summary()
+	agentsRan := slices.ContainsFunc(before.Agents, func(a Agent) bool { return a.Status == AgentRunning })
+	if !before.Unconfirmed && (agentsRan || s.Lifecycle.inTurn() && !s.Lifecycle.stopping()) {
+		sum.Turn = Turn{Outcome: Failed, Error: diedError, TurnEnded: later(sum.Since, s.Lifecycle.LastActivity)}
+		sum.Reason = sum.Error
+	}
+	return sum
 }
 
 // Summary derives what there is to show. The caller knows the session's id,
 // host and workspace, and fills them in.
 func (s *State) Summary() Summary {
 	s.Mask()
+	prompts, lastPrompt := s.Prompts.summary()
 	sum := Summary{
 		Began:       s.Began,
 		Model:       s.Context.Model.Value,
-		Prompt:      s.Prompt.Value,
-		Prompts:     s.Prompts.count(),
+		Prompt:      lastPrompt.Text,
+		Prompts:     prompts,
+		Turn:        s.Turn.summary(&s.Lifecycle),
+		Jobs:        s.Jobs.summary(&s.Lifecycle, &s.Agents.Roster),
 		Compactions: s.Compactions.count(),
 		Context:     s.Context.summary(s.Figures.Live.Figures),
 		HostTotal:   s.Figures.hostTotal(&s.Spending, &s.Inherited),
@@ -138,13 +148,16 @@ func (s *State) Summary() Summary {
 		if c.Agent != "" {
 			return working[c.Agent]
 		}
-		return !s.Lifecycle.ended() && c.Started.After(s.Lifecycle.Stopped)
+		return !s.Lifecycle.ended() && c.Started.After(later(s.Lifecycle.Stopped, s.Lifecycle.TentativeStop))
 	})
 	for i := range sum.Agents {
 		sum.Agents[i].describe(sum.Accounts, sum.Tools.Recent)
 	}
-	sum.RepeatedFailure = repeatedFailure(sum.Tools.Recent, s.Prompt.At)
+	sum.RepeatedFailure = repeatedFailure(sum.Tools.Recent, lastPrompt.At)
 	sum.Phase, sum.Reason, sum.Since = s.Lifecycle.phase(sum.Agents, &s.Tools)
+	if (sum.Phase == Idle || sum.Outcome == Failed) && sum.Reason == "" && sum.TurnEnded.After(s.Lifecycle.Started) {
+		sum.Reason = sum.reason()
+	}
 
 	for _, name := range slices.Sorted(maps.Keys(s.Servers)) {
 		sum.Servers = append(sum.Servers, Server{name, s.Servers[name].Value})

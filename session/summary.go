@@ -35,6 +35,7 @@ type Summary struct {
 	Began time.Time `json:"began,omitzero"`
 	// Prompt is a preview of what the person typed last.
 	Prompt string `json:"prompt,omitempty"`
+	Turn
 
 	Prompts     int     `json:"prompts"`
 	Compactions int     `json:"compactions"`
@@ -43,6 +44,7 @@ type Summary struct {
 	Cost        Cost    `json:"cost"`
 	Tools       Tools   `json:"tools"`
 	Agents      []Agent `json:"agents"` // oldest first
+	Jobs        []Job   `json:"jobs"`   // oldest first
 	Todos       []Todo  `json:"todos"`
 	Files       []File  `json:"files"` // last changed first
 	// Inherited is what the history that a fork began with had cost. It is not in Usage or Cost.
@@ -70,7 +72,7 @@ type Summary struct {
 	Unconfirmed bool `json:"-"`
 }
 
-// MarshalJSON writes null for the names and the usage that are not known yet.
+// MarshalJSON writes null for the texts and the usage that are not known.
 func (s Summary) MarshalJSON() ([]byte, error) {
 	type fields Summary
 	usage := &s.Usage
@@ -78,13 +80,19 @@ func (s Summary) MarshalJSON() ([]byte, error) {
 		usage = nil
 	}
 	return json.Marshal(struct {
-		ID    *string `json:"id"`
-		Host  *string `json:"host"`
-		Cwd   *string `json:"cwd"`
-		Model *string `json:"model"`
-		Usage *Usage  `json:"usage"`
+		ID      *string  `json:"id"`
+		Host    *string  `json:"host"`
+		Cwd     *string  `json:"cwd"`
+		Model   *string  `json:"model"`
+		Outcome *Outcome `json:"outcome"`
+		Error   *string  `json:"error"`
+		Reply   *string  `json:"reply"`
+		Usage   *Usage   `json:"usage"`
 		fields
-	}{nilIfZero(s.ID), nilIfZero(s.Host), nilIfZero(s.Cwd), nilIfZero(s.Model), usage, fields(s)})
+	}{
+		nilIfZero(s.ID), nilIfZero(s.Host), nilIfZero(s.Cwd), nilIfZero(s.Model),
+		nilIfZero(s.Outcome), nilIfZero(s.Error), nilIfZero(s.Reply), usage, fields(s),
+	})
 }
 
 func nilIfZero[T comparable](value T) *T {
@@ -152,8 +160,9 @@ type Call struct {
 	Text    string // the command, path or query
 	Outcome Outcome
 	Started time.Time
-	Ended   time.Time // zero while it runs, or if its end was never seen
-	Edit    *File     // the first file that it changed, with the lines of all
+	Ended   time.Time     // zero while it runs, or if its end was never seen
+	Took    time.Duration // without the wait for permission; zero if the host did not say
+	Edit    *File         // the first file that it changed, with the lines of all
 }
 
 // RepeatedFailure is a call that has failed several times in a row.

@@ -118,7 +118,7 @@ func (t *toolLog) remember(e Event, outcome Outcome) {
 	if e.Kind == ToolEnded {
 		call.Ended = earlier(call.Ended, e.At)
 	}
-	call.Outcome = outcome
+	call.Outcome, call.Took = outcome, max(call.Took, e.Took)
 
 	if len(t.Recent) > 3*recentCalls {
 		t.dropOldest()
@@ -202,12 +202,15 @@ func (t *toolLog) changedFiles() []File {
 	return files
 }
 
-// repeatedFailure finds a call that has failed again and again since the person last spoke.
+// repeatedFailure finds a call that has failed again and again since the person last spoke, with no edit
+// in between. Failing after each attempt at a fix is ordinary work.
 func repeatedFailure(newestFirst []Call, prompted time.Time) (worst *RepeatedFailure) {
 	const often = 3
 	times := map[[2]string]int{}
 	for _, c := range newestFirst {
 		switch key := [2]string{c.Name, c.Text}; {
+		case c.Edit != nil:
+			return worst
 		case c.Started.Before(prompted), c.Text == "", times[key] < 0:
 		case c.Outcome == Done:
 			times[key] = -1

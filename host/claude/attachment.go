@@ -14,6 +14,8 @@ import (
 // mcp_instructions_delta, file, nested_memory, plan_mode*, *_reminder, hook_* (but see FindCard) and the like.
 func (t *transcript) attachment(line host.Fields) {
 	switch a := line.Object("attachment"); a.Text("type") {
+	case "queued_command":
+		t.queuedPrompt(a, line.Text("uuid"))
 	case "model_call":
 		t.sideRequest(a, line.Text("uuid"))
 	case "deferred_tools_delta":

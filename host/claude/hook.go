@@ -8,16 +8,26 @@ import (
 	"strings"
 	"time"
 
-	"github.com/tidwall/gjson"
-
 	"agent-hud/fifo"
 	"agent-hud/host"
 	"agent-hud/session"
 )
 
-// hookEvents are the events that the plugin asks for. WorktreeCreate must never
-// be one: a silent hook there breaks `claude -w`. The compaction pair would add
-// lines to the screen, and SessionStart tells the same.
+// hookEvents are the events that the plugin asks for, with commandEvent. Each costs the agent a process,
+// so these are left out:
+//
+//	WorktreeCreate, WorktreeRemove   a silent hook breaks `claude -w`
+//	MessageDisplay                   it runs while text is drawn; Stop has the last words
+//	PreCompact, PostCompact          they add lines to the screen, and SessionStart tells the same
+//	Notification                     late; PermissionRequest and the status file tell of a wait at once
+//	Elicitation, ElicitationResult   the status file is what tells of waits other than for permission
+//	PermissionDenied                 it does not fire for a No or a deny rule; PostToolBatch ends those calls
+//	TaskCreated, TaskCompleted       the results of the calls tell the same
+//	TeammateIdle                     it follows the teammate's SubagentStop
+//	PreModelSwitch                   the switch may yet be refused
+//	CwdChanged, DirectoryAdded       neither moves the session, and /cd fires no event
+//	ConfigChange, FileChanged        we read the files ourselves
+//	Setup, InstructionsLoaded, PreSkillShellCommand   nothing that we show depends on them
 var hookEvents = []string{
 	"SessionStart", "SessionEnd", "UserPromptSubmit", "Stop", "StopFailure", "Interrupt",
 	"PreToolUse", "PermissionRequest", "PostToolUse", "PostToolUseFailure", "PostToolBatch",
@@ -91,15 +101,16 @@ func (p *payload) decode(name string) {
 		p.emit(session.Event{Kind: session.Closed})
 	case "UserPromptSubmit":
 		p.Trigger = host.Prompt
-		p.emit(promptEvent("", p.Text("prompt")))
+		p.emit(promptEvent(p.Text("prompt_id"), p.Text("prompt")))
+		taskNotification(p.Text("prompt"), p.emit)
 	case commandEvent:
 		if p.Text("command_name") == pluginName+":cgc" {
 			p.Trigger, p.Args = host.Command, p.Text("command_args")
 		}
 	case "Stop":
-		p.endTurn(session.Event{Outcome: session.Done, RunningAgents: runningTaskIDs(p.Get("background_tasks"))})
+		p.stop()
 	case "StopFailure":
-		p.endTurn(session.Event{Outcome: session.Failed, Text: "API error"})
+		p.endTurn(session.Event{Outcome: session.Failed, Text: host.APIError(p.Text("error"), p.Text("last_assistant_message"))})
 	case "Interrupt":
 		p.endTurn(session.Event{Outcome: session.Interrupted})
 	case "PreToolUse":
@@ -154,6 +165,16 @@ func (p *payload) sessionStart() {
 	}
 }
 
+// stop ends the turn tentatively: the user's own Stop hooks run beside ours, and any of them may block.
+func (p *payload) stop() {
+	if words := p.Text("last_assistant_message"); words != "" {
+		p.emit(host.LastWords(words))
+	}
+	end := session.Event{Outcome: session.Done, Tentative: true}
+	listTasks(p.Fields, &end, p.emit)
+	p.endTurn(end)
+}
+
 func (p *payload) endTurn(e session.Event) {
 	p.Trigger, e.Kind = host.TurnEnd, session.TurnEnded
 	p.emit(p.withModel(e))
@@ -174,7 +195,9 @@ func (p *payload) endBatch() {
 func (p *payload) call() call { return callOf(p.Fields) }
 
 func callOf(f host.Fields) call {
-	return newCall(f.Text("tool_use_id"), f.Text("tool_name"), f.Object("tool_input"))
+	c := newCall(f.Text("tool_use_id"), f.Text("tool_name"), f.Object("tool_input"))
+	c.Took = f.Millis("duration_ms")
+	return c
 }
 
 func (p *payload) withModel(e session.Event) session.Event {
@@ -184,19 +207,6 @@ func (p *payload) withModel(e session.Event) session.Event {
 
 // modelID drops the mark of the long context, which transcripts leave out.
 func modelID(name string) string { return strings.TrimSuffix(name, longContextMark) }
-
-func runningTaskIDs(tasks gjson.Result) *[]string {
-	if !tasks.IsArray() {
-		return nil
-	}
-	ids := []string{}
-	for _, task := range tasks.Array() {
-		ids = append(ids, session.Label(task.Get("id").Str))
-	}
-	return &ids
-}
-
-const notificationTag = "<task-notification>"
 
 // promptEvent distinguishes a typed prompt from a background task's notification.
 func promptEvent(id, text string) session.Event {

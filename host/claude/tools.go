@@ -17,12 +17,15 @@ type call struct {
 	ID, Name string
 	Subject  string // the one input that says what it is about
 	Lookup   session.Lookup
-	At       time.Time // known only in a transcript
+	At       time.Time     // known only in a transcript
+	Took     time.Duration // known only in a hook
 
-	Path       string // of an edit
-	AgentType  string // of a subagent
-	Background bool
-	Todos      []session.Todo // as the input has them
+	Path        string // of an edit
+	Description string // of a command
+	Task        string // the id of the one to stop
+	AgentType   string // of a subagent
+	Background  bool
+	Todos       []session.Todo // as the input has them
 }
 
 func newCall(id, name string, input host.Fields) call {
@@ -36,6 +39,10 @@ func newCall(id, name string, input host.Fields) call {
 		c.Path = c.Subject
 	case "Agent", "Task":
 		c.AgentType, c.Background = input.Text("subagent_type"), input.Get("run_in_background").Bool()
+	case "Bash", "PowerShell":
+		c.Description = input.Text("description")
+	case "TaskStop", "KillShell", "KillBash":
+		c.Task = cmp.Or(input.Text("task_id"), input.Text("shell_id"))
 	case "TodoWrite":
 		for i, todo := range input.Objects("todos") {
 			c.Todos = append(c.Todos, session.Todo{ID: strconv.Itoa(i + 1), Text: todo.Text("content"), Status: session.TodoStatus(todo.Text("status"))})
@@ -61,7 +68,7 @@ func subject(input host.Fields) string {
 // sanitized is the call as a checkpoint may hold it.
 func (c call) sanitized() call {
 	e := session.Event{Text: c.Subject, Todos: c.Todos}.Masked()
-	c.Subject, c.Todos = e.Text, e.Todos
+	c.Subject, c.Todos, c.Description = e.Text, e.Todos, session.Preview(c.Description)
 	return c
 }
 
@@ -71,7 +78,7 @@ func (c call) started() session.Event {
 
 func (c call) ended(outcome session.Outcome) session.Event {
 	e := c.started()
-	e.Kind, e.Outcome = session.ToolEnded, outcome
+	e.Kind, e.Outcome, e.Took = session.ToolEnded, outcome, c.Took
 	return e
 }
 
@@ -96,6 +103,13 @@ func (c call) succeeded(result []byte, emit func(session.Event)) {
 		end.Edits = edits(host.FieldsOf(result), c.Path)
 	case "Agent", "Task":
 		c.agentLaunched(host.FieldsOf(result), emit)
+	case "Bash", "PowerShell":
+		// The person or a timeout can send a command to the background too, so its input does not tell.
+		if id := host.FieldsOf(result).Text("backgroundTaskId"); id != "" {
+			emit(session.Event{Kind: session.JobStarted, ID: id, Name: c.ID, Text: cmp.Or(c.Description, c.Subject)})
+		}
+	case "TaskStop", "KillShell", "KillBash":
+		endTask(c.Task, session.Interrupted, emit)
 	case "TodoWrite", "TaskCreate", "TaskUpdate", "TaskList":
 		if e := c.todosUpdated(gjson.ParseBytes(result)); e.ReplacesTodos || e.Todos != nil {
 			emit(e)
@@ -127,6 +141,9 @@ func edits(result host.Fields, path string) []session.File {
 // and is not its end.
 func (c call) agentLaunched(result host.Fields, emit func(session.Event)) {
 	status := result.Text("status")
+	if status == "teammate_spawned" {
+		return // Its hooks know it by another id than any here.
+	}
 	agent := session.Event{
 		Kind:       session.AgentDescribed,
 		At:         c.At,

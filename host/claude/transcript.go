@@ -13,6 +13,8 @@ type transcriptFile struct {
 	Tail  fifo.Tail
 	Agent string    // empty for the main thread
 	At    time.Time // of the latest line that had a time
+	// MarksOrigin is set once a prompt has said that a person typed it.
+	MarksOrigin bool
 
 	Open      map[string]call // calls that await their result
 	Growth    session.GrowthTracker
@@ -74,17 +76,20 @@ func (t *transcript) decode(raw []byte) {
 	switch kind {
 	case "assistant":
 		t.reply(line)
+		t.lastWords(line)
 	case "user":
 		t.user(line)
 	case "attachment":
 		t.attachment(line)
 	case "queue-operation":
-		t.notification(line.Text("content"))
+		taskNotification(line.Text("content"), t.emit)
 	case "system":
 		switch line.Text("subtype") {
 		case "compact_boundary":
 			t.Growth, t.Points = session.GrowthTracker{}, nil
 			t.emit(session.Event{Kind: session.Compacted, ID: line.Text("uuid")})
+		case "stop_hook_summary":
+			t.stopHooksRan(line)
 		case "turn_duration":
 			t.emit(session.Event{Kind: session.TurnEnded, Outcome: session.Done})
 		}

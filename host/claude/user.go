@@ -1,6 +1,7 @@
 package claude
 
 import (
+	"cmp"
 	"strings"
 
 	"agent-hud/host"
@@ -21,18 +22,53 @@ func (t *transcript) user(line host.Fields) {
 	if !typed {
 		return
 	}
-	switch origin := line.Object("origin").Text("kind"); {
-	case t.Agent != "" || line.Get("isMeta").Bool() || line.Get("isCompactSummary").Bool() || line.Get("isSidechain").Bool():
+	switch {
+	case t.Agent != "" || line.Get("isCompactSummary").Bool() || line.Get("isSidechain").Bool():
 	case strings.HasPrefix(text, interruptMark):
 		t.emit(session.Event{Kind: session.TurnEnded, Outcome: session.Interrupted})
-	case origin != "" && origin != "human":
-		t.emit(session.Event{Kind: session.TurnStarted})
-	case origin == "human" || !strings.HasPrefix(text, "<"): // built-in commands are logged in tags
-		e := promptEvent(line.Text("uuid"), text)
-		e.Tokens = t.Growth.ContextTokens
-		t.emit(e)
-		t.Growth.Add(e.ID, "", e.Text, len(text))
+	default:
+		t.userText(line, text)
 	}
+}
+
+// userText decides who wrote a message. Claude Code marks the origin of what a person types, except in old
+// versions and when a script drives it. So in a file that has such marks, text without one is a program's.
+func (t *transcript) userText(line host.Fields, text string) {
+	origin, isMeta := line.Object("origin").Text("kind"), line.Get("isMeta").Bool()
+	t.MarksOrigin = t.MarksOrigin || origin == "human"
+	unmarked := !t.MarksOrigin || strings.HasPrefix(line.Text("entrypoint"), "sdk")
+	switch {
+	case isMeta && strings.HasPrefix(text, "Stop hook feedback:"):
+		t.emit(session.Event{Kind: session.TurnContinued})
+	case isMeta && (origin == "" || origin == "human"), origin == "" && strings.HasPrefix(text, "<"):
+		// A note beside a prompt, or the log of a built-in command, starts no turn.
+		t.emit(session.Event{Kind: session.Injected, Text: text})
+	case origin == "human" || origin == "" && unmarked && !strings.Contains(text, "<teammate-message "):
+		t.prompt(line.Text("uuid"), text)
+	default:
+		t.emit(session.Event{Kind: session.Injected, ID: line.Text("promptId"), Text: text})
+		t.emit(session.Event{Kind: session.TurnStarted})
+	}
+}
+
+// queuedPrompt reads a message that arrived during a turn, and was handed to the model within it.
+func (t *transcript) queuedPrompt(attachment host.Fields, uuid string) {
+	prompt := attachment.Get("prompt")
+	text := cmp.Or(prompt.Str, prompt.Get(`#(type=="text").text`).Str)
+	switch origin := attachment.Object("origin").Text("kind"); {
+	case t.Agent != "":
+	case origin == "human" || origin == "" && !t.MarksOrigin && attachment.Is("commandMode", "prompt"):
+		t.prompt(uuid, text)
+	default:
+		t.emit(session.Event{Kind: session.Injected, Text: text})
+	}
+}
+
+func (t *transcript) prompt(id, text string) {
+	e := promptEvent(id, text)
+	e.Tokens = t.Growth.ContextTokens
+	t.emit(e)
+	t.Growth.Add(e.ID, "", e.Text, len(text))
 }
 
 const interruptMark = "[Request interrupted by user"
@@ -56,23 +92,6 @@ func (t *transcript) result(block, line host.Fields) {
 		t.emit(c.ended(session.Denied))
 	default:
 		t.emit(c.ended(session.Failed))
-	}
-}
-
-// notification ends a background task, which may be known by either of its ids.
-func (t *transcript) notification(text string) {
-	if !strings.HasPrefix(text, notificationTag) {
-		return
-	}
-	outcome := session.Failed
-	switch between(text, "status") {
-	case "completed":
-		outcome = session.Done
-	case "", "running":
-		return
-	}
-	for _, tag := range []string{"task-id", "tool-use-id"} {
-		t.emit(session.Event{Kind: session.AgentEnded, ID: between(text, tag), Outcome: outcome})
 	}
 }
 

@@ -57,6 +57,22 @@ func (r *reader) prompt(id string, message host.Fields) {
 	r.trackGrowth(id, "", typed, message.Raw("content"))
 }
 
+// lastWords reads a reply that may end the turn.
+func (r *reader) lastWords(message host.Fields) {
+	if message.Is("stopReason", "toolUse") || message.Is("stopReason", "error") || message.Is("stopReason", "aborted") {
+		return
+	}
+	words := message.Text("content")
+	for _, block := range message.Objects("content") {
+		if block.Is("type", "text") {
+			words += block.Text("text")
+		}
+	}
+	if words != "" {
+		r.emit(host.LastWords(words))
+	}
+}
+
 func (r *reader) trackGrowth(id, tool, subject string, content []byte) {
 	if r.origin.FromTranscript {
 		r.Growth.Add(id, tool, subject, len(content))
@@ -101,6 +117,7 @@ func (r *reader) started(use host.Fields) {
 
 func (r *reader) ended(result host.Fields) {
 	e := session.Event{Kind: session.ToolEnded, ID: result.Text("toolCallId"), Name: result.Text("toolName"), Outcome: session.Done}
+	e.Took = result.Millis("durationMs")
 	file := r.Open[e.ID]
 	delete(r.Open, e.ID)
 	r.trackGrowth(e.ID, e.Name, "", result.Raw("content"))

@@ -42,8 +42,10 @@ type liveSession struct {
 	reader
 	rec   registry.Record
 	model string
-	// outcome is that of the latest reply. It becomes the turn's when the turn ends.
-	outcome   session.Outcome
+	// ending is how the turn ends if the latest reply is its last. pi may still retry after an error.
+	ending session.Event
+	// injected has the prompts that other extensions have sent, until they reach the conversation.
+	injected  map[string]bool
 	skillsDir string
 	servers   map[string]bool // those that have connected
 }
@@ -122,7 +124,7 @@ func (c *connection) newSession(start host.Fields) *liveSession {
 	store.Log("pi", err)
 	return &liveSession{
 		reader: newReader(rec, false),
-		rec:    rec, skillsDir: skills, servers: map[string]bool{},
+		rec:    rec, skillsDir: skills, servers: map[string]bool{}, injected: map[string]bool{},
 	}
 }
 
@@ -151,11 +153,14 @@ func (s *liveSession) decode(kind string, line host.Fields, m *host.Message) {
 		s.reportServers(line.Get("tools").Array())
 	case "agent_settled":
 		m.Trigger = host.TurnEnd
-		e := session.Event{Kind: session.TurnEnded, Outcome: cmp.Or(s.outcome, session.Done)}
-		if e.Outcome == session.Failed {
-			e.Text = "API error"
+		if line.Get("aborted").Bool() {
+			s.ending = session.Event{Outcome: session.Interrupted}
 		}
-		s.emit(e)
+		s.emit(session.Event{Kind: session.TurnEnded, Outcome: cmp.Or(s.ending.Outcome, session.Done), Text: s.ending.Text})
+		s.ending = session.Event{}
+	case "injected_input":
+		s.injected[line.Text("text")] = true
+		s.emit(session.Event{Kind: session.Injected, Text: line.Text("text")})
 	case "message_end":
 		s.decodeMessage(line.Object("message"))
 	case "tool_execution_start":
@@ -189,11 +194,21 @@ func (s *liveSession) decode(kind string, line host.Fields, m *host.Message) {
 
 func (s *liveSession) decodeMessage(message host.Fields) {
 	if message.Text("role") == "user" {
-		s.prompt("", message)
+		if content := message.Text("content"); s.injected[content] {
+			delete(s.injected, content)
+		} else {
+			s.prompt("", message)
+		}
 		return
 	}
 	s.model = message.Text("model")
-	s.outcome = map[string]session.Outcome{"aborted": session.Interrupted, "error": session.Failed}[message.Text("stopReason")]
+	switch s.ending = (session.Event{}); message.Text("stopReason") {
+	case "aborted":
+		s.ending.Outcome = session.Interrupted
+	case "error":
+		s.ending.Outcome, s.ending.Text = session.Failed, host.APIError("", message.Text("errorMessage"))
+	}
+	s.lastWords(message)
 	s.countIfNoFile("", message.Object("usage"))
 }
 

@@ -84,6 +84,7 @@ func (s *source) message(id string, message host.Fields) {
 	case "assistant":
 		s.Model = message.Text("model")
 		s.spend(id, s.Model, "", message.Object("usage"))
+		s.lastWords(message)
 		for _, use := range message.Objects("content") {
 			if use.Text("type") == "toolCall" {
 				s.started(use)

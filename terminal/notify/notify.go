@@ -31,20 +31,29 @@ type Watcher struct {
 }
 
 type sessionState struct {
-	phase         session.Phase
-	since         time.Time
+	phase session.Phase
+	since time.Time
+	// workBegan is when the agent last went from rest to work.
+	workBegan     time.Time
 	cancelPending func() bool
 }
 
 // See takes the latest state of every session. A session seen for the first time causes no notification.
-func (w *Watcher) See(sessions []session.Summary) {
+func (w *Watcher) See(sessions []session.Summary) { w.see(sessions, send) }
+
+func (w *Watcher) see(sessions []session.Summary, send func(session.Summary, string) error) {
 	now := make(map[string]sessionState, len(sessions))
 	for _, s := range sessions {
 		before, known := w.last[s.ID]
-		next := sessionState{s.Phase, s.Since, before.cancelPending}
-		// A newer reason for the wait replaces a notification that has not been sent yet.
-		pending := before.cancelPending != nil && (before.phase != s.Phase || !before.since.Equal(s.Since)) && before.cancelPending()
-		if text := message(before, s); known && text != "" && (before.phase != s.Phase || pending) {
+		next := sessionState{s.Phase, s.Since, before.workBegan, before.cancelPending}
+		// A newer reason for a wait replaces a notification that has not been sent yet. The several signs of one end do not.
+		changed := before.phase != s.Phase || s.Phase == session.Waiting && !before.since.Equal(s.Since)
+		cancelled := changed && before.cancelPending != nil && before.cancelPending()
+		// A rest too short to be told of, as between a subagent's end and the turn that it starts, is part of the work.
+		if isAtWork(s.Phase) && !isAtWork(before.phase) && !cancelled {
+			next.workBegan = s.Since
+		}
+		if text := message(before, s); known && text != "" && (before.phase != s.Phase || cancelled) {
 			next.cancelPending = time.AfterFunc(notifyDelay, func() { store.Log("notify", send(s, text)) }).Stop
 		}
 		now[s.ID] = next
@@ -52,15 +61,34 @@ func (w *Watcher) See(sessions []session.Summary) {
 	w.last = now
 }
 
+func isAtWork(phase session.Phase) bool { return phase == session.Active || phase == session.Waiting }
+
 func message(before sessionState, s session.Summary) string {
 	name := filepath.Base(s.Cwd)
-	switch took := s.Since.Sub(before.since); {
+	switch took := s.Since.Sub(before.workBegan); {
 	case s.Phase == session.Waiting:
 		return strings.TrimSuffix(name+" needs you: "+s.Reason, ": ")
-	case s.Phase == session.Idle && before.phase == session.Active && took >= longTurn:
+	case s.Phase != session.Idle || before.phase != session.Active || took < longTurn || s.Outcome == session.Interrupted:
+		return ""
+	case s.Outcome == session.Failed:
+		return name + " has failed: " + s.Error
+	default:
 		return fmt.Sprintf("%s has finished, after %dm", name, int(took.Minutes()))
 	}
-	return ""
+}
+
+// changedAt is when the change came about. Every pane gives the same time, whichever signs of an end it has seen.
+func changedAt(s session.Summary) time.Time {
+	if s.Phase != session.Idle || s.TurnEnded.IsZero() {
+		return s.Since
+	}
+	at := s.TurnEnded
+	for _, agent := range s.Agents {
+		if agent.Ended.After(at) {
+			at = agent.Ended
+		}
+	}
+	return at
 }
 
 func send(s session.Summary, text string) error {
@@ -91,7 +119,7 @@ func claim(s session.Summary) (bool, error) {
 		return false, err
 	}
 	defer lock.Close()
-	if last, _ := store.Load[time.Time](path + ".json"); last.After(s.Since) && last.Before(time.Now()) {
+	if last, _ := store.Load[time.Time](path + ".json"); last.After(changedAt(s)) && last.Before(time.Now()) {
 		return false, nil
 	}
 	err := store.Save(path+".json", time.Now())

@@ -20,7 +20,7 @@ func TestOnlyAWaitOrTheEndOfALongTurnNotifies(t *testing.T) {
 		{session.Waiting, session.Idle, time.Hour, ""},
 		{session.Active, session.Ended, time.Hour, ""},
 	} {
-		if got := message(sessionState{phase: c.from, since: began}, session.Summary{Cwd: "/web", Phase: c.to, Since: began.Add(c.after)}); got != c.want {
+		if got := message(sessionState{phase: c.from, workBegan: began}, session.Summary{Cwd: "/web", Phase: c.to, Since: began.Add(c.after)}); got != c.want {
 			t.Errorf("%+v: got %q", c, got)
 		}
 	}

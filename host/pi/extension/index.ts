@@ -14,6 +14,9 @@ const TOOL_TIMEOUT = 600_000;
 /** The largest file, in bytes, that is read before `write` replaces it. */
 const REPLACED_LIMIT = 1 << 20;
 
+/** How many characters of a prompt are forwarded. */
+const PROMPT_LIMIT = 4096;
+
 const NO_ANSWER = "agent-hud did not answer. `agent-hud doctor` says why.";
 
 /** The MCP server and tools that the hook program asks us to register. */
@@ -139,13 +142,17 @@ class SessionBinding {
 			const tools = this.pi.getAllTools().map((tool) => tool.name);
 			this.send({ type, tools: tools.filter((name) => name.startsWith("mcp__")) });
 		});
-		this.on("agent_settled", ({ type }) => this.send({ type }));
+		this.on("agent_settled", ({ type, aborted }) => this.send({ type, aborted }));
+		this.on("input", ({ source, text }) => {
+			if (source === "extension") this.send({ type: "injected_input", text: text.slice(0, PROMPT_LIMIT) });
+		});
 		this.on("message_end", ({ type, message }) => {
 			if (message.role === "user") {
-				this.send({ type, message: { role: message.role, content: textOf(message.content).slice(0, 4096) } });
+				this.send({ type, message: { role: message.role, content: textOf(message.content).slice(0, PROMPT_LIMIT) } });
 			} else if (message.role === "assistant") {
-				const { role, model, usage, stopReason } = message;
-				this.send({ type, message: { role, model, usage, stopReason } });
+				const { role, model, usage, stopReason, errorMessage } = message;
+				const content = stopReason === "toolUse" ? undefined : textOf(message.content);
+				this.send({ type, message: { role, model, usage, stopReason, errorMessage, content } });
 			}
 		});
 		this.on("tool_execution_start", ({ type, toolCallId, toolName, args }, ctx) => {
@@ -153,9 +160,9 @@ class SessionBinding {
 			const replaces = toolName === "write" ? currentText(ctx.cwd, String(path)) : undefined;
 			this.send({ type, call: { id: toolCallId, name: toolName, replaces, arguments: { command, path, pattern, query, target, content } } });
 		});
-		this.on("tool_execution_end", ({ type, toolCallId, toolName, isError, result }) => {
+		this.on("tool_execution_end", ({ type, toolCallId, toolName, isError, result, durationMs }) => {
 			const { content, details } = (result ?? {}) as { content?: Content; details?: Line };
-			const message = { toolCallId, toolName, isError, content: textOf(content ?? "").slice(-80), details: { patch: details?.patch } };
+			const message = { toolCallId, toolName, isError, durationMs, content: textOf(content ?? "").slice(-80), details: { patch: details?.patch } };
 			this.send({ type, message });
 		});
 		this.on("ui_prompt_start", ({ type, title }) => this.send({ type, title }));

@@ -1,0 +1,84 @@
+//go:build e2e
+
+package e2e
+
+import (
+	"path/filepath"
+	"testing"
+
+	"agent-hud/e2e/rig"
+)
+
+func TestABackgroundCommandRunsUntilItFails(t *testing.T) {
+	t.Parallel()
+	r := rig.New(t)
+	claude, server := r.Claude("--allowedTools Bash"), r.Latch()
+	hud := claude.Beside()
+	claude.Ask("serve", rig.Call("Bash", rig.Input{"command": server.Command() + "; exit 3", "description": "Dev server", "run_in_background": true}))
+	hud.Shows("idle", "▸ job", "Dev server")
+	hud.Lacks("✓ Bash")
+	r.Reports(rig.Fields{"session.phase": "idle", "session.outcome": "done", "session.jobs.#.status": []string{"running"}})
+
+	server.Open()
+	hud.Shows("× job")
+	r.Reports(rig.Fields{"session.jobs.#.status": []string{"failed"}, "session.reply": "OK", "session.prompts": 1, "session.prompt": "serve", "session.agents.#": 0})
+}
+
+func TestARateLimitAndADeathAreFailures(t *testing.T) {
+	t.Parallel()
+	r := rig.New(t)
+	r.Setenv("CLAUDE_CODE_MAX_RETRIES", "0")
+	claude := r.Claude("--allowedTools Bash")
+	hud, id := claude.Beside(), claude.SessionID()
+	claude.Begin("too much", rig.RateLimit())
+	hud.Shows("idle · failed", "429 rate limit")
+	r.Reports(rig.Fields{"session.outcome": "failed", "session.error": "429 rate limit"})
+
+	claude.Begin("again", rig.Say("It is split. Keep the **v1** routes?\n\n1. Yes\n2. No"))
+	r.Reports(rig.Fields{"session.outcome": "asked", "session.error": nil, "session.reply": "Keep the v1 routes?"})
+
+	claude.Begin("slow", rig.Bash(r.Latch().Command()))
+	hud.Shows("▸ Bash")
+	r.Kill(claude.PID)
+	hud.Shows("ended · failed", "died in mid-turn")
+	r.Reports(rig.Fields{"session.phase": "ended", "session.outcome": "failed"}, "--session", id)
+}
+
+func TestAStopHookThatBlocksIsNoEnd(t *testing.T) {
+	t.Parallel()
+	r := rig.New(t)
+	verdict, secondTry := r.Latch(), r.Latch()
+	r.Script("check", "grep -q '\"stop_hook_active\":true' && exit 0\n"+verdict.Command()+"\necho 'Run the tests.' >&2\nexit 2")
+	r.Write(filepath.Join(r.Home, ".claude/settings.json"), `{"hooks":{"Stop":[{"hooks":[{"type":"command","command":"check"}]}]}}`)
+	claude := r.Claude()
+	working := rig.Fields{"session.phase": "active", "session.outcome": nil}
+	claude.Begin("fix it", rig.Say("Fixed."), rig.Say("Tested.").After(secondTry))
+	journal := filepath.Join(r.State, "sessions", claude.SessionID(), "journal")
+	r.Eventually("our own Stop hook", func() bool { _, err := r.Try("grep", "-q", "turn-ended", journal); return err == nil })
+	r.Reports(working)
+
+	verdict.Open()
+	r.Eventually("the model to be asked again", func() bool { return len(r.Model.RequestsFor("fix it")) == 2 })
+	r.Reports(working)
+	claude.Beside().Shows("working")
+
+	secondTry.Open()
+	claude.Beside().Shows("idle")
+	r.Reports(rig.Fields{"session.phase": "idle", "session.outcome": "done", "session.reply": "Tested.", "session.prompts": 1})
+}
+
+func TestHowPisTurnsEnd(t *testing.T) {
+	onEachPi(t, rig.New, func(t *testing.T, r *rig.Rig, _ bool) {
+		r.Write(filepath.Join(r.Home, "nudge.ts"), `export default (pi) => pi.registerCommand("nudge", {handler: async () => pi.sendUserMessage("carry on")});`)
+		r.Write(r.PiFile("settings.json"), `{"defaultProvider":"mock","defaultModel":"mock-1","retry":{"enabled":false}}`)
+		pi := r.Terminal().Pi("agent-hud run pi -e ~/nudge.ts")
+		r.Model.On("carry on", rig.Say("Which one?"))
+		pi.Ask("fix it")
+		r.Reports(rig.Fields{"session.outcome": "done", "session.reply": "Done: fix it"})
+		pi.Enter("/nudge")
+		r.Reports(rig.Fields{"session.outcome": "asked", "session.reply": "Which one?", "session.prompts": 1, "session.prompt": "fix it"})
+		r.Model.On("too much", rig.RateLimit())
+		pi.Enter("too much")
+		r.Reports(rig.Fields{"session.outcome": "failed", "session.error": "429 Too many requests"})
+	})
+}

@@ -1,0 +1,98 @@
+package session
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"time"
+)
+
+const (
+	// promptsKept is how many of a source's latest prompts keep their text, in case the last are overruled.
+	promptsKept = 4
+	// openingLength is how much of two texts is compared. It is short, because a journal has only a masked preview.
+	openingLength = 32
+)
+
+// promptLog counts what the person typed. The hooks and the transcript both tell of prompts, and either may miss
+// some. Often only one of them can tell a program's text from a person's, so each overrules the other on that.
+type promptLog struct {
+	Hooks, Transcript promptSource
+}
+
+type promptSource struct {
+	All    map[uint64]promptKeys
+	Latest []prompt // newest first
+	// Injected has the keys of the texts that this source knows no person typed.
+	Injected map[uint64]struct{}
+}
+
+// promptKeys are the hashes by which the other source may know a prompt.
+type promptKeys struct{ ID, Opening uint64 }
+
+type prompt struct {
+	At     time.Time
+	Keys   promptKeys
+	Text   string
+	Masked bool
+}
+
+func (l *promptLog) apply(e Event) {
+	if e.Kind != Prompted && e.Kind != Injected {
+		return
+	}
+	opening := strings.Join(strings.Fields(e.Text[:min(len(e.Text), 4*openingLength)]), " ")
+	keys := promptKeys{hashID(e.ID), hashID(opening[:min(len(opening), openingLength)])}
+	source, identity := &l.Transcript, keys.ID
+	if !e.FromTranscript {
+		source, identity = &l.Hooks, identity+uint64(e.At.UnixNano())
+	}
+	if e.Kind == Injected {
+		put(&source.Injected, keys.Opening, struct{}{})
+		if e.ID != "" {
+			put(&source.Injected, keys.ID, struct{}{})
+		}
+		return
+	}
+	put(&source.All, 31*identity+keys.Opening, keys)
+	source.Latest = insertRanked(source.Latest, prompt{At: e.At, Keys: keys, Text: e.Text}, promptsKept, newestPromptFirst)
+}
+
+func newestPromptFirst(a, b prompt) int {
+	return cmp.Or(b.At.Compare(a.At), cmp.Compare(a.Keys.Opening, b.Keys.Opening), cmp.Compare(a.Keys.ID, b.Keys.ID))
+}
+
+func (l *promptLog) mask() {
+	for _, latest := range [][]prompt{l.Hooks.Latest, l.Transcript.Latest} {
+		for i, p := range latest {
+			if !p.Masked {
+				latest[i].Text, latest[i].Masked = Preview(p.Text), true
+			}
+		}
+	}
+}
+
+func (l *promptLog) summary() (count int, last prompt) {
+	hooked, lastHooked := l.Hooks.typed(&l.Transcript)
+	logged, lastLogged := l.Transcript.typed(&l.Hooks)
+	return max(hooked, logged), slices.MinFunc([]prompt{lastHooked, lastLogged}, newestPromptFirst)
+}
+
+// typed sums up the prompts that the other source does not overrule.
+func (s *promptSource) typed(other *promptSource) (count int, last prompt) {
+	for _, keys := range s.All {
+		if !other.overrules(keys) {
+			count++
+		}
+	}
+	if i := slices.IndexFunc(s.Latest, func(p prompt) bool { return !other.overrules(p.Keys) }); i >= 0 {
+		last = s.Latest[i]
+	}
+	return count, last
+}
+
+func (s *promptSource) overrules(keys promptKeys) bool {
+	_, byID := s.Injected[keys.ID]
+	_, byText := s.Injected[keys.Opening]
+	return byID || byText
+}

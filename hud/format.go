@@ -35,9 +35,9 @@ func elapsedText(start, end time.Time) string {
 	if start.IsZero() || end.Before(start) {
 		return ""
 	}
-	d := end.Sub(start)
+	d := end.Sub(start).Round(100 * time.Millisecond)
 	if d < 10*time.Second {
-		return fmt.Sprintf("%.1fs", d.Truncate(100*time.Millisecond).Seconds())
+		return fmt.Sprintf("%.1fs", d.Seconds())
 	}
 	text, _ := coarseDuration(d)
 	return text

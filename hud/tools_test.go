@@ -20,7 +20,7 @@ func TestRowsOfJobsAndOfACallThatWaited(t *testing.T) {
 		}},
 	}}
 	for status, row := range map[session.JobStatus]string{
-		session.JobRunning: `▸ job +Dev server +20s`, session.JobDone: `✓ job +Dev server`,
+		session.JobRunning: `▸ job +Dev server`, session.JobDone: `✓ job +Dev server`,
 		session.JobFailed: `× job +Dev server +failed`, session.JobStopped: `– job +Dev server +stopped`,
 	} {
 		snap.Session.Jobs = []session.Job{{ID: "b1", Description: "Dev server", Status: status, Call: "t1", Started: ago(20)}}

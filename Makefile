@@ -76,7 +76,7 @@ e2e: build dist e2e-tools
 	go build -o bin/fakecgc ./e2e/testdata/fakecgc
 	$(E2E) -count=1 -timeout 12m -run '$(RUN)'
 
-bench: build e2e-tools $(PEERS)
+bench: build e2e-tools
 	$(call BENCH,Hook|OldMachine|StatusLine|Latency,300x)
 	$(call BENCH,Peers|FirstRead|SecondStatus|Pi,11x)
 	$(call BENCH,Idle|Memory|Crowd|BusyAgents,1x)
@@ -86,7 +86,7 @@ bench: build e2e-tools $(PEERS)
 clean:
 	rm -rf bin .tools
 
-e2e-tools: terminals $(CLAUDE) $(CGC) $(PI) $(ZELLIJ)
+e2e-tools: terminals $(CLAUDE) $(CGC) $(PI) $(ZELLIJ) $(PEERS)
 
 terminals:
 	@for program in tmux kitty Xvfb; do command -v $$program >/dev/null || \

@@ -3,6 +3,7 @@
 package rig
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -132,7 +133,7 @@ func stream(w http.ResponseWriter, reply Reply, model string, serial int) {
 		delta, stop = object{"type": "input_json_delta", "partial_json": encode(reply.input)}, "tool_use"
 	}
 	send("message_start", object{"message": object{
-		"id": fmt.Sprintf("msg_%04d", serial), "type": "message", "role": "assistant", "model": model, "content": []any{},
+		"id": cmp.Or(reply.id, fmt.Sprintf("msg_%04d", serial)), "type": "message", "role": "assistant", "model": model, "content": []any{},
 		"usage": object{
 			"input_tokens":                reply.usage.Input,
 			"output_tokens":               1,
@@ -143,7 +144,11 @@ func stream(w http.ResponseWriter, reply Reply, model string, serial int) {
 	send("content_block_start", object{"index": 0, "content_block": block})
 	send("content_block_delta", object{"index": 0, "delta": delta})
 	send("content_block_stop", object{"index": 0})
-	send("message_delta", object{"delta": object{"stop_reason": stop}, "usage": object{"output_tokens": reply.usage.Output}})
+	usage := object{"output_tokens": reply.usage.Output}
+	if reply.steps != nil {
+		usage["iterations"] = reply.steps
+	}
+	send("message_delta", object{"delta": object{"stop_reason": stop}, "usage": usage})
 	send("message_stop", object{})
 }
 

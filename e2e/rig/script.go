@@ -15,6 +15,8 @@ type Reply struct {
 	tool  string
 	input Input
 	usage Usage
+	id    string
+	steps []Input
 	latch *Latch
 	// status is that of an HTTP error, whose message is the text.
 	status int
@@ -43,6 +45,18 @@ func Call(tool string, input Input) Reply {
 // Using sets the reply's token count.
 func (r Reply) Using(usage Usage) Reply {
 	r.usage = usage
+	return r
+}
+
+// WithID gives the reply a message id of the script's choice, as a gateway may.
+func (r Reply) WithID(id string) Reply {
+	r.id = id
+	return r
+}
+
+// InSteps sets the iterations that the reply's usage lists.
+func (r Reply) InSteps(steps ...Input) Reply {
+	r.steps = steps
 	return r
 }
 

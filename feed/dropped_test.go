@@ -51,11 +51,11 @@ func TestARewindDropsContextAndKeepsSpend(t *testing.T) {
 	}
 	context := func() string {
 		c := a.snapshot().Session.Context
-		text := string(must(json.Marshal(c.Tokens)))
+		words := []string{string(must(json.Marshal(c.Tokens)))}
 		for _, part := range c.Largest {
-			text += " " + part.Text
+			words = append(words, part.Text)
 		}
-		return text
+		return strings.Join(words, " ")
 	}
 	prompt(nil, "one")
 	read("small.go", 20_000, 21_000)

@@ -75,9 +75,10 @@ func (s *State) Apply(e Event) {
 		s.RefusedFeature.set(e.At, e.Name)
 	case ServerSeen:
 		state, seen := ServerConnected, s.Servers[e.Name]
-		if e.Outcome == Failed {
+		switch e.Outcome {
+		case Failed:
 			state = ServerFailed
-		} else if e.Outcome == Interrupted {
+		case Interrupted:
 			state = ServerGone
 		}
 		seen.set(e.At, state)

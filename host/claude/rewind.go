@@ -1,7 +1,7 @@
 package claude
 
 import (
-	"bytes"
+	"hash/fnv"
 	"slices"
 	"time"
 
@@ -12,14 +12,13 @@ import (
 const (
 	// rewindPoints is how many messages back a rewind is still noticed.
 	rewindPoints = 500
-	// maxParentLength is well above a UUID's.
-	maxParentLength = 64
-	noLeaf          = "00000000-0000-0000-0000-000000000000"
+	// noLeaf stands for the leaf in the mark of a rewind.
+	noLeaf = "00000000-0000-0000-0000-000000000000"
 )
 
 // rewindPoint is the conversation as it was before a message.
 type rewindPoint struct {
-	Parent []byte // as JSON, so that the first message has null
+	Parent uint64 // a hash of its JSON, which is null for the first message
 	At     time.Time
 	Tokens int
 	// Branched is set if the message took the place of another.
@@ -33,18 +32,21 @@ func (t *transcript) noticeRewind(line host.Fields) {
 	if t.Agent != "" || line.Raw("toolUseResult") != nil || slices.ContainsFunc(line.Object("message").Objects("content"), isResult) {
 		return
 	}
-	parent, points := line.Raw("parentUuid"), t.Points
-	if parent == nil || len(parent) > maxParentLength || line.Get("isSidechain").Bool() {
+	named := line.Raw("parentUuid")
+	if named == nil || string(line.Raw("isSidechain")) == "true" {
 		return
 	}
-	i := slices.IndexFunc(points, func(p rewindPoint) bool { return bytes.Equal(p.Parent, parent) })
+	hash := fnv.New64a()
+	_, _ = hash.Write(named)
+	parent, points := hash.Sum64(), t.Points
+	i := slices.IndexFunc(points, func(p rewindPoint) bool { return p.Parent == parent })
 	if i >= 0 {
 		t.Growth = session.GrowthTracker{ContextTokens: points[i].Tokens}
 		t.emit(session.Event{Kind: session.Rewound, ID: line.Text("uuid"), BackTo: points[i].At, Tokens: points[i].Tokens})
 		points = points[:i]
 	}
 	if line.Is("type", "user") && !line.Get("isMeta").Bool() {
-		points = append(points, rewindPoint{bytes.Clone(parent), t.At, t.Growth.ContextTokens, i >= 0})
+		points = append(points, rewindPoint{parent, t.At, t.Growth.ContextTokens, i >= 0})
 	}
 	t.Points = points[max(0, len(points)-rewindPoints):]
 }

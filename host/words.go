@@ -81,7 +81,10 @@ func closingQuestion(lines []proseLine) string {
 
 // lastQuestion returns the last sentence of a line that is a question, and what follows it, as plain text.
 func lastQuestion(line string) (question, after string) {
-	line = line[max(0, len(line)-wordsLimit):]
+	if len(line) > wordsLimit {
+		// Half a secret may match no rule, so the word that the limit cuts is dropped.
+		line = strings.TrimLeftFunc(line[len(line)-wordsLimit:], func(r rune) bool { return r > ' ' && r < utf8.RuneSelf || r == utf8.RuneError })
+	}
 	if !strings.ContainsAny(line, questionMarks) {
 		return "", ""
 	}

@@ -62,13 +62,13 @@ func (r *reader) lastWords(message host.Fields) {
 	if message.Is("stopReason", "toolUse") || message.Is("stopReason", "error") || message.Is("stopReason", "aborted") {
 		return
 	}
-	words := message.Text("content")
+	parts := []string{message.Text("content")}
 	for _, block := range message.Objects("content") {
 		if block.Is("type", "text") {
-			words += block.Text("text")
+			parts = append(parts, block.Text("text"))
 		}
 	}
-	if words != "" {
+	if words := strings.Join(parts, ""); words != "" {
 		r.emit(host.LastWords(words))
 	}
 }

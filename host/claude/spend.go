@@ -129,7 +129,12 @@ func (t *transcript) spend(line, message host.Fields, model string) {
 		e := t.request(last.Request, model, usage)
 		e.HostVersion = t.version(line)
 		t.emit(e)
-		t.Growth.Reply(e.ID, e.ContextTokens(), t.emit)
+		if t.Agent == "" {
+			t.Growth.Reply(e.ID, e.ContextTokens(), t.emit)
+		} else { // Only the main thread's context is shown.
+			clear(t.Growth.Lengths)
+			clear(t.Growth.Sources)
+		}
 		last.Counted = e.Usage.InputSide() > 0
 	}
 	if last.Streaming = ""; last.Counted && !bytes.HasPrefix(message.Raw("stop_reason"), []byte(`"`)) {

@@ -27,6 +27,7 @@ type proseLine struct {
 
 // proseLines leaves out blank lines and rules.
 func proseLines(markdown string) (lines []proseLine) {
+	lines = make([]proseLine, 0, 16)
 	var fence string
 	var gap bool
 	for raw := range strings.Lines(markdown) {

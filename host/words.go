@@ -85,7 +85,7 @@ func lastQuestion(line string) (question, after string) {
 		// Half a secret may match no rule, so the word that the limit cuts is dropped.
 		line = strings.TrimLeftFunc(line[len(line)-wordsLimit:], func(r rune) bool { return r > ' ' && r < utf8.RuneSelf || r == utf8.RuneError })
 	}
-	if !strings.ContainsAny(line, questionMarks) {
+	if !slices.ContainsFunc([]rune(questionMarks), func(mark rune) bool { return strings.ContainsRune(line, mark) }) { // quicker than ContainsAny
 		return "", ""
 	}
 	start, from, to, inCode := 0, 0, 0, false

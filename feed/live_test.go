@@ -46,6 +46,22 @@ func TestDialogThatThePersonOpenedIsNoQuestion(t *testing.T) {
 	equal(t, "phase", a.snapshot().Session.Phase, session.Idle)
 }
 
+func TestADialogEndsACommandButNoTurn(t *testing.T) {
+	for want, inTurn := range map[session.Phase]bool{session.Idle: false, session.Active: true} {
+		a := newAgent(t).start()
+		if inTurn {
+			a.typePrompt("go")
+		}
+		a.report("busy", "")
+		pane := follow(t, feed.Newest(a.root))
+		pane.await("work", func(s feed.Snapshot) bool { return s.Session.Phase == session.Active && !s.Loading })
+		a.report("waiting", "dialog open")
+		a.reply("m1", sonnet, usage(100, 0, 0, 1))
+		snap := pane.await("the reply", func(s feed.Snapshot) bool { return s.Session.Context.Tokens != nil && s.Session.Phase == want })
+		equal(t, "reason", snap.Session.Reason, "")
+	}
+}
+
 func TestClearResetsTheSessionAndKeepsTheWorkspace(t *testing.T) {
 	a := newAgent(t)
 	check(t, exec.Command("git", "init", "-q", "-b", "trunk", a.root).Run())

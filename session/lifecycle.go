@@ -16,6 +16,7 @@ type lifecycle struct {
 	Continued       time.Time // a hook refused
 	Interrupted     time.Time
 	Unconfirmed     time.Time
+	Dialog          time.Time // the person opened one
 	Reported        latest[Phase]
 	ReportedReason  latest[string]
 	Waits           map[string]wait // the last one of each thread
@@ -62,6 +63,8 @@ func (l *lifecycle) apply(e Event) {
 		}
 	case SessionUnconfirmed:
 		l.Unconfirmed = later(l.Unconfirmed, e.At)
+	case DialogOpened:
+		l.Dialog = later(l.Dialog, e.At)
 	case PhaseReported:
 		l.Reported.set(e.At, e.Phase)
 		l.ReportedReason.set(e.At, e.Text)
@@ -81,6 +84,10 @@ func (l *lifecycle) rest(at time.Time) {
 // stopped is when the main thread last stopped. A tentative stop counts unless it was refused, or the host still
 // says that it works, as it does for as long as any hook may refuse.
 func (l *lifecycle) stopped() time.Time {
+	// Outside a turn, the host was busy only with the command that opened the dialog.
+	if l.Dialog.After(l.LastActivity) && l.LastActivity.After(l.Stopped) && !l.TurnBegan.After(l.Stopped) {
+		return l.Dialog
+	}
 	if l.Continued.After(l.TentativeStop) || l.Reported.Value == Active && l.Reported.At.After(l.Started) {
 		return l.Stopped
 	}

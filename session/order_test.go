@@ -41,6 +41,7 @@ func anyHistory(t *rapid.T) (hooked, logged []Event) {
 			{{Kind: ContextGrew, Name: "Bash", Text: id, Tokens: tokens}},
 			{{Kind: Compacted, ID: id}},
 			{{Kind: SessionUnconfirmed}},
+			{{Kind: DialogOpened}},
 			{{Kind: HostFigures, Model: "m1", Window: 2000, Figures: &Figures{Cost: new(Money(tokens)), Tokens: tokens, TokensAt: at}}},
 			{{Kind: ServerSeen, Name: "s", Outcome: outcome()}},
 		}

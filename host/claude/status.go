@@ -35,7 +35,9 @@ func (s *source) readStatus(emit func(session.Event)) {
 		e.Phase = session.Active
 	case status == "idle" || status == "shell": // only a background command runs
 		e.Phase = session.Idle
-	case status == "waiting" && why != "dialog open": // the person opened that dialog
+	case status == "waiting" && why == "dialog open":
+		e.Kind = session.DialogOpened
+	case status == "waiting":
 		e.Phase, e.Text = session.Waiting, why
 	default:
 		return

@@ -36,6 +36,22 @@ func TestPaneFollowsASessionToTheBackground(t *testing.T) {
 	r.Eventually("one session", func() bool { return listedPrompts(r) == `["behind"]` })
 }
 
+func TestABackgroundSessionWithoutHooksPaysOnlyForItself(t *testing.T) {
+	t.Parallel()
+	r := rig.New(t)
+	c := r.Terminal().Claude("claude")
+	defer func() { _, _ = r.Try("claude", "daemon", "stop", "--any") }()
+	c.Ask("in front")
+	r.Reports(rig.Fields{"session.phase": "idle"})
+	c.Press("Left")
+	c.Shows("moved to the background")
+	c.Press("Enter")
+	c.Lacks("describe a task")
+	c.Shows("Done: in front", "accept edits on")
+	c.Ask("behind")
+	r.Reports(rig.Fields{"session.prompt": "behind", "session.reply": "Done: behind", "session.prompts": 1, "session.usage.output": rig.DefaultUsage.Output})
+}
+
 func TestPaneFollowsASessionToAnotherDirectory(t *testing.T) {
 	t.Parallel()
 	r := rig.New(t)
@@ -49,6 +65,8 @@ func TestPaneFollowsASessionToAnotherDirectory(t *testing.T) {
 	r.Reports(rig.Fields{"session.cwd": r.Workspace, "session.phase": "idle", "session.usage.output": usage})
 
 	c.Enter("/cd " + next)
+	c.Shows("❯ No")
+	pane.Shows("idle")
 	r.Eventually("the dialog to take Yes", func() bool {
 		screen := c.Screen()
 		if strings.Contains(screen, "❯ No") {

@@ -57,8 +57,9 @@ func adopt(agent host.Agent) error {
 	}
 	if current.ID != "" {
 		closeSession(current)
-	} else if agent.Forked && known.ID == "" {
-		record(rec.ID, session.Forked, rec.Since)
+	}
+	if first := current.ID == "" || current.Spare; first && known.ID == "" && !agent.Forked.IsZero() {
+		record(rec.ID, session.Forked, agent.Forked)
 	}
 	if known.ID != "" {
 		record(rec.ID, session.Started, agent.Reported.Add(-time.Millisecond)) // Its journal may say that it ended.

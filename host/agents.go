@@ -25,8 +25,8 @@ type Finder func() []Agent
 type Agent struct {
 	// Record has no Root. Since is when the process started.
 	registry.Record
-	// Forked is set if the history before Since was copied from another session.
-	Forked bool
+	// Forked is set if the process began on a fork: the history before that time was copied from another session.
+	Forked time.Time
 	// Reported is when the agent last said what it was doing.
 	Reported time.Time
 }

@@ -103,8 +103,22 @@ func agentOf(file gjson.Result, process proc.ID, account map[string]string) host
 	if rec.Attended {
 		rec.Terminal = terminal.CurrentPane(getenv)
 	}
-	forked := file.Get("startedAt").Exists() && slices.Contains(process.Args(), "--fork-session")
-	return host.Agent{Record: rec, Forked: forked, Reported: timeOf(file.Get("statusUpdatedAt"))}
+	return host.Agent{Record: rec, Forked: forkTime(file, rec), Reported: timeOf(file.Get("statusUpdatedAt"))}
+}
+
+// forkTime is zero for a session that is no fork. One that was sent to the background may be given to a
+// process that was already running, whose arguments say nothing of it, but its job tells.
+func forkTime(file gjson.Result, rec registry.Record) time.Time {
+	if id := file.Get("jobId").Str; id != "" {
+		job := host.ReadJSON(filepath.Join(configDir(rec.Env), "jobs", filepath.Base(id), "state.json"))
+		if job.Get("sessionId").Str == rec.ID && job.Get("interactiveLineage").Bool() {
+			return job.Get("createdAt").Time().UTC()
+		}
+	}
+	if file.Get("startedAt").Exists() && slices.Contains(rec.Process.Args(), "--fork-session") {
+		return rec.Since
+	}
+	return time.Time{}
 }
 
 // timeOf takes a missing time for now.

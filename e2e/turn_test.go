@@ -68,7 +68,7 @@ func TestAStopHookThatBlocksIsNoEnd(t *testing.T) {
 }
 
 func TestHowPisTurnsEnd(t *testing.T) {
-	onEachPi(t, rig.New, func(t *testing.T, r *rig.Rig, _ bool) {
+	onEachPi(t, rig.New, func(_ *testing.T, r *rig.Rig, _ bool) {
 		r.Write(filepath.Join(r.Home, "nudge.ts"), `export default (pi) => pi.registerCommand("nudge", {handler: async () => pi.sendUserMessage("carry on")});`)
 		r.Write(r.PiFile("settings.json"), `{"defaultProvider":"mock","defaultModel":"mock-1","retry":{"enabled":false}}`)
 		pi := r.Terminal().Pi("agent-hud run pi -e ~/nudge.ts")

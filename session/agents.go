@@ -46,6 +46,7 @@ type subagent struct {
 	Started           time.Time
 	Active            time.Time // a subagent that has ended can be sent more work
 	End               latest[Outcome]
+	Halted            time.Time // it was told to stop
 }
 
 func (l *agentLog) apply(e Event) {
@@ -67,6 +68,9 @@ func (l *agentLog) apply(e Event) {
 	switch e.Kind {
 	case AgentEnded:
 		a.End.set(e.At, e.Outcome)
+		if e.Outcome == Interrupted {
+			a.Halted = later(a.Halted, e.At)
+		}
 	case ToolStarted:
 		a.Started, a.Active = earlier(a.Started, e.At), later(a.Active, e.At)
 	default:
@@ -89,6 +93,8 @@ func (l *agentLog) summary(life *lifecycle) []Agent {
 		}
 		sum := Agent{ID: id, Type: a.Type, Task: a.Task, Model: a.Model, Started: a.Started}
 		switch active, cutOff := later(a.Started, a.Active), l.stoppedBy(id, life); {
+		case l.halted(a, active):
+			sum.Status, sum.Ended = AgentFailed, later(active, a.End.At)
 		case !a.End.At.Before(active) && a.End.Value == Done:
 			sum.Status, sum.Ended = AgentDone, a.End.At
 		case !a.End.At.Before(active):
@@ -102,6 +108,14 @@ func (l *agentLog) summary(life *lifecycle) []Agent {
 	}
 	slices.SortFunc(agents, func(a, b Agent) int { return cmp.Or(a.Started.Compare(b.Started), cmp.Compare(a.ID, b.ID)) })
 	return agents
+}
+
+// halted reports that a subagent was told to stop while it worked. It then reports an ordinary end, in a race
+// with the result of the call that stopped it. A teammate is stopped by its name, which is its type.
+func (l *agentLog) halted(a subagent, active time.Time) bool {
+	const race = time.Second
+	at := later(a.Halted, l.Agents[a.Type].Halted)
+	return !at.Before(active) && (a.End.At.Before(active) || a.End.At.After(at.Add(-race)))
 }
 
 // stoppedBy is the last moment that the subagent cannot have worked through.

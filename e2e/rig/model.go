@@ -111,13 +111,21 @@ func (m *Model) scriptPosition(messages []gjson.Result) (prompt string, step int
 			step++
 		case "user":
 			for _, text := range slices.Backward(userTexts(message)) {
-				if prompt := strings.TrimSpace(text); m.scripts[prompt] != nil {
+				if prompt := unwrapped(text); m.scripts[prompt] != nil {
 					return prompt, step
 				}
 			}
 		}
 	}
 	return "", 0
+}
+
+// unwrapped takes a prompt of one line out of the text that Claude Code puts around a teammate's or a workflow agent's.
+func unwrapped(text string) string {
+	if lines := strings.Split(text, "\n"); len(lines) > 1 && (strings.HasPrefix(text, "<teammate-message") || strings.Contains(lines[0], "computed task]")) {
+		text = lines[1]
+	}
+	return strings.TrimSpace(text)
 }
 
 func stream(w http.ResponseWriter, reply Reply, model string, serial int) {

@@ -42,7 +42,7 @@ func newCall(id, name string, input host.Fields) call {
 	case "Bash", "PowerShell":
 		c.Description = input.Text("description")
 	case "TaskStop", "KillShell", "KillBash":
-		c.Task = cmp.Or(input.Text("task_id"), input.Text("shell_id"))
+		c.Task, _, _ = strings.Cut(cmp.Or(input.Text("task_id"), input.Text("shell_id")), "@") // A teammate may be name@team.
 	case "TodoWrite":
 		for i, todo := range input.Objects("todos") {
 			c.Todos = append(c.Todos, session.Todo{ID: strconv.Itoa(i + 1), Text: todo.Text("content"), Status: session.TodoStatus(todo.Text("status"))})
@@ -142,7 +142,11 @@ func edits(result host.Fields, path string) []session.File {
 func (c call) agentLaunched(result host.Fields, emit func(session.Event)) {
 	status := result.Text("status")
 	if status == "teammate_spawned" {
-		return // Its hooks know it by another id than any here.
+		// One in a pane of its own is a session of its own. Its hooks give the type, and tell when it works.
+		if result.Is("tmux_pane_id", "in-process") {
+			emit(session.Event{Kind: session.AgentDescribed, At: c.At, ID: result.Text("agentId"), Text: c.Subject})
+		}
+		return
 	}
 	agent := session.Event{
 		Kind:       session.AgentDescribed,

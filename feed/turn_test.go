@@ -155,6 +155,20 @@ func TestFailuresBetweenEditsAreOrdinaryWork(t *testing.T) {
 	}
 }
 
+func TestFailuresBetweenEditsByTheShellAreOrdinaryWork(t *testing.T) {
+	for command, want := range map[string]bool{
+		"sed -i s/a/b/ a.go": false, "cat > a.go <<END": false, "ls && go mod tidy": false, "git checkout a.go": false,
+		"sed -n 1,9p a.go": true, "git diff 2>&1 | head": true, "sleep 5": true,
+	} {
+		a := newAgent(t).start()
+		for i := range 3 {
+			a.hook("PostToolUse", object{"tool_name": "Bash", "tool_use_id": fmt.Sprint("e", i), "tool_input": object{"command": command}})
+			a.hook("PostToolUseFailure", runMake(fmt.Sprint(i)))
+		}
+		equal(t, "warned with "+command+" between", warns(a.snapshot(), "3 times in a row: make"), want)
+	}
+}
+
 func TestACallsTimeLeavesOutTheWaitForPermission(t *testing.T) {
 	a := newAgent(t).start()
 	a.hook("PreToolUse", runMake("t1"))

@@ -201,24 +201,3 @@ func (t *toolLog) changedFiles() []File {
 	slices.SortFunc(files, func(a, b File) int { return cmp.Or(b.At.Compare(a.At), cmp.Compare(a.Path, b.Path)) })
 	return files
 }
-
-// repeatedFailure finds a call that has failed again and again since the person last spoke, with no edit
-// in between. Failing after each attempt at a fix is ordinary work.
-func repeatedFailure(newestFirst []Call, prompted time.Time) (worst *RepeatedFailure) {
-	const often = 3
-	times := map[[2]string]int{}
-	for _, c := range newestFirst {
-		switch key := [2]string{c.Name, c.Text}; {
-		case c.Edit != nil:
-			return worst
-		case c.Started.Before(prompted), c.Text == "", times[key] < 0:
-		case c.Outcome == Done:
-			times[key] = -1
-		case c.Outcome == Failed:
-			if times[key]++; times[key] >= often && (worst == nil || times[key] > worst.Times) {
-				worst = &RepeatedFailure{c.Text, times[key]}
-			}
-		}
-	}
-	return worst
-}

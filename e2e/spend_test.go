@@ -53,6 +53,14 @@ func TestOddRequestsCostWhatClaudeCodeSays(t *testing.T) {
 		t.Errorf("with no transcript: %s", ours.Get("{cost,usage}"))
 	}
 
+	const small = `--settings={"autoCompactWindow":150000}`
+	if shown := r.Run("claude", small, "-p", "/context"); !strings.Contains(shown, " / 150k (") {
+		t.Errorf("the given window is not in:\n%.200s", shown)
+	}
+	live := r.Claude("'" + small + "'")
+	live.Ask("hello")
+	r.Reports(rig.Fields{"session.context.window": 150_000, "session.context.window_inferred": false}, "--session", live.SessionID())
+
 	r.Setenv("DISABLE_AUTO_COMPACT", "1")
 	if shown := r.Run("claude", "-p", "/context"); !strings.Contains(shown, " / 1m (") {
 		t.Errorf("the whole window is not in:\n%.200s", shown)

@@ -11,7 +11,6 @@ import (
 
 	"agent-hud/host"
 	"agent-hud/internal/registry"
-	"agent-hud/workspace"
 )
 
 // MCPServers implements host.MCPLister. It reads files, as `claude mcp list` would
@@ -46,11 +45,7 @@ func (Host) MCPServers(rec registry.Record) []host.Server {
 		clear(servers)
 	}
 	for _, given := range flagValues(args, "--mcp-config") {
-		file := gjson.Parse(given)
-		if !file.IsObject() {
-			file = host.ReadJSON(workspace.Abs(rec.Dir, given))
-		}
-		add(file, "", "take it out of --mcp-config")
+		add(jsonArgument(rec.Dir, given), "", "take it out of --mcp-config")
 	}
 	return slices.SortedFunc(maps.Values(servers), host.Server.Compare)
 }
@@ -72,9 +67,8 @@ func projectServers(rec registry.Record, projects []gjson.Result) map[string]gjs
 			delete(entries, name.Str)
 		}
 	}
-	files, _ := settings(rec)
-	for _, file := range files {
-		drop(file.Get(key))
+	for _, get := range settingLayers(rec, rec.Process.Args(), managedDir()) {
+		drop(get(key))
 	}
 	for _, project := range projects {
 		drop(project.Get(key))

@@ -3,7 +3,6 @@ package claude
 import (
 	"bytes"
 	"cmp"
-	"errors"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -13,29 +12,11 @@ import (
 
 	"agent-hud/fifo"
 	"agent-hud/host"
-	"agent-hud/internal/jsonfile"
 	"agent-hud/internal/registry"
 	"agent-hud/internal/regular"
 	"agent-hud/session"
 	"agent-hud/session/price"
 )
-
-// settings returns those of the session's settings files that can be read, the strongest last.
-// The error names the others.
-func settings(rec registry.Record) (files []*jsonfile.File, err error) {
-	for _, path := range []string{
-		filepath.Join(configDir(rec.Env), "settings.json"),
-		filepath.Join(rec.Dir, ".claude", "settings.json"),
-		filepath.Join(rec.Dir, ".claude", "settings.local.json"),
-	} {
-		if file, readErr := jsonfile.Read(path); readErr != nil {
-			err = errors.Join(err, readErr)
-		} else {
-			files = append(files, file)
-		}
-	}
-	return files, err
-}
 
 const (
 	longContextMark = "[1m]"
@@ -58,14 +39,16 @@ type windowSettings struct {
 
 // ContextWindow implements host.ContextSizer.
 func (Host) ContextWindow(rec registry.Record) host.WindowFunc {
-	var w windowSettings
+	return readWindowSettings(rec, rec.Process.Args(), managedDir()).window
+}
+
+func readWindowSettings(rec registry.Record, args []string, managed string) (w windowSettings) {
 	var model string
 	var automatic gjson.Result
-	files, _ := settings(rec)
-	for _, file := range files {
-		w.compactAt = cmp.Or(int(file.Get("autoCompactWindow").Int()), w.compactAt)
-		model = cmp.Or(file.Get("model").Str, model)
-		if value := file.Get("autoCompactEnabled"); value.IsBool() {
+	for _, get := range settingLayers(rec, args, managed) {
+		w.compactAt = cmp.Or(int(get("autoCompactWindow").Int()), w.compactAt)
+		model = cmp.Or(get("model").Str, model)
+		if value := get("autoCompactEnabled"); value.IsBool() {
 			automatic = value
 		}
 	}
@@ -76,9 +59,9 @@ func (Host) ContextWindow(rec registry.Record) host.WindowFunc {
 		automatic = userState(rec.Env, "autoCompactEnabled")
 	}
 	w.manual = automatic.Type == gjson.False || isOn(rec.Env[noCompactEnv]) || isOn(rec.Env[noAutoCompactEnv])
-	w.longContext = strings.HasSuffix(strings.ToLower(cmp.Or(rec.Env[modelEnv], model)), longContextMark)
+	w.longContext = strings.HasSuffix(strings.ToLower(cmp.Or(flagValue(args, "--model"), rec.Env[modelEnv], model)), longContextMark)
 	w.noLongContext = isOn(rec.Env[noLongContextEnv])
-	return w.window
+	return w
 }
 
 func userStatePath(env map[string]string) string {

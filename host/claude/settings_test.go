@@ -69,3 +69,31 @@ func TestListingServersTakesMemoryInProportion(t *testing.T) {
 		}
 	}
 }
+
+func TestTheWindowFollowsArgumentsAndManagedSettings(t *testing.T) {
+	const given = `--settings {"autoCompactWindow":150000}`
+	for _, c := range []struct {
+		args, managedFile string
+		want              windowSettings
+	}{
+		{want: windowSettings{compactAt: 100_000, longContext: true}},
+		{args: "--model sonnet hello[1m]", want: windowSettings{compactAt: 100_000}},
+		{args: "--setting-sources project,local", want: windowSettings{}},
+		{args: "--setting-sources= --model=opus[1m]", want: windowSettings{longContext: true}},
+		{args: given, want: windowSettings{compactAt: 150_000, longContext: true}},
+		{args: "--settings=managed-settings.d/off.txt", managedFile: "managed-settings.d/off.txt", want: windowSettings{compactAt: 300_000, longContext: true, manual: true}},
+		{args: given, managedFile: "managed-settings.json", want: windowSettings{compactAt: 300_000, longContext: true, manual: true}},
+		{args: given, managedFile: "managed-settings.d/a.json", want: windowSettings{compactAt: 300_000, longContext: true, manual: true}},
+	} {
+		home, dir := inHomeWith(t, ".claude/settings.json", `{"autoCompactWindow":100000,"model":"opus[1m]"}`), t.TempDir()
+		if c.managedFile != "" {
+			if err := store.WriteFile(filepath.Join(dir, c.managedFile), []byte(`{"autoCompactWindow":300000,"autoCompactEnabled":false}`)); err != nil {
+				t.Fatal(err)
+			}
+		}
+		rec := registry.Record{Dir: dir, Env: map[string]string{"HOME": home}}
+		if got := readWindowSettings(rec, strings.Fields(c.args), dir); got != c.want {
+			t.Errorf("%q with %q: got %+v, want %+v", c.args, c.managedFile, got, c.want)
+		}
+	}
+}

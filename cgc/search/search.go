@@ -1,0 +1,83 @@
+// Package search finds names as whole words in a workspace's source, and says what each occurrence refers to.
+// It reads only text and needs no index, so the graph's answers can be checked against it.
+package search
+
+import (
+	"context"
+)
+
+// Shape is the way in which a name occurs.
+type Shape uint8
+
+// The shapes. A name in a comment does not occur.
+const (
+	Use     Shape = iota // in code, and none of the others: a callback, a type, a field
+	Call                 // also a constructor, a decorator, a macro or a JSX tag
+	Define               // of a function, a method, a type or a macro, or of a variable outside any function
+	Import               // also a re-export
+	Mention              // in a string or in markup, through which reflection or a template may use it
+)
+
+// Occurrence is one place that holds a name, or an alias that an import gave it.
+type Occurrence struct {
+	Name  string // the name that was asked for
+	Path  string // relative to the root, with slashes
+	Line  int    // of the name, from 1
+	Shape Shape
+	// Qualifier is the receiver or the path before the name, as in "self.items", and is empty for a bare name.
+	// It is source text, to be masked before it is shown.
+	Qualifier string
+	// Function and Owner are the innermost named function and the class or type around the occurrence, if any.
+	// For a definition, Owner is the type that it is a member of.
+	Function, Owner string
+}
+
+// Definition says which thing of a name is meant.
+type Definition struct {
+	Path  string // relative to the root, with slashes
+	Name  string
+	Owner string // the class or type of a method; if it is empty, the search looks for it at Line
+	Line  int    // optional; it tells apart the definitions of one file
+}
+
+// Verdict says whether an occurrence refers to a definition.
+type Verdict uint8
+
+// The verdicts. Is and Other rest on evidence in the source.
+const (
+	Maybe Verdict = iota
+	Is
+	Other
+)
+
+// Result holds what one search found. It is not safe for concurrent use.
+type Result struct {
+	// Skipped lists the source files that were not searched, being too large or unreadable.
+	Skipped []string
+
+	found map[string][]Occurrence
+}
+
+// Find searches the source files under root for unqualified names, all in one pass.
+func Find(ctx context.Context, root string, names ...string) (*Result, error) {
+	paths, err := listFiles(ctx, root)
+	if err != nil {
+		return nil, err
+	}
+	r := &Result{found: map[string][]Occurrence{}}
+	return r, r.scan(ctx, root, paths, names)
+}
+
+// Occurrences returns the occurrences of a name that was asked for, by path and then by position.
+func (r *Result) Occurrences(name string) []Occurrence { return r.found[name] }
+
+// Definitions returns the definitions among the occurrences of a name.
+func (r *Result) Definitions(name string) []Definition {
+	var all []Definition
+	for _, o := range r.found[name] {
+		if o.Shape == Define {
+			all = append(all, Definition{Path: o.Path, Name: name, Owner: o.Owner, Line: o.Line})
+		}
+	}
+	return all
+}

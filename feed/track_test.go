@@ -164,3 +164,13 @@ func BenchmarkSessionsAmongStaleFiles(b *testing.B) {
 		equal(b, "sessions", listedIDs(), []string{a.id})
 	}
 }
+
+func TestHistoryThatABranchMarksAsCopiedIsSetAsideWithoutItsHook(t *testing.T) {
+	a := newAgent(t).start()
+	a.log(object{"type": "assistant", "forkedFrom": object{"sessionId": "parent"},
+		"message": object{"id": "m1", "model": "claude-sonnet-4-5", "usage": usage(1000, 0, 0, 10)}})
+	a.reply("m2", "claude-sonnet-4-5", usage(2000, 0, 0, 20))
+	s := a.snapshot().Session
+	equal(t, "own input", s.Usage.Input, 2000)
+	equal(t, "inherited input", s.Inherited.Usage.Input, 1000)
+}

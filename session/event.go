@@ -55,6 +55,8 @@ type Event struct {
 	Agent string `json:"agent,omitempty"`
 	// FromTranscript marks an event from the host's own record rather than a hook.
 	FromTranscript bool `json:"-"`
+	// Copied marks one that the host says was copied from the session that this one was forked from.
+	Copied bool `json:"-"`
 
 	ID            string    `json:"id,omitempty"`
 	Name          string    `json:"name,omitempty"`

@@ -45,7 +45,7 @@ func (s *State) Apply(e Event) {
 	// A fork starts with its parent's context and plan, and none of its work.
 	s.Context.apply(e)
 	s.Todos.apply(e)
-	if e.FromTranscript && e.At.Before(s.Forked) {
+	if e.Copied || e.FromTranscript && e.At.Before(s.Forked) {
 		if e.Kind == Replied {
 			s.Inherited.add(e)
 		}

@@ -32,10 +32,12 @@ type transcript struct {
 	*transcriptFile
 	sink func(session.Event)
 	// lines lasts for one read, so that the index of a huge line is not kept.
-	lines host.Indexer
+	lines  host.Indexer
+	copied bool // the current line, by /branch
 }
 
 func (t *transcript) emit(e session.Event) {
+	e.Copied = t.copied
 	t.sink(host.WithOrigin(e, session.Event{At: t.At, Session: t.rec.ID, Agent: t.Agent, FromTranscript: true}))
 }
 
@@ -57,6 +59,7 @@ func (t *transcript) decode(raw []byte) {
 	line := t.lines.FieldsOf(raw)
 	at, err := time.Parse(time.RFC3339, line.Text("timestamp"))
 	kind := line.Text("type")
+	t.copied = line.Raw("forkedFrom") != nil
 	if kind == "cost-state" && !t.At.IsZero() {
 		t.hostTotal(line) // It has no time of its own.
 	}

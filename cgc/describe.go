@@ -38,6 +38,12 @@ func Describe(gate Gate) string {
 	if more := len(gate.Drift) - listed; more > 0 {
 		row("", fmt.Sprintf("and %d more, which --json lists", more))
 	}
+	for _, file := range gate.Unparsed[:min(listed, len(gate.Unparsed))] {
+		row("unparsed", fmt.Sprintf("%s (%s)", oneLine(file.Path), file.Reason.Phrase()))
+	}
+	if more := len(gate.Unparsed) - listed; more > 0 {
+		row("", fmt.Sprintf("and %d more, which --json lists", more))
+	}
 	for line := range strings.Lines(session.StripControls(gate.Detail)) {
 		row("", strings.TrimSpace(line))
 	}

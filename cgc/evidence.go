@@ -51,6 +51,8 @@ type Evidence struct {
 	Index           Index
 	// Drift is from the latest scan, and means something only if Index is Verified.
 	Drift []FileDrift
+	// Unparsed is from the manifest, and likewise.
+	Unparsed []UnparsedFile
 	// Run is Indexing, Rebuilding or Syncing while one goes on.
 	Run     State
 	Percent int
@@ -94,6 +96,9 @@ func (e Evidence) Gate() Gate {
 	g := Gate{
 		Root: e.Root, State: Clean, Drift: []FileDrift{}, IndexedAt: e.Index.IndexedAt, Files: e.Index.Files,
 		Backend: e.Backend, Version: e.Version,
+	}
+	if e.Index.Status == Verified && !e.DatabaseMissing {
+		g.Unparsed = e.Unparsed
 	}
 	if e.Run != "" {
 		g.State, g.Percent, g.Drift = e.Run, e.Percent, append(g.Drift, e.Drift...)

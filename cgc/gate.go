@@ -40,11 +40,30 @@ type FileDrift struct {
 	Change Change `json:"change"`
 }
 
+// Gap says why the graph lacks some or all of a file's code.
+type Gap string
+
+// The reasons for a gap.
+const (
+	// SyntaxError marks a file that parsed only in part. Code near the error may be missing or misplaced.
+	SyntaxError Gap = "syntax_error"
+	// Skipped marks a file that cgc passed over: it has no grammar, its parser failed, or the database refused it.
+	Skipped Gap = "skipped"
+)
+
+// UnparsedFile is a source file whose code is not all in the graph.
+type UnparsedFile struct {
+	Path   string `json:"path"`
+	Reason Gap    `json:"reason"`
+}
+
 // Gate is the verdict on one workspace's graph, in the form that users read.
 type Gate struct {
 	Root  string      `json:"root"`
 	State State       `json:"state"`
 	Drift []FileDrift `json:"drift"`
+	// Unparsed is as of the last run, and sorted by path. A Clean graph can have some.
+	Unparsed []UnparsedFile `json:"unparsed,omitempty"`
 	// Unverified marks an index that has no manifest. Its state is
 	// Drift, though no file can be named.
 	Unverified bool `json:"unverified"`

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/binary"
+	"encoding/json"
 	"errors"
 	"slices"
 	"time"
@@ -29,6 +30,8 @@ type Stamp struct{ Size, Modified, Changed, Inode int64 }
 type Manifest struct {
 	IndexedAt time.Time
 	Tree
+	// Unparsed lists the source files whose code is not all in the graph.
+	Unparsed []UnparsedFile
 	// Probe is the graph right after the run. It is not stored.
 	Probe Probe
 	// Skipped holds the files that the run passed over. It is not stored.
@@ -69,12 +72,12 @@ func (m Manifest) Drift(now Tree) []FileDrift {
 	return drift
 }
 
-// A stored manifest is this line, the two times and the number of files, then
-// for each file its path, a NUL, its stamp and its sum. JSON would take longer
-// to read than the workspace does to scan, and would mangle paths that are not
-// UTF-8.
+// A stored manifest is a line with this header and any unparsed files, the two times
+// and the number of files, then for each file its path, a NUL, its stamp and its sum.
+// JSON for those would take longer to read than the workspace does to scan, and would
+// mangle paths that are not UTF-8.
 const (
-	manifestHeader = "agent-hud manifest 1\n"
+	manifestHeader = "agent-hud manifest 1"
 	storedHeadSize = 3 * 8
 	storedFileSize = 4*8 + 16
 )
@@ -83,7 +86,12 @@ var errBadManifest = errors.New("not a manifest that this agent-hud reads")
 
 // Encode gives the manifest's stored form.
 func (m Manifest) Encode() []byte {
-	raw := appendNumbers([]byte(manifestHeader), m.IndexedAt.UnixNano(), m.Taken.UnixNano(), int64(len(m.Files)))
+	raw := []byte(manifestHeader)
+	if len(m.Unparsed) > 0 {
+		unparsed, _ := json.Marshal(m.Unparsed) // Strings always encode.
+		raw = append(raw, unparsed...)
+	}
+	raw = appendNumbers(append(raw, '\n'), m.IndexedAt.UnixNano(), m.Taken.UnixNano(), int64(len(m.Files)))
 	for path, file := range m.Files {
 		raw = append(append(raw, path...), 0)
 		raw = appendNumbers(raw, file.Stamp.Size, file.Stamp.Modified, file.Stamp.Changed, file.Stamp.Inode)
@@ -94,13 +102,17 @@ func (m Manifest) Encode() []byte {
 
 // DecodeManifest reads what Encode gave.
 func DecodeManifest(raw []byte) (Manifest, error) {
-	raw, ok := bytes.CutPrefix(raw, []byte(manifestHeader))
+	line, raw, _ := bytes.Cut(raw, []byte{'\n'})
+	unparsed, ok := bytes.CutPrefix(line, []byte(manifestHeader))
 	if !ok || len(raw) < storedHeadSize {
 		return Manifest{}, errBadManifest
 	}
 	count := number(raw, 2)
 	files := make(map[string]File, max(0, min(count, int64(len(raw)/storedFileSize))))
 	m := Manifest{IndexedAt: time.Unix(0, number(raw, 0)).UTC(), Tree: Tree{time.Unix(0, number(raw, 1)), files}}
+	if len(unparsed) > 0 && json.Unmarshal(unparsed, &m.Unparsed) != nil {
+		return Manifest{}, errBadManifest
+	}
 	for raw = raw[storedHeadSize:]; len(raw) > 0; raw = raw[storedFileSize:] {
 		var path []byte
 		if path, raw, _ = bytes.Cut(raw, []byte{0}); len(raw) < storedFileSize {

@@ -69,6 +69,14 @@ func (g Gate) showing(f Fault) Gate {
 	return g
 }
 
+// Phrase puts the reason into words that can follow a file's name.
+func (g Gap) Phrase() string {
+	if g == SyntaxError {
+		return "syntax error"
+	}
+	return "skipped by cgc"
+}
+
 // Disabled reports that there is no cgc or no project, which is not worth a warning.
 func (g Gate) Disabled() bool {
 	return g.Cause == ErrNotInstalled.Gate("").Cause || g.Cause == ErrTooBroad.Gate("").Cause

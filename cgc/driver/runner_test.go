@@ -131,7 +131,7 @@ func TestExitZeroProvesNoIndex(t *testing.T) {
 	defer server.Stop()
 	before, err := p.Scan(cgc.Tree{}, nil)
 	p.must(err)
-	if _, err := p.runner("").verify(t.Context(), server, Run{Before: before}, nil); !errors.Is(err, cgc.ErrNoGrammars) {
+	if _, err := p.runner("").verify(t.Context(), server, Run{Before: before}, Written{}); !errors.Is(err, cgc.ErrNoGrammars) {
 		t.Errorf("got %v", err)
 	}
 }

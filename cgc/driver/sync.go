@@ -22,6 +22,8 @@ type Written struct {
 	cgc.Probe
 	// Files has the relative path of each file in the graph.
 	Files []string
+	// Unparsed names those of them whose code is not all there. Only the driver can tell.
+	Unparsed []cgc.UnparsedFile
 }
 
 // Refresh has an Incremental server carry out the run.
@@ -46,13 +48,14 @@ func (r Runner) Refresh(ctx context.Context, server *Server, run Run, progress f
 			Done, Total int
 			Failure     string
 			Files       []string
+			Unparsed    []cgc.UnparsedFile
 		}
 		switch err = server.ask(ctx, cgc.Call{Name: progressTool, Arguments: map[string]any{}}, &job); {
 		case err != nil:
 		case job.Failure != "":
 			return Written{}, cgc.ErrFailed.WithDetail(job.Failure)
 		case !job.Running:
-			return r.verify(ctx, server, run, job.Files)
+			return r.verify(ctx, server, run, Written{Files: job.Files, Unparsed: job.Unparsed})
 		case job.Done != done:
 			done, moved = job.Done, time.Now()
 			progress(min(99, 100*job.Done/max(job.Total, 1)))
@@ -93,11 +96,11 @@ func (r Runner) ReadBack(ctx context.Context, server *Server, run Run) (Written,
 	if err != nil {
 		return Written{}, err
 	}
-	return r.verify(ctx, server, run, files)
+	return r.verify(ctx, server, run, Written{Files: files})
 }
 
 // verify probes the graph, since cgc also reports success for a run that wrote nothing.
-func (r Runner) verify(ctx context.Context, server *Server, run Run, files []string) (Written, error) {
+func (r Runner) verify(ctx context.Context, server *Server, run Run, written Written) (Written, error) {
 	seen, err := r.Probe(ctx, server)
 	switch {
 	case err != nil:
@@ -107,5 +110,6 @@ func (r Runner) verify(ctx context.Context, server *Server, run Run, files []str
 	case seen.Files == 0 && len(run.Before.Files) > 0:
 		return Written{}, cgc.ErrNoGrammars.WithDetail("cgc downloads a grammar for each language on first use, and skips the files if that fails.")
 	}
-	return Written{seen, files}, nil
+	written.Probe = seen
+	return written, nil
 }

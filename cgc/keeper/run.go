@@ -97,7 +97,7 @@ func (w worker) run(ctx context.Context, run driver.Run, files *project.Watch) (
 	if err == nil {
 		// If this scan fails, its tree is empty, and the manifest counts every file as changed.
 		result.after = scanFiles(files)
-		result.manifest = w.runner.ManifestOf(run.Before, result.after.tree, written.Files)
+		result.manifest = w.runner.ManifestOf(run.Before, result.after.tree, written.Files, written.Unparsed...)
 		result.manifest.IndexedAt, result.manifest.Probe = written.IndexedAt, written.Probe
 		err = store.WriteFile(w.runner.ManifestPath(), result.manifest.Encode())
 	}

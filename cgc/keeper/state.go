@@ -128,6 +128,7 @@ func (s *state) toSave(g *graph) project.Saved {
 func (s *state) evidence(g *graph) (_ cgc.Evidence, ok bool) {
 	e := g.saved.Evidence(g.target.Root, s.disk.backend, s.disk.missing)
 	e.Locked, e.Drift, e.SyncDue = g.lockedByAgent, g.drift, s.hasAgents(g) && g.runDue() != ""
+	e.Unparsed = g.manifest.Unparsed
 	switch {
 	case s.running(g):
 		e.Run, e.Percent = s.job.run, s.job.percent

@@ -46,7 +46,7 @@ func (s Setup) gateWithoutKeeper() cgc.Gate {
 		if err != nil {
 			evidence.Fault = cgc.AsFault(err)
 		}
-		evidence.Drift = manifest.Drift(tree)
+		evidence.Drift, evidence.Unparsed = manifest.Drift(tree), manifest.Unparsed
 	}
 	return evidence.Gate()
 }

@@ -1,13 +1,16 @@
 package project
 
 import (
+	"cmp"
 	"path/filepath"
+	"slices"
 
 	"agent-hud/cgc"
 )
 
 // ManifestOf says which version of each file the graph got from a run.
-func (s Setup) ManifestOf(before, after cgc.Tree, files []string) cgc.Manifest {
+// files are those in the graph, and unparsed those of them that the run reported gaps in.
+func (s Setup) ManifestOf(before, after cgc.Tree, files []string, unparsed ...cgc.UnparsedFile) cgc.Manifest {
 	m := cgc.Manifest{Tree: cgc.Tree{Taken: before.Taken, Files: map[string]cgc.File{}}, Skipped: map[string]cgc.File{}}
 	inGraph := make(map[string]bool, len(files))
 	ignores, _ := s.ignores() // The scans have reported any error.
@@ -25,8 +28,11 @@ func (s Setup) ManifestOf(before, after cgc.Tree, files []string) cgc.Manifest {
 			m.Files[path] = file
 		default:
 			m.Skipped[path] = file
+			m.Unparsed = append(m.Unparsed, cgc.UnparsedFile{Path: path, Reason: cgc.Skipped})
 		}
 	}
+	m.Unparsed = append(m.Unparsed, unparsed...)
+	slices.SortFunc(m.Unparsed, func(a, b cgc.UnparsedFile) int { return cmp.Compare(a.Path, b.Path) })
 	return m
 }
 

@@ -22,6 +22,8 @@ const (
 	ErrInService
 	ErrOtherRun
 	ErrWriting
+	// ErrNotReady answers a query that would have had to wait for cgc's start or for a sync.
+	ErrNotReady
 
 	ErrNoIndex
 	ErrOnlyMainIndexed

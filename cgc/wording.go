@@ -38,6 +38,7 @@ func (f Fault) wording() wording {
 		ErrInService: {Busy, "An agent's cgc server has the graph", "use its tools, or end that agent"},
 		ErrOtherRun:  {Busy, "Another project is being indexed", "wait for it"},
 		ErrWriting:   {Busy, "The graph is being written", "wait for it"},
+		ErrNotReady:  {Busy, "The graph is not ready yet", "ask again in a moment"},
 
 		ErrNoIndex:            {Unindexed, "This project is not indexed", index},
 		ErrOnlyMainIndexed:    {Unindexed, "The index belongs to the main checkout", index},

@@ -3,6 +3,7 @@
 package client
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"os"
@@ -15,11 +16,14 @@ import (
 )
 
 // Client asks the keeper about one workspace and waits for the result. It
-// starts the keeper if need be. What it has begun goes on when its context ends.
+// starts the keeper if need be. The end of a context cancels a query. Any other work goes on.
 type Client struct {
 	Root string
 	// Progress, if set, is told what is happening before and during each step that takes long.
 	Progress func(string)
+	// Asked, if set, is when the question came that this client's queries answer. They then share
+	// one scan of the workspace, where each would have its own.
+	Asked time.Time
 
 	target Target // if not the caller's own
 }
@@ -54,13 +58,25 @@ func (c Client) Rebuild(ctx context.Context) (cgc.Gate, error) { return c.gateAf
 
 // Call uses one of cgc's tools. The caller has checked its paths and had any consent.
 func (c Client) Call(ctx context.Context, call cgc.Call) (Result, error) {
+	return c.call(ctx, Request{Op: OpCall, Call: call})
+}
+
+// CallNow is Call for a query that has another way to an answer. If cgc's server has yet to start, or
+// a sync takes more than a moment, it fails with cgc.ErrNotReady, and the Result has only the gate.
+// The keeper then gets ready for the next query. Where no agent runs the server would not stay for
+// that, so CallNow waits as Call does.
+func (c Client) CallNow(ctx context.Context, call cgc.Call) (Result, error) {
+	return c.call(ctx, Request{Op: OpCall, Call: call, NoWait: true})
+}
+
+func (c Client) call(ctx context.Context, req Request) (Result, error) {
 	// cgc has its own limits. This one is for a keeper that is frozen.
 	limits := config.Load("").CGC
 	ctx, cancel := context.WithTimeout(ctx, limits.VersionProbeTimeout+4*limits.Timeout+2*SyncWaitTimeout)
 	defer cancel()
-	result, err := c.send(ctx, Request{Op: OpCall, Call: call})
-	if errors.Is(err, errCutShort) && cgc.IsQuery(call.Name) {
-		return c.send(ctx, Request{Op: OpCall, Call: call})
+	result, err := c.send(ctx, req)
+	if errors.Is(err, errCutShort) && cgc.IsQuery(req.Call.Name) {
+		return c.send(ctx, req)
 	}
 	return result, err
 }
@@ -119,6 +135,9 @@ func (c Client) send(ctx context.Context, req Request) (_ Result, err error) {
 	for giveUp := time.Now().Add(redialFor); ; time.Sleep(redialEvery) {
 		var last Reply
 		conn, err := dialOrStart()
+		if !c.Asked.IsZero() {
+			req.Age = time.Since(c.Asked)
+		}
 		if err == nil {
 			last, err = exchange(ctx, conn, req, c.Progress)
 		}
@@ -129,7 +148,7 @@ func (c Client) send(ctx context.Context, req Request) (_ Result, err error) {
 		case err != nil:
 			return Result{}, err
 		case last.Fault != nil:
-			return Result{}, *last.Fault
+			return *cmp.Or(last.Result, &Result{}), *last.Fault
 		default:
 			return *last.Result, nil
 		}

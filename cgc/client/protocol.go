@@ -1,6 +1,10 @@
 package client
 
-import "agent-hud/cgc"
+import (
+	"time"
+
+	"agent-hud/cgc"
+)
 
 // Request is the one line of JSON that a client sends on a connection.
 type Request struct {
@@ -9,6 +13,10 @@ type Request struct {
 	Private *cgc.Env       `json:"private,omitempty"`
 	Call    cgc.Call       `json:"call,omitzero"`
 	Command cgc.CLICommand `json:"errand,omitzero"`
+	// NoWait has a query fail with cgc.ErrNotReady rather than wait long.
+	NoWait bool `json:"no_wait,omitempty"`
+	// Age is how long ago the question was asked that this query is a part of.
+	Age time.Duration `json:"age,omitempty"`
 }
 
 // Op is what a request asks for.
@@ -30,7 +38,8 @@ const (
 )
 
 // Reply is a line of JSON from the keeper. The first is empty and says that the request was
-// taken up. Those that follow are notes on progress, until one is Done.
+// taken up. Those that follow are notes on progress, until one is Done. A client
+// cancels a query by hanging up.
 type Reply struct {
 	Text   string     `json:"text,omitempty"`
 	Done   bool       `json:"done,omitempty"`

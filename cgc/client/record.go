@@ -29,8 +29,19 @@ func ReadRecord(root string) Record {
 }
 
 // Recorded is the gate as last written, for the price of one file read.
-func Recorded(root string) cgc.Gate {
+func Recorded(root string) cgc.Gate { return ReadRecord(root).gate() }
+
+// ForCaller is Recorded as it holds for the calling agent, which may lack the cgc that others in
+// its workspace have.
+func ForCaller(root string) cgc.Gate {
 	rec := ReadRecord(root)
+	if rec.Target.Program != "" && !Installed() {
+		return cgc.ErrNotInstalled.Gate(root)
+	}
+	return rec.gate()
+}
+
+func (rec Record) gate() cgc.Gate {
 	rec.Gate.Watched = rec.Keeper.Alive() || rec.Keeper.Unseen() && keeperListens()
 	return rec.Gate
 }

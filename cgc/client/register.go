@@ -29,6 +29,11 @@ func Register(root string, agent Agent) error {
 		err = cgc.ErrTooBroad
 	}
 	if err != nil {
+		for _, other := range LiveLeases() {
+			if other.Target.Root == root {
+				return nil // The record is that agent's. This one learns of its lack from ForCaller.
+			}
+		}
 		return store.Save(RecordPath(root), Record{Gate: cgc.AsFault(err).Gate(root)})
 	}
 	// A keeper in another PID namespace goes by the lease's time, which Save leaves alone when nothing has changed.

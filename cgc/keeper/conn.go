@@ -3,6 +3,7 @@ package keeper
 import (
 	"context"
 	"encoding/json"
+	"io"
 	"net"
 	"time"
 
@@ -14,9 +15,9 @@ import (
 type caller struct {
 	notes  chan string
 	result chan client.Reply
+	// left gets true if the client hangs up before its last reply, and is closed after that reply.
+	left chan bool
 }
-
-func newCaller() caller { return caller{make(chan string, 8), make(chan client.Reply, 1)} }
 
 // note passes on a line of progress, unless the client has fallen behind.
 func (c caller) note(text string) {
@@ -50,14 +51,16 @@ func accept(ctx context.Context, listener net.Listener, conns chan<- net.Conn) {
 }
 
 // serveConn reads one request, hands it to the router and writes the replies.
-// A client that leaves or stalls does not stop the work that it asked for.
+// A client that leaves or stalls does not stop the work that it asked for, unless that is a query.
 func serveConn(ctx context.Context, conn net.Conn, calls chan<- call) {
 	defer conn.Close()
-	c := call{caller: newCaller()}
+	c := call{caller: caller{make(chan string, 8), make(chan client.Reply, 1), make(chan bool, 1)}}
+	defer close(c.caller.left)
 	_ = conn.SetReadDeadline(time.Now().Add(connTimeout))
 	if json.NewDecoder(conn).Decode(&c.Request) != nil || !send(ctx, calls, c) {
 		return
 	}
+	hungUp := awaitHangUp(conn)
 	write := func(reply client.Reply) {
 		_ = conn.SetWriteDeadline(time.Now().Add(connTimeout))
 		_ = json.NewEncoder(conn).Encode(reply)
@@ -65,6 +68,9 @@ func serveConn(ctx context.Context, conn net.Conn, calls chan<- call) {
 	write(client.Reply{})
 	for {
 		select {
+		case <-hungUp:
+			hungUp = nil
+			c.caller.left <- true
 		case text := <-c.caller.notes:
 			write(client.Reply{Text: text})
 		case last := <-c.caller.result:
@@ -76,6 +82,17 @@ func serveConn(ctx context.Context, conn net.Conn, calls chan<- call) {
 			return
 		}
 	}
+}
+
+// awaitHangUp returns a channel that is closed when either side closes conn.
+func awaitHangUp(conn net.Conn) <-chan struct{} {
+	hungUp := make(chan struct{})
+	_ = conn.SetReadDeadline(time.Time{})
+	go func() {
+		defer close(hungUp)
+		_, _ = io.Copy(io.Discard, conn)
+	}()
+	return hungUp
 }
 
 // send reports whether the value was received before ctx ended.

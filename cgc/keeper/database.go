@@ -118,6 +118,13 @@ func (db *database) submit(c call) {
 			s.requested(c, db.openGraph(c.Target, c.Private))
 		}
 	})
+	if c.Op == client.OpCall {
+		go func() {
+			if <-c.caller.left {
+				db.send(func(s *state) { s.callerLeft(c.caller) })
+			}
+		}()
+	}
 }
 
 // busy reports whether any graph is open.

@@ -47,6 +47,9 @@ const (
 	// shutdownGrace is how long an automatic run may go on once the last agent has left.
 	shutdownGrace = 5 * time.Second
 
+	// shortSyncWait is how long a sync may hold up a query that does not want to wait.
+	shortSyncWait = time.Second
+
 	// serverIdleTimeout carries our server over from one step of a command to the next.
 	serverIdleTimeout = time.Second
 	// ownServerWait is how long a database is left free for an agent's own cgc server to open it.

@@ -27,9 +27,10 @@ const (
 	startRun        action = "run"
 	cancelRun       action = "cancel run"
 
-	startRequest  action = "work"   // hand a request to a worker
-	finishRequest action = "finish" // it needs no work, or has failed
-	yieldRequest  action = "yield"  // it fails, because the database is someone else's
+	startRequest  action = "work"      // hand a request to a worker
+	finishRequest action = "finish"    // it needs no work, or has failed
+	yieldRequest  action = "yield"     // it fails, because the database is someone else's
+	turnAway      action = "turn away" // a query that will not wait is told that the graph is not ready
 	sendReply     action = "reply"
 
 	startServer    action = "start server"

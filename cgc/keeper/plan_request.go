@@ -3,6 +3,7 @@ package keeper
 import (
 	"context"
 	"errors"
+	"slices"
 
 	"agent-hud/cgc"
 	"agent-hud/cgc/client"
@@ -29,7 +30,11 @@ func (p *planner) forRequest(r *request) step {
 	case r.runKind() != "":
 		return p.forRunCommand(r)
 	case r.isQuery():
-		return p.forQuery(r)
+		st := p.forQuery(r)
+		if r.NoWait && len(r.callers) > 0 && p.tooSlow(r, st.action) {
+			return step{action: turnAway}
+		}
+		return st
 	case r.Command.Reads:
 		return p.forGraphCommand(r)
 	case r.Op == client.OpCLI: // It does not open the database.
@@ -86,6 +91,20 @@ func (p *planner) forQuery(r *request) step {
 	return p.callServer()
 }
 
+// tooSlow reports whether a query whose next action is this would wait for more than a moment.
+func (p *planner) tooSlow(r *request, next action) bool {
+	if len(p.agents) == 0 || !slices.Contains([]action{wait, startProbe, startRun, startRequest}, next) {
+		return false
+	}
+	switch g := r.graph; {
+	case !p.canLend(g.runner):
+		return true
+	case p.running(g):
+		return p.job.full || p.reached(p.job.began.Add(shortSyncWait)) || p.reached(r.shortDeadline)
+	}
+	return next != startRequest && p.reached(r.shortDeadline)
+}
+
 // forGraphCommand plans a command of cgc's that reads the graph, such as a report.
 func (p *planner) forGraphCommand(r *request) step {
 	if st, done := p.syncFirst(r); !done {
@@ -109,6 +128,7 @@ func (p *planner) syncFirst(r *request) (_ step, done bool) {
 	switch g := r.graph; {
 	case r.synced:
 		return step{}, p.job == nil || p.job.request != r
+	case r.isQuery() && g.checkedAt.After(r.since) && g.runDue() == "" && !p.running(g):
 	case !p.justChecked(g):
 		return p.check(g, 0, p.needsProbe(g, true)), false
 	case g.runDue() != "":

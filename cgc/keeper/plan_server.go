@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"agent-hud/cgc"
+	"agent-hud/cgc/driver"
 )
 
 // forServer serves the borrowers in the order of their arrival, and stops a server that is of no more use.
@@ -28,7 +29,7 @@ func (p *planner) forServer() step {
 		return step{}
 	}
 	switch b := server.queue[0]; {
-	case server.phase == running && !server.dead && !b.cli && server.identity == b.runner.ServerIdentity():
+	case !b.cli && p.canLend(b.runner):
 		return step{action: lendServer, borrower: b}
 	case unused:
 		return step{action: stopServer}
@@ -41,6 +42,11 @@ func (p *planner) forServer() step {
 	default:
 		return step{action: startServer, borrower: b}
 	}
+}
+
+// canLend reports whether a server runs that suits this runner.
+func (s *state) canLend(runner driver.Runner) bool {
+	return s.server.phase == running && !s.server.dead && s.server.identity == runner.ServerIdentity()
 }
 
 // wantsServer reports whether our server should stay while nothing uses it.

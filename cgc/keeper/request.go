@@ -1,6 +1,8 @@
 package keeper
 
 import (
+	"context"
+	"errors"
 	"fmt"
 	"reflect"
 	"slices"
@@ -13,13 +15,16 @@ import (
 // A request is a client's request on its way through a database.
 type request struct {
 	client.Request
-	graph   *graph
+	graph *graph
+	// callers is empty for a query that was turned away, and goes on only to get the server ready.
 	callers []caller
 	stage   stage
 	// since is how new a scan or a check must be to count for this request.
 	since time.Time
 	// syncDeadline is when a query stops waiting for a fresh graph.
 	syncDeadline time.Time
+	// shortDeadline is when one with NoWait is turned away.
+	shortDeadline time.Time
 	// synced means that a run has been started for it. It gets only one.
 	synced bool
 	// needsCheck holds the reply back until the index has been checked.
@@ -28,6 +33,8 @@ type request struct {
 	// For a query: the gate, and the graph's count of runs, when it went to cgc.
 	gateBefore cgc.Gate
 	runsBefore int
+	// cancel stops the query while a worker has it.
+	cancel context.CancelFunc
 
 	answer cgc.Answer
 	err    error
@@ -79,13 +86,27 @@ func (s *state) requested(c call, g *graph) {
 		r.stage, r.needsCheck = finished, true
 	case r.isQuery():
 		g.active, g.runsInARow = true, 0
-		r.syncDeadline = s.now.Add(s.syncWait(g))
+		r.since, r.syncDeadline = s.now.Add(-max(r.Age, 0)), s.now.Add(s.syncWait(g))
+		r.shortDeadline = s.now.Add(shortSyncWait)
 	case r.runKind() != "" || r.Command.Reads:
 		if s.inFullRun() {
 			r.note("Waiting for the indexing that is under way…")
 		}
 	case r.Op != client.OpCall && r.Op != client.OpCLI && r.Op != client.OpTools:
 		r.finish(cgc.Answer{}, fmt.Errorf("the running keeper is older than this agent-hud and does not know %q", r.Op))
+	}
+}
+
+// callerLeft cancels the query that c asked for, if it did.
+func (s *state) callerLeft(c caller) {
+	for _, r := range s.requests {
+		switch {
+		case !r.isQuery() || !slices.Contains(r.callers, c):
+		case r.stage == working:
+			r.cancel()
+		default:
+			r.finish(cgc.Answer{}, context.Canceled)
+		}
 	}
 }
 
@@ -103,8 +124,9 @@ func (s *state) syncWait(g *graph) time.Duration {
 // queryAnswered takes cgc's answer, and the probe that followed it on a database that others can write.
 func (s *state) queryAnswered(r *request, answer cgc.Answer, probe *cgc.Probe, err error) {
 	r.finish(answer, err)
-	r.since = s.now
-	if err != nil {
+	if errors.Is(err, context.Canceled) {
+		return
+	} else if err != nil {
 		r.graph.checkDue = true
 	} else if probe != nil && r.graph.saved.Index.After(*probe).Status != cgc.Verified {
 		r.gateBefore.State, r.gateBefore.Unverified = cgc.Drift, true

@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"os"
 	"testing"
+	"time"
 
 	"golang.org/x/sys/unix"
 
@@ -27,6 +28,32 @@ func (m machine) countOpens(dir string) func() int {
 			}
 		}
 		return opens
+	}
+}
+
+func TestTheQueriesOfOneAnswerShareOneScan(t *testing.T) {
+	m := newMachine(t)
+	m.must(os.Mkdir(inHome("shop/empty"), 0o700))
+	m.register(false)
+	m.index()
+	m.status()
+	scans := m.countOpens(inHome("shop/empty"))
+
+	m.Asked = time.Now()
+	m.status() // Its scan is the one, and begins well after the question however slow the machine is.
+	m.status()
+	scans()
+	for range 3 {
+		_, err := m.Call(t.Context(), m.findCode())
+		m.must(err)
+	}
+	if got := scans(); got != 0 {
+		t.Errorf("%d more scans for the same question", got)
+	}
+	m.Asked = time.Time{}
+	_, err := m.Call(t.Context(), m.findCode())
+	if got := scans(); got != 1 || err != nil {
+		t.Errorf("a new question cost %d scans: %v", got, err)
 	}
 }
 

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"agent-hud/cgc"
+	"agent-hud/cgc/client"
 	"agent-hud/cgc/project"
 	"agent-hud/internal/proc"
 	"agent-hud/internal/store"
@@ -57,6 +58,8 @@ func (db *database) do(st step) {
 	case yieldRequest:
 		r.finish(cgc.Answer{}, s.assessWithoutOpening(g))
 		g.checkDue = true
+	case turnAway:
+		db.turnAway(r)
 	case sendReply:
 		db.sendReply(r)
 
@@ -132,13 +135,7 @@ func (db *database) startRequest(r *request) {
 	s, g, w, req := &db.state, r.graph, db.workerFor(r.graph), r.Request
 	r.stage = working
 	if r.isQuery() {
-		store.Log("keeper", db.publish(g))
-		r.gateBefore, r.runsBefore = db.resources[g].gate, g.runs
-		recheck := !s.disk.exclusive && r.gateBefore.State == cgc.Clean
-		db.spawn(func() message {
-			answer, probe, err := w.query(db.ctx, req.Call, recheck)
-			return func(s *state) { s.queryAnswered(r, answer, probe, err) }
-		})
+		db.startQuery(r, w)
 		return
 	}
 	isJob := r.isWrite() || r.Command.Reads
@@ -157,6 +154,34 @@ func (db *database) startRequest(r *request) {
 			}
 		}
 	})
+}
+
+func (db *database) startQuery(r *request, w worker) {
+	if len(r.callers) == 0 {
+		db.spawn(func() message {
+			err := w.warmUp(db.ctx)
+			return func(s *state) { s.queryAnswered(r, cgc.Answer{}, nil, err) }
+		})
+		return
+	}
+	store.Log("keeper", db.publish(r.graph))
+	r.gateBefore, r.runsBefore = db.resources[r.graph].gate, r.graph.runs
+	call, recheck := r.Call, !db.state.disk.exclusive && r.gateBefore.State == cgc.Clean
+	wanted, cancel := context.WithCancel(db.ctx)
+	r.cancel = cancel
+	db.spawn(func() message {
+		defer cancel()
+		answer, probe, err := w.query(db.ctx, wanted, call, recheck)
+		return func(s *state) { s.queryAnswered(r, answer, probe, err) }
+	})
+}
+
+// turnAway replies to a query, which goes on without its caller.
+func (db *database) turnAway(r *request) {
+	store.Log("keeper", db.publish(r.graph))
+	result := client.Result{Gate: db.resources[r.graph].gate}
+	r.callers[0].reply(client.Reply{Result: &result, Fault: &cgc.Fault{Cause: cgc.ErrNotReady}})
+	r.callers = nil
 }
 
 func (db *database) sendReply(r *request) {

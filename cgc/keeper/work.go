@@ -61,14 +61,23 @@ func (w worker) preparse(ctx context.Context) error {
 	})
 }
 
+// warmUp leaves a server running.
+func (w worker) warmUp(ctx context.Context) error {
+	return w.withExistingDatabase(ctx, func(*driver.Server) error {
+		w.keepServer()
+		return nil
+	})
+}
+
 // query asks the graph. With recheck it probes afterwards, since another cgc may have been writing meanwhile.
-func (w worker) query(ctx context.Context, call cgc.Call, recheck bool) (answer cgc.Answer, probe *cgc.Probe, err error) {
+// The end of wanted stops the query, but not the start of a server, which others may be waiting for.
+func (w worker) query(ctx, wanted context.Context, call cgc.Call, recheck bool) (answer cgc.Answer, probe *cgc.Probe, err error) {
 	err = w.withExistingDatabase(ctx, func(server *driver.Server) (err error) {
 		w.keepServer()
-		if answer, err = server.Call(ctx, call); err != nil || !recheck {
+		if answer, err = server.Call(wanted, call); err != nil || !recheck {
 			return err
 		}
-		seen, err := w.runner.Probe(ctx, server)
+		seen, err := w.runner.Probe(wanted, server)
 		probe = &seen
 		return err
 	})

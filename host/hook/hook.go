@@ -32,7 +32,7 @@ type Hook struct {
 // New returns a Hook that uses the real clock and the keeper's recorded gate.
 func New(h host.Host) Hook {
 	// UTC spares each hook the reading of the time zone.
-	return Hook{h, func() time.Time { return time.Now().UTC() }, client.Recorded, startCatchUp}
+	return Hook{h, func() time.Time { return time.Now().UTC() }, client.ForCaller, startCatchUp}
 }
 
 // Run serves one invocation. Errors and panics are logged, never returned.

@@ -45,7 +45,7 @@ func load(h host.Host, figures session.Event, now time.Time) line {
 	if err == nil {
 		context := &l.session.Context
 		*context = context.WithWindow(host.ContextWindow(h, rec)(l.session.Model, context.Size, context.HostVersion))
-		if gate := client.Recorded(rec.Root); gate.Watched {
+		if gate := client.ForCaller(rec.Root); gate.Watched {
 			l.graph = gate.State
 		}
 	}

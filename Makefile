@@ -22,13 +22,17 @@ RELEASER := .tools/stamps/goreleaser-2.11.2
 MYPY     := .tools/stamps/mypy-$(MYPY_VERSION)
 ZELLIJ   := .tools/stamps/zellij-0.43.1
 
+PROJECTS  := flask django rxjs zod gin cobra ignore toml_edit
+CORPUS    := .tools/stamps/corpus-1
+CODEGRAPH := .tools/stamps/codegraph-1.6.1
+
 WITH_NODE := PATH='$(CURDIR)/.tools/node/bin':"$$PATH"
 NPM       := $(WITH_NODE) npm install --ignore-scripts --no-audit --no-fund --prefix
 
 E2E := E2E_BINARY='$(CURDIR)/bin/agent-hud' go test -tags e2e ./e2e
 BENCH = $(E2E) -run '^$$' -bench '^Benchmark($(1))$$' -benchtime $(2) -timeout 20m
 
-.PHONY: build share install dist picture test race fuzz lint e2e e2e-tools terminals bench clean
+.PHONY: build share install dist picture test race fuzz lint e2e e2e-tools terminals bench bench-graph bench-callers clean
 
 build:
 	CGO_ENABLED=0 go build -trimpath -ldflags='$(LINK)' -o bin/ . ./cmd/agent-hud-hook
@@ -82,6 +86,14 @@ bench: build e2e-tools
 	$(call BENCH,Idle|Memory|Crowd|BusyAgents,1x)
 	$(call BENCH,Fresh|WaitShows,5x)
 	go test ./cgc/project -run '^$$' -bench Scan -benchtime 11x
+	$(MAKE) bench-graph
+
+# Needs rg, and Rust with rust-analyzer.
+bench-graph: bench-callers
+
+# One project: make bench-callers PROJECTS=flask
+bench-callers: build $(CGC) $(CLAUDE) $(CODEGRAPH) $(PROJECTS:%=$(CORPUS)-%)
+	$(E2E) -run '^$$' -bench '^BenchmarkCallers$$/-($(subst $() ,|,$(PROJECTS)))$$' -benchtime 1x -timeout 30m
 
 clean:
 	rm -rf bin .tools
@@ -115,6 +127,14 @@ $(NODE):
 $(PEERS): $(NODE)
 	$(NPM) .tools/peers ccusage@20.0.24 ccstatusline@2.2.30
 	chmod +x .tools/peers/node_modules/@ccusage/*/bin/*
+	touch $@
+
+$(CODEGRAPH): $(NODE)
+	$(NPM) .tools/codegraph @colbymchenry/$(subst -,@,$(@F))
+	touch $@
+
+$(CORPUS)-%: | $(CGC) $(TS)
+	bash e2e/corpus/fetch.sh $*
 	touch $@
 
 $(TS): $(NODE)

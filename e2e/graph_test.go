@@ -15,12 +15,16 @@ import (
 	"agent-hud/e2e/rig"
 )
 
-// graphRig is a machine with the real cgc of one kind, "locking" or "falkor",
+// graphRig is a machine with the real cgc on one of the backends,
 // and a project in which checkout calls total.
 func graphRig(t testing.TB, kind string) *rig.Rig {
 	t.Helper()
 	r := rig.New(t)
 	r.Timeout = time.Minute
+	if start, isServer := databaseServers[kind]; isServer {
+		start(t, r)
+		kind = "falkor" // It has the clients of both.
+	}
 	r.Link("cgc", rig.Source(".tools/cgc-"+kind+"/bin/cgc"))
 	r.Write("prices.py", "def total(items):\n    return sum(items)\n")
 	r.Write("cart.py", "from prices import total\n\ndef checkout(items):\n    return total(items)\n")
@@ -47,6 +51,9 @@ func wantText(t testing.TB, got string, wants ...string) {
 func awaitNoGraphProcess(r *rig.Rig) {
 	r.Eventually("the graph's processes to end", func() bool {
 		return !slices.ContainsFunc(r.Processes(), func(p rig.Process) bool {
+			if filepath.Base(p.Args[0]) == ownRedis {
+				return false
+			}
 			return strings.Contains(p.Args[0], "/cgc-") || strings.Contains(p.Args[0], "redis") || slices.Contains(p.Args, "keeper")
 		})
 	})

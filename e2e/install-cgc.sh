@@ -4,6 +4,8 @@
 #   cgc-falkor   Python 3.12, where cgc uses FalkorDB Lite, which is shared
 # Needs micromamba. Below glibc 2.39 pip compiles FalkorDB Lite's Redis, which
 # takes a C compiler and about two minutes.
+#
+# With the argument neo4j it installs that server's jars instead, with Maven.
 set -euo pipefail
 
 tools=$(cd "$(dirname "$0")/.." && pwd)/.tools
@@ -24,6 +26,17 @@ install() {
 	"$dir/bin/cgc" --version
 	echo "$pins" >"$dir/.pins"
 }
+
+if [[ ${1-} == neo4j ]]; then
+	mkdir -p "$tools/neo4j"
+	cat >"$tools/neo4j/pom.xml" <<-POM
+		<project>
+		<modelVersion>4.0.0</modelVersion><groupId>e2e</groupId><artifactId>e2e</artifactId><version>1</version>
+		<dependencies><dependency><groupId>org.neo4j</groupId><artifactId>neo4j</artifactId><version>5.26.30</version></dependency></dependencies>
+		</project>
+	POM
+	exec mvn -q -B -f "$tools/neo4j" dependency:copy-dependencies -DoutputDirectory=lib
+fi
 
 install cgc-locking 3.11 &
 locking=$!

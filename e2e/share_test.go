@@ -71,7 +71,7 @@ func lackText(t testing.TB, got string, unwanted ...string) {
 
 func onEachBackend(t *testing.T, test func(*testing.T, *rig.Rig)) {
 	t.Parallel()
-	for _, kind := range []string{"locking", "falkor"} {
+	for _, kind := range backends() {
 		t.Run(kind, func(t *testing.T) {
 			t.Parallel()
 			test(t, graphRig(t, kind))

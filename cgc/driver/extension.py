@@ -8,7 +8,9 @@ from pathlib import Path
 from typing import Any
 
 import call_graph
+import dispatch
 import plan
+import queries
 from codegraphcontext import server
 from codegraphcontext.cli.config_manager import ensure_first_run_bootstrap, get_config_value
 from refresh import Run, WarmUp
@@ -54,6 +56,10 @@ class Server(server.MCPServer):
             for name, (text, schema) in TOOLS.items():
                 self.tools[name] = {"name": name, "description": text, "inputSchema": {"type": "object", **schema}}
 
+    async def _run_loop(self, _: object) -> None:
+        queries.install(self.db_manager)
+        await dispatch.Dispatcher(self).serve()
+
     async def handle_tool_call(self, tool_name: str, args: dict[str, Any]) -> dict[str, Any]:
         if tool_name not in TOOLS or tool_name not in self.tools:
             result: dict[str, Any] = await super().handle_tool_call(tool_name, args)
@@ -91,6 +97,7 @@ class Server(server.MCPServer):
 def install(cli: Any) -> None:
     """Make `mcp start` use our server. If cgc lacks an internal that we need, raise before patching anything."""
     plan.check_internals()
+    _ = server.MCPServer._run_loop, server._strip_workspace_prefix
     _ = server.CodeFinder._normalize_repo_path_filter
     encode, limit = server.encode_response, server._apply_response_token_limit
     server.encode_response = lambda result: result[ENCODED] if ENCODED in result else encode(result)

@@ -37,6 +37,9 @@ type Server struct {
 	// slot admits one call at a time, so that the wait behind others does not count against a timeout.
 	slot  chan struct{}
 	ready bool
+	// concurrent means that it takes queryMethod. queries counts those, which need no slot.
+	concurrent bool
+	queries    atomic.Int64
 	// wasOpen means that the database showed as open from outside.
 	wasOpen bool
 	writing atomic.Bool
@@ -116,7 +119,11 @@ func (s *Server) handshake(ctx context.Context) error {
 		"clientInfo": map[string]string{"name": "agent-hud", "version": "1"},
 	}
 	var listed struct{ Tools []cgc.Tool }
-	err := s.request(ctx, "initialize", hello, nil)
+	var offered struct {
+		Capabilities struct{ Experimental map[string]any }
+	}
+	err := s.request(ctx, "initialize", hello, &offered)
+	_, s.concurrent = offered.Capabilities.Experimental[queryMethod]
 	if err == nil {
 		_ = s.conn.Notify(ctx, "notifications/initialized", struct{}{}) // The next request fails in the same way.
 		err = s.request(ctx, "tools/list", struct{}{}, &listed)
@@ -128,7 +135,7 @@ func (s *Server) handshake(ctx context.Context) error {
 	return cmp.Or(err, diagnose(output{stderr: s.stderr.String()}, s.runner.Database))
 }
 
-// request stops a server that does not answer, since it takes one request at a time.
+// request stops a server that does not answer, since nothing else would end the request.
 func (s *Server) request(ctx context.Context, method string, params, result any) error {
 	select {
 	case s.slot <- struct{}{}:
@@ -151,6 +158,11 @@ func (s *Server) request(ctx context.Context, method string, params, result any)
 	case err == nil, ctx.Err() != nil, errors.As(err, &refusal):
 		return err
 	}
+	return s.crashed()
+}
+
+// crashed stops what is left of a server that has broken off, and says why it did.
+func (s *Server) crashed() error {
 	s.Stop()
 	out := output{s.stdout.String(), s.stderr.String(), s.exit}
 	return cmp.Or(diagnose(out, s.runner.Database), error(cgc.ErrGarbled.WithDetail(out.excerpt())))
@@ -159,7 +171,12 @@ func (s *Server) request(ctx context.Context, method string, params, result any)
 // Call uses a tool. The error is a fault of the server's, not of the call's.
 func (s *Server) Call(ctx context.Context, call cgc.Call) (cgc.Answer, error) {
 	var result json.RawMessage
-	err := s.request(ctx, "tools/call", call, &result)
+	var err error
+	if s.concurrent && cgc.IsQuery(call.Name) {
+		result, err = s.query(ctx, call)
+	} else {
+		err = s.request(ctx, "tools/call", call, &result)
+	}
 	if refusal, ok := errors.AsType[*jsonrpc2.Error](err); ok {
 		text := refusal.Message
 		if refusal.Data != nil {

@@ -86,14 +86,17 @@ func (db *database) startScan(g *graph) {
 }
 
 func (db *database) startProbe(g *graph) {
-	w := db.workerFor(g)
+	w, private := db.workerFor(g), g.private
 	g.beginCheck()
 	db.state.job = &job{graph: g}
 	db.spawn(func() message {
 		result := w.probe(db.ctx)
 		return func(s *state) {
-			s.job = nil
-			s.probeEnded(g, result)
+			if s.job = nil; result.err != nil && !slices.Equal(private, g.private) {
+				g.mayHaveChanged, g.checkDue = true, true // The server's address or password came meanwhile.
+			} else {
+				s.probeEnded(g, result)
+			}
 		}
 	})
 }

@@ -72,7 +72,7 @@ func newSDKServer() *sdk.Server {
 
 // run treats the end of ctx as a normal exit.
 func run(ctx context.Context, server *sdk.Server, in io.ReadCloser, out io.WriteCloser) error {
-	if err := server.Run(ctx, &sdk.IOTransport{Reader: in, Writer: out}); ctx.Err() == nil {
+	if err := server.Run(ctx, &sdk.IOTransport{Reader: in, Writer: cancelFilter{out}}); ctx.Err() == nil {
 		return err
 	}
 	return nil
@@ -125,6 +125,9 @@ func (s server) call(ctx context.Context, req *sdk.CallToolRequest) (*sdk.CallTo
 	set := s.tools
 	set.Confirm = confirmFunc(req.Session)
 	reply := set.Call(ctx, call)
+	if ctx.Err() != nil {
+		return nil, errCancelled
+	}
 	result := &sdk.CallToolResult{Content: []sdk.Content{&sdk.TextContent{Text: reply.Text}}, IsError: reply.Failed}
 	if reply.Caveat != "" {
 		result.Content = append(result.Content, &sdk.TextContent{Text: reply.Caveat})

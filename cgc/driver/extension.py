@@ -9,11 +9,15 @@ from typing import Any
 
 import call_graph
 import dispatch
+import patching
 import plan
+import proof
 import queries
+from cache import Cache
 from codegraphcontext import server
 from codegraphcontext.cli.config_manager import ensure_first_run_bootstrap, get_config_value
-from refresh import Run, WarmUp
+from refresh import Request, Run, WarmUp
+from snapshots import Snapshots
 
 REFRESH, PROGRESS = "agent_hud_refresh", "agent_hud_progress"
 ENCODED = "agent_hud_verbatim"  # Marks a result that is JSON already, so that cgc does not encode it again.
@@ -34,6 +38,10 @@ TOOLS: dict[str, tuple[str, dict[str, Any]]] = {
 }
 
 
+def is_on(setting: str) -> bool:
+    return (get_config_value(setting) or "").lower() == "true"
+
+
 def with_trailing_slash(path: str | None) -> str | None:
     return os.path.join(path, "") if isinstance(path, str) and os.path.isdir(path) else path
 
@@ -52,7 +60,12 @@ class Server(server.MCPServer):
         # cgc filters results by path prefix, so /a/shop would also match /a/shop2.
         normalize = self.code_finder._normalize_repo_path_filter
         self.code_finder._normalize_repo_path_filter = lambda path: with_trailing_slash(normalize(path))
-        if not any((get_config_value(key) or "").lower() == "true" for key in UNSUPPORTED_SETTINGS):
+        cache = Cache(os.environ.get("AGENT_HUD_GRAPH_CACHE"))
+        self.snapshots = Snapshots(
+            Cache(None) if is_on("REDACT_SECRETS") else cache
+        )  # A parse has the source as it is.
+        supported = not any(map(is_on, UNSUPPORTED_SETTINGS))
+        if supported and (patching.TRIED or proof.passes(self.graph_builder, cache)):
             for name, (text, schema) in TOOLS.items():
                 self.tools[name] = {"name": name, "description": text, "inputSchema": {"type": "object", **schema}}
 
@@ -81,17 +94,18 @@ class Server(server.MCPServer):
         path = Path(root).resolve()
         if args.get("prime"):
             if path not in self.warm_ups:
-                self.warm_ups[path] = WarmUp(self.graph_builder, path, [], False, ignore_file)
+                self.warm_ups[path] = WarmUp(self.graph_builder, self.snapshots, Request(path, [], False, ignore_file))
         elif self.last_run and not self.last_run.ended.is_set():
             return {"error": "A refresh is already running."}
         else:
-            self.last_run = Run(self.graph_builder, path, changed, rebuild, ignore_file)
+            self.last_run = Run(self.graph_builder, self.snapshots, Request(path, changed, rebuild, ignore_file))
         return {ENCODED: "{}"}
 
     def shutdown(self) -> None:
         for run in filter(None, [self.last_run, *self.warm_ups.values()]):
             run.stop()
         super().shutdown()
+        self.snapshots.save_all()
 
 
 def install(cli: Any) -> None:
@@ -103,4 +117,4 @@ def install(cli: Any) -> None:
     server.encode_response = lambda result: result[ENCODED] if ENCODED in result else encode(result)
     server._apply_response_token_limit = lambda tool, text: text if tool in TOOLS else limit(tool, text)
     cli.MCPServer = Server
-    plan.speed_up()
+    patching.speed_up()

@@ -1,5 +1,7 @@
 """One repository's part of the database. cgc deletes by path prefix, which also hits other repositories."""
 
+import os
+import re
 from collections.abc import Callable, Collection, Iterable
 from datetime import datetime, timezone
 from pathlib import Path
@@ -10,6 +12,8 @@ from codegraphcontext.utils.git_utils import get_repo_commit_hash
 
 # Stored in commit_hash while a run writes, so the next run can tell that it was cut short. Kuzu has no spare column.
 UNFINISHED = "unfinished"
+EMBEDDED = ("kuzudb", "ladybugdb")
+MEMBERSHIP = re.compile(r"[\w.]+ IN \$\w+")
 
 
 class Graph:
@@ -40,6 +44,9 @@ class Graph:
         return session
 
     def query(self, text: str, **parameters: Any) -> list[dict[str, Any]]:
+        if self.backend in EMBEDDED:
+            # When a scan yields a batch of one row, Kuzu's filter for IN picks another row. That for = does not.
+            text = MEMBERSHIP.sub(r"(\g<0>) = true", text)
         with self.session() as session:
             return list(session.run(text, root=self.root, prefix=self.prefix, **parameters).data())
 
@@ -54,6 +61,9 @@ class Graph:
     def files(self, wanted: Collection[str]) -> set[str]:
         # A symlink's target outside the root is a direct child of the Repository node.
         return self.own_paths("File", wanted) | self.paths("(:Repository {path: $root})-[:CONTAINS]->(n:File)")
+
+    def relative(self, path: str) -> str:
+        return path.removeprefix(self.prefix) if path.startswith(self.prefix) else os.path.relpath(path, self.root)
 
     def is_foreign(self, path: str) -> bool:
         """Whether this is another repository's file, reached through a symlink in this one."""
@@ -82,18 +92,27 @@ class Graph:
             raise RuntimeError("the repository was deleted during the refresh")
         return stamp
 
+    def labels_in(self, paths: list[str]) -> list[str]:
+        text = "MATCH (n) WHERE n.path IN $paths RETURN DISTINCT labels(n)[0] AS kind"
+        return [row["kind"] or "" for row in self.query(text, paths=paths)]
+
     def remove(self, files: Collection[str]) -> None:
         if foreign := [path for path in files if self.is_foreign(path)]:
             text = "MATCH (:Repository {path: $root})-[r:CONTAINS]->(n:File) WHERE n.path IN $paths DELETE r"
             self.query(text, paths=foreign)
         if not (paths := [path for path in files if not self.is_foreign(path)]):
             return
-        for row in self.query("MATCH (n) WHERE n.path IN $paths RETURN DISTINCT labels(n)[0] AS kind", paths=paths):
-            if row["kind"] == "Module":  # Other files share the node, so only its edges go.
+        for label in self.labels_in(paths):
+            if label == "Module":  # Other files share the node, so only its edges go.
                 for edge in ("-[r:INHERITS]->", "<-[r:INHERITS]-", "-[r:IMPLEMENTS]->", "<-[r:IMPLEMENTS]-"):
                     self.query(f"MATCH (n:Module){edge}() WHERE n.path IN $paths DELETE r", paths=paths)
-            elif row["kind"] not in ("Repository", "Directory") and (row["kind"] or "").isidentifier():
-                self.query(f"MATCH (n:`{row['kind']}`) WHERE n.path IN $paths DETACH DELETE n", paths=paths)
+            elif label not in ("Repository", "Directory") and label.isidentifier():
+                self.query(f"MATCH (n:`{label}`) WHERE n.path IN $paths DETACH DELETE n", paths=paths)
+
+    def drop(self) -> None:
+        self.remove(self.own_paths("", ()))
+        self.query("MATCH (r:Repository {path: $root}) DETACH DELETE r")
+        self.remove_orphans()
 
     def remove_edges(self, types: Iterable[str], owners: Iterable[str]) -> None:
         if paths := [path for path in owners if not self.is_foreign(path)]:

@@ -56,10 +56,14 @@ def type_names(files: Iterable[Row]) -> set[str]:
     return {item["name"] for data in files for kind in TYPE_LISTS for item in data.get(kind, [])}
 
 
-def ends_in(row: Row, paths: set[str]) -> bool:
+def ends_of(row: Row) -> list[str]:
     if "called_file_path" in row:
-        return row["called_file_path"] in paths
-    return any(value in paths for key, value in row.items() if key.endswith("path"))
+        return [row["called_file_path"]]
+    return [value for key, value in row.items() if key.endswith("path")]
+
+
+def ends_in(row: Row, paths: set[str]) -> bool:
+    return not paths.isdisjoint(ends_of(row))
 
 
 def refers_to_type(row: Row, names: set[str]) -> bool:
@@ -80,7 +84,7 @@ def changed_owners(old: Rows, new: Rows, replaced: set[str]) -> set[str]:
         before, after = old.get(method, {}), new.get(method, {})
         for owner in (before.keys() | after.keys()) - replaced:
             was, now = before.get(owner, []), after.get(owner, [])
-            if was != now and surviving(was) != surviving(now):
+            if was is not now and was != now and surviving(was) != surviving(now):
                 owners.add(owner)
     return owners
 
@@ -98,3 +102,13 @@ def write(writer: Any, method: str, rows: OwnedRows) -> None:
         # cgc's Kuzu schema lacks a column for these edges, so cgc's own index omits them too.
         if method != SPRING_DATA or "Binder exception" not in str(error):
             raise
+
+
+def follow(calls: OwnedRows, moves: dict[str, dict[tuple[str, int], int]]) -> OwnedRows:
+    """Point calls at the new lines of their targets. Raise KeyError if a target's new line is unknown."""
+
+    def moved(row: Row) -> Row:
+        lines, line = moves.get(row["called_file_path"]), row.get("called_line_number")
+        return row if lines is None or not line else {**row, "called_line_number": lines[row["called_name"], line]}
+
+    return [(position, moved(row)) for position, row in calls]

@@ -8,7 +8,7 @@ from collections.abc import Collection
 from pathlib import Path
 from typing import Any
 
-from graph import Graph
+from graph import EMBEDDED, Graph
 from plan import Plan
 
 
@@ -45,7 +45,7 @@ def repair(graph: Graph, plan: Plan, names: set[str]) -> None:
         return
 
     columns = "m.lang = NULL, m.full_import_name = NULL, m.path = NULL, m.line_number = NULL"
-    clear = columns if graph.backend in ("kuzudb", "ladybugdb") else "m = {name: m.name}"
+    clear = columns if graph.backend in EMBEDDED else "m = {name: m.name}"
     graph.query(f"MATCH (m:Module) WHERE m.name IN $names SET {clear}", names=suspect)
     for path in sorted(sources):
         for data in plan.contents(path):

@@ -1,159 +1,178 @@
 """What a clean index would write: cgc's own pipeline, run with cached parses against a writer that only records."""
 
 import asyncio
-import gc
-import pickle
-import tempfile
-from collections.abc import Callable
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass, field
-from functools import lru_cache, partial
 from pathlib import Path
-from types import FunctionType, SimpleNamespace
-from typing import Any, NamedTuple
+from types import SimpleNamespace
+from typing import Any
 
 import links
+import outline
+import scope
 from codegraphcontext.core import cgcignore
 from codegraphcontext.tools.indexing import discovery, pipeline
 from codegraphcontext.tools.indexing.persistence.writer import GraphWriter
-from codegraphcontext.tools.indexing.resolution import calls
-from codegraphcontext.utils import tree_sitter_manager
+from outline import Item
+from parsing import Parse, extension_of, join_pre_scans
+from patching import TRIED, known_path, with_globals
 
 BUILD_WRITERS = ("write_maven_build_graph", "write_gradle_build_graph")
 
 
-class Parse(NamedTuple):
-    file_version: tuple[int, ...]  # ctime, mtime, size and inode. Empty if the file must be parsed again.
-    target: str  # cgc stores a symlink under its target's path.
-    names: dict[str, list[str]]  # The file's part of the pre-scan.
-    data: bytes  # Pickled, which is compact and gives each run a copy to mutate.
-
-
 @dataclass
 class Plan:
-    """Stands in for cgc's GraphWriter, and records what the pipeline would write."""
-
     parses: dict[str, Parse]
     files: dict[str, dict[str, Parse]] = field(default_factory=dict)  # By File node, then by discovered path.
     rows: links.Rows = field(default_factory=dict)
+    ends: dict[str, frozenset[str]] = field(default_factory=dict)  # By owner, the files in which its edges end.
     builds: dict[str, Any] = field(default_factory=dict)
+    # Those that have a pre-scan, in cgc's order.
+    extensions: list[str] = field(default_factory=list)
 
-    def add_file_to_graph(self, data: dict[str, Any], *_: Any, **__: Any) -> None:
+    def contents(self, path: str) -> list[Item]:
+        return [{**parse.load(), "path": found} for found, parse in self.files.get(path, {}).items()]
+
+
+class Recorder:
+    """Stands in for cgc's GraphWriter, and records in a plan what the pipeline would write."""
+
+    def __init__(self, plan: Plan) -> None:
+        self.plan = plan
+
+    def add_file_to_graph(self, data: Item, *_: Any, **__: Any) -> None:
         self.add_minimal_file_node(data["path"])
 
     def add_minimal_file_node(self, path: Path | str, *_: Any) -> None:
-        parse = self.parses[str(path)]
+        parse = self.plan.parses[str(path)]
         # No database accepts a path that is not UTF-8. cgc skips such a file too.
         if parse.target.encode(errors="replace").decode() == parse.target:
-            self.files.setdefault(parse.target, {})[str(path)] = parse
+            self.plan.files.setdefault(parse.target, {})[str(path)] = parse
 
     def __getattr__(self, method: str) -> Callable[..., None]:
         if method in links.WRITERS:
-            return lambda *args: links.record(self.rows, method, args)
+            return lambda *args: links.record(self.plan.rows, method, args)
         if method in BUILD_WRITERS:
-            return lambda build, _root: self.builds.update({method: build})
+            return lambda build, _root: self.plan.builds.update({method: build})
         if method in ("add_repository_to_graph", "write_cpp_class_function_links"):
             return lambda *_: None  # Graph.begin and Graph.link_cpp_methods do these.
         raise AttributeError(method)
-
-    def contents(self, path: str) -> list[dict[str, Any]]:
-        return [{**pickle.loads(parse.data), "path": found} for found, parse in self.files.get(path, {}).items()]
 
 
 def check_internals() -> None:
     """Raise unless the pipeline writes only through methods that we know and has the names that we replace."""
     names = pipeline.run_tree_sitter_index_async.__code__.co_names
     for method in (name for name in names if name.startswith("write_")):
-        getattr(Plan({}), method)
+        getattr(Recorder(Plan({})), method)
         getattr(GraphWriter, method)
     with_globals(pipeline.run_tree_sitter_index_async, discover_files_to_index=None, pre_scan_for_imports=None)
-    with_globals(discovery.discover_files_to_index, build_ignore_spec=None)
     with_globals(cgcignore.build_ignore_spec, find_cgcignore=None)
+    _ = discovery._GENERIC_EXTENSIONS, discovery._GENERIC_FILENAMES
 
 
-def speed_up() -> None:
-    """Patch out repeated work in cgc. Results do not change."""
-    # Resolution makes millions of objects that live until it ends, and the collector would visit them over and over.
-    gc.freeze()
-    gc.set_threshold(200_000)
-    # These are pure, and are called with the same few arguments for every call site.
-    for name in ("detect_lang_from_path", "strip_type_modifiers"):
-        if hasattr(calls, name):
-            setattr(calls, name, lru_cache(4096)(getattr(calls, name)))
-    # cgc compiles every tree-sitter query anew for every file, which takes longer than the parse.
-    if execute := getattr(tree_sitter_manager, "_execute_query_locked", None):
-        compile_query = lru_cache(512)(lambda query_class, *args: query_class(*args))
-        tree_sitter_manager._execute_query_locked = lambda query_class, *rest: execute(
-            partial(compile_query, query_class), *rest
+def make(builder: Any, root: Path, parses: dict[str, Parse], old: Plan | None) -> Plan:
+    """Plan the graph of these parses. With an old plan, only what their differences can affect is resolved."""
+    sources = [path for path in parses if path[path.rfind(".") :] in builder.parsers]
+    new = Plan(parses, extensions=list(dict.fromkeys(map(extension_of, sources))))
+    if old and TRIED and old.extensions == new.extensions:
+        changed = {path for path in old.parses.keys() | parses.keys() if old.parses.get(path) is not parses.get(path)}
+        if can_amend(builder, old, new, changed):
+            amend(builder, root, old, new, changed, {path for path in sources if not path.endswith(scope.BY_NAME)})
+            return new
+    known_path.cache_clear()
+    scans = {path: parses[path].names for path in sources}
+    run_pipeline(builder, root, new, parses, scans, with_builds=True)
+    return new
+
+
+def can_amend(builder: Any, old: Plan, new: Plan, changed: set[str]) -> bool:
+    if ".kt" in new.extensions:
+        return False  # Kotlin's aliases and member types apply to every language.
+    # A symlink's rows belong to its target, along with the target's own.
+    symlinks = {
+        (path, parse.target) for plan in (old, new) for path, parse in plan.parses.items() if path != parse.target
+    }
+    if any(path in changed or Path(path).suffix in builder.parsers for pair in symlinks for path in pair):
+        return False
+    return all(path.endswith(scope.BY_NAME) or Path(path).suffix not in builder.parsers for path in changed)
+
+
+def amend(builder: Any, root: Path, old: Plan, new: Plan, changed: set[str], always: set[str]) -> None:
+    """Fill new with the old plan, less the changed files and those that they affect, which are resolved again."""
+    edit = scope.compare(old.parses, new.parses, changed)
+    stale = changed | always | scope.affected_by(edit.words, new.parses)
+    moved = {}
+    for owner, ends in old.ends.items():
+        if owner not in stale and not ends.isdisjoint(changed):
+            try:
+                moved[owner] = links.follow(old.rows[links.CALLS].get(owner, []), edit.moves)
+            except KeyError:
+                stale.add(owner)
+
+    new.files = {path: found for path, found in old.files.items() if path not in stale}
+    new.rows, new.ends, new.builds = {m: dict(owned) for m, owned in old.rows.items()}, dict(old.ends), old.builds
+    new.rows[links.CALLS].update({owner: rows for owner, rows in moved.items() if rows})
+    for owner in stale:
+        new.ends.pop(owner, None)
+        for owned in new.rows.values():
+            owned.pop(owner, None)
+    resolve(builder, root, new, sorted(stale & new.parses.keys()))
+
+
+def resolve(builder: Any, root: Path, plan: Plan, paths: Collection[str]) -> None:
+    """Add these files to a plan. The pipeline sees them whole, and of other files the definitions that they need."""
+    whole = set(paths)
+    needed = scope.needed_by(paths, plan.parses)
+    scans = {path: {d.name: d.item for d in found if d.kind == outline.PRE_SCAN} for path, found in needed.items()}
+    excerpts = [scope.excerpt(path, plan.parses[path], found) for path, found in needed.items() if path not in whole]
+
+    def beside(files: list[Item], others: Iterable[Item]) -> list[Item]:
+        return sorted([*files, *others], key=lambda data: data["path"])
+
+    def calls(files: list[Item], *args: Any, **kwargs: Any) -> Any:
+        # It indexes every file that it is given, and then resolves those that it enumerates.
+        given = beside(files, excerpts)
+        only_whole = with_globals(
+            pipeline.build_function_call_groups, enumerate=lambda items: enumerate(files if items is given else items)
         )
+        return only_whole(given, *args, **kwargs)
+
+    def inheritance(files: list[Item], names: Any) -> Any:
+        types = ({k: [{"name": t["name"]} for t in data[k]] for k in data.keys() & outline.TYPES} for data in excerpts)
+        parents = [{"path": data["path"], **kinds} for data, kinds in zip(excerpts, types, strict=True) if kinds]
+        return pipeline.build_inheritance_and_csharp_files(beside(files, parents), names)
+
+    builders = {"build_function_call_groups": calls, "build_inheritance_and_csharp_files": inheritance}
+    run_pipeline(builder, root, plan, paths, scans, with_builds=False, **builders)
 
 
-def with_globals(function: Any, **names: Any) -> Any:
-    """Copy a function with some of its globals replaced, so that cgc's own tools keep the original."""
-    if missing := names.keys() - set(function.__code__.co_names):
-        raise KeyError(missing)
-    return FunctionType(function.__code__, {**function.__globals__, **names}, argdefs=function.__defaults__)
-
-
-def discover(root: Path, ignore_file: str | None, extensions: set[str], may_write: bool) -> list[Path]:
-    """List the files that cgc would index. cgc creates a missing .cgcignore, which only may_write allows."""
-    if may_write or cgcignore.find_cgcignore(root):
-        return list(discovery.discover_files_to_index(root, ignore_file, extensions)[0])
-    with tempfile.TemporaryDirectory() as scratch:
-        default = Path(scratch, ".cgcignore")
-        cgcignore.ensure_default_cgcignore(default, discovery.DEFAULT_IGNORE_PATTERNS)
-        spec = with_globals(cgcignore.build_ignore_spec, find_cgcignore=lambda *_, **__: default)
-        discover_files = with_globals(discovery.discover_files_to_index, build_ignore_spec=spec)
-        return list(discover_files(root, ignore_file, extensions)[0])
-
-
-def parse_all(
-    builder: Any, root: Path, files: list[Path], cached: dict[str, Parse], on_progress: Callable[[float], None]
-) -> dict[str, Parse]:
-    parses = {}
-    for done, file in enumerate(files):
-        on_progress(done / len(files))
-        try:
-            stat = file.stat()  # Before the read, so that a write during it shows next time.
-        except OSError:
-            continue
-        file_version: tuple[int, ...] = (stat.st_ctime_ns, stat.st_mtime_ns, stat.st_size, stat.st_ino)
-        parse, target = cached.get(str(file)), str(file.resolve() if file.is_symlink() else file)
-        if not parse or (parse.file_version, parse.target) != (file_version, target):
-            data = builder.parse_file(root, file, False)
-            if data.get("unsupported"):
-                file_version = ()  # Its grammar may have been downloaded by next time.
-            parse = Parse(file_version, target, builder.pre_scan_imports([file]), pickle.dumps(data))
-        parses[str(file)] = parse
-    return parses
-
-
-def pre_scan(parses: dict[str, Parse]) -> dict[str, list[str]]:
-    """Join the files' pre-scans in cgc's order, extension by extension, since the first definition often wins."""
-    by_extension: dict[str, list[Parse]] = {}
-    for path, parse in parses.items():
-        by_extension.setdefault(".d.ts" if path.endswith(".d.ts") else Path(path).suffix, []).append(parse)
-    joined: dict[str, dict[str, None]] = {}
-    for group in by_extension.values():
-        for parse in group:
-            for name, paths in parse.names.items():
-                joined.setdefault(name, {}).update(dict.fromkeys(paths))
-    return {name: list(paths) for name, paths in joined.items()}
-
-
-def make(builder: Any, root: Path, parses: dict[str, Parse]) -> Plan:
+def run_pipeline(
+    builder: Any,
+    root: Path,
+    plan: Plan,
+    paths: Collection[str],
+    scans: dict[str, dict[str, list[str]]],
+    with_builds: bool,
+    **replaced: Any,
+) -> None:
     async def in_this_thread(function: Callable[..., Any], *args: Any, **kwargs: Any) -> Any:
         return function(*args, **kwargs)
 
-    def load(_root: Path, file: Path, _is_dependency: bool) -> dict[str, Any]:
-        return dict(pickle.loads(parses[str(file)].data))
+    def load(_root: Path, file: Path, _is_dependency: bool) -> Item:
+        return plan.parses[str(file)].load()
 
-    plan = Plan(parses)
     index = with_globals(
         pipeline.run_tree_sitter_index_async,
-        discover_files_to_index=lambda *_, **__: ([Path(path) for path in parses], root),
-        pre_scan_for_imports=lambda *_: pre_scan(parses),
+        discover_files_to_index=lambda *_, **__: ([Path(path) for path in paths], root),
+        pre_scan_for_imports=lambda *_: join_pre_scans(scans, plan.extensions),
         asyncio=SimpleNamespace(**{**vars(asyncio), "to_thread": in_this_thread}),  # Nothing here blocks.
+        **replaced,
     )
-    minimal = plan.add_minimal_file_node
-    asyncio.run(index(root, False, None, None, plan, None, builder.parsers, builder.get_parser, load, minimal))
-    return plan
+    writer, is_dependency = Recorder(plan), not with_builds  # cgc does not search a dependency for build files.
+    minimal = writer.add_minimal_file_node
+    asyncio.run(
+        index(root, is_dependency, None, None, writer, None, builder.parsers, builder.get_parser, load, minimal)
+    )
+    for owner in {owner for owned in plan.rows.values() for owner in owned} - plan.ends.keys():
+        rows = (row for owned in plan.rows.values() for _, row in owned.get(owner, ()))
+        plan.ends[owner] = frozenset(end for row in rows for end in links.ends_of(row))

@@ -1,28 +1,33 @@
-"""One run: plan the whole graph, then write what differs from the plan of the last run."""
+"""One run: plan the graph, then write what differs from the plan of the last run."""
 
+import itertools
 import os
 import threading
 from collections.abc import Iterator
 from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import links
+import listing
+import memory
 import modules
+import parsing
 import plan
+import scope
 from codegraphcontext.utils.debug_log import warning_logger
 from graph import Graph
+from snapshots import Snapshot, Snapshots
 
-MAX_CACHED_ROOTS = 3
+RUNS_PER_CHECKPOINT = 8
 BATCH_SIZE = 16  # Each deletion scans the database, so files are replaced in batches. A batch is briefly missing.
 REMAPPING_FILES = ("foundry.toml", "remappings.txt")  # cgc applies these while it parses Solidity.
 PROGRESS_TOTAL = 1000
 # Each phase's range of progress.
 PARSING, REMOVING, WRITING, LINKING = (0, 200), (220, 250), (250, 850), (850, 990)
 
-# The last successful run of each root, oldest first: the indexed_at that it wrote, and its plan.
-last_plans: dict[Path, tuple[str | None, plan.Plan]] = {}
+run_numbers = itertools.count(1)
 run_lock = threading.Lock()
 
 
@@ -30,21 +35,21 @@ class Stopped(BaseException):
     """Not an Exception, which cgc's writer would swallow."""
 
 
-class Run:
-    """A refresh in its own thread. If changed is None, every file is rewritten."""
+class Request(NamedTuple):
+    root: Path
+    changed: list[str] | None  # If None, every file is rewritten.
+    rebuild: bool = False
+    ignore_file: str | None = None
 
-    def __init__(
-        self, builder: Any, root: Path, changed: list[str] | None, rebuild: bool, ignore_file: str | None
-    ) -> None:
-        self.builder, self.root, self.changed, self.rebuild, self.ignore_file = (
-            builder,
-            root,
-            changed,
-            rebuild,
-            ignore_file,
-        )
+
+class Run:
+    """A refresh in its own thread."""
+
+    def __init__(self, builder: Any, snapshots: Snapshots, request: Request) -> None:
+        self.builder, self.snapshots = builder, snapshots
+        self.root, self.changed, self.rebuild, self.ignore_file = request
         self.done, self.failure = 0, ""
-        self.files: list[str] | None = None
+        self.result: dict[str, Any] = {}
         self.ended, self.stopping = threading.Event(), threading.Event()
         self.database_lock = threading.Lock()
         threading.Thread(target=self.work, daemon=True).start()
@@ -52,7 +57,7 @@ class Run:
     def report(self) -> dict[str, Any]:
         running = not self.ended.is_set()
         report = {"running": running, "done": self.done, "total": PROGRESS_TOTAL, "failure": self.failure}
-        return report if running or self.files is None else {**report, "files": self.files}
+        return report if running else {**report, **self.result}
 
     def stop(self) -> None:
         """Wait until the run has stopped using the database. Resolution cannot be stopped, so it is abandoned."""
@@ -71,43 +76,63 @@ class Run:
     def work(self) -> None:
         try:
             with run_lock:
-                self.files = self.refresh()
+                self.result = self.refresh()
             self.done = PROGRESS_TOTAL
         except (Exception, Stopped) as error:
             self.failure = f"{type(error).__name__}: {error}"
         finally:
             self.ended.set()
 
-    def refresh(self) -> list[str]:
-        if not self.root.is_dir():
-            raise NotADirectoryError(self.root)
-        indexed_at, old = last_plans.pop(self.root, (None, None))
+    def open_graph(self) -> Graph:
         with self.database_lock:
             self.raise_if_stopped()
-            graph = Graph(self.builder, self.root, self.raise_if_stopped)
-        full = self.changed is None or self.rebuild or not graph.indexed_at
-        listed = {os.path.realpath(self.root / path) for path in self.changed or ()}
+            return Graph(self.builder, self.root, self.raise_if_stopped)
 
-        found = plan.discover(self.root, self.ignore_file, set(self.builder.parsers), self.rebuild or not graph.exists)
-        if any(Path(path).name in REMAPPING_FILES for path in self.changed or ()):
-            listed |= {os.path.realpath(path) for path in found if path.suffix == ".sol"}
-        cached = {p: parse for p, parse in old.parses.items() if parse.target not in listed} if old and not full else {}
-        parses = plan.parse_all(self.builder, self.root, found, cached, lambda part: self.advance(PARSING, part))
-        new = plan.make(self.builder, self.root, parses)
+    def find_files(self, last: Snapshot, may_write: bool) -> dict[str, str]:
+        rules = listing.read_rules(self.root, self.ignore_file, set(self.builder.parsers), may_write)
+        return last.listing.update(self.root, rules)
+
+    def parse(self, files: dict[str, str], cached: dict[str, parsing.Parse]) -> dict[str, parsing.Parse]:
+        return parsing.parse_all(self.builder, self.root, files, cached, lambda part: self.advance(PARSING, part))
+
+    def refresh(self) -> dict[str, Any]:
+        if not self.root.is_dir():
+            raise NotADirectoryError(self.root)
+        graph, changed = self.open_graph(), self.changed or []
+        full = self.changed is None or self.rebuild or not graph.indexed_at
+        if full:
+            self.snapshots.put(self.root, Snapshot())
+        last = self.snapshots.get(self.root)
+        old = last.plan if last.indexed_at == graph.indexed_at and not full else None
+
+        found = self.find_files(last, may_write=self.rebuild or not graph.exists)
+        listed = {os.path.realpath(self.root / path) for path in changed}
+        if any(Path(path).name in REMAPPING_FILES for path in changed):
+            listed |= {target for path, target in found.items() if path.endswith(".sol")}
+        parses = self.parse(found, {p: parse for p, parse in last.plan.parses.items() if parse.target not in listed})
+        # Build files have no parse, so only the caller can tell that one has changed.
+        only_sources = all(path.endswith(scope.BY_NAME) for path in changed)
+        new = plan.make(self.builder, self.root, parses, old if only_sources else None)
 
         with self.database_lock:
-            files = self.apply(graph, old if indexed_at == graph.indexed_at and not full else None, new, listed, full)
-            last_plans[self.root] = (graph.finish(), new)
-        while len(last_plans) > MAX_CACHED_ROOTS:
-            del last_plans[next(iter(last_plans))]
-        return sorted(os.path.relpath(path, self.root) for path in files)
+            files = self.apply(graph, old, new, listed, full)
+            self.snapshots.put(self.root, Snapshot(graph.finish(), new, last.listing))
+            memory.reconnect(self.builder.db_manager)
+            if full or next(run_numbers) % RUNS_PER_CHECKPOINT == 0:
+                memory.checkpoint(self.builder.db_manager)
+        gaps = {parse.target: parse.gap for parse in parses.values() if parse.gap and parse.target in files}
+        return {
+            "files": sorted(map(graph.relative, files)),
+            "unparsed": [{"path": graph.relative(path), "reason": gap} for path, gap in gaps.items()],
+        }
 
     def apply(self, graph: Graph, old: plan.Plan | None, new: plan.Plan, listed: set[str], full: bool) -> set[str]:
         """Make the graph match new, and return its files. old is what it holds now, if that is known."""
         wanted = set(new.files)
         # In a nested repository that we index too, we also remove the files that were deleted.
-        directories = {os.path.dirname(path) for path in wanted}
-        known = wanted | {path for path in listed if os.path.dirname(path) in directories and not os.path.exists(path)}
+        deleted = [path for path in listed if not os.path.exists(path)]
+        directories = {os.path.dirname(path) for path in wanted} if deleted else set()
+        known = wanted | {path for path in deleted if os.path.dirname(path) in directories}
         present = graph.files(known)
         gone = (present | graph.own_paths("", known) if full else present) - wanted
         dirty = wanted if full else (wanted - present) | (wanted & listed)
@@ -129,14 +154,15 @@ class Run:
             graph.remove(batch)
         if self.rebuild:
             graph.remove_orphans()
-        unwritten = self.write_files(graph, new, sorted(dirty))
+        refused = self.write_files(graph, new, sorted(dirty))
+        graph.remove(refused)  # Half a file would pass for the whole. Without it, the next run tries again.
         if gone or full:
             graph.prune_directories(wanted)
         if dirty:
             graph.link_overlapping_repositories()
             graph.link_cpp_methods(wanted)
         modules.repair(graph, new, touched_modules | modules.used_by(graph, dirty))
-        self.write_links(graph, new, dirty - unwritten, relink)
+        self.write_links(graph, new, dirty - refused, relink)
         if not old or old.builds != new.builds:
             graph.remove_builds()
             for method, build in new.builds.items():
@@ -157,6 +183,8 @@ class Run:
         for start in range(0, len(paths), size):
             self.advance(phase, start / len(paths))
             yield paths[start : start + size]
+            if len(paths) > size:
+                memory.reconnect(self.builder.db_manager)
 
     def write_files(self, graph: Graph, new: plan.Plan, paths: list[str]) -> set[str]:
         """Replace the nodes of these files, and return the files that the database refused."""
@@ -189,10 +217,17 @@ class Run:
         owners = written | relink
         names = links.type_names(data for path in owners for data in new.contents(path))
 
+        involved = owners | {
+            owner
+            for owner, ends in new.ends.items()
+            if not ends.isdisjoint(written) or not owner.endswith(scope.BY_NAME)  # Those may name a type with no path.
+        }
+
         def write(method: str, batch: list[str]) -> None:
             rows = [
                 (position, row)
                 for owner in batch
+                if owner in involved
                 for position, row in new.rows[method].get(owner, ())
                 if owner in owners or links.ends_in(row, written) or links.refers_to_type(row, names)
             ]
@@ -208,26 +243,26 @@ class Run:
                 write(method, list(new.rows[method]))
         # Calls take longest. Relinking in batches keeps most of them in the graph meanwhile.
         size = BATCH_SIZE * 4 if len(owners) > BATCH_SIZE else len(new.files) + 1
-        for batch in self.batches(sorted(new.files), size, LINKING):
+        for batch in self.batches(sorted(involved & new.files.keys()), size, LINKING):
             graph.remove_edges(call_types, relink.intersection(batch))
             write(links.CALLS, batch)
 
 
 class WarmUp(Run):
-    """Parses and plans without writing, so that the first sync finds a warm cache."""
+    """Loads the last snapshot, or else parses and plans without writing, so that the first sync finds one."""
 
-    def refresh(self) -> list[str]:
-        if self.root in last_plans or len(last_plans) >= MAX_CACHED_ROOTS:
-            return []
-        found = plan.discover(self.root, self.ignore_file, set(self.builder.parsers), False)
-        parses = plan.parse_all(self.builder, self.root, found, {}, lambda _: self.raise_if_stopped())
-        new = plan.make(self.builder, self.root, parses)
-        stable = parses == plan.parse_all(self.builder, self.root, found, parses, lambda _: self.raise_if_stopped())
+    def refresh(self) -> dict[str, Any]:
+        if not self.snapshots.has_room_for(self.root):
+            return {}
+        last = self.snapshots.get(self.root)
+        if last.indexed_at and last.indexed_at == self.open_graph().indexed_at:
+            return {}
+        found = self.find_files(last, may_write=False)
+        parses = self.parse(found, last.plan.parses)
+        new = plan.make(self.builder, self.root, parses, None)
+        stable = parses == self.parse(found, parses)
+        graph, wanted = self.open_graph(), set(new.files)
         with self.database_lock:
-            self.raise_if_stopped()
-            graph = Graph(self.builder, self.root, self.raise_if_stopped)
-            wanted = set(new.files)
             current = stable and self.sources_unchanged(graph, new, graph.files(wanted) ^ wanted)
-        # With an empty indexed_at, the next run reuses the parses but does not compare against this plan.
-        last_plans[self.root] = (graph.indexed_at if current else "", new)
-        return []
+            self.snapshots.put(self.root, Snapshot(graph.indexed_at if current else None, new, last.listing))
+        return {}

@@ -11,6 +11,7 @@ import (
 
 	"agent-hud/cgc"
 	"agent-hud/cgc/project"
+	"agent-hud/internal/store"
 	"agent-hud/workspace/git"
 )
 
@@ -45,6 +46,7 @@ func (r Runner) command(ctx context.Context, program string, args ...string) *ex
 	// Some of its tools run git log in the workspace.
 	cmd.Env = slices.Concat(git.Guard(r.Env), cgc.Env{
 		"CGC_RUNTIME_DB_TYPE=" + r.Database.Backend,
+		"AGENT_HUD_GRAPH_CACHE=" + store.Path("graph", "cache"), // for the driver
 		"CGC_IGNORE_PROJECT_ENV=1",
 		"CGC_ALLOWED_ROOTS=/", // each client's paths are checked against its own roots
 		"CGC_OUTPUT_FORMAT=json",

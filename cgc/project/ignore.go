@@ -46,11 +46,16 @@ func describesBuild(name string) bool {
 	return strings.HasSuffix(name, "Mapper.xml")
 }
 
-// Ignores reports that cgc leaves out a path below Root.
+// Ignores reports that the graph leaves out a path below Root.
 func (s Setup) Ignores(path string, isDir bool) bool {
 	inner, below := strings.CutPrefix(path, s.Root+"/")
 	ignores, _ := s.ignores() // The gate reports any error.
-	return below && ignores.ignored(inner, isDir)
+	return below && (ignores.ignored(inner, isDir) || s.inNestedWorktree(inner))
+}
+
+// inNestedWorktree reports that a relative path is a linked worktree, or lies in one.
+func (s Setup) inNestedWorktree(path string) bool {
+	return path != "." && path != "/" && (isWorktree(filepath.Join(s.Root, path)) || s.inNestedWorktree(filepath.Dir(path)))
 }
 
 // ignores decides which paths cgc leaves out. The syntax is git's, the meaning

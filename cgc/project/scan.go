@@ -6,6 +6,8 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -19,6 +21,9 @@ import (
 // clockTick is the coarsest grain of a file system's times. A file that
 // changed so shortly before a scan can change again and keep its stamp.
 const clockTick = 2 * time.Second
+
+// gitFileLimit has room for the one path in a .git file.
+const gitFileLimit = 4096
 
 // Scan reads the workspace, hashing only what differs from known. If enter is
 // not nil it is called, perhaps concurrently, before each directory is read.
@@ -69,6 +74,9 @@ func (w *walk) dir(prefix string, above verdict) error {
 	}
 	defer dir.Close()
 	entries, err := dir.ReadDir(-1)
+	if prefix != "" && slices.ContainsFunc(entries, isGitFile) && isWorktree(path) {
+		return nil // It is a project of its own.
+	}
 	for _, entry := range entries {
 		if !entry.IsDir() && !parsed(entry.Name()) {
 			continue
@@ -87,6 +95,18 @@ func (w *walk) dir(prefix string, above verdict) error {
 		}
 	}
 	return err
+}
+
+func isGitFile(entry os.DirEntry) bool { return entry.Name() == ".git" && !entry.IsDir() }
+
+// isWorktree reports a linked worktree. A submodule has a .git file too, but that leads to no commondir.
+func isWorktree(dir string) bool {
+	text, _ := readText(filepath.Join(dir, ".git"), gitFileLimit)
+	gitDir := strings.TrimSpace(strings.TrimPrefix(text, "gitdir:"))
+	if !filepath.IsAbs(gitDir) {
+		gitDir = filepath.Join(dir, gitDir)
+	}
+	return text != "" && exists(filepath.Join(gitDir, "commondir"))
 }
 
 func (w *walk) file(dir *os.File, name, path string) {

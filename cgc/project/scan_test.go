@@ -253,3 +253,26 @@ func TestChangedRemappingsAreDrift(t *testing.T) {
 	p.write("lib/foundry.toml", "remappings = []")
 	p.wantDrift(m, cgc.FileDrift{Path: "lib/foundry.toml", Change: cgc.Modified}, cgc.FileDrift{Path: "remappings.txt", Change: cgc.Modified})
 }
+
+func TestScanLeavesOutANestedWorktreeButNotASubmodule(t *testing.T) {
+	p := newProject(t, "a.py", "trees/try/lib/a.py", "module/b.py", ".git/worktrees/try/commondir", ".git/modules/module/HEAD")
+	p.write("trees/try/.git", "gitdir: "+p.path(".git/worktrees/try")+"\n")
+	p.write("module/.git", "gitdir: ../.git/modules/module\n")
+	if got := slices.Sorted(maps.Keys(p.scan(cgc.Tree{}).Files)); !slices.Equal(got, []string{"a.py", "module/b.py"}) {
+		t.Errorf("scanned %v", got)
+	}
+	if !p.Ignores(p.path("trees/try"), true) || !p.Ignores(p.path("trees/try/lib/a.py"), false) || p.Ignores(p.path("module/b.py"), false) {
+		t.Error("Ignores disagrees with the scan")
+	}
+}
+
+func TestUnparsedFilesOutlastTheKeeper(t *testing.T) {
+	p := newProject(t, "a.py", "broken.py", "a.el")
+	tree := p.scan(cgc.Tree{})
+	broken := cgc.UnparsedFile{Path: "broken.py", Reason: cgc.SyntaxError}
+	m, err := cgc.DecodeManifest(p.ManifestOf(tree, tree, []string{"a.py", "broken.py"}, broken).Encode())
+	p.must(err)
+	if want := []cgc.UnparsedFile{{Path: "a.el", Reason: cgc.Skipped}, broken}; !slices.Equal(m.Unparsed, want) {
+		t.Errorf("unparsed: %v", m.Unparsed)
+	}
+}

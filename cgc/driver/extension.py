@@ -61,9 +61,8 @@ class Server(server.MCPServer):
         normalize = self.code_finder._normalize_repo_path_filter
         self.code_finder._normalize_repo_path_filter = lambda path: with_trailing_slash(normalize(path))
         cache = Cache(os.environ.get("AGENT_HUD_GRAPH_CACHE"))
-        self.snapshots = Snapshots(
-            Cache(None) if is_on("REDACT_SECRETS") else cache
-        )  # A parse has the source as it is.
+        # A parse holds the source as it is, which a user who has cgc redact secrets does not want on disk.
+        self.snapshots = Snapshots(Cache(None) if is_on("REDACT_SECRETS") else cache)
         supported = not any(map(is_on, UNSUPPORTED_SETTINGS))
         if supported and (patching.TRIED or proof.passes(self.graph_builder, cache)):
             for name, (text, schema) in TOOLS.items():

@@ -16,7 +16,10 @@ func (s Setup) ManifestOf(before, after cgc.Tree, files []string, unparsed ...cg
 	ignores, _ := s.ignores() // The scans have reported any error.
 	for _, path := range files {
 		inGraph[path] = true
-		if _, known := before.Files[path]; !known && filepath.IsLocal(path) && parsed(filepath.Base(path)) && !ignores.ignored(path, false) {
+		if _, known := before.Files[path]; known || !filepath.IsLocal(path) || !parsed(filepath.Base(path)) {
+			continue
+		}
+		if !ignores.ignored(path, false) && !s.inNestedWorktree(path) {
 			m.Files[path] = cgc.File{} // Created during the run, and perhaps gone again.
 		}
 	}

@@ -264,6 +264,8 @@ func TestScanLeavesOutANestedWorktreeButNotASubmodule(t *testing.T) {
 	if !p.Ignores(p.path("trees/try"), true) || !p.Ignores(p.path("trees/try/lib/a.py"), false) || p.Ignores(p.path("module/b.py"), false) {
 		t.Error("Ignores disagrees with the scan")
 	}
+	tree := p.scan(cgc.Tree{})
+	p.wantDrift(p.ManifestOf(tree, tree, []string{"a.py", "module/b.py", "trees/try/lib/a.py"})) // cgc's own index takes it in.
 }
 
 func TestUnparsedFilesOutlastTheKeeper(t *testing.T) {

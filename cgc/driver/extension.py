@@ -9,6 +9,7 @@ from typing import Any
 
 import call_graph
 import dispatch
+import embedded
 import patching
 import plan
 import proof
@@ -60,6 +61,8 @@ class Server(server.MCPServer):
         # cgc filters results by path prefix, so /a/shop would also match /a/shop2.
         normalize = self.code_finder._normalize_repo_path_filter
         self.code_finder._normalize_repo_path_filter = lambda path: with_trailing_slash(normalize(path))
+        if self.db_manager.get_backend_type() in embedded.BACKENDS:
+            embedded.correct_filters()
         cache = Cache(os.environ.get("AGENT_HUD_GRAPH_CACHE"))
         # A parse holds the source as it is, which a user who has cgc redact secrets does not want on disk.
         self.snapshots = Snapshots(Cache(None) if is_on("REDACT_SECRETS") else cache)

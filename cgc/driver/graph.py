@@ -1,7 +1,6 @@
 """One repository's part of the database. cgc deletes by path prefix, which also hits other repositories."""
 
 import os
-import re
 from collections.abc import Callable, Collection, Iterable
 from datetime import datetime, timezone
 from pathlib import Path
@@ -12,8 +11,6 @@ from codegraphcontext.utils.git_utils import get_repo_commit_hash
 
 # Stored in commit_hash while a run writes, so the next run can tell that it was cut short. Kuzu has no spare column.
 UNFINISHED = "unfinished"
-EMBEDDED = ("kuzudb", "ladybugdb")
-MEMBERSHIP = re.compile(r"[\w.]+ IN \$\w+")
 
 
 class Graph:
@@ -44,9 +41,6 @@ class Graph:
         return session
 
     def query(self, text: str, **parameters: Any) -> list[dict[str, Any]]:
-        if self.backend in EMBEDDED:
-            # When a scan yields a batch of one row, Kuzu's filter for IN picks another row. That for = does not.
-            text = MEMBERSHIP.sub(r"(\g<0>) = true", text)
         with self.session() as session:
             return list(session.run(text, root=self.root, prefix=self.prefix, **parameters).data())
 

@@ -8,7 +8,8 @@ from collections.abc import Collection
 from pathlib import Path
 from typing import Any
 
-from graph import EMBEDDED, Graph
+import embedded
+from graph import Graph
 from plan import Plan
 
 
@@ -45,7 +46,7 @@ def repair(graph: Graph, plan: Plan, names: set[str]) -> None:
         return
 
     columns = "m.lang = NULL, m.full_import_name = NULL, m.path = NULL, m.line_number = NULL"
-    clear = columns if graph.backend in EMBEDDED else "m = {name: m.name}"
+    clear = columns if graph.backend in embedded.BACKENDS else "m = {name: m.name}"
     graph.query(f"MATCH (m:Module) WHERE m.name IN $names SET {clear}", names=suspect)
     for path in sorted(sources):
         for data in plan.contents(path):

@@ -9,9 +9,9 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import embedded
 import links
 import listing
-import memory
 import modules
 import parsing
 import plan
@@ -117,9 +117,9 @@ class Run:
         with self.database_lock:
             files = self.apply(graph, old, new, listed, full)
             self.snapshots.put(self.root, Snapshot(graph.finish(), new, last.listing))
-            memory.reconnect(self.builder.db_manager)
+            embedded.reconnect(self.builder.db_manager)
             if full or next(run_numbers) % RUNS_PER_CHECKPOINT == 0:
-                memory.checkpoint(self.builder.db_manager)
+                embedded.checkpoint(self.builder.db_manager)
         gaps = {parse.target: parse.gap for parse in parses.values() if parse.gap and parse.target in files}
         return {
             "files": sorted(map(graph.relative, files)),
@@ -184,7 +184,7 @@ class Run:
             self.advance(phase, start / len(paths))
             yield paths[start : start + size]
             if len(paths) > size:
-                memory.reconnect(self.builder.db_manager)
+                embedded.reconnect(self.builder.db_manager)
 
     def write_files(self, graph: Graph, new: plan.Plan, paths: list[str]) -> set[str]:
         """Replace the nodes of these files, and return the files that the database refused."""

@@ -1,8 +1,22 @@
-"""Gives back what Kuzu and Ladybug hold on to, which would otherwise grow with every edit."""
+"""Workarounds for Kuzu and Ladybug: a filter that picks the wrong row, and memory that grows with every edit."""
 
 import queue
+import re
 from contextlib import suppress
+from importlib import import_module
 from typing import Any
+
+BACKENDS = ("kuzudb", "ladybugdb")
+MEMBERSHIP = re.compile(r"\b(WHERE|AND|OR) (\w+\.\w+ IN \$\w+)")
+
+
+def correct_filters() -> None:
+    """When a scan yields a batch of one row, the filter for IN picks another row. That for = does not."""
+    session_class = import_module("codegraphcontext.core.database_embedded_kuzu").EmbeddedSessionWrapper
+    translate = session_class._translate_query
+    session_class._translate_query = lambda session, text, parameters: translate(
+        session, MEMBERSHIP.sub(r"\1 (\2) = true", text), parameters
+    )
 
 
 def reconnect(manager: Any) -> None:

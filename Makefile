@@ -32,7 +32,7 @@ NPM       := $(WITH_NODE) npm install --ignore-scripts --no-audit --no-fund --pr
 E2E := E2E_BINARY='$(CURDIR)/bin/agent-hud' go test -tags e2e ./e2e
 BENCH = $(E2E) -run '^$$' -bench '^Benchmark($(1))$$' -benchtime $(2) -timeout 20m
 
-.PHONY: e2e-neo4j build share install dist picture test race fuzz lint e2e e2e-tools terminals bench bench-graph bench-callers clean
+.PHONY: e2e-neo4j build share install dist picture test race fuzz lint e2e e2e-tools terminals bench bench-graph bench-callers bench-edits clean
 
 build:
 	CGO_ENABLED=0 go build -trimpath -ldflags='$(LINK)' -o bin/ . ./cmd/agent-hud-hook
@@ -94,7 +94,10 @@ bench: build e2e-tools
 	$(MAKE) bench-graph
 
 # Needs rg, and Rust with rust-analyzer.
-bench-graph: bench-callers
+bench-graph: bench-callers bench-edits
+
+bench-edits: build $(CGC) $(CLAUDE) $(CODEGRAPH) $(CORPUS)-django
+	$(call BENCH,Edits,$(or $(EDITS),200)x)
 
 # One project: make bench-callers PROJECTS=flask
 bench-callers: build $(CGC) $(CLAUDE) $(CODEGRAPH) $(PROJECTS:%=$(CORPUS)-%)

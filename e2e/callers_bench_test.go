@@ -47,14 +47,17 @@ func scoreCallers(b *testing.B, project string) {
 		peer.Add(truth, sample[i], rows)
 	}
 
-	r.Run("agent-hud", "cgc", "index")
-	connect(b, r).callers(sample[0].Name()) // The server stays for as long as it has a client.
+	indexCorpus(b, r)
+	session := &longSession{b: b, r: r}
+	session.keep()
+	session.call("list_indexed_repositories", nil) // A question about callers would not wait for the server to start.
 	var ours corpus.Score
 	var ourBytes, searchBytes int
 	var sizes []float64
 	for b.Loop() {
 		ours, ourBytes, searchBytes, sizes = corpus.Score{}, 0, 0, nil
 		for _, d := range sample {
+			session.keep()
 			question := []string{"cgc", "analyze", "callers", d.Symbol(), "--file", d.Path()}
 			answer := decoded[struct {
 				State     string
@@ -100,6 +103,16 @@ func corpusRig(b *testing.B, project string) *rig.Rig {
 	r.Run("cp", "-R", rig.Source(".tools/corpus/"+project+"/source")+"/.", ".")
 	r.Commit()
 	return r
+}
+
+// indexCorpus builds our graph. On a busy machine Django takes longer than the rig allows a command.
+func indexCorpus(b *testing.B, r *rig.Rig) {
+	limited := r.Command("agent-hud", "cgc", "index")
+	cmd := exec.CommandContext(b.Context(), limited.Path, limited.Args[1:]...)
+	cmd.Dir, cmd.Env = limited.Dir, limited.Env
+	if out, err := cmd.CombinedOutput(); err != nil {
+		b.Fatalf("%v\n%s", err, out)
+	}
 }
 
 // codegraphFile finds a file in codegraph's package for this platform, which saves the cost of its launcher.

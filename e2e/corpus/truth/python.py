@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import Any
 
 import jedi
+import parso.cache
 
 ROOT = Path(sys.argv[1]).resolve()
 PROJECT = jedi.Project(ROOT, added_sys_path=[str(ROOT / "src")])
@@ -21,6 +22,9 @@ Definition = ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef
 
 # These would guess a parameter's type from some of the calls of its function.
 jedi.settings.dynamic_params = jedi.settings.dynamic_params_for_other_modules = False
+jedi.settings.cache_directory = "cache"
+# Past 600 modules the parser drops trees that jedi still needs.
+parso.cache._CACHED_SIZE_TRIGGER = sys.maxsize
 
 definitions: dict[str, dict[str, Any]] = {}
 bases: dict[str, list[ast.expr]] = {}

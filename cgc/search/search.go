@@ -1,9 +1,15 @@
 // Package search finds names as whole words in a workspace's source, and says what each occurrence refers to.
 // It reads only text and needs no index, so the graph's answers can be checked against it.
+//
+// A file that holds a wanted name is cut into tokens (lex.go), and its declarations are noted (outline_*.go).
+// To judge an occurrence, its name is followed through scopes, imports and declared types (resolve.go), which
+// reads further files as needed. Where the trail ends, the answer is Maybe.
 package search
 
 import (
 	"context"
+	"maps"
+	"slices"
 )
 
 // Shape is the way in which a name occurs.
@@ -30,6 +36,9 @@ type Occurrence struct {
 	// Function and Owner are the innermost named function and the class or type around the occurrence, if any.
 	// For a definition, Owner is the type that it is a member of.
 	Function, Owner string
+
+	file  *file
+	token int
 }
 
 // Definition says which thing of a name is meant.
@@ -55,17 +64,46 @@ type Result struct {
 	// Skipped lists the source files that were not searched, being too large or unreadable.
 	Skipped []string
 
-	found map[string][]Occurrence
+	*project
+	found    map[string][]Occurrence
+	resolved map[place]ref
+	located  map[Definition]*decl
+	stored   map[string]bool
+}
+
+// place is one token of one file.
+type place struct {
+	file  *file
+	token int
 }
 
 // Find searches the source files under root for unqualified names, all in one pass.
+// It leaves out what git ignores, installed packages and other checkouts.
 func Find(ctx context.Context, root string, names ...string) (*Result, error) {
-	paths, err := listFiles(ctx, root)
+	p, err := openProject(ctx, root)
 	if err != nil {
 		return nil, err
 	}
-	r := &Result{found: map[string][]Occurrence{}}
-	return r, r.scan(ctx, root, paths, names)
+	r := &Result{project: p, found: map[string][]Occurrence{}, resolved: map[place]ref{}, located: map[Definition]*decl{}, stored: map[string]bool{}}
+	wanted := set{}
+	for _, name := range names {
+		wanted[name] = name != ""
+	}
+	files, err := p.load(ctx, wanted)
+	if err != nil {
+		return nil, err
+	}
+	for _, f := range files {
+		for o := range f.occurrences(wanted) {
+			r.found[o.Name] = append(r.found[o.Name], o)
+		}
+		p.noteMembers(f, wanted)
+	}
+	if err := r.followAliases(ctx, files, wanted); err != nil {
+		return nil, err
+	}
+	r.Skipped = slices.Sorted(maps.Keys(p.skipped))
+	return r, nil
 }
 
 // Occurrences returns the occurrences of a name that was asked for, by path and then by position.

@@ -1,0 +1,245 @@
+package search
+
+import (
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// bindings marks Go or Rust source that other languages can call.
+var bindings = regexp.MustCompile(`pyo3|pyfunction|pymethods|wasm_bindgen|napi|no_mangle|//export `)
+
+// Judge says whether an occurrence that this search found refers to a definition. A call through a base class,
+// an interface or a trait may be a call of each method that overrides or implements it.
+func (r *Result) Judge(o Occurrence, d Definition) Verdict {
+	if o.Name != d.Name {
+		return Other
+	}
+	f, i, want := o.file, o.token, r.locate(d)
+	switch {
+	case f == nil || want == nil || f.kind(i) != word:
+		return Maybe
+	case f.family != want.file.family:
+		return acrossLanguages(f, want.file)
+	case o.Shape == Define && f.declAt[i] == want:
+		return Is
+	case o.Shape == Define:
+		return Other
+	case f.family == otherFamily:
+		return Maybe
+	case f.isMacroCall(i) || want.kind == macro:
+		return r.judgeMacro(o, want)
+	}
+	if verdict := r.compare(r.resolve(f, i), o, want); verdict != Maybe {
+		return verdict
+	}
+	if !r.canReach(o, want) || !want.accepts(f, i) {
+		return Other
+	}
+	return Maybe
+}
+
+// locate returns the declaration of d: the one of its name and owner that is nearest to its line.
+func (r *Result) locate(d Definition) *decl {
+	best, known := r.located[d]
+	if known || r.file(d.Path) == nil {
+		return best
+	}
+	f := r.file(d.Path)
+	away := func(c *decl) int { return max(f.line(c.at)-d.Line, d.Line-f.line(c.at)) }
+	for _, c := range slices.Concat(f.decls[d.Name], f.decls["#"+d.Name]) {
+		fits := c.owner == d.Owner || d.Owner == "" && d.Line > 0
+		if c.isDefinition() && fits && (best == nil || away(c) < away(best)) {
+			best = c
+		}
+	}
+	r.located[d] = best
+	return best
+}
+
+func acrossLanguages(caller, callee *file) Verdict {
+	if callee.family == otherFamily && caller.family != script || caller.family == otherFamily && callee.family == script {
+		return Maybe // a C extension, or a script in a template
+	}
+	if (callee.family == golang || callee.family == rust) && bindings.MatchString(callee.src) {
+		return Maybe
+	}
+	return Other
+}
+
+func (r *Result) judgeMacro(o Occurrence, want *decl) Verdict {
+	switch {
+	case want.kind != macro && strings.Contains(want.file.src, "#[proc_macro"), o.Shape == Import:
+		return Maybe
+	case want.kind != macro || !o.file.isMacroCall(o.token):
+		return Other
+	}
+	var last *decl
+	for _, d := range o.file.decls[o.Name] {
+		if d.kind == macro && d.at < o.token && o.file.block(d.at).holds(o.token) {
+			last = d
+		}
+	}
+	switch last {
+	case nil:
+		return Maybe
+	case want:
+		return Is
+	}
+	return Other
+}
+
+func (r *Result) resolve(f *file, i int) ref {
+	v, known := r.resolved[place{f, i}]
+	if known {
+		return v
+	}
+	if d := f.declAt[i]; d != nil && d.kind == imported {
+		v = r.follow(d)
+	} else if !f.inImport(i) || f.family == rust {
+		if v = r.name(f, i, false); !v.isKnown() && !f.qualified(i) {
+			v = r.name(f, i, true)
+		}
+	}
+	r.resolved[place{f, i}] = v
+	return v
+}
+
+// compare judges by what the occurrence was resolved to.
+func (r *Result) compare(got ref, o Occurrence, want *decl) Verdict {
+	switch got.kind {
+	case declared:
+		return r.compareDecls(got, o, want)
+	case foreign, absent:
+		if want.file.family == rust && r.extendsAnyType(want) || got.kind == absent && !r.lacks(got, want) {
+			return Maybe
+		}
+		return Other
+	case module:
+		if o.Shape != Import {
+			return Other
+		}
+	case unknown, instance, someModule, foreignValue:
+	}
+	return Maybe
+}
+
+// lacks reports whether a member that a type was found not to have cannot be want.
+// In Python and JavaScript the value may be of a subclass.
+func (r *Result) lacks(got ref, want *decl) bool {
+	if got.via == nil || got.via.decl == nil {
+		return false
+	}
+	if family := want.file.family; family == python || family == script {
+		return got.via.exact && got.via.decl.name != "super"
+	}
+	return !got.via.decl.abstract
+}
+
+// extendsAnyType reports whether a Rust method may be called on a type that it is not declared for by name.
+func (r *Result) extendsAnyType(d *decl) bool {
+	owner := r.ownerOf(d)
+	return d.member && (owner == nil || owner.abstract)
+}
+
+func (r *Result) compareDecls(got ref, o Occurrence, want *decl) Verdict {
+	d := got.decl
+	isTwin := d.name == want.name && d.owner == want.owner && d.member == want.member &&
+		(d.file == want.file && (d.parent == want.parent && (d.member || d.visible == want.visible) || d.member && r.ownerOf(d) == r.ownerOf(want)) ||
+			d.file.family == golang && path.Dir(d.file.path) == path.Dir(want.file.path) && d.file.pkg == want.file.pkg && d.parent == want.parent)
+	switch {
+	case isTwin && got.several && (d.file.family == golang || d.file.family == rust):
+		return Maybe // build conditions or argument types choose
+	case isTwin || d == want:
+		return Is
+	case d.kind == variable:
+		return r.compareVariable(got, o, want)
+	case d.member && want.member && r.mayOverride(want, got):
+		return Maybe
+	case path.Ext(d.file.path) == ".pyi" || strings.HasSuffix(d.file.path, ".d.ts"):
+		return Maybe // it only describes a definition elsewhere
+	}
+	return Other
+}
+
+// compareVariable judges a variable that has the name of a definition, and may have been given it.
+func (r *Result) compareVariable(got ref, o Occurrence, want *decl) Verdict {
+	d := got.decl
+	if v := r.held(got); v.kind == declared && v.decl == want {
+		return Is
+	}
+	isGiven := d.unsure || d.member && d.file.family != golang && d.file.family != rust
+	for i := d.value.from; i < d.value.to; i++ {
+		isGiven = isGiven || d.file.text(i) == d.name && d.file.arguments(i) == 0
+	}
+	// pytest passes a fixture to the parameter of its name.
+	if isGiven || d.file.family == python && slices.Contains(want.decorators(), "fixture") && o.Shape != Define {
+		return Maybe
+	}
+	return Other
+}
+
+// mayOverride reports whether a call that was resolved to one method can run another.
+func (r *Result) mayOverride(method *decl, got ref) bool {
+	if got.via == nil || got.via.exact || got.via.kind == declared && !got.via.decl.abstract {
+		return false
+	}
+	declaring, owner := r.ownerOf(got.decl), r.ownerOf(method)
+	switch family := method.file.family; {
+	case declaring == nil:
+		return true
+	case family == rust && method.parent != nil:
+		return declaring.abstract && got.via.decl.abstract && len(method.parent.bases) > 0
+	case declaring.abstract:
+		return true
+	}
+	return method.file.family != golang && r.derives(owner, got.via.decl, 0)
+}
+
+// canReach reports whether an occurrence has a form in which want can be named from where it stands.
+func (r *Result) canReach(o Occurrence, want *decl) bool {
+	f, i := o.file, o.token
+	switch {
+	case f.family == golang && !isUpper(want.name) && path.Dir(f.path) != path.Dir(want.file.path):
+		return false
+	case strings.HasSuffix(want.file.path, "_test.go") && path.Dir(f.path) != path.Dir(want.file.path) && !want.member:
+		return false
+	case want.name[0] == '#' && f != want.file:
+		return false
+	case o.Shape != Call:
+		return true
+	case !f.qualified(i):
+		if want.member {
+			// It may have been taken from its object or module, as in const { f } = object.
+			got := r.resolve(f, i)
+			return f.family != golang && (got.kind == declared || got.kind == someModule && want.owner == "")
+		}
+		return want.isGlobal() || r.resolve(f, i).kind == declared
+	case want.member:
+		return true
+	case f.text(i-1) == "::" || r.value(f, f.operand(i)).kind == someModule:
+		return want.isGlobal()
+	case f.family == golang:
+		return f.text(i-2) == want.file.pkg && len(f.visible(i-2, false)) == 0
+	case f.family == rust:
+		return false
+	}
+	return want.kind == class || want.parent == nil && !want.isGlobal() || f.text(i-2) == moduleName(want.file.path) || r.isStored(want.name) ||
+		r.resolve(f, i).kind == absent && r.resolve(f, i).via == nil
+}
+
+// isStored reports whether something of this name is made a property under the same name, as in { f } or self.f = f.
+func (r *Result) isStored(name string) bool {
+	stored, known := r.stored[name]
+	if !known {
+		stored = slices.ContainsFunc(r.found[name], func(o Occurrence) bool {
+			f, i := o.file, o.token
+			isShorthand := f.family == script && f.text(f.parent(i)) == "{" && f.is(i-1, "{", ",") && f.is(i+1, "}", ",")
+			return o.Shape == Use && (isShorthand || f.is(i+1, "=", ":") && f.find(i+2, name, ",", ";") < f.expression(i+2).to ||
+				f.text(i+1) == "=" && f.text(i+2) == "staticmethod")
+		})
+		r.stored[name] = stored
+	}
+	return stored
+}

@@ -1,0 +1,134 @@
+package search
+
+import (
+	"path"
+	"slices"
+)
+
+// noteMembers records the members with a wanted name, since Rust may declare a type's methods in any file.
+func (p *project) noteMembers(f *file, wanted set) {
+	for name, decls := range f.decls {
+		for _, d := range decls {
+			if d.member && wanted[name] {
+				p.members[name] = append(p.members[name], d)
+			}
+		}
+	}
+}
+
+// typeMember looks for a member in a type and then in what it inherits from.
+func (p *project) typeMember(of ref, name string, fits func(*decl) bool) ref {
+	return p.deeper(func() ref {
+		v := p.choose(slices.DeleteFunc(p.ownMembers(of.decl, name), func(d *decl) bool { return !fits(d) }))
+		if v.kind == absent {
+			v = p.inherited(of.decl, name, fits)
+		}
+		if v.kind != foreign {
+			v.via = &of
+		}
+		return v
+	})
+}
+
+func (p *project) inherited(t *decl, name string, fits func(*decl) bool) ref {
+	var found []ref
+	rest := ref{kind: absent}
+	for _, base := range p.basesOf(t) {
+		v := ref{}
+		if base.kind == instance {
+			v = p.typeMember(base, name, fits)
+		} else if base.kind == foreignValue && t.file.family == golang {
+			v = ref{kind: foreign, name: name}
+		} else if base.kind == foreignValue && t.file.family == rust {
+			continue
+		}
+		switch {
+		case v.kind == declared && t.file.family == python && rest.kind != absent:
+			return ref{} // an earlier base, which cannot be read, may have it too
+		case v.kind == declared:
+			found = append(found, v)
+		case v.kind != absent && rest.kind != unknown:
+			rest = v
+		}
+	}
+	if len(found) == 0 {
+		return rest
+	}
+	// Where two bases share an ancestor, the member that overrides the other's wins.
+	best := found[0]
+	for _, v := range found[1:] {
+		if owner := p.ownerOf(v.decl); v.decl != best.decl && p.derives(owner, p.ownerOf(best.decl), 0) {
+			best = v
+		}
+	}
+	return best
+}
+
+func (p *project) ownMembers(t *decl, name string) []*decl {
+	candidates := t.file.decls[name]
+	if t.file.family == golang && t.isGlobal() {
+		candidates = p.goDecls(path.Dir(t.file.path))[name]
+	} else if all, wanted := p.members[name]; wanted && t.file.family == rust {
+		candidates = all
+	}
+	var own []*decl
+	for _, d := range candidates {
+		if d.member && d.owner == t.name && d.file.family == t.file.family && p.ownerOf(d) == t {
+			own = append(own, d)
+		}
+	}
+	// In Rust, a type's own method hides that of a trait.
+	isInherent := func(d *decl) bool { return d.parent != nil && d.parent.kind == extension && len(d.parent.bases) == 0 }
+	if n := slices.IndexFunc(own, isInherent); n > 0 {
+		own[0], own[n] = own[n], own[0]
+	}
+	return own
+}
+
+// ownerOf returns the type of which d is a member, or nil if that is not a type of the project.
+func (p *project) ownerOf(d *decl) *decl {
+	var v ref
+	switch {
+	case d.parent.isType():
+		v = p.instanceOf(d.parent)
+	case d.file.family == golang && d.owner != "":
+		v = p.goMember(path.Dir(d.file.path), d.owner, func(f *file) bool { return f.pkg == d.file.pkg })
+	}
+	return v.decl
+}
+
+// basesOf returns the types whose members t has too. For Rust these are the traits that its file implements
+// for it, and the target of Deref.
+func (p *project) basesOf(t *decl) []ref {
+	var all []ref
+	for _, i := range t.bases {
+		all = append(all, p.typeAt(t.file, i))
+	}
+	for _, impl := range t.file.decls[t.name] {
+		if impl.kind == extension && len(impl.bases) > 0 {
+			all = append(all, p.typeAt(t.file, impl.bases[0]))
+		}
+	}
+	for _, target := range t.file.decls["Target"] {
+		if target.owner == t.name && target.kind == alias {
+			all = append(all, p.instanceOf(target))
+		}
+	}
+	return all
+}
+
+// derives reports whether t is base or inherits from it.
+func (p *project) derives(t, base *decl, depth int) bool {
+	if t == nil || t == base || depth > maxDepth/4 {
+		return t != nil && t == base
+	}
+	return slices.ContainsFunc(p.basesOf(t), func(b ref) bool { return b.decl != t && p.derives(b.decl, base, depth+1) })
+}
+
+// superOf returns a stand-in for t that has only the inherited members.
+func (p *project) superOf(t *decl) ref {
+	if t == nil {
+		return ref{}
+	}
+	return ref{kind: instance, decl: &decl{file: t.file, kind: class, name: "super", bases: t.bases}, exact: true}
+}

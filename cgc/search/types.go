@@ -1,0 +1,115 @@
+package search
+
+// instanceOf returns a value of the type that d declares, names or extends.
+func (p *project) instanceOf(d *decl) ref {
+	switch {
+	case d == nil:
+		return ref{}
+	case d.kind == class:
+		return ref{kind: instance, decl: d}
+	case d.kind != alias && d.kind != extension:
+		return ref{}
+	}
+	return p.remembered(d, func() ref {
+		f, v := d.file, p.typeAt(d.file, d.typ)
+		if !d.unsure {
+			return v
+		}
+		// A type parameter can be any type. Only a lone bound of the project's says where its methods are.
+		bounds := 0
+		for _, other := range f.decls[d.name] {
+			if other.visible == d.visible && other.typ > 0 {
+				bounds++
+			}
+		}
+		if v.kind != instance || bounds != 1 || f.text(f.afterAngles(f.pathEnd(d.typ)+1)) == "+" {
+			return ref{}
+		}
+		return v
+	})
+}
+
+func (f *file) skipTypePrefix(i int) int {
+	for {
+		switch {
+		case f.text(i) == "'":
+			i += 2
+		case f.is(i, "&", "&&", "*", "mut", "const", "dyn", "impl", "readonly", "::"):
+			i++
+		default:
+			return i
+		}
+	}
+}
+
+// typeAt returns a value of the type that is written from i on.
+func (p *project) typeAt(f *file, i int) ref {
+	if i == 0 {
+		return ref{}
+	}
+	return p.deeper(func() ref {
+		i = f.skipTypePrefix(i)
+		holding := func(item ref) ref { return ref{kind: foreignValue, item: &item} }
+		switch {
+		case f.family == golang && f.is(i, "[", "..."):
+			return holding(p.typeAt(f, f.next(i)))
+		case f.family == golang && f.text(i) == "map":
+			return holding(p.typeAt(f, f.next(i+1)))
+		case f.family == rust && f.text(i) == "[":
+			return holding(p.typeAt(f, i+1))
+		case !f.isName(i):
+			return ref{}
+		}
+		last := f.pathEnd(i)
+		arguments, end := 0, f.afterAngles(last+1)
+		if f.family != script && f.text(end) == "[" {
+			end = f.next(end)
+		}
+		if end > last+1 {
+			arguments = last + 2
+		}
+		v := p.namedType(f, last, arguments)
+		for ; f.family == script && f.text(end) == "[" && !f.first(end); end += 2 {
+			if f.text(end+1) != "]" {
+				return ref{}
+			}
+			v = holding(v)
+		}
+		for f.text(end) == "|" && f.is(end+1, "None", "null", "undefined") {
+			end += 2
+		}
+		if f.family != rust && f.is(end, "|", "&", "is") || f.family == script && f.text(end) == "extends" && f.text(i-1) != "extends" {
+			return ref{}
+		}
+		return v
+	})
+}
+
+// namedType returns a value of the type that is named at i, whose type arguments, if any, start at a token.
+func (p *project) namedType(f *file, i, arguments int) ref {
+	for f.text(arguments) == "'" {
+		arguments += 3
+	}
+	t := p.name(f, i, true)
+	switch {
+	case t.kind == declared:
+		return p.instanceOf(t.decl)
+	case t.kind == foreignValue:
+		return t // Self, in an impl for a library's type
+	case t.kind == foreign && wrappers[f.text(i)], t.kind == unknown && f.family == script && wrappers[f.text(i)]:
+		return p.typeAt(f, arguments)
+	case t.kind != foreign || opaqueTypes[f.text(i)]:
+		return ref{}
+	case f.family == rust && f.is(f.chainStart(i)-1, "dyn", "impl"):
+		return ref{} // a library's trait, which a type of the project may implement
+	}
+	v := ref{kind: foreignValue, name: f.text(i), file: f}
+	if arguments > 0 {
+		if v.item = (&ref{}); containers[v.name] {
+			*v.item = p.typeAt(f, arguments)
+		} else if f.family == script && !f.builtins[v.name] {
+			return ref{} // it may map its argument to a like type
+		}
+	}
+	return v
+}

@@ -56,7 +56,7 @@ func (d *decl) arity() (least, most int) {
 		case f.family == python && p.to == p.from+1 && f.is(p.from, "*", "/"), f.family == script && f.text(p.from) == "this":
 		case f.text(mark) == "..." || f.family == python && f.text(p.from) == "*":
 			most += maxSteps
-		case mark < p.to && f.family != rust:
+		case mark < p.to && f.family != rust, f.family == script && len(f.text(p.to-1)) == 1: // a type parameter may be void
 			most++
 		default:
 			least, most = least+1, most+1

@@ -28,7 +28,10 @@ type decl struct {
 	typ     int  // the first token of its type, or of a function's result
 	value   span // what it is given
 	element bool // it takes an element of the value, as a loop's variable does
+	place   int  // which of a Go call's results it takes
 	unsure  bool // it takes some part of the value
+	pattern span // that binds it, if it is unsure
+	whole   span // what the pattern is given
 	params  int  // a function's opening bracket
 	arrow   bool // the function has no "this" of its own
 
@@ -90,7 +93,8 @@ func (f *file) declarePattern(pattern, visible, value span) *decl {
 		if f.text(i) == "=" {
 			i = f.find(i, ",")
 		} else if f.binds(i) && (f.text(i+1) != ":" || i+1 == pattern.to) && (f.text(f.parent(i)) != "[" || f.operand(f.mate(f.parent(i))) == 0) {
-			f.declare(variable, i, visible).unsure = true
+			d := f.declare(variable, i, visible)
+			d.unsure, d.pattern, d.whole = true, pattern, value
 		}
 	}
 	return &decl{}

@@ -198,7 +198,7 @@ func (f *file) qualified(i int) bool {
 func (f *file) operand(i int) int {
 	var j int
 	switch text := f.text(i); {
-	case f.kind(i) == word && f.qualified(i):
+	case (f.kind(i) == word || f.kind(i) == number) && f.qualified(i):
 		j = i - 2
 	case text == "?" && f.family == rust, text == "!" && f.family == script && f.touches(i-1):
 		j = i - 1

@@ -31,10 +31,11 @@ func (r *Result) Judge(o Occurrence, d Definition) Verdict {
 	case f.isMacroCall(i) || want.kind == macro:
 		return r.judgeMacro(o, want)
 	}
-	if verdict := r.compare(r.resolve(f, i), o, want); verdict != Maybe {
+	got := r.resolve(f, i)
+	if verdict := r.compare(got, o, want); verdict != Maybe {
 		return verdict
 	}
-	if !r.canReach(o, want) || !want.accepts(f, i) {
+	if !r.canReach(got, o, want) || !want.accepts(f, i) {
 		return Other
 	}
 	return Maybe
@@ -132,7 +133,8 @@ func (r *Result) lacks(got ref, want *decl) bool {
 		return false
 	}
 	if family := want.file.family; family == python || family == script {
-		return got.via.exact && got.via.decl.name != "super"
+		// What super() finds in a class with no base depends on the classes that it is mixed with.
+		return got.via.exact && (got.via.decl.name != "super" || len(got.via.decl.bases) > 0 && !got.via.decl.abstract)
 	}
 	return !got.via.decl.abstract
 }
@@ -153,7 +155,7 @@ func (r *Result) compareDecls(got ref, o Occurrence, want *decl) Verdict {
 		return Maybe // build conditions or argument types choose
 	case isTwin || d == want:
 		return Is
-	case d.kind == variable:
+	case d.kind == variable && !(d.parent.isType() && d.parent.abstract && want.owner != ""):
 		return r.compareVariable(got, o, want)
 	case d.member && want.member && r.mayOverride(want, got):
 		return Maybe
@@ -168,6 +170,8 @@ func (r *Result) compareVariable(got ref, o Occurrence, want *decl) Verdict {
 	d := got.decl
 	if v := r.held(got); v.kind == declared && v.decl == want {
 		return Is
+	} else if v.kind == foreign || v.kind == declared && v.decl.kind != variable && !v.decl.member {
+		return Other
 	}
 	isGiven := d.unsure || d.member && d.file.family != golang && d.file.family != rust
 	for i := d.value.from; i < d.value.to; i++ {
@@ -192,54 +196,7 @@ func (r *Result) mayOverride(method *decl, got ref) bool {
 	case family == rust && method.parent != nil:
 		return declaring.abstract && got.via.decl.abstract && len(method.parent.bases) > 0
 	case declaring.abstract:
-		return true
+		return r.satisfies(owner, declaring) && r.satisfies(owner, got.via.decl)
 	}
 	return method.file.family != golang && r.derives(owner, got.via.decl, 0)
-}
-
-// canReach reports whether an occurrence has a form in which want can be named from where it stands.
-func (r *Result) canReach(o Occurrence, want *decl) bool {
-	f, i := o.file, o.token
-	switch {
-	case f.family == golang && !isUpper(want.name) && path.Dir(f.path) != path.Dir(want.file.path):
-		return false
-	case strings.HasSuffix(want.file.path, "_test.go") && path.Dir(f.path) != path.Dir(want.file.path) && !want.member:
-		return false
-	case want.name[0] == '#' && f != want.file:
-		return false
-	case o.Shape != Call:
-		return true
-	case !f.qualified(i):
-		if want.member {
-			// It may have been taken from its object or module, as in const { f } = object.
-			got := r.resolve(f, i)
-			return f.family != golang && (got.kind == declared || got.kind == someModule && want.owner == "")
-		}
-		return want.isGlobal() || r.resolve(f, i).kind == declared
-	case want.member:
-		return true
-	case f.text(i-1) == "::" || r.value(f, f.operand(i)).kind == someModule:
-		return want.isGlobal()
-	case f.family == golang:
-		return f.text(i-2) == want.file.pkg && len(f.visible(i-2, false)) == 0
-	case f.family == rust:
-		return false
-	}
-	return want.kind == class || want.parent == nil && !want.isGlobal() || f.text(i-2) == moduleName(want.file.path) || r.isStored(want.name) ||
-		r.resolve(f, i).kind == absent && r.resolve(f, i).via == nil
-}
-
-// isStored reports whether something of this name is made a property under the same name, as in { f } or self.f = f.
-func (r *Result) isStored(name string) bool {
-	stored, known := r.stored[name]
-	if !known {
-		stored = slices.ContainsFunc(r.found[name], func(o Occurrence) bool {
-			f, i := o.file, o.token
-			isShorthand := f.family == script && f.text(f.parent(i)) == "{" && f.is(i-1, "{", ",") && f.is(i+1, "}", ",")
-			return o.Shape == Use && (isShorthand || f.is(i+1, "=", ":") && f.find(i+2, name, ",", ";") < f.expression(i+2).to ||
-				f.text(i+1) == "=" && f.text(i+2) == "staticmethod")
-		})
-		r.stored[name] = stored
-	}
-	return stored
 }

@@ -3,6 +3,7 @@ package search
 import (
 	"path"
 	"slices"
+	"strings"
 )
 
 // noteMembers records the members with a wanted name, since Rust may declare a type's methods in any file.
@@ -32,18 +33,19 @@ func (p *project) typeMember(of ref, name string, fits func(*decl) bool) ref {
 
 func (p *project) inherited(t *decl, name string, fits func(*decl) bool) ref {
 	var found []ref
-	rest := ref{kind: absent}
+	rest, afterForeign := ref{kind: absent}, false
 	for _, base := range p.basesOf(t) {
 		v := ref{}
 		if base.kind == instance {
 			v = p.typeMember(base, name, fits)
 		} else if base.kind == foreignValue && t.file.family == golang {
-			v = ref{kind: foreign, name: name}
-		} else if base.kind == foreignValue && t.file.family == rust {
+			v = p.member(base, name, false)
+		} else if base.kind == foreignValue {
+			afterForeign = afterForeign || base.name != "Generic" && base.name != "ABC"
 			continue
 		}
 		switch {
-		case v.kind == declared && t.file.family == python && rest.kind != absent:
+		case v.kind == declared && t.file.family == python && len(found) == 0 && (rest.kind != absent || afterForeign):
 			return ref{} // an earlier base, which cannot be read, may have it too
 		case v.kind == declared:
 			found = append(found, v)
@@ -78,11 +80,27 @@ func (p *project) ownMembers(t *decl, name string) []*decl {
 		}
 	}
 	// In Rust, a type's own method hides that of a trait.
-	isInherent := func(d *decl) bool { return d.parent != nil && d.parent.kind == extension && len(d.parent.bases) == 0 }
-	if n := slices.IndexFunc(own, isInherent); n > 0 {
-		own[0], own[n] = own[n], own[0]
+	if slices.ContainsFunc(own, (*decl).isInherent) {
+		return slices.DeleteFunc(own, func(d *decl) bool { return d.kind == function && !d.isInherent() })
 	}
 	return own
+}
+
+func (d *decl) isInherent() bool {
+	return d.kind == function && d.member && d.parent != nil && d.parent.kind == extension && len(d.parent.bases) == 0
+}
+
+// satisfies reports whether a type can have every member that an interface requires.
+func (p *project) satisfies(t, required *decl) bool {
+	f := required.file
+	for i := required.body.from + 1; t != nil && i < required.body.to; i = f.next(i) {
+		if d := f.declAt[i]; d != nil && d.member && f.text(i+1) != "?" {
+			if p.member(ref{kind: instance, decl: t}, d.name, false).kind == absent && len(t.bases) == 0 {
+				return false
+			}
+		}
+	}
+	return true
 }
 
 // ownerOf returns the type of which d is a member, or nil if that is not a type of the project.
@@ -130,5 +148,6 @@ func (p *project) superOf(t *decl) ref {
 	if t == nil {
 		return ref{}
 	}
-	return ref{kind: instance, decl: &decl{file: t.file, kind: class, name: "super", bases: t.bases}, exact: true}
+	isMixin := strings.Contains(t.name, "Mixin")
+	return ref{kind: instance, decl: &decl{file: t.file, kind: class, name: "super", bases: t.bases, abstract: isMixin}, exact: true}
 }

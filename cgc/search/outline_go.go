@@ -3,6 +3,7 @@ package search
 import (
 	"path"
 	"regexp"
+	"slices"
 )
 
 // goPackageName takes from an import path the name that its package has by convention.
@@ -93,7 +94,7 @@ func (f *file) goMember(at int) {
 	switch {
 	case f.text(at+1) == "(":
 		d := f.declareMember(function, at)
-		d.params, d.typ = at+1, f.goResult(at+1)
+		d.params, d.typ = at+1, f.goResult(at+1, 0)
 	case last > at || f.first(at+1) || f.kind(at+1) == quoted || f.is(at+1, "}", ";") || f.text(at+1) == "[" && f.touches(at):
 		owner.bases = append(owner.bases, at)
 		f.declareMember(variable, last).typ = at
@@ -147,8 +148,8 @@ func (f *file) goShortVariables(assign int) {
 	}
 	for n, name := range f.goNames(at) {
 		switch d := f.declare(variable, name, visible); {
-		case f.text(value.from) != "range" && n == 0:
-			d.value = value
+		case f.text(value.from) != "range" && (n == 0 || f.text(value.to) != ","):
+			d.value, d.place = value, n
 		case f.text(value.from) == "range" && n == 1:
 			d.value, d.element = span{value.from + 1, value.to}, true
 		}
@@ -163,7 +164,7 @@ func (f *file) goFunction(keyword int) {
 			receiver, at = at, f.next(at)
 		}
 		d, params = f.declare(function, at, f.inside(0)), f.find(at+1, "(")
-		d.params, d.typ = params, f.goResult(params)
+		d.params, d.typ = params, f.goResult(params, 0)
 	}
 	if receiver > 0 {
 		last := f.mate(receiver) - 1
@@ -205,19 +206,21 @@ func (f *file) goIsNamed(param span) bool {
 	return param.to > param.from+1 && f.isName(param.from) && !f.touches(param.from)
 }
 
-// goResult returns the type of the first result.
-func (f *file) goResult(params int) int {
+// goResult returns the type of a function's nth result, or 0.
+func (f *file) goResult(params, n int) int {
 	i := f.next(params)
 	if f.first(i) || f.is(i, "{", "}") {
 		return 0
 	}
-	if f.text(i) != "(" {
+	if f.text(i) != "(" && n == 0 {
 		return i
 	}
-	for _, result := range f.items(i) {
-		if f.goIsNamed(result) {
-			return result.from + 1
-		}
+	results := f.items(i)
+	if n >= len(results) {
+		return 0
 	}
-	return i + 1
+	if named := slices.IndexFunc(results[n:], f.goIsNamed); named >= 0 {
+		return results[n+named].from + 1
+	}
+	return results[n].from
 }

@@ -112,6 +112,8 @@ func (f *file) rustType(at int) {
 		if name := f.until(field.from, f.isName); f.isName(name) {
 			if member := f.declareMember(variable, name); f.text(name+1) == ":" {
 				member.typ = name + 2
+			} else if f.text(name+1) == "(" {
+				member.params = name + 1
 			}
 		}
 	}

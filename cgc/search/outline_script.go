@@ -147,7 +147,11 @@ func (f *file) scriptVariables(keyword int) {
 		if f.text(i) == "=" && f.scriptRequire(pattern, i+1, visible) {
 			return
 		}
-		d := f.declarePattern(pattern, visible, span{})
+		var whole span
+		if f.text(i) == "=" {
+			whole = f.expression(i + 1)
+		}
+		d := f.declarePattern(pattern, visible, whole)
 		if f.text(i) == ":" {
 			d.typ, i = i+1, f.typeEnd(i+1)
 		}

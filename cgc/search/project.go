@@ -58,6 +58,10 @@ func openProject(ctx context.Context, root string) (*project, error) {
 			return nil, err
 		}
 	}
+	return newProject(root, all), nil
+}
+
+func newProject(root string, all []string) *project {
 	slices.Sort(all)
 	p := &project{root: root, files: map[string]*file{}, skipped: set{}, members: map[string][]*decl{}, values: map[*decl]ref{}}
 	for _, name := range slices.Compact(all) {
@@ -71,7 +75,7 @@ func openProject(ctx context.Context, root string) (*project, error) {
 			p.paths = append(p.paths, name)
 		}
 	}
-	return p, nil
+	return p
 }
 
 func isInstalled(name string) bool {

@@ -24,15 +24,17 @@ const (
 
 // A ref is what a name or an expression stands for.
 type ref struct {
-	kind refKind
-	decl *decl  // for a module, its mod item if it has no file to itself
-	file *file  // of a module
-	dir  string // of a Go or Python package
-	name string // of something foreign
-	item *ref   // what a container holds
-	via  *ref   // the receiver through which a member was reached
+	kind  refKind
+	decl  *decl  // for a module, its mod item if it has no file to itself
+	file  *file  // of a module
+	dir   string // of a Go or Python package
+	name  string // of something foreign
+	tuple int    // the bracket, in file, of a tuple's type
+	item  *ref   // what a container holds
+	via   *ref   // the receiver through which a member was reached
 
 	several bool // decl is one of several that have its name and owner
+	plain   bool // a library's value that holds nothing of the project's
 	exact   bool // the value is of this very type, and no subtype
 }
 
@@ -133,7 +135,10 @@ func (p *project) selfName(f *file, i int) ref {
 
 func (p *project) scriptThis(f *file, i int) ref {
 	d := f.enclosing(i, func(d *decl) bool { return !d.arrow })
-	if d != nil && d.owner != "" && f.text(d.params+1) != "this" {
+	if d != nil && d.kind == function && f.text(d.params+1) == "this" {
+		return p.typeAt(f, d.params+3)
+	}
+	if d != nil && d.owner != "" {
 		d = d.parent
 	}
 	switch {

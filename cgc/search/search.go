@@ -68,7 +68,7 @@ type Result struct {
 	found    map[string][]Occurrence
 	resolved map[place]ref
 	located  map[Definition]*decl
-	stored   map[string]bool
+	stored   set
 }
 
 // place is one token of one file.
@@ -84,8 +84,7 @@ func Find(ctx context.Context, root string, names ...string) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := &Result{project: p, found: map[string][]Occurrence{}, resolved: map[place]ref{}, located: map[Definition]*decl{}, stored: map[string]bool{}}
-	wanted := set{}
+	r, wanted := newResult(p), set{}
 	for _, name := range names {
 		wanted[name] = name != ""
 	}
@@ -94,16 +93,24 @@ func Find(ctx context.Context, root string, names ...string) (*Result, error) {
 		return nil, err
 	}
 	for _, f := range files {
-		for o := range f.occurrences(wanted) {
-			r.found[o.Name] = append(r.found[o.Name], o)
-		}
-		p.noteMembers(f, wanted)
+		r.add(f, wanted)
 	}
 	if err := r.followAliases(ctx, files, wanted); err != nil {
 		return nil, err
 	}
 	r.Skipped = slices.Sorted(maps.Keys(p.skipped))
 	return r, nil
+}
+
+func newResult(p *project) *Result {
+	return &Result{project: p, found: map[string][]Occurrence{}, resolved: map[place]ref{}, located: map[Definition]*decl{}, stored: set{}}
+}
+
+func (r *Result) add(f *file, wanted set) {
+	for o := range f.occurrences(wanted) {
+		r.found[o.Name] = append(r.found[o.Name], o)
+	}
+	r.noteMembers(f, wanted)
 }
 
 // Occurrences returns the occurrences of a name that was asked for, by path and then by position.

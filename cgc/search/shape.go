@@ -73,9 +73,13 @@ func (f *file) occurrence(name string, i int) Occurrence {
 
 // mention makes the occurrence of a name at an offset in a string or in markup, where a template may call it.
 func (f *file) mention(name string, i, offset int) Occurrence {
-	o := Occurrence{Name: name, Path: f.path, Line: f.lineAt(offset), Shape: Mention, file: f, token: i}
+	o := f.occurrence(name, i)
+	o.Line = f.lineAt(offset)
 	before, after := f.src[:offset], f.src[offset+len(name):]
-	isCall := strings.HasPrefix(after, "(") && !strings.HasSuffix(before, "def ")
+	line := before[max(int(f.lines[o.Line-1]), offset-maxSteps):]
+	// A page's {{ f() }} is for a server's template engine, which has names of its own.
+	onServer := strings.Contains(f.path, ".htm") && (strings.Contains(line, "{{") || strings.Contains(line, "{%"))
+	isCall := strings.HasPrefix(after, "(") && !strings.HasSuffix(before, "def ") && !onServer
 	if f.kind(i) == markup && (isCall || isUpper(name) && strings.HasSuffix(before, "<")) {
 		o.Shape = Call
 	}
@@ -83,7 +87,7 @@ func (f *file) mention(name string, i, offset int) Occurrence {
 }
 
 func (f *file) qualifier(i int) string {
-	if !f.qualified(i) {
+	if f.kind(i) != word || !f.qualified(i) {
 		return ""
 	}
 	end := int(f.token(i - 1).start)
@@ -98,6 +102,8 @@ func (f *file) qualifier(i int) string {
 func (f *file) shape(i int) Shape {
 	d := f.declAt[i]
 	switch {
+	case f.kind(i) != word:
+		return Mention
 	case d != nil && d.isDefinition():
 		return Define
 	case f.inImport(i):

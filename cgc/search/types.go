@@ -57,6 +57,8 @@ func (p *project) typeAt(f *file, i int) ref {
 			return holding(p.typeAt(f, f.next(i+1)))
 		case f.family == rust && f.text(i) == "[":
 			return holding(p.typeAt(f, i+1))
+		case f.family == rust && f.text(i) == "(":
+			return ref{kind: foreignValue, file: f, tuple: i}
 		case !f.isName(i):
 			return ref{}
 		}
@@ -85,10 +87,30 @@ func (p *project) typeAt(f *file, i int) ref {
 	})
 }
 
+// tupleField returns a field, by number, of a Rust tuple, tuple struct or variant.
+func (p *project) tupleField(of ref, n int) ref {
+	f, open := of.file, of.tuple
+	if of.decl != nil {
+		f, open = of.decl.file, of.decl.params
+	}
+	if open == 0 || n >= len(f.items(open)) {
+		return ref{}
+	}
+	i := f.items(open)[n].from
+	if f.text(i) == "pub" {
+		if i++; f.text(i) == "(" && f.touches(i-1) {
+			i = f.next(i)
+		}
+	}
+	return p.typeAt(f, i)
+}
+
 // namedType returns a value of the type that is named at i, whose type arguments, if any, start at a token.
 func (p *project) namedType(f *file, i, arguments int) ref {
 	for f.text(arguments) == "'" {
-		arguments += 3
+		if arguments += 3; f.text(arguments-1) == ">" {
+			arguments = 0
+		}
 	}
 	t := p.name(f, i, true)
 	switch {
@@ -103,10 +125,11 @@ func (p *project) namedType(f *file, i, arguments int) ref {
 	case f.family == rust && f.is(f.chainStart(i)-1, "dyn", "impl"):
 		return ref{} // a library's trait, which a type of the project may implement
 	}
-	v := ref{kind: foreignValue, name: f.text(i), file: f}
+	v := ref{kind: foreignValue, name: f.text(i), plain: arguments == 0 && (f.family == golang || f.family == rust)}
 	if arguments > 0 {
 		if v.item = (&ref{}); containers[v.name] {
 			*v.item = p.typeAt(f, arguments)
+			v.plain = v.item.plain
 		} else if f.family == script && !f.builtins[v.name] {
 			return ref{} // it may map its argument to a like type
 		}

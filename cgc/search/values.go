@@ -1,38 +1,14 @@
 package search
 
-import (
-	"slices"
-	"strings"
-)
-
-var (
-	// wrappers are the library types that have the methods of what they hold.
-	wrappers = words("Arc Box Cow Final Lazy LazyLock ManuallyDrop MutexGuard NonNullable Optional Pin Rc Readonly Ref RefMut " +
-		"RwLockReadGuard RwLockWriteGuard ClassVar")
-	// containers hold values of their first type argument.
-	containers = words("Array BTreeSet HashSet Iterable Iterator List Option Promise ReadonlyArray Result Sequence Set Vec VecDeque list set")
-	// opaqueTypes say nothing about a value's class.
-	opaqueTypes = words("Annotated Any Callable Concatenate Type TypeVar NewType Union Object Proxy object super type Default From Into")
-
-	// What a library's method returns: what its receiver holds, the same as its receiver, or a value of the library's.
-	itemMethods    = words("expect unwrap unwrap_or unwrap_or_default unwrap_or_else")
-	sameMethods    = words("as_mut as_ref clone iter iter_mut into_iter map_err ok ok_or ok_or_else take")
-	libraryMethods = words("as_bytes as_str bytes chars collect_vec concat copy decode display encode entries enumerate filter format items " +
-		"join keys len lines lower lstrip map replace rstrip slice split splitlines strip substring toLowerCase toString toUpperCase " +
-		"to_string to_vec trim upper values")
-	// libraryFunctions are the builtins and the modules whose calls never return an object of the project.
-	libraryFunctions = words("bytearray bytes dict float frozenset int len list open range repr set sorted str tuple vars " +
-		"collections datetime hashlib io logging os pathlib re struct subprocess tempfile threading time")
-	genericGoPackages = words("cmp iter maps slices sync")
-)
-
 // value returns what the expression that ends at i stands for, following variables to their types.
 func (p *project) value(f *file, i int) ref {
 	return p.deeper(func() ref {
 		open, operand := f.mate(i), f.operand(i)
 		switch text := f.text(i); {
 		case f.kind(i) == quoted || f.kind(i) == number && !f.qualified(i):
-			return ref{kind: foreignValue}
+			return ref{kind: foreignValue, plain: true}
+		case f.kind(i) == number:
+			return p.tupleField(p.value(f, i-2), int(text[0]-'0'))
 		case f.kind(i) == word:
 			return p.held(p.name(f, i, false))
 		case text == "?":
@@ -82,85 +58,13 @@ func (p *project) spanValue(f *file, s span) ref {
 }
 
 func itemOf(v ref) ref {
+	if v.plain {
+		return ref{kind: foreignValue, plain: true}
+	}
 	if v.item == nil {
 		return ref{}
 	}
 	return *v.item
-}
-
-// held returns the value of a variable or a property. Anything else stands for itself.
-func (p *project) held(v ref) ref {
-	if v.kind == foreign && v.via != nil && v.via.kind == foreignValue {
-		if v.via.file != nil && v.via.file.family == golang && v.via.item == nil {
-			return *v.via
-		}
-		return ref{} // a library's object may hold one of the project's
-	}
-	if v.kind != declared {
-		return v
-	}
-	d := v.decl
-	if d.kind == function && (d.file.text(d.at-1) == "get" || slices.ContainsFunc(d.decorators(), isProperty)) {
-		return p.typeAt(d.file, d.typ)
-	}
-	if d.kind != variable {
-		return v
-	}
-	return p.remembered(d, func() ref { return p.variable(d) })
-}
-
-func isProperty(decorator string) bool { return strings.HasSuffix(decorator, "property") }
-
-// variable returns the declared type of d, or else what all its assignments agree on.
-func (p *project) variable(d *decl) ref {
-	f, agreed := d.file, ref{}
-	var assignments []*decl
-	for _, other := range f.decls[d.name] {
-		if other == d || other.kind == variable && other.member == d.member && (d.member && other.parent == d.parent || !d.member && other.visible == d.visible) {
-			if other.typ > 0 {
-				return p.typeAt(f, other.typ)
-			}
-			assignments = append(assignments, other)
-		}
-	}
-	if f.isReassigned(d) {
-		return ref{}
-	}
-	for _, a := range assignments {
-		if a.isEmpty() && len(assignments) > 1 {
-			continue
-		}
-		v := p.spanValue(f, a.value)
-		if a.element {
-			v = itemOf(v)
-		}
-		// A class attribute in Python may be a descriptor, whose value is of another type.
-		isDescriptor := f.family == python && a.member && !f.qualified(a.at) && v.kind != foreignValue
-		if !v.isKnown() || isDescriptor || agreed.kind != unknown && !v.sameAs(agreed) {
-			return ref{}
-		}
-		agreed = v
-	}
-	agreed.exact = agreed.exact && !d.member
-	return agreed
-}
-
-// isEmpty reports whether d is a variable that is set to nothing.
-func (d *decl) isEmpty() bool {
-	return d.kind == variable && d.value.to == d.value.from+1 && d.file.is(d.value.from, "None", "null", "undefined")
-}
-
-// isReassigned reports whether a JavaScript variable is given a second value, which may be of any type.
-func (f *file) isReassigned(d *decl) bool {
-	if f.family != script || f.text(d.at-1) == "const" {
-		return false
-	}
-	for i := d.at + 1; i < d.visible.to; i++ {
-		if f.text(i+1) == "=" && f.text(i) == d.name {
-			return true
-		}
-	}
-	return false
 }
 
 // result returns what a call gives, whose callee ends at i.
@@ -242,40 +146,4 @@ func (p *project) construct(t ref) ref {
 	v := p.instanceOf(t.decl)
 	v.exact = v.kind == instance && !v.decl.abstract
 	return v
-}
-
-// foreignResult returns what a library's function gives, as far as conventions tell.
-func (p *project) foreignResult(f *file, callee ref, argument span) ref {
-	var of ref
-	if callee.via != nil {
-		of = *callee.via
-	}
-	switch {
-	case f.family == golang:
-		if callee.via == nil || of.item != nil || genericGoPackages[of.name] || strings.Contains(of.name, ".") && !strings.HasPrefix(callee.name, "New") {
-			return ref{}
-		}
-		return ref{kind: foreignValue, file: f}
-	case of.kind == foreignValue && itemMethods[callee.name]:
-		return itemOf(of)
-	case of.kind == foreignValue && sameMethods[callee.name]:
-		return of
-	case of.kind == foreignValue:
-		if libraryMethods[callee.name] {
-			return ref{kind: foreignValue}
-		}
-	case f.family == rust && wrappers[of.name]:
-		if callee.name == "new" || callee.name == "clone" {
-			return p.spanValue(f, argument)
-		}
-	case f.family == rust && isUpper(of.name):
-		if strings.HasPrefix(callee.name, "new") || strings.HasPrefix(callee.name, "with_") || callee.name == "from" {
-			return p.construct(of)
-		}
-	case isUpper(callee.name):
-		return p.construct(callee)
-	case f.family == python && (libraryFunctions[callee.name] && callee.via == nil || libraryFunctions[of.name]):
-		return ref{kind: foreignValue}
-	}
-	return ref{}
 }

@@ -1,0 +1,172 @@
+package search
+
+import (
+	"slices"
+	"strings"
+)
+
+// held returns the value of a variable or a property. Anything else stands for itself.
+func (p *project) held(v ref) ref {
+	if v.kind == foreign && v.via != nil && v.via.kind == foreignValue {
+		if v.via.plain {
+			return ref{kind: foreignValue, plain: true}
+		}
+		return ref{} // a library's object may hold one of the project's
+	}
+	if v.kind != declared {
+		return v
+	}
+	d := v.decl
+	if d.kind == function && (d.file.text(d.at-1) == "get" || slices.ContainsFunc(d.decorators(), isProperty)) {
+		return p.typeAt(d.file, d.typ)
+	}
+	if d.kind != variable {
+		return v
+	}
+	return p.remembered(d, func() ref { return p.variable(d) })
+}
+
+func isProperty(decorator string) bool { return strings.HasSuffix(decorator, "property") }
+
+// variable returns the declared type of d, or else what all its assignments agree on.
+func (p *project) variable(d *decl) ref {
+	f, agreed := d.file, ref{}
+	var assignments []*decl
+	for _, other := range f.decls[d.name] {
+		if other == d || other.kind == variable && other.member == d.member && (d.member && other.parent == d.parent || !d.member && other.visible == d.visible) {
+			if other.typ > 0 {
+				return p.typeAt(f, other.typ)
+			}
+			assignments = append(assignments, other)
+		}
+	}
+	if f.isReassigned(d) {
+		return ref{}
+	}
+	for _, a := range assignments {
+		if a.isEmpty() && len(assignments) > 1 {
+			continue
+		}
+		v := p.assigned(a)
+		// A class attribute in Python may be a descriptor, whose value is of another type.
+		isDescriptor := f.family == python && a.member && !f.qualified(a.at) && v.kind != foreignValue
+		if !v.isKnown() || isDescriptor || agreed.kind != unknown && !v.sameAs(agreed) {
+			return ref{}
+		}
+		agreed = v
+	}
+	agreed.exact = agreed.exact && !d.member
+	return agreed
+}
+
+// isEmpty reports whether d is a variable that is set to nothing.
+func (d *decl) isEmpty() bool {
+	return d.kind == variable && d.value.to == d.value.from+1 && d.file.is(d.value.from, "None", "null", "undefined")
+}
+
+// isReassigned reports whether a JavaScript variable is given a second value, which may be of any type.
+func (f *file) isReassigned(d *decl) bool {
+	if f.family != script || f.text(d.at-1) == "const" {
+		return false
+	}
+	for i := d.at + 1; i < d.visible.to; i++ {
+		if f.text(i+1) == "=" && f.text(i) == d.name {
+			return true
+		}
+	}
+	return false
+}
+
+// assigned returns what one declaration gives its variable.
+func (p *project) assigned(d *decl) ref {
+	f := d.file
+	switch {
+	case d.unsure:
+		return p.patternPart(d)
+	case d.element:
+		return itemOf(p.spanValue(f, d.value))
+	case d.place > 0:
+		if callee := p.name(f, f.operand(d.value.to-1), false); callee.kind == declared && callee.decl.kind == function {
+			return p.typeAt(callee.decl.file, callee.decl.file.goResult(callee.decl.params, d.place))
+		}
+		return ref{}
+	case d.value == span{} && !d.member:
+		return p.callbackParam(d)
+	}
+	return p.spanValue(f, d.value)
+}
+
+// position returns which item of the brackets around it holds a token.
+func (f *file) position(i int) int {
+	return slices.IndexFunc(f.items(f.parent(i)), func(item span) bool { return item.holds(i) })
+}
+
+// patternPart returns what a name takes from JavaScript's { a, b }, or from Rust's (a, b) or Variant(a, b).
+func (p *project) patternPart(d *decl) ref {
+	f, open := d.file, d.file.parent(d.at)
+	switch {
+	case !d.pattern.holds(open) || f.find(open+1, "..", "...") < d.at:
+	case f.family == script && open == d.pattern.from && f.text(open) == "{" && f.is(d.at-1, "{", ","):
+		return p.held(p.member(p.spanValue(f, d.whole), d.name, false))
+	case f.family != rust || f.text(open) != "(":
+	case f.isName(open - 1):
+		return p.tupleField(p.name(f, open-1, false), f.position(d.at))
+	case open == d.pattern.from && f.text(open-1) == "let":
+		return p.tupleField(p.spanValue(f, d.whole), f.position(d.at))
+	}
+	return ref{}
+}
+
+// callbackParam returns the type of a parameter that declares none, from the call to which its function is passed.
+func (p *project) callbackParam(d *decl) ref {
+	f, head, n := d.file, d.at, 0
+	switch {
+	case f.family == script && f.arrowAfter(f.parent(d.at)) > 0:
+		head, n = f.parent(d.at), f.position(d.at)
+	case f.family == script && f.text(d.at+1) == "=>", f.family == rust && f.text(d.at-1) == "|" && f.text(d.at+1) == "|":
+	default:
+		return ref{}
+	}
+	call := f.parent(head)
+	if f.text(call) != "(" || f.kind(f.operand(f.mate(call))) != word || f.position(head) < 0 {
+		return ref{}
+	}
+	callee := p.name(f, f.operand(f.mate(call)), false)
+	if callee.kind == foreign && callee.via != nil && n == 0 && visitingMethods[callee.name] {
+		return itemOf(*callee.via)
+	}
+	if callee.kind == declared && callee.decl.kind == class {
+		callee = p.member(callee, "constructor", false)
+	}
+	if callee.kind != declared || callee.several || f.family != script {
+		return ref{}
+	}
+	g := callee.decl.file
+	callback := g.paramType(callee.decl.params, f.position(head))
+	if g.isName(callback) {
+		named := p.name(g, g.pathEnd(callback), true)
+		if named.kind != declared {
+			return ref{}
+		}
+		g, callback = named.decl.file, named.decl.typ
+	}
+	if g.arrowAfter(callback) == 0 {
+		return ref{}
+	}
+	return p.typeAt(g, g.paramType(callback, n))
+}
+
+// paramType returns the type of the nth parameter in TypeScript, or 0.
+func (f *file) paramType(open, n int) int {
+	params := f.items(open)
+	if f.text(open+1) == "this" {
+		n++
+	}
+	if n < 0 || n >= len(params) || f.text(params[n].from) == "..." {
+		return 0
+	}
+	if colon := f.find(params[n].from, ":", ","); f.text(colon) == ":" {
+		return colon + 1
+	}
+	return 0
+}

@@ -11,6 +11,9 @@ import (
 // listedFiles is how many files a note lists.
 const listedFiles = 5
 
+// NotePrefix starts each line that qualifies an answer.
+const NotePrefix = "Note: "
+
 // Caveat is the line to add to an answer that the graph gave in this state, or
 // "" if it was clean. An answer that cites no changed file may still lack one.
 func Caveat(gate Gate, answer string) string {
@@ -19,13 +22,13 @@ func Caveat(gate Gate, answer string) string {
 	case gate.State == Clean:
 		return ""
 	case gate.State == Indexing, gate.State == Rebuilding, gate.State == Syncing && len(gate.Drift) == 0:
-		return "Note: the code graph is being written, so this answer may be incomplete."
+		return NotePrefix + "the code graph is being written, so this answer may be incomplete."
 	case len(cited) > 0:
-		return "Note: this answer cites files that changed since indexing: " + ListFiles(cited) + ". Read them rather than trust it."
+		return NotePrefix + "this answer cites files that changed since indexing: " + ListFiles(cited) + ". Read them rather than trust it."
 	case len(gate.Drift) > 0:
-		return "Note: this answer may lack changes made since indexing to " + ListFiles(gate.Drift) + "."
+		return NotePrefix + "this answer may lack changes made since indexing to " + ListFiles(gate.Drift) + "."
 	}
-	return "Note: the code graph is not verified against the files on disk, so this answer may be out of date."
+	return NotePrefix + "the code graph is not verified against the files on disk, so this answer may be out of date."
 }
 
 // ListFiles names the first few files for a sentence, and counts the rest.

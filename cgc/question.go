@@ -16,9 +16,11 @@ type Question struct {
 	// File tells functions of one name apart.
 	File         string
 	Depth, Limit int
+	// Decorators mark functions that are not dead code.
+	Decorators []string
 }
 
-// Call is the tool call that answers the question about the project at root.
+// Call is the call of cgc's own tool, for a question that package answer does not take.
 func (q Question) Call(root string) (Call, error) {
 	verb, names := q.Words[0], q.Words[1:]
 	arguments := map[string]any{"repo_path": root}
@@ -27,19 +29,11 @@ func (q Question) Call(root string) (Call, error) {
 			arguments[name] = value
 		}
 	}
-	kind := map[string]string{
-		"callers": "find_callers", "calls": "find_callees", "impact": "find_all_callers", "deps": "module_deps",
-		"tree": "class_hierarchy", "overrides": "overrides", "variable": "variable_scope",
-	}[verb]
+	kind := map[string]string{"deps": "module_deps", "tree": "class_hierarchy", "variable": "variable_scope"}[verb]
 	switch {
 	case kind != "" && len(names) == 1:
 		arguments["query_type"], arguments["target"] = kind, names[0]
 		set("context", q.File, q.File != "")
-		set("depth", q.Depth, q.Depth > 0)
-		return Call{"analyze_code_relationships", arguments}, nil
-	case verb == "chain" && len(names) == 2:
-		arguments["query_type"], arguments["target"] = "call_chain", names[0]+"->"+names[1]
-		set("context", fmt.Sprint(q.Depth), q.Depth > 0)
 		return Call{"analyze_code_relationships", arguments}, nil
 	case verb == "complexity" && len(names) == 1:
 		arguments["function_name"] = names[0]
@@ -48,8 +42,6 @@ func (q Question) Call(root string) (Call, error) {
 	case verb == "complexity" && len(names) == 0:
 		set("limit", q.Limit, q.Limit > 0)
 		return Call{"find_most_complex_functions", arguments}, nil
-	case verb == "dead-code" && len(names) == 0:
-		return Call{"find_dead_code", arguments}, nil
 	}
 	return Call{}, fmt.Errorf("cannot ask %q; `agent-hud cgc analyze --help` lists the questions, and the names that each takes", strings.Join(q.Words, " "))
 }

@@ -22,6 +22,9 @@ type Answer struct {
 	Failed bool   `json:"failed,omitempty"`
 }
 
+// FactsTool is the driver's tool that reads definitions and edges for package answer. Agents are not offered it.
+const FactsTool = "agent_hud_facts"
+
 // IsQuery reports whether cgc's tool of this name answers from a project's
 // graph, and changes nothing.
 func IsQuery(tool string) bool {
@@ -29,7 +32,7 @@ func IsQuery(tool string) bool {
 	case "find_code", "analyze_code_relationships", "find_dead_code", "calculate_cyclomatic_complexity",
 		"find_most_complex_functions", "execute_cypher_query", "visualize_graph_query", "get_repository_stats",
 		"find_java_spring_endpoints", "find_java_spring_beans", "find_datasource_nodes",
-		"simulate_metrics", "simulate_architectural_change", "analyze_architectural_evolution":
+		"simulate_metrics", "simulate_architectural_change", "analyze_architectural_evolution", FactsTool:
 		return true
 	}
 	return false

@@ -7,9 +7,9 @@ import signal
 from pathlib import Path
 from typing import Any
 
-import call_graph
 import dispatch
 import embedded
+import facts
 import patching
 import plan
 import proof
@@ -56,11 +56,10 @@ class Server(server.MCPServer):
         # Signals wake an event loop only if it has a handler for one. Without this it can miss an interrupt.
         self.loop.add_signal_handler(signal.SIGWINCH, lambda: None)
         self.warm_ups: dict[Path, WarmUp] = {}
-        if self.db_manager.get_backend_type() in ("kuzudb", "ladybugdb"):
-            self.code_finder = call_graph.Finder(self.db_manager)
         # cgc filters results by path prefix, so /a/shop would also match /a/shop2.
         normalize = self.code_finder._normalize_repo_path_filter
         self.code_finder._normalize_repo_path_filter = lambda path: with_trailing_slash(normalize(path))
+        self.tools[facts.TOOL] = facts.LISTING
         if self.db_manager.get_backend_type() in embedded.BACKENDS:
             embedded.correct_filters()
         cache = Cache(os.environ.get("AGENT_HUD_GRAPH_CACHE"))
@@ -76,6 +75,8 @@ class Server(server.MCPServer):
         await dispatch.Dispatcher(self).serve()
 
     async def handle_tool_call(self, tool_name: str, args: dict[str, Any]) -> dict[str, Any]:
+        if tool_name == facts.TOOL:
+            return {ENCODED: json.dumps(await asyncio.to_thread(facts.read, self.db_manager.get_driver(), args))}
         if tool_name not in TOOLS or tool_name not in self.tools:
             result: dict[str, Any] = await super().handle_tool_call(tool_name, args)
             return result
@@ -117,6 +118,6 @@ def install(cli: Any) -> None:
     _ = server.CodeFinder._normalize_repo_path_filter
     encode, limit = server.encode_response, server._apply_response_token_limit
     server.encode_response = lambda result: result[ENCODED] if ENCODED in result else encode(result)
-    server._apply_response_token_limit = lambda tool, text: text if tool in TOOLS else limit(tool, text)
+    server._apply_response_token_limit = lambda tool, text: text if tool in (*TOOLS, facts.TOOL) else limit(tool, text)
     cli.MCPServer = Server
     patching.speed_up()

@@ -4,13 +4,11 @@ package mcp
 import (
 	"context"
 	"encoding/json"
-	"fmt"
 	"io"
 	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
-	"github.com/tidwall/gjson"
 
 	"agent-hud/cgc"
 	"agent-hud/cgc/client"
@@ -86,10 +84,6 @@ func (s server) addTools(ctx context.Context) (complete bool) {
 	defer cancel()
 	list, err := s.tools.List(ctx)
 	for _, tool := range list {
-		if gjson.GetBytes(tool.InputSchema, "type").Str != "object" { // AddTool would panic.
-			store.Log("mcp", fmt.Errorf("cgc's tool %q is left out: its input schema is not an object", tool.Name))
-			continue
-		}
 		listed := &sdk.Tool{Name: tool.Name, Description: tool.Description, InputSchema: tool.InputSchema}
 		if tool.Annotations["readOnlyHint"] {
 			listed.Annotations = &sdk.ToolAnnotations{ReadOnlyHint: true}
@@ -129,6 +123,9 @@ func (s server) call(ctx context.Context, req *sdk.CallToolRequest) (*sdk.CallTo
 		return nil, errCancelled
 	}
 	result := &sdk.CallToolResult{Content: []sdk.Content{&sdk.TextContent{Text: reply.Text}}, IsError: reply.Failed}
+	if reply.Structured != nil {
+		result.StructuredContent = reply.Structured
+	}
 	if reply.Caveat != "" {
 		result.Content = append(result.Content, &sdk.TextContent{Text: reply.Caveat})
 	}

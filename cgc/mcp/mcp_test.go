@@ -13,11 +13,9 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"agent-hud/cgc/client"
 	"agent-hud/cgc/keepertest"
 	"agent-hud/cgc/tools"
 	"agent-hud/internal/proc"
-	"agent-hud/internal/store"
 )
 
 func TestMain(m *testing.M) { keepertest.Main(m) }
@@ -216,24 +214,5 @@ func TestLateToolsAreAnnounced(t *testing.T) {
 	wantField(t, a.next(), "method", "notifications/tools/list_changed")
 	if names := a.toolNames(); !slices.Contains(names, "find_code") {
 		t.Errorf("the tools are %v", names)
-	}
-}
-
-func TestToolWithABadSchemaIsLeftOut(t *testing.T) {
-	p := keepertest.NewProject(t)
-	list, err := client.Client{Root: p.Root}.Tools(t.Context())
-	p.Must(err)
-	list[0].InputSchema = []byte("null")
-	cached, err := os.ReadDir(client.ToolsDir())
-	p.Must(err)
-	p.Must(store.Save(client.ToolsDir()+"/"+cached[0].Name(), list))
-
-	a := startIn(t, p)
-	a.initialize(latest, "{}")
-	if names := a.toolNames(); slices.Contains(names, list[0].Name) || len(names) == 0 {
-		t.Errorf("the tools are %v", names)
-	}
-	if logged := store.LastLogged(time.Hour); !strings.Contains(logged, list[0].Name) {
-		t.Errorf("the log has %q", logged)
 	}
 }

@@ -22,11 +22,14 @@ import (
 // every sync, and an export to any path. It is compiled at each use to keep hooks quick to start.
 const readOnlyCypher = `(?i)^\s*(MATCH|OPTIONAL|WITH|UNWIND|RETURN|CALL\s+(db\.(labels|relationshipTypes|propertyKeys)|show_tables|table_info))\b[^;]*;?\s*$`
 
-// query forwards a read-only call to cgc.
+// query answers a read-only call, or forwards it to cgc.
 func (s Set) query(ctx context.Context, call cgc.Call) (Reply, error) {
 	call, root, err := s.confine(call)
 	if err != nil {
 		return Reply{}, err
+	}
+	if question, ok := questionOf(call); ok {
+		return s.ask(ctx, root, question)
 	}
 	result, err := client.Client{Root: root}.Call(ctx, call)
 	reply := Reply{Answer: result.Answer}

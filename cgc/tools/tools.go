@@ -1,17 +1,15 @@
 // Package tools implements the graph tools of one agent. Queries are confined to that agent's
 // sandbox, and anything that writes needs the user's consent.
-//
-// The hook program links this package, so it must not import the MCP SDK.
 package tools
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
 
 	"agent-hud/cgc"
+	"agent-hud/cgc/answer"
 	"agent-hud/cgc/client"
 	"agent-hud/cgc/project"
 	"agent-hud/internal/config"
@@ -45,6 +43,8 @@ type Reply struct {
 	cgc.Answer
 	// Caveat is a line to show after the answer if the graph was not clean.
 	Caveat string
+	// Structured is the answer as data, if it has that form. Its notes include any caveat.
+	Structured *answer.Answer
 }
 
 // List returns the offered tools of cgc's, then the built-in ones. After an error cgc's are
@@ -56,29 +56,17 @@ func (s Set) List(ctx context.Context) ([]cgc.Tool, error) {
 	}
 	var list []cgc.Tool
 	for _, tool := range all {
-		if isReadOnly(tool.Name) || cgc.Writes(tool.Name) {
+		if listing, offered := listings[tool.Name]; offered {
+			tool = listing.tool(tool.Name)
 			tool.Annotations = map[string]bool{"readOnlyHint": isReadOnly(tool.Name)}
-			tool.InputSchema = withoutGraphName(tool.InputSchema)
 			list = append(list, tool)
 		}
 	}
 	return append(list, s.Builtin()...), err
 }
 
-// withoutGraphName hides the argument that selects another graph, which the gate does not cover.
-func withoutGraphName(schema json.RawMessage) json.RawMessage {
-	var parsed map[string]any
-	if json.Unmarshal(schema, &parsed) != nil {
-		return schema
-	}
-	properties, _ := parsed["properties"].(map[string]any)
-	delete(properties, "graph_name")
-	schema, _ = json.Marshal(parsed) // Decoded JSON always encodes.
-	return schema
-}
-
 func isReadOnly(name string) bool {
-	return cgc.IsQuery(name) || name == "list_indexed_repositories"
+	return cgc.IsQuery(name) && name != cgc.FactsTool || name == "list_indexed_repositories"
 }
 
 // Call runs a tool. An error becomes a failed answer, for the model to read.
@@ -96,9 +84,9 @@ func (s Set) Call(ctx context.Context, call cgc.Call) Reply {
 func (s Set) dispatch(ctx context.Context, call cgc.Call) (Reply, error) {
 	for _, tool := range s.builtins() {
 		if tool.name == call.Name {
-			answer, err := tool.run(ctx, call.Arguments)
-			answer.Text = client.LimitOutput(answer.Text, s.agent, s.settings.Output)
-			return Reply{Answer: answer}, err
+			result, err := tool.run(ctx, call.Arguments)
+			result.Text = client.LimitOutput(result.Text, s.agent, s.settings.Output)
+			return Reply{Answer: result}, err
 		}
 	}
 	switch call.Name {

@@ -66,13 +66,6 @@ func TestList(t *testing.T) {
 	wantTools(cgc.ErrNotInstalled)
 }
 
-func TestSchemaLosesOnlyGraphName(t *testing.T) {
-	got := withoutGraphName([]byte(`{"properties":{"graph_name":{},"query":{}},"type":"object"}`))
-	if want := `{"properties":{"query":{}},"type":"object"}`; string(got) != want {
-		t.Errorf("got %s, want %s", got, want)
-	}
-}
-
 func TestQueriesAreConfined(t *testing.T) {
 	p := keepertest.NewProject(t)
 	p.Write("shop/.git", "gitdir: ../shop.git\n")
@@ -137,6 +130,7 @@ func TestRefusalsNeitherAskNorRunCGC(t *testing.T) {
 		{"load_bundle", arguments{"bundle_name": "a.py", "clear_existing": true}, "not offered"},
 		{"switch_context", nil, "not offered"},
 		{"agent_hud_refresh", nil, "not offered"},
+		{cgc.FactsTool, nil, "not offered"},
 		{"watch_directory", nil, "no need"},
 	} {
 		reply, question := call(t, p.Root, true, c.tool, c.args)

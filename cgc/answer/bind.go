@@ -1,0 +1,87 @@
+package answer
+
+import (
+	"slices"
+
+	"agent-hud/cgc/search"
+)
+
+// A binding says that an occurrence refers to a definition, or may.
+type binding struct {
+	target    search.Definition
+	certainty Certainty
+	// firm means that there is evidence for this definition, or that the name has no other.
+	firm bool
+}
+
+// bind returns the best binding of an occurrence to one of the targets. It reports false if the
+// occurrence is known to mean something else. The source overrules the graph, which guesses.
+func (e *evidence) bind(o search.Occurrence, targets []search.Definition) (best binding, found bool) {
+	guesses, trusted := e.graphTargets(o)
+	for _, target := range targets {
+		verdict, guessed := e.Judge(o, target), slices.Contains(guesses, target)
+		b := binding{target, Text, verdict == search.Is || len(e.definitions(o.Name)) == 1}
+		switch {
+		case verdict == search.Other, verdict == search.Maybe && trusted && !guessed:
+			continue
+		case guessed && (verdict == search.Is || trusted):
+			b.certainty, b.firm = Resolved, true
+		case guessed:
+			b.certainty = Likely
+		}
+		if !found || b.beats(best) {
+			best, found = b, true
+		}
+	}
+	return best, found
+}
+
+func (b binding) beats(other binding) bool {
+	if b.firm != other.firm {
+		return b.firm
+	}
+	return b.certainty.doubt() < other.certainty.doubt()
+}
+
+// graphTargets returns the definitions that the graph binds an occurrence to, and whether that can be relied on.
+func (e *evidence) graphTargets(o search.Occurrence) (targets []search.Definition, trusted bool) {
+	for _, call := range e.edges[siteOf(o)] {
+		if target, found := e.targetOf(call); found && !slices.Contains(targets, target) {
+			targets = append(targets, target)
+			trusted = call.trusted(o.Qualifier != "", len(e.definitions(o.Name)))
+		}
+	}
+	return targets, trusted && len(targets) == 1 && e.Judge(o, targets[0]) != search.Other
+}
+
+// A link is a call from one function to another.
+type link struct {
+	search.Occurrence
+	binding
+}
+
+func (l link) row() Row {
+	return Row{Place: Place{l.Path, l.Line}, In: optional(l.Function), Certainty: l.certainty}
+}
+
+// linksTo returns the calls of the targets, which share a name: the best one of each line.
+func (e *evidence) linksTo(targets []search.Definition) []link {
+	var links []link
+	for _, o := range e.calls(targets[0].Name) {
+		if b, found := e.bind(o, targets); found {
+			links = addLink(links, link{o, b})
+		}
+	}
+	return links
+}
+
+func addLink(links []link, l link) []link {
+	last := len(links) - 1
+	if last < 0 || siteOf(links[last].Occurrence) != siteOf(l.Occurrence) {
+		return append(links, l)
+	}
+	if l.beats(links[last].binding) {
+		links[last] = l
+	}
+	return links
+}

@@ -1,0 +1,83 @@
+package answer
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"agent-hud/cgc"
+	"agent-hud/cgc/search"
+)
+
+const nearNames = 3
+
+func (e *evidence) explainUndefined(a *Answer, symbol Symbol) {
+	where := "this workspace"
+	if symbol.File != "" {
+		where = symbol.File
+	}
+	var others []string
+	for _, d := range e.definitions(symbol.Name) {
+		others = append(others, fmt.Sprintf("%s (%s)", strings.TrimPrefix(d.Owner+"."+d.Name, "."), placeOf(d)))
+	}
+	if len(others) == 0 && len(e.Occurrences(symbol.Name)) == 0 {
+		others = e.Near(symbol.Name, nearNames)
+	}
+	if len(others) == 0 {
+		a.note("No definition of %s in %s.", symbol, where)
+	} else {
+		a.note("No definition of %s in %s. Did you mean %s?", symbol, where, listOf(others))
+	}
+}
+
+// explainCallers says how a function may be used where no call of it is written.
+func (e *evidence) explainCallers(a *Answer, targets []search.Definition) {
+	first := targets[0]
+	if first.Owner != "" && slices.Contains([]string{"__init__", "__new__", "constructor"}, first.Name) {
+		a.note("A constructor is called by the name of its class: ask for the callers of %s.", first.Owner)
+		return
+	}
+	if len(a.Rows) > 0 {
+		return
+	}
+	var uses []Place
+	for _, o := range e.Occurrences(first.Name) {
+		if _, bound := e.bind(o, targets); bound && o.Shape != search.Define && o.Shape != search.Call {
+			uses = append(uses, Place{o.Path, o.Line})
+		}
+	}
+	if others := len(e.calls(first.Name)); others > 0 {
+		a.note("Calls of something else named %s are left out: %d.", first.Name, others)
+	}
+	if len(uses) > 0 {
+		a.note("It is named without a call at %s.", listOf(slices.Compact(uses)))
+	} else {
+		a.note("Nothing else in the source names it. A framework, reflection or another project may still call it.")
+	}
+}
+
+func (q *inquiry) remember(occurrences []search.Occurrence) {
+	if q.touched == nil {
+		q.touched = map[string]bool{}
+	}
+	for _, o := range occurrences {
+		q.touched[o.Path] = true
+	}
+}
+
+// qualify adds the graph's state, and whatever kept the graph or the search from seeing everything.
+func (q *inquiry) qualify(a *Answer) {
+	a.State = q.gate.State
+	caveat := cgc.Caveat(q.gate, a.String())
+	if len(q.skipped) > 0 {
+		a.note("Not searched, being too large or unreadable: %s.", listOf(q.skipped))
+	}
+	if q.partial {
+		a.note("The graph has more facts on this than can be read at once, so some rows are less sure than they could be.")
+	}
+	if q.unread != nil {
+		a.note("This comes from a text search alone: %v.", q.unread)
+	} else if caveat != "" && !q.NoCaveat {
+		a.note("T%s", strings.TrimPrefix(caveat, cgc.NotePrefix)[1:])
+	}
+}

@@ -1,0 +1,70 @@
+package answer
+
+import (
+	"context"
+	"path"
+	"slices"
+
+	"agent-hud/cgc/search"
+)
+
+// ancestors returns the bases of a type, their bases and so on, the nearest first.
+func ancestors(all []base, name, file string) []base {
+	var found []base
+	add := func(name, file string) {
+		for _, b := range all {
+			if b.Name == name && isWithin(b.Path, file) && !slices.Contains(found, b) {
+				found = append(found, b)
+			}
+		}
+	}
+	add(name, file)
+	for i := 0; i < len(found); i++ {
+		if found[i].BasePath != "" {
+			add(found[i].Base, found[i].BasePath)
+		}
+	}
+	return found
+}
+
+// overrides lists the methods that replace or implement a method.
+func (q *inquiry) overrides(ctx context.Context, symbol Symbol) (Answer, error) {
+	e, err := q.gatherSymbols(ctx, request{defined: []string{symbol.Name}, bases: true}, symbol)
+	if err != nil {
+		return Answer{}, err
+	}
+	answer, targets := q.begin(e, Overrides, symbol)
+	if len(targets) == 0 {
+		return answer, nil
+	}
+	all := e.definitions(symbol.Name)
+	narrowed := symbol.class() != "" || symbol.File != ""
+	for _, method := range all {
+		certainty := e.overriding(method, targets)
+		// In Go and Rust the graph does not know what implements an interface or a trait.
+		unknown := q.unread != nil || slices.Contains([]string{".go", ".rs"}, path.Ext(method.Path))
+		if method.Owner != "" && (certainty != Text || !narrowed || unknown && !slices.Contains(targets, method)) {
+			answer.Rows = append(answer.Rows, Row{Place: placeOf(method), In: &method.Owner, Name: method.Name, Certainty: certainty})
+		}
+	}
+	if answer.sort(); len(answer.Rows) == 0 {
+		answer.note("No subclass that the graph knows of defines %s.", symbol.Name)
+	}
+	return answer, nil
+}
+
+// overriding says how sure it is that a method overrides one of the targets. Text means that they only share a name.
+func (e *evidence) overriding(method search.Definition, targets []search.Definition) Certainty {
+	for _, b := range ancestors(e.Bases, method.Owner, method.Path) {
+		if !slices.ContainsFunc(targets, func(d search.Definition) bool { return d.Owner == b.Base && d.Path == b.BasePath }) {
+			continue
+		}
+		// Among types of one name, cgc may have taken the wrong one for the base.
+		isNamesake := func(d search.Definition) bool { return d.Owner == b.Base && d.Path != b.BasePath }
+		if b.Path != b.BasePath && slices.ContainsFunc(e.definitions(method.Name), isNamesake) {
+			return Likely
+		}
+		return Resolved
+	}
+	return Text
+}

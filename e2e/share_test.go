@@ -90,7 +90,7 @@ func TestTwoClientsShareAGraphThatKeepsItselfFresh(t *testing.T) {
 				queries.Go(func() {
 					got := c.callers(function)
 					wantText(t, got, wants...)
-					lackText(t, got, append(unwanted, "Note:")...)
+					lackText(t, got, append(unwanted, "since indexing", "Note: The code graph")...)
 				})
 			}
 			queries.Wait()
@@ -105,14 +105,14 @@ func TestTwoClientsShareAGraphThatKeepsItselfFresh(t *testing.T) {
 			{`git checkout -q -b work && printf 'def tax(n):\n    return n\n' >> prices.py &&
 			  printf 'from prices import tax\ndef invoice():\n    return tax(1)\n' > bill.py`, "tax", []string{"invoice", "bill.py"}, nil},
 			{"mv bill.py billing.py", "tax", []string{"invoice", "billing.py"}, []string{"bill.py"}},
-			{"rm cart.py && git add -A && git commit -qm More", "total", []string{"Found 0"}, []string{"checkout"}},
+			{"rm cart.py && git add -A && git commit -qm More", "total", []string{"callers: 0"}, []string{"checkout"}},
 			{"git checkout -q main", "total", []string{"checkout"}, nil},
 		} {
 			r.Run("sh", "-c", step.command)
 			states.WaitFor("drift", "syncing", "clean")
 			both(step.function, step.wants, step.unwanted)
 		}
-		both("tax", []string{"Found 0"}, nil)
+		both("tax", []string{"No definition of tax"}, nil)
 
 		t.Log("A query right after an edit has that edit, whatever the other client is doing.")
 		r.Run("sh", "-c", addRefund)
@@ -246,9 +246,9 @@ func TestEachQuestionIsAnsweredRightly(t *testing.T) {
 		wantText(t, c.call("add_code_to_graph", nil), "clean")
 		for question, want := range map[string]string{
 			"callers total": "checkout", "calls checkout --file cart.py": "total", "impact total": "start",
-			"chain start total":    "start (main.py:7) → checkout (cart.py:3) → total (prices.py:1)",
-			"chain start checkout": "start (main.py:7) → checkout (cart.py:3)  1", "deps cart": "main.py", "tree Base": "Job",
-			"overrides run": "Job", "variable RATE": "main.py", "complexity": "checkout", "complexity total": "prices.py", "dead-code": "start",
+			"chain start total":    "main.py:8 start → checkout resolved\ncart.py:4 checkout → total resolved",
+			"chain start checkout": "chain: 1\nmain.py:8 start → checkout", "deps cart": "main.py", "tree Base": "Job",
+			"overrides Base.run": "overrides: 1\nmain.py:6 Job.run resolved", "reach start": "cart.py:4 checkout → total (prices.py:1)", "variable RATE": "main.py", "complexity": "checkout", "complexity total": "prices.py", "dead-code": "start",
 		} {
 			wantText(t, r.Run("agent-hud", append([]string{"cgc", "analyze"}, strings.Fields(question)...)...), want)
 		}

@@ -29,6 +29,8 @@ type inquiry struct {
 	touched map[string]bool
 }
 
+func (a Asker) inquire() *inquiry { return &inquiry{Asker: a, touched: map[string]bool{}} }
+
 // Takes reports whether Ask answers a question. The others are for cgc's own tools.
 func Takes(question cgc.Question) bool {
 	names, known := map[string]int{
@@ -46,7 +48,7 @@ func (a Asker) Ask(ctx context.Context, question cgc.Question) (answer Answer, e
 	if err != nil {
 		return Answer{}, err
 	}
-	q, words := &inquiry{Asker: a}, question.Words
+	q, words := a.inquire(), question.Words
 	symbol := ParseSymbol(words[min(1, len(words)-1)], file)
 	switch words[0] {
 	case "callers":
@@ -75,7 +77,7 @@ func (a Asker) Ask(ctx context.Context, question cgc.Question) (answer Answer, e
 
 // Callers returns the direct callers of each symbol, uncut, for the cost of one search and one read of the graph.
 func (a Asker) Callers(ctx context.Context, symbols ...Symbol) ([]Answer, error) {
-	q := &inquiry{Asker: a}
+	q := a.inquire()
 	answers, err := q.callers(ctx, symbols)
 	for i := range answers {
 		answers[i].Total = len(answers[i].Rows)

@@ -82,7 +82,6 @@ func (q *inquiry) begin(e *evidence, kind Kind, symbol Symbol) (Answer, []search
 	if len(targets) == 0 {
 		e.explainUndefined(&answer, symbol)
 	}
-	q.remember(e.Occurrences(symbol.Name))
 	return answer, targets
 }
 

@@ -45,6 +45,9 @@ func (q *inquiry) gather(ctx context.Context, names []string, r request) (*evide
 	if err := group.Wait(); err != nil {
 		return nil, err
 	}
+	for _, name := range names {
+		q.remember(found.Occurrences(name))
+	}
 	return q.join(found, f), nil
 }
 

@@ -57,9 +57,6 @@ func (e *evidence) explainCallers(a *Answer, targets []search.Definition) {
 }
 
 func (q *inquiry) remember(occurrences []search.Occurrence) {
-	if q.touched == nil {
-		q.touched = map[string]bool{}
-	}
 	for _, o := range occurrences {
 		q.touched[o.Path] = true
 	}
@@ -69,6 +66,17 @@ func (q *inquiry) remember(occurrences []search.Occurrence) {
 func (q *inquiry) qualify(a *Answer) {
 	a.State = q.gate.State
 	caveat := cgc.Caveat(q.gate, a.String())
+	for _, gap := range []struct {
+		reason cgc.Gap
+		note   string
+	}{
+		{cgc.SyntaxError, "Does not parse, so its rows may be wrong or missing: %s."},
+		{cgc.Skipped, "Not in the graph, as cgc passed it over: %s."},
+	} {
+		if files := q.unparsed(a, gap.reason); len(files) > 0 {
+			a.note(gap.note, listOf(files))
+		}
+	}
 	if len(q.skipped) > 0 {
 		a.note("Not searched, being too large or unreadable: %s.", listOf(q.skipped))
 	}
@@ -78,6 +86,18 @@ func (q *inquiry) qualify(a *Answer) {
 	if q.unread != nil {
 		a.note("This comes from a text search alone: %v.", q.unread)
 	} else if caveat != "" && !q.NoCaveat {
-		a.note("T%s", strings.TrimPrefix(caveat, cgc.NotePrefix)[1:])
+		sentence := strings.TrimPrefix(caveat, cgc.NotePrefix)
+		a.note("%s%s", strings.ToUpper(sentence[:1]), sentence[1:])
 	}
+}
+
+// unparsed returns the files with this gap that could affect an answer. For dead code any could.
+func (q *inquiry) unparsed(a *Answer, reason cgc.Gap) []string {
+	var files []string
+	for _, file := range q.gate.Unparsed {
+		if file.Reason == reason && (q.touched[file.Path] || a.Kind == Candidates) {
+			files = append(files, file.Path)
+		}
+	}
+	return files
 }

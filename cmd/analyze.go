@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"path/filepath"
 	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -53,6 +54,7 @@ func newCgcAnalyzeCommand() *cobra.Command {
 			if !answer.Takes(question) {
 				return askCGC(cmd, graph, question, asJSON)
 			}
+			graph.Asked = time.Now()
 			reply, err := answer.Asker{Root: graph.Root, Graph: graph}.Ask(cmd.Context(), question)
 			if err != nil {
 				return err

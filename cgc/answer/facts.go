@@ -4,16 +4,20 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 
 	"agent-hud/cgc"
 	"agent-hud/cgc/client"
+	"agent-hud/internal/store"
+	"agent-hud/session"
 )
 
 // Graph is where the facts come from: a client.Client.
 type Graph interface {
 	Call(context.Context, cgc.Call) (client.Result, error)
+	CallNow(context.Context, cgc.Call) (client.Result, error)
 }
 
 // request says which facts to read. cgc/driver/facts.py answers it.
@@ -77,10 +81,18 @@ func (q *inquiry) read(ctx context.Context, r request) (facts, error) {
 	if q.unread != nil {
 		return facts{}, nil
 	}
-	result, err := q.Graph.Call(ctx, cgc.Call{Name: cgc.FactsTool, Arguments: map[string]any{
+	// An answer that has begun with the graph ends with it, and only the graph can list every function.
+	ask := q.Graph.CallNow
+	if q.gate.State != "" || r.functions {
+		ask = q.Graph.Call
+	}
+	result, err := ask(ctx, cgc.Call{Name: cgc.FactsTool, Arguments: map[string]any{
 		"repo_path": q.Root, "defined": r.defined, "called": r.called, "calling": r.calling, "functions": r.functions, "bases": r.bases,
 	}})
-	if err != nil {
+	if errors.Is(err, cgc.ErrNotReady) {
+		q.gate, q.unread = result.Gate, errNotReady
+		return facts{}, nil
+	} else if err != nil {
 		return facts{}, err
 	}
 	if q.gate.State == "" || result.Gate.State != cgc.Clean {
@@ -88,6 +100,7 @@ func (q *inquiry) read(ctx context.Context, r request) (facts, error) {
 	}
 	var f facts
 	if result.Failed || json.Unmarshal([]byte(result.Text), &f) != nil {
+		store.Log("graph", fmt.Errorf("reading facts: %s", session.Preview(result.Text)))
 		q.unread = errUnreadable
 		return facts{}, nil
 	}
@@ -102,4 +115,8 @@ func (q *inquiry) read(ctx context.Context, r request) (facts, error) {
 	return f, nil
 }
 
-var errUnreadable = errors.New("the code graph cannot be read with this cgc")
+// The reasons for an answer without the graph.
+var (
+	errNotReady   = errors.New("the code graph is starting or syncing, and will soon be ready")
+	errUnreadable = errors.New("the code graph cannot be read with this cgc")
+)

@@ -20,7 +20,7 @@ type Symbol struct {
 
 var (
 	fileAndName   = regexp.MustCompile(`^([^:]+\.[a-z]{1,6}):{1,2}([^:].*)$`)
-	typeArguments = regexp.MustCompile(`<.*>|\[.*\]|\([^()]*\)$`)
+	typeArguments = regexp.MustCompile(`<[^.]*?>+|\[[^.]*?\]+|\([^()]*\)$`)
 )
 
 // ParseSymbol reads total, Cart.total(), shop.cart.total, Cart::total, (*Cart).Total, cart.py:total and the like.

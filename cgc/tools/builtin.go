@@ -3,7 +3,6 @@ package tools
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
@@ -23,46 +22,32 @@ const indexTimeout = 15 * time.Second
 
 // builtin is a tool that agent-hud implements, instead of forwarding it to cgc's server.
 type builtin struct {
-	name, description string
-	parameters        map[string]string // descriptions by name; all are optional strings
-	run               func(context.Context, arguments) (cgc.Answer, error)
+	name string
+	listing
+	run func(context.Context, arguments) (cgc.Answer, error)
 }
 
 func (s Set) builtins() []builtin {
-	const repoPath = "The project, if not this one."
-	tools := []builtin{{
-		"add_code_to_graph", "Create a project's code graph, if the person agrees. It is then kept up to date by itself.",
-		map[string]string{"repo_path": repoPath}, s.index,
-	}, {
-		"generate_report", "Write a Markdown report on the project's structure and hot spots, if the person agrees.",
-		map[string]string{"output_path": "The file to write; " + ReportName + " by default."}, s.report,
-	}}
+	tools := []builtin{
+		{"add_code_to_graph", listing{"Create a project's graph, which then keeps itself up to date. Asks the person.", "repo_path"}, s.index},
+		{"generate_report", listing{"Write a Markdown report on structure and hot spots. Asks the person.", "output_path"}, s.report},
+	}
 	if !s.settings.Tools.CLIGap {
 		return tools
 	}
 	// cgc has these as commands, but not as tools.
-	return append(tools, builtin{
-		"cgc_doctor", "Check the code graph's state and cgc's installation. Use it when a graph tool fails.",
-		nil, s.doctor,
-	}, builtin{
-		"cgc_context", "List cgc's named contexts, or with the person's consent create one, delete one or make one the default.",
-		map[string]string{"action": "list, create, delete or default", "name": "The context's name."}, s.manageContext,
-	}, builtin{
-		"cgc_bundle_export", "Export a project's code graph to a .cgc bundle, if the person agrees.",
-		map[string]string{"output_path": "The file to write.", "repo_path": repoPath}, s.export,
-	})
+	return append(tools, []builtin{
+		{"cgc_doctor", listing{"Check the graph and cgc's installation, when a graph tool fails.", ""}, s.doctor},
+		{"cgc_context", listing{"cgc's named contexts. A change asks the person.", "action:list|create|delete|default name"}, s.manageContext},
+		{"cgc_bundle_export", listing{"Export a graph to a .cgc file. Asks the person.", "!output_path repo_path"}, s.export},
+	}...)
 }
 
 // Builtin lists the tools that agent-hud implements itself.
 func (s Set) Builtin() []cgc.Tool {
 	var list []cgc.Tool
-	for _, tool := range s.builtins() {
-		properties := map[string]any{}
-		for name, description := range tool.parameters {
-			properties[name] = map[string]string{"type": "string", "description": description}
-		}
-		schema, _ := json.Marshal(map[string]any{"type": "object", "properties": properties}) // Maps of strings always encode.
-		list = append(list, cgc.Tool{Name: tool.name, Description: tool.description, InputSchema: schema})
+	for _, builtin := range s.builtins() {
+		list = append(list, builtin.tool(builtin.name))
 	}
 	return list
 }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"strconv"
 	"strings"
+	"time"
 
 	"agent-hud/cgc"
 	"agent-hud/cgc/answer"
@@ -39,7 +40,8 @@ func questionOf(call cgc.Call) (cgc.Question, bool) {
 }
 
 func (s Set) ask(ctx context.Context, root string, question cgc.Question) (Reply, error) {
-	asker := answer.Asker{Root: root, Graph: client.Client{Root: root}, NoCaveat: !s.settings.Proactive.ResultAnnotations}
+	graph := client.Client{Root: root, Asked: time.Now()}
+	asker := answer.Asker{Root: root, Graph: graph, NoCaveat: !s.settings.Proactive.ResultAnnotations}
 	result, err := asker.Ask(ctx, question)
 	return Reply{Answer: cgc.Answer{Text: result.String()}, Structured: &result}, err
 }

@@ -1,0 +1,147 @@
+package answer
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"reflect"
+	"strings"
+	"testing"
+
+	"agent-hud/cgc"
+	"agent-hud/cgc/client"
+)
+
+// The example projects meet the real cgc in e2e. These tests are about a graph that cannot answer, or answers wrongly.
+
+// fixedGraph gives one reply to every call.
+type fixedGraph struct {
+	result client.Result
+	err    error
+}
+
+func (g fixedGraph) Call(context.Context, cgc.Call) (client.Result, error) { return g.result, g.err }
+
+func (g fixedGraph) CallNow(ctx context.Context, call cgc.Call) (client.Result, error) {
+	return g.Call(ctx, call)
+}
+
+var coldGraph = fixedGraph{client.Result{Gate: cgc.Gate{State: cgc.Syncing}}, cgc.ErrNotReady}
+
+func graphWith(gate cgc.Gate, facts string) fixedGraph {
+	return fixedGraph{result: client.Result{Answer: cgc.Answer{Text: facts}, Gate: gate}}
+}
+
+func example(t *testing.T, name string) string {
+	t.Helper()
+	root := t.TempDir()
+	if err := os.CopyFS(root, os.DirFS(filepath.Join("testdata", name))); err != nil {
+		t.Fatal(err)
+	}
+	return root
+}
+
+func ask(t *testing.T, root string, graph Graph, words string) Answer {
+	t.Helper()
+	answer, err := Asker{Root: root, Graph: graph}.Ask(t.Context(), cgc.Question{Words: strings.Fields(words)})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return answer
+}
+
+func wantText(t *testing.T, got Answer, want string) {
+	t.Helper()
+	if got.String() != want {
+		t.Errorf("got\n%s\nwant\n%s", got, want)
+	}
+}
+
+func TestNamesAreReadAsAgentsWriteThem(t *testing.T) {
+	for text, want := range map[string]string{
+		"total": "total", "total()": "total", "@audited": "audited", "clamp!": "clamp", "self.save": "save", "widen::<u64>": "widen",
+		"Store.save(self, key)": "Store.save", "crate::gauge::Gauge::new": "gauge.Gauge.new", "Store#save": "Store.save",
+		"(*Queue).Push": "Queue.Push", "queue.(*Queue[T]).Push": "queue.Queue.Push", "Store.#save": "Store.#save", "()": "",
+		"Map<K>::get<V>": "Map.get", "./shop/store.py:render": "render in shop/store.py", "store.py::Store::save": "Store.save in store.py",
+	} {
+		symbol := ParseSymbol(text, "")
+		if got := strings.TrimSuffix(symbol.String()+" in "+symbol.File, " in "); got != want {
+			t.Errorf("%s is read as %q, want %q", text, got, want)
+		}
+	}
+}
+
+func TestTheSearchAnswersWhileTheGraphIsNotReady(t *testing.T) {
+	wantText(t, ask(t, example(t, "python"), coldGraph, "impact Store.save"), `Store.save (shop/store.py:2) callers: 2
+shop/cart.py:10 checkout text
+main.py:6 → checkout text
+Note: This comes from a text search alone: the code graph is starting or syncing, and will soon be ready.`)
+}
+
+func TestWithNoIndexAQuestionFails(t *testing.T) {
+	asker := Asker{Root: example(t, "go"), Graph: fixedGraph{err: cgc.ErrNoIndex}}
+	if _, err := asker.Callers(t.Context(), Symbol{Name: "New"}); !errors.Is(err, cgc.ErrNoIndex) {
+		t.Errorf("got %v", err)
+	}
+}
+
+const edgesToNew = `{"calls":[
+	{"path":"main.go","line":10,"tier":7,"name":"New","target_path":"queue/queue.go","target_line":5},
+	{"path":"main.go","line":14,"tier":7,"name":"New","target_path":"queue/queue.go","target_line":5},
+	{"path":"gone/main.go","line":3,"tier":1,"name":"New","target_path":"queue/queue.go","target_line":5}]}`
+
+func TestEdgesThatTheSourceDeniesAreDropped(t *testing.T) {
+	got, err := json.Marshal(ask(t, example(t, "go"), graphWith(cgc.Gate{State: cgc.Clean}, edgesToNew), "callers New"))
+	const want = `{"callers":[{"path":"main.go","line":10,"in":null,"certainty":"resolved"}],` +
+		`"definitions":[{"path":"queue/queue.go","line":5}],"notes":[],"state":"clean","symbol":"New","total":1,"truncated":false}`
+	if err != nil || string(got) != want {
+		t.Errorf("got %s, %v", got, err)
+	}
+}
+
+func TestEdgesOfAChangedFileProveNothing(t *testing.T) {
+	gate := cgc.Gate{State: cgc.Drift, Drift: []cgc.FileDrift{{Path: "main.go", Change: cgc.Modified}}}
+	wantText(t, ask(t, example(t, "go"), graphWith(gate, edgesToNew), "callers New"), `New (queue/queue.go:5) callers: 1
+main.go:10 text
+Note: This answer cites files that changed since indexing: "main.go". Read them rather than trust it.`)
+}
+
+func TestAFileThatDoesNotParseIsNamedWhereItMatters(t *testing.T) {
+	root := example(t, "syntax-error")
+	graph := graphWith(cgc.Gate{State: cgc.Clean, Unparsed: []cgc.UnparsedFile{{Path: "invoice.py", Reason: cgc.SyntaxError}}}, "{}")
+	for name, want := range map[string]bool{"rate": true, "undo": false} {
+		if got := ask(t, root, graph, "callers "+name); strings.Contains(strings.Join(got.Notes, ""), "invoice.py") != want {
+			t.Errorf("got %s", got)
+		}
+	}
+}
+
+func TestSeveralSymbolsAreAnsweredAtOnce(t *testing.T) {
+	root := example(t, "typescript")
+	got, err := Asker{Root: root, Graph: coldGraph}.Callers(t.Context(), Symbol{Name: "slug"}, Symbol{Name: "first"})
+	if want := []Answer{ask(t, root, coldGraph, "callers slug"), ask(t, root, coldGraph, "callers first")}; err != nil || !reflect.DeepEqual(got, want) {
+		t.Errorf("got %v, %v; want %v", got, err, want)
+	}
+}
+
+func TestAWalkStopsAtItsBudgetAndSaysSo(t *testing.T) {
+	root, source := t.TempDir(), []string{"def leaf(): return leaf()"}
+	for i := range walkFunctions + 1 {
+		source = append(source, fmt.Sprintf("def f%d():\n    leaf()", i))
+	}
+	if err := os.WriteFile(filepath.Join(root, "a.py"), []byte(strings.Join(source, "\n")), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	got := ask(t, root, coldGraph, "impact leaf")
+	if len(got.Rows) != defaultRows || got.Total != walkFunctions+2 || !got.Truncated || !strings.Contains(got.Notes[0], "budget") {
+		t.Errorf("got %d of %d rows, with %q", len(got.Rows), got.Total, got.Notes)
+	}
+}
+
+func TestAPathCannotForgeARow(t *testing.T) {
+	got := Answer{Kind: Callers, Total: 1, Rows: []Row{{Place: Place{"a\nb\x1b[2J.py", 1}, Certainty: Text}}}
+	wantText(t, got, "callers: 1\na b.py:1 text")
+}

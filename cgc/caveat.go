@@ -31,6 +31,11 @@ func Caveat(gate Gate, answer string) string {
 	return NotePrefix + "the code graph is not verified against the files on disk, so this answer may be out of date."
 }
 
+// CutNote says that a list shows only its first rows.
+func CutNote(shown, total int) string {
+	return fmt.Sprintf("Showing %d of %d. Raise the limit for more.", shown, total)
+}
+
 // ListFiles names the first few files for a sentence, and counts the rest.
 func ListFiles(files []FileDrift) string {
 	var names []string

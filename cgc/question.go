@@ -10,11 +10,16 @@ import (
 	"github.com/tidwall/gjson"
 )
 
+// DefaultLimit is how many rows an answer has, unless the question says.
+const DefaultLimit = 50
+
 // A Question is asked in the words of `cgc analyze`.
 type Question struct {
 	Words []string
 	// File tells functions of one name apart.
-	File         string
+	File string
+	// Within is the directory to which the rows are confined, if not the whole project.
+	Within       string
 	Depth, Limit int
 	// Decorators mark functions that are not dead code.
 	Decorators []string
@@ -47,25 +52,26 @@ func (q Question) Call(root string) (Call, error) {
 }
 
 // Outline sets out the results in a tool's answer as text, with a table for
-// each list and paths relative to root.
-func Outline(answer, root string) string {
+// each list, cut to limit rows, and paths relative to root.
+func Outline(answer, root string, limit int) string {
 	results := gjson.Get(answer, "results")
 	if !results.Exists() {
 		return answer
 	}
 	var text strings.Builder
-	o := outliner{tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0), root + "/"}
+	o := outliner{tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0), root + "/", cmp.Or(max(limit, 0), DefaultLimit)}
 	o.outline(results, "")
 	_ = o.Flush() // It writes to memory.
 	if gjson.Get(answer, "truncated").Bool() {
-		text.WriteString("cgc has cut this list short.")
+		text.WriteString(NotePrefix + "cgc has cut this list short.")
 	}
 	return cmp.Or(strings.TrimSpace(text.String()), "Nothing found.")
 }
 
 type outliner struct {
 	*tabwriter.Writer
-	root string
+	root  string
+	limit int
 }
 
 func (o outliner) outline(value gjson.Result, indent string) {
@@ -88,10 +94,14 @@ func (o outliner) outline(value gjson.Result, indent string) {
 }
 
 func (o outliner) tabulate(rows []gjson.Result, indent string) {
+	if total := len(rows); total > o.limit {
+		rows = rows[:o.limit]
+		defer fmt.Fprintln(o, NotePrefix+CutNote(o.limit, total))
+	}
 	var columns []string
 	for _, row := range rows {
 		for key, member := range row.ForEach {
-			if o.cell(member) != "" && key.Str != "call_details" && !slices.Contains(columns, key.Str) {
+			if o.cell(member) != "" && !slices.Contains(columns, key.Str) {
 				columns = append(columns, key.Str)
 			}
 		}
@@ -121,9 +131,6 @@ func (o outliner) cell(value gjson.Result) string {
 		if text := o.cell(member); text != "" {
 			parts = append(parts, text)
 		}
-	}
-	if value.Get("0.line_number").Exists() {
-		return strings.Join(parts, " → ")
 	}
 	return strings.Join(parts, ", ")
 }

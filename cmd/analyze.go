@@ -86,7 +86,7 @@ func askCGC(cmd *cobra.Command, graph client.Client, question cgc.Question, asJS
 	}
 	text := result.Text
 	if !asJSON {
-		text = cgc.Outline(text, graph.Root)
+		text = cgc.Outline(text, graph.Root, question.Limit)
 	}
 	_, err = fmt.Fprintln(cmd.OutOrStdout(), session.StripControls(text))
 	if caveat := cgc.Caveat(result.Gate, text); caveat != "" {

@@ -15,11 +15,8 @@ import (
 	"agent-hud/session"
 )
 
-// The size of an answer that was given no limit.
-const (
-	defaultRows       = 50
-	listedDefinitions = 10
-)
+// listedDefinitions is how many definitions an answer keeps, however low its limit.
+const listedDefinitions = 10
 
 // Certainty says what a row rests on.
 type Certainty string
@@ -124,10 +121,19 @@ func (a *Answer) sort() {
 	})
 }
 
+// confine drops the rows outside a directory. A chain stays whole.
+func (a *Answer) confine(dir string) {
+	before := len(a.Rows)
+	a.Rows = slices.DeleteFunc(a.Rows, func(r Row) bool { return a.Kind != Chain && !isWithin(r.Path, dir) })
+	if before > 0 && len(a.Rows) == 0 {
+		a.note("There are %d, but none under %s.", before, dir)
+	}
+}
+
 func (a *Answer) cut(limit int) {
-	if limit = cmp.Or(limit, defaultRows); len(a.Rows) > limit {
+	if limit = cmp.Or(limit, cgc.DefaultLimit); len(a.Rows) > limit {
 		a.Rows, a.Truncated = a.Rows[:limit], true
-		a.note("Showing %d of %d. Raise the limit for more.", limit, a.Total)
+		a.note("%s", cgc.CutNote(limit, a.Total))
 	}
 	if most := max(limit, listedDefinitions); len(a.Definitions) > most {
 		a.note("The name has %d definitions. Give a class or a file to choose one.", len(a.Definitions))

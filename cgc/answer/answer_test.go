@@ -136,7 +136,7 @@ func TestAWalkStopsAtItsBudgetAndSaysSo(t *testing.T) {
 		t.Fatal(err)
 	}
 	got := ask(t, root, coldGraph, "impact leaf")
-	if len(got.Rows) != defaultRows || got.Total != walkFunctions+2 || !got.Truncated || !strings.Contains(got.Notes[0], "budget") {
+	if len(got.Rows) != cgc.DefaultLimit || got.Total != walkFunctions+2 || !got.Truncated || !strings.Contains(got.Notes[0], "budget") {
 		t.Errorf("got %d of %d rows, with %q", len(got.Rows), got.Total, got.Notes)
 	}
 }

@@ -48,6 +48,10 @@ func (a Asker) Ask(ctx context.Context, question cgc.Question) (answer Answer, e
 	if err != nil {
 		return Answer{}, err
 	}
+	within, err := a.relative(question.Within)
+	if err != nil {
+		return Answer{}, err
+	}
 	q, words := a.inquire(), question.Words
 	symbol := ParseSymbol(words[min(1, len(words)-1)], file)
 	switch words[0] {
@@ -69,6 +73,7 @@ func (a Asker) Ask(ctx context.Context, question cgc.Question) (answer Answer, e
 	if err != nil {
 		return Answer{}, err
 	}
+	answer.confine(within)
 	answer.Total = len(answer.Rows)
 	answer.cut(question.Limit)
 	q.qualify(&answer)

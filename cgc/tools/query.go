@@ -31,10 +31,17 @@ func (s Set) query(ctx context.Context, call cgc.Call) (Reply, error) {
 	if question, ok := questionOf(call); ok {
 		return s.ask(ctx, root, question)
 	}
+	limit, isOutlined := arguments(call.Arguments).number("limit"), call.Name == "analyze_code_relationships"
+	if isOutlined {
+		delete(call.Arguments, "limit") // The argument is ours.
+	}
 	result, err := client.Client{Root: root}.Call(ctx, call)
 	reply := Reply{Answer: result.Answer}
+	if isOutlined && !result.Failed {
+		reply.Text = cgc.Outline(result.Text, root, limit)
+	}
 	if cgc.IsQuery(call.Name) && !result.Failed && s.settings.Proactive.ResultAnnotations {
-		reply.Caveat = cgc.Caveat(result.Gate, result.Text)
+		reply.Caveat = cgc.Caveat(result.Gate, reply.Text)
 	}
 	return reply, err
 }

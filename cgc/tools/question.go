@@ -21,14 +21,15 @@ var verbs = map[string]string{
 // questionOf reads a confined call as a question for package answer, if it is one.
 func questionOf(call cgc.Call) (cgc.Question, bool) {
 	args := arguments(call.Arguments)
-	question := cgc.Question{Limit: args.number("limit"), Depth: cmp.Or(args.number("depth"), args.number("context"))}
+	question := cgc.Question{
+		Within: args.text("repo_path"), Limit: args.number("limit"), Depth: cmp.Or(args.number("depth"), args.number("context")),
+	}
 	if fileArgument(call) != "" {
 		question.File = args.text("context")
 	}
 	switch verb := verbs[args.text("query_type")]; {
 	case call.Name == "find_dead_code", call.Name == "analyze_code_relationships" && verb == "dead-code":
 		question.Words, question.Decorators = []string{"dead-code"}, args.texts("exclude_decorated_with")
-		question.File = cmp.Or(question.File, args.text("repo_path"))
 	case call.Name != "analyze_code_relationships" || args.text("target") == "":
 		return question, false
 	case verb == "chain":

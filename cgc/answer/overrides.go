@@ -11,17 +11,14 @@ import (
 // ancestors returns the bases of a type, their bases and so on, the nearest first.
 func ancestors(all []base, name, file string) []base {
 	var found []base
-	add := func(name, file string) {
+	for queue := []base{{Base: name, BasePath: file}}; len(queue) > 0; queue = queue[1:] {
 		for _, b := range all {
-			if b.Name == name && isWithin(b.Path, file) && !slices.Contains(found, b) {
-				found = append(found, b)
+			if b.Name != queue[0].Base || !isWithin(b.Path, queue[0].BasePath) || slices.Contains(found, b) {
+				continue
 			}
-		}
-	}
-	add(name, file)
-	for i := 0; i < len(found); i++ {
-		if found[i].BasePath != "" {
-			add(found[i].Base, found[i].BasePath)
+			if found = append(found, b); b.BasePath != "" {
+				queue = append(queue, b)
+			}
 		}
 	}
 	return found

@@ -47,7 +47,8 @@ def read(driver: Any, request: dict[str, Any]) -> dict[str, Any]:
         with driver.session() as session:
             rows = session.run(f"{statement} LIMIT {ROW_LIMIT}", prefix=prefix, **parameters).data()
         reply["cut"] |= len(rows) == ROW_LIMIT
-        reply[key] += ({k: v.removeprefix(prefix) if k.endswith("path") else v for k, v in r.items() if v} for r in rows)
+        for row in rows:
+            reply[key].append({k: v.removeprefix(prefix) if k.endswith("path") else v for k, v in row.items() if v})
 
     if request.get("functions"):
         add("definitions", FUNCTIONS.format(test=""))

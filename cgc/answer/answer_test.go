@@ -64,7 +64,7 @@ func TestNamesAreReadAsAgentsWriteThem(t *testing.T) {
 	for text, want := range map[string]string{
 		"total": "total", "total()": "total", "@audited": "audited", "clamp!": "clamp", "self.save": "save", "widen::<u64>": "widen",
 		"Store.save(self, key)": "Store.save", "crate::gauge::Gauge::new": "gauge.Gauge.new", "Store#save": "Store.save",
-		"(*Queue).Push": "Queue.Push", "queue.(*Queue[T]).Push": "queue.Queue.Push", "Store.#save": "Store.#save", "()": "",
+		"(*Queue).Push": "Queue.Push", "queue.(*Queue[T]).Push": "queue.Queue.Push", "Store.#save": "Store.save", "()": "",
 		"Map<K>::get<V>": "Map.get", "./shop/store.py:render": "render in shop/store.py", "store.py::Store::save": "Store.save in store.py",
 	} {
 		symbol := ParseSymbol(text, "")

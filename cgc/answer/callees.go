@@ -62,7 +62,11 @@ func (q *inquiry) calleesOf(ctx context.Context, functions []search.Definition) 
 	if err != nil {
 		return nil, err
 	}
-	return q.linksFrom(ctx, e, e.located(functions))
+	var located []search.Definition
+	for _, function := range functions {
+		located = append(located, e.located(function)...)
+	}
+	return q.linksFrom(ctx, e, located)
 }
 
 // linksFrom returns the calls in the functions. It takes a second search, for the names that they call.
@@ -89,7 +93,7 @@ func (q *inquiry) linksFrom(ctx context.Context, about *evidence, functions []se
 	var links []link
 	for _, name := range names {
 		for _, o := range e.calls(name) {
-			if !callers[enclosing(o)] {
+			if _, inside := lookUp(callers, enclosing(o)); !inside {
 				continue
 			}
 			if b, bound := e.bind(o, e.definitions(name)); bound {

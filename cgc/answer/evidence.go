@@ -104,6 +104,15 @@ func enclosing(o search.Occurrence) search.Definition {
 	return search.Definition{Path: o.Path, Name: o.Function, Owner: o.Owner}
 }
 
+// lookUp finds a function that enclosing gave. One that is nested in a method is defined with no owner.
+func lookUp[T any](functions map[search.Definition]T, function search.Definition) (T, bool) {
+	if _, found := functions[function]; !found {
+		function.Owner = ""
+	}
+	value, found := functions[function]
+	return value, found
+}
+
 // bareCalls are the extensions of languages in which a call needs no brackets, so that only the graph can tell one.
 var bareCalls = []string{".rb", ".ex", ".exs", ".hs", ".el", ".pl", ".pm", ".lua", ".kt", ".scala", ".sc", ".swift"}
 

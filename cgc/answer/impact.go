@@ -2,44 +2,45 @@ package answer
 
 import (
 	"context"
-	"maps"
-	"slices"
 
 	"agent-hud/cgc/search"
 )
 
-// callersOf returns the calls of functions that are known by file, name and owner.
+// callersOf returns the calls of functions that enclosing gave.
 func (q *inquiry) callersOf(ctx context.Context, functions []search.Definition) ([]link, error) {
 	names := namesOf(functions)
 	e, err := q.gather(ctx, names, request{defined: names, called: names})
 	if err != nil {
 		return nil, err
 	}
-	byName := map[string][]search.Definition{}
-	for _, d := range e.located(functions) {
-		byName[d.Name] = append(byName[d.Name], d)
-	}
 	var links []link
-	for _, name := range slices.Sorted(maps.Keys(byName)) {
+	for _, function := range functions {
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
-		links = append(links, e.linksTo(byName[name])...)
+		if targets := e.located(function); len(targets) > 0 {
+			for _, l := range e.linksTo(targets) {
+				l.target = function // The walk knows it in this form.
+				links = append(links, l)
+			}
+		}
 	}
 	return links, nil
 }
 
-// located returns the definitions of functions that lack their lines.
-func (e *evidence) located(functions []search.Definition) []search.Definition {
-	var found []search.Definition
-	for _, function := range functions {
-		for _, d := range e.definitions(function.Name) {
-			if withoutLine(d) == function {
-				found = append(found, d)
-			}
-		}
-	}
+// located returns the definitions of a function that lacks its line.
+func (e *evidence) located(function search.Definition) []search.Definition {
+	found, _ := lookUp(withoutLines(e.definitions(function.Name)), function)
 	return found
+}
+
+// withoutLines groups definitions by file, owner and name.
+func withoutLines(definitions []search.Definition) map[search.Definition][]search.Definition {
+	groups := map[search.Definition][]search.Definition{}
+	for _, d := range definitions {
+		groups[withoutLine(d)] = append(groups[withoutLine(d)], d)
+	}
+	return groups
 }
 
 // impact lists the callers of a symbol, their callers, and so on.
@@ -82,8 +83,10 @@ func (q *inquiry) chain(ctx context.Context, from, to Symbol, depth int) (Answer
 	if answer.Notes = append(answer.Notes, end.Notes...); len(starts) == 0 || len(targets) == 0 {
 		return answer, nil
 	}
-	isStart := func(d search.Definition) bool {
-		return slices.ContainsFunc(starts, func(start search.Definition) bool { return withoutLine(start) == d })
+	wanted := withoutLines(starts)
+	isStart := func(function search.Definition) bool {
+		_, found := lookUp(wanted, function)
+		return found
 	}
 	w := walk{expand: q.callersOf, guesses: true, until: isStart}
 	if err := w.run(ctx, targets, e.linksTo(targets), depth); err != nil {

@@ -37,11 +37,7 @@ func ParseSymbol(text, file string) Symbol {
 	scope := slices.DeleteFunc(words[:last:last], func(word string) bool {
 		return slices.Contains([]string{"self", "this", "crate", "prototype"}, word)
 	})
-	name := words[last]
-	if strings.HasSuffix(text, ".#"+name) || text == "#"+name { // A private member, in JavaScript.
-		name = "#" + name
-	}
-	return Symbol{Name: name, Scope: scope, File: file}
+	return Symbol{Name: words[last], Scope: scope, File: file}
 }
 
 func (s Symbol) String() string {

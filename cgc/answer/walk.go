@@ -91,7 +91,8 @@ func (w *walk) take(links []link, level int, reached map[search.Definition]*step
 	slices.SortStableFunc(links, func(a, b link) int { return a.certainty.doubt() - b.certainty.doubt() })
 	for _, l := range links {
 		near, far := w.ends(l)
-		s := &step{l, level, reached[near], l.certainty}
+		before, _ := lookUp(reached, near)
+		s := &step{l, level, before, l.certainty}
 		if s.before != nil {
 			s.overall = weaker(s.overall, s.before.overall)
 		}

@@ -29,6 +29,14 @@ func backends() []string {
 // databaseServers start a server on loopback, and point the rig's cgc at it.
 var databaseServers = map[string]func(testing.TB, *rig.Rig){"remote": startFalkorDB, "neo4j": startNeo4j}
 
+// installFor names the cgc in .tools that has a backend.
+func installFor(kind string) string {
+	if databaseServers[kind] != nil {
+		return "falkor"
+	}
+	return kind
+}
+
 var ports atomic.Int32
 
 // nextPort is free: the tests have a network of their own, and the kernel and cgc pick from higher ranges.

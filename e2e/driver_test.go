@@ -37,7 +37,7 @@ func startCGCServer(t *testing.T, r *rig.Rig, kind, home, driver string, env ...
 	if driver != "" {
 		args = append(args, rig.Source(driver))
 	}
-	cmd := r.Command(rig.Source(".tools/cgc-"+kind+"/bin/python"), args...)
+	cmd := r.Command(rig.Source(".tools/cgc-"+installFor(kind)+"/bin/python"), args...)
 	cmd.Dir = filepath.Join(r.Home, home)
 	cmd.Env = slices.Concat(cmd.Env, env, []string{"HOME=" + cmd.Dir, "CGC_RUNTIME_DB_TYPE=" + driverBackends[kind]})
 	r.Run("mkdir", "-p", cmd.Dir)

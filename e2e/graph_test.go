@@ -23,9 +23,8 @@ func graphRig(t testing.TB, kind string) *rig.Rig {
 	r.Timeout = time.Minute
 	if start, isServer := databaseServers[kind]; isServer {
 		start(t, r)
-		kind = "falkor" // It has the clients of both.
 	}
-	r.Link("cgc", rig.Source(".tools/cgc-"+kind+"/bin/cgc"))
+	r.Link("cgc", rig.Source(".tools/cgc-"+installFor(kind)+"/bin/cgc"))
 	r.Write("prices.py", "def total(items):\n    return sum(items)\n")
 	r.Write("cart.py", "from prices import total\n\ndef checkout(items):\n    return total(items)\n")
 	r.Commit()

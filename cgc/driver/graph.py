@@ -6,11 +6,9 @@ from datetime import datetime, timezone
 from pathlib import Path
 from typing import Any
 
+from claim import Claim, finished_at
 from codegraphcontext.tools.indexing.persistence.writer import GraphWriter
 from codegraphcontext.utils.git_utils import get_repo_commit_hash
-
-# Stored in commit_hash while a run writes, so the next run can tell that it was cut short. Kuzu has no spare column.
-UNFINISHED = "unfinished"
 
 
 class Graph:
@@ -19,12 +17,13 @@ class Graph:
     def __init__(self, builder: Any, root: Path, raise_if_stopped: Callable[[], None]) -> None:
         self.driver, self.raise_if_stopped = builder.driver, raise_if_stopped
         self.root, self.prefix = str(root), str(root).rstrip("/") + "/"
+        self.claim = Claim(self.driver, self.root)
         self.writer = GraphWriter(self, builder.db_manager)
         self.backend: str = builder.db_manager.get_backend_type()
         found = self.query("MATCH (r:Repository) RETURN r.path AS path, r.indexed_at AS stamp, r.commit_hash AS head")
         own = next((row for row in found if row["path"] == self.root), None)
         self.exists = own is not None
-        self.indexed_at: str | None = own["stamp"] if own and own["head"] != UNFINISHED else None
+        self.indexed_at: str | None = finished_at(own) if own else None
         self.other_roots = tuple(row["path"] + "/" for row in found if row["path"] and row is not own)
         self.nested_roots = tuple(other for other in self.other_roots if other.startswith(self.prefix))
 
@@ -35,6 +34,7 @@ class Graph:
 
         def checked(query: str, **parameters: Any) -> Any:
             self.raise_if_stopped()
+            self.claim.check()
             return run(query, **parameters)
 
         session.run = checked
@@ -64,11 +64,13 @@ class Graph:
         return not path.startswith(self.prefix) and path.startswith(self.other_roots)
 
     def begin(self) -> None:
+        self.claim.expect(self.indexed_at)
         self.query(
             "MERGE (r:Repository {path: $root}) SET r.name = $name, r.is_dependency = false, r.commit_hash = $head",
             name=Path(self.root).name,
-            head=UNFINISHED,
+            head=self.claim.mark,
         )
+        self.claim.marked()
         if self.backend.startswith("falkordb"):
             self.drop_broken_indexes()
 
@@ -81,9 +83,7 @@ class Graph:
 
     def finish(self) -> str:
         head, stamp = get_repo_commit_hash(Path(self.root)), datetime.now(timezone.utc).isoformat()
-        text = "MATCH (r:Repository {path: $root}) SET r.commit_hash = $head, r.indexed_at = $stamp RETURN r.path"
-        if not self.query(text, head=head, stamp=stamp):
-            raise RuntimeError("the repository was deleted during the refresh")
+        self.claim.finish(head, stamp)
         return stamp
 
     def labels_in(self, paths: list[str]) -> list[str]:

@@ -10,14 +10,19 @@ import (
 	"agent-hud/cgc"
 )
 
+// unfinished starts a repository's commit_hash from a run's first write to its last. The stamp is
+// then that of a graph that is gone.
+const unfinished = "unfinished"
+
 // Probe looks the workspace up in its database.
 func (r Runner) Probe(ctx context.Context, server *Server) (seen cgc.Probe, err error) {
 	params := map[string]string{"inside": r.Root + "/", "main": r.Main}
 	projects, err := rows[struct {
 		Root string
 		At   time.Time
+		Head string
 	}](ctx, server, params, "MATCH (r:Repository) WHERE r.path STARTS WITH $inside OR $inside STARTS WITH r.path OR r.path = $main "+
-		"RETURN r.path AS root, r.indexed_at AS at")
+		"RETURN r.path AS root, r.indexed_at AS at, r.commit_hash AS head")
 	delete(params, "main")
 	ours := "n.path STARTS WITH $inside"
 	for i, p := range projects {
@@ -26,7 +31,9 @@ func (r Runner) Probe(ctx context.Context, server *Server) (seen cgc.Probe, err 
 		case p.Root == "":
 			return cgc.Probe{}, cgc.ErrGarbled
 		case p.Root == r.Root:
-			seen.Found, seen.IndexedAt = true, p.At
+			if seen.Found = true; !strings.HasPrefix(p.Head, unfinished) {
+				seen.IndexedAt = p.At
+			}
 		case nested && r.Ignores(p.Root, true):
 			name := fmt.Sprint("other", i)
 			params[name], ours = p.Root+"/", ours+" AND NOT n.path STARTS WITH $"+name

@@ -157,7 +157,9 @@ func (p *planner) backgroundCheck(g *graph) step {
 	if !p.disk.Locked && p.expectsServer(newAgentGrace) {
 		return step{action: postponeCheck}
 	}
-	return p.check(g, newAgentGrace, p.needsProbe(g, g.mayHaveChanged))
+	// No file shows that another machine has written to a database server.
+	unseen := !p.disk.embedded && g.verified() && !g.faulty()
+	return p.check(g, newAgentGrace, p.needsProbe(g, g.mayHaveChanged || unseen))
 }
 
 // check is the step that compares g's saved index with the database.

@@ -14,7 +14,7 @@ from codegraphcontext.cli.main import app
 from codegraphcontext.server import MCPServer
 from codegraphcontext.tools.indexing.persistence.writer import GraphWriter
 
-held = threading.Event()
+held, released = threading.Event(), threading.Event()
 
 
 def query(server: MCPServer, text: str) -> list[dict[str, Any]]:
@@ -42,14 +42,15 @@ def dump(server: MCPServer) -> list[str]:
 
 
 def hold(server: MCPServer, path: str) -> None:
-    """Pause a run after it writes this file, until the run is told to stop."""
+    """Pause a run after it writes this file, until it is released or told to stop."""
     add = GraphWriter.add_file_to_graph
 
     def add_and_wait(writer: GraphWriter, data: dict[str, Any], *args: Any, **kwargs: Any) -> None:
         add(writer, data, *args, **kwargs)
         if data["path"] == path:
             held.set()
-            server.last_run.stopping.wait()
+            while not released.is_set() and not server.last_run.stopping.wait(0.02):
+                pass
 
     GraphWriter.add_file_to_graph = add_and_wait
 
@@ -61,6 +62,9 @@ async def handle(server: MCPServer, tool: str, args: dict[str, Any]) -> dict[str
         return {"rows": query(server, args["query"])}
     if tool == "test_hold":
         hold(server, args["path"])
+        return {}
+    if tool == "test_release":
+        released.set()
         return {}
     if tool == "test_held":
         return {"held": held.is_set()}

@@ -33,7 +33,7 @@ func (ix Index) Exists() bool { return ix.Status != "" && ix.Status != Absent }
 func (ix Index) After(seen Probe) Index {
 	sameRun := seen.IndexedAt.Equal(ix.IndexedAt)
 	switch {
-	case ix.Status == Verified && seen.Found && sameRun && seen.Size == ix.Size:
+	case ix.Status == Verified && seen.Found && sameRun && !seen.Unfinished && seen.Size == ix.Size:
 		return ix
 	case seen.Files == 0:
 		return Index{Status: Absent, OnlyMain: seen.OnlyMain}
@@ -130,6 +130,8 @@ type Probe struct {
 	// IndexedAt is the stamp of the run that last wrote the index.
 	IndexedAt time.Time
 	Size
+	// Unfinished means that a later run has begun to write, and has not ended well.
+	Unfinished bool `json:"-"`
 	// OnlyMain means that a linked worktree has no index, and its main checkout has.
 	OnlyMain bool
 	// Overlaps means that another indexed project lies inside this one, or around it.

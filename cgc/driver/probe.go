@@ -10,8 +10,7 @@ import (
 	"agent-hud/cgc"
 )
 
-// unfinished starts a repository's commit_hash from a run's first write to its last. The stamp is
-// then that of a graph that is gone.
+// unfinished starts a repository's commit_hash from a run's first write to its last.
 const unfinished = "unfinished"
 
 // Probe looks the workspace up in its database.
@@ -31,9 +30,7 @@ func (r Runner) Probe(ctx context.Context, server *Server) (seen cgc.Probe, err 
 		case p.Root == "":
 			return cgc.Probe{}, cgc.ErrGarbled
 		case p.Root == r.Root:
-			if seen.Found = true; !strings.HasPrefix(p.Head, unfinished) {
-				seen.IndexedAt = p.At
-			}
+			seen.Found, seen.IndexedAt, seen.Unfinished = true, p.At, strings.HasPrefix(p.Head, unfinished)
 		case nested && r.Ignores(p.Root, true):
 			name := fmt.Sprint("other", i)
 			params[name], ours = p.Root+"/", ours+" AND NOT n.path STARTS WITH $"+name

@@ -116,12 +116,15 @@ class Run:
 
         with self.database_lock:
             files = self.apply(graph, old, new, listed, full)
-            self.snapshots.put(self.root, Snapshot(graph.finish(), new, last.listing))
+            stamp = graph.finish()
+            self.snapshots.put(self.root, Snapshot(stamp, new, last.listing))
             embedded.reconnect(self.builder.db_manager)
             if full or next(run_numbers) % RUNS_PER_CHECKPOINT == 0:
                 embedded.checkpoint(self.builder.db_manager)
         gaps = {parse.target: parse.gap for parse in parses.values() if parse.gap and parse.target in files}
         return {
+            "base": None if full else graph.indexed_at,
+            "stamp": stamp,
             "files": sorted(map(graph.relative, files)),
             "unparsed": [{"path": graph.relative(path), "reason": gap} for path, gap in gaps.items()],
         }

@@ -26,6 +26,8 @@ type Written struct {
 	Unparsed []cgc.UnparsedFile
 }
 
+var errContested = cgc.ErrFailed.WithDetail("Another program wrote to this project's graph during the run.")
+
 // Refresh has an Incremental server carry out the run.
 func (r Runner) Refresh(ctx context.Context, server *Server, run Run, progress func(percent int)) (Written, error) {
 	var changed []string
@@ -47,6 +49,8 @@ func (r Runner) Refresh(ctx context.Context, server *Server, run Run, progress f
 			Running     bool
 			Done, Total int
 			Failure     string
+			// Base is the stamp of the graph that the run built on, if it did, and Stamp its own.
+			Base, Stamp time.Time
 			Files       []string
 			Unparsed    []cgc.UnparsedFile
 		}
@@ -54,8 +58,10 @@ func (r Runner) Refresh(ctx context.Context, server *Server, run Run, progress f
 		case err != nil:
 		case job.Failure != "":
 			return Written{}, cgc.ErrFailed.WithDetail(job.Failure)
+		case !job.Running && run.Base != nil && !job.Base.IsZero() && !job.Base.Equal(run.Base.IndexedAt):
+			return Written{}, errContested
 		case !job.Running:
-			return r.verify(ctx, server, run, Written{Files: job.Files, Unparsed: job.Unparsed})
+			return r.verify(ctx, server, run, Written{Probe: cgc.Probe{IndexedAt: job.Stamp}, Files: job.Files, Unparsed: job.Unparsed})
 		case job.Done != done:
 			done, moved = job.Done, time.Now()
 			progress(min(99, 100*job.Done/max(job.Total, 1)))
@@ -107,6 +113,8 @@ func (r Runner) verify(ctx context.Context, server *Server, run Run, written Wri
 		return Written{}, err
 	case !seen.Found:
 		return Written{}, cgc.ErrGarbled.WithDetail("cgc reported success, but its database lacks the project.")
+	case seen.Unfinished || !written.IndexedAt.IsZero() && !written.IndexedAt.Equal(seen.IndexedAt):
+		return Written{}, errContested
 	case seen.Files == 0 && len(run.Before.Files) > 0:
 		return Written{}, cgc.ErrNoGrammars.WithDetail("cgc downloads a grammar for each language on first use, and skips the files if that fails.")
 	}

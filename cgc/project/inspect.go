@@ -47,6 +47,9 @@ func (s Setup) gateWithoutKeeper() cgc.Gate {
 			evidence.Fault = cgc.AsFault(err)
 		}
 		evidence.Drift, evidence.Unparsed = manifest.Drift(tree), manifest.Unparsed
+		if len(evidence.Drift) == 0 && !s.Database.Embedded() {
+			evidence.Index = cgc.Index{} // Another machine may have written to the server since.
+		}
 	}
 	return evidence.Gate()
 }

@@ -32,7 +32,7 @@ NPM       := $(WITH_NODE) npm install --ignore-scripts --no-audit --no-fund --pr
 E2E := E2E_BINARY='$(CURDIR)/bin/agent-hud' go test -tags e2e ./e2e
 BENCH = $(E2E) -run '^$$' -bench '^Benchmark($(1))$$' -benchtime $(2) -timeout 20m
 
-.PHONY: e2e-neo4j build share install dist picture test race fuzz lint e2e e2e-tools terminals bench bench-graph bench-callers bench-edits clean
+.PHONY: build share install dist picture test race fuzz lint e2e e2e-neo4j e2e-tools terminals bench bench-graph bench-callers bench-edits clean
 
 build:
 	CGO_ENABLED=0 go build -trimpath -ldflags='$(LINK)' -o bin/ . ./cmd/agent-hud-hook
@@ -83,7 +83,7 @@ e2e: build dist e2e-tools
 # The graph's tests that run on each backend, on Neo4j. They need Java 17 and Maven.
 e2e-neo4j: build $(CGC)
 	e2e/install-cgc.sh neo4j
-	E2E_NEO4J=1 $(E2E) -count=1 -timeout 20m -parallel 2 -run 'TwoClients|NoAnswerIsEmpty|EachQuestion|SlowQuery|TwoMachines'
+	E2E_NEO4J=1 $(E2E) -count=1 -timeout 20m -parallel 1 -run 'TwoClients|NoAnswerIsEmpty|EachQuestion|SlowQuery|TwoMachines'
 
 bench: build e2e-tools
 	$(call BENCH,Hook|OldMachine|StatusLine|Latency,300x)

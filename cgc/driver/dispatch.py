@@ -10,7 +10,7 @@ import queries
 from codegraphcontext import server as cgc
 
 QUERY = "agent_hud/query"  # tools/call for a tool that only reads, and so can be cancelled.
-CAPABILITIES = {"tools": {}, "experimental": {QUERY: {}}}
+CAPABILITIES: dict[str, Any] = {"tools": {}, "experimental": {QUERY: {}}}
 MAX_QUERIES = 8  # cgc has ten connections to Kuzu, and a run needs its own.
 
 Message = dict[str, Any]

@@ -39,10 +39,7 @@ func TestTheQueriesOfOneAnswerShareOneScan(t *testing.T) {
 	m.status()
 	scans := m.countOpens(inHome("shop/empty"))
 
-	m.Asked = time.Now()
-	m.status() // Its scan is the one, and begins well after the question however slow the machine is.
-	m.status()
-	scans()
+	m.Asked = time.Now().Add(-time.Minute) // The latest scan began after that.
 	for range 3 {
 		_, err := m.Call(t.Context(), m.findCode())
 		m.must(err)

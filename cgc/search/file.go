@@ -5,8 +5,12 @@ import (
 	"strings"
 )
 
-// maxSteps bounds each walk along the tokens, so that no file takes quadratic time.
-const maxSteps = 1000
+const (
+	// maxSteps bounds each walk along the tokens, so that no file takes quadratic time.
+	maxSteps = 1000
+	// maxReads is how often each token may be looked at, on average. Ordinary source stays far below it.
+	maxReads = 200
+)
 
 // A file is one source file, as tokens and declarations.
 type file struct {
@@ -15,6 +19,7 @@ type file struct {
 	src    string
 	tokens []token
 	lines  []int32 // where each starts
+	reads  int     // of tokens
 
 	decls   map[string][]*decl
 	declAt  map[int]*decl // by the token of the name
@@ -41,15 +46,18 @@ func parse(path, src string) *file {
 	outline := [...]func(int) int{
 		otherFamily: f.outlineOther, python: f.outlinePython, script: f.outlineScript, golang: f.outlineGo, rust: f.outlineRust,
 	}[f.family]
-	for i := 1; i < len(f.tokens); {
+	for i := 1; i < len(f.tokens) && !f.isTangled(); {
 		i = max(i+1, outline(i))
 	}
 	return f
 }
 
+// isTangled reports whether the file has taken more work than its size allows.
+func (f *file) isTangled() bool { return f.reads > maxReads*(len(f.tokens)+10*maxSteps) }
+
 // token returns an empty token for an index outside the file.
 func (f *file) token(i int) token {
-	if uint(i) >= uint(len(f.tokens)) {
+	if f.reads++; uint(i) >= uint(len(f.tokens)) {
 		return token{}
 	}
 	return f.tokens[i]

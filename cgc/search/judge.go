@@ -127,16 +127,19 @@ func (r *Result) compare(got ref, o Occurrence, want *decl) Verdict {
 }
 
 // lacks reports whether a member that a type was found not to have cannot be want.
-// In Python and JavaScript the value may be of a subclass.
 func (r *Result) lacks(got ref, want *decl) bool {
 	if got.via == nil || got.via.decl == nil {
 		return false
 	}
-	if family := want.file.family; family == python || family == script {
-		// What super() finds in a class with no base depends on the classes that it is mixed with.
-		return got.via.exact && (got.via.decl.name != "super" || len(got.via.decl.bases) > 0 && !got.via.decl.abstract)
+	t := got.via.decl
+	switch family := want.file.family; {
+	case family != python && family != script:
+		return !t.abstract
+	case t.name == "super":
+		return len(t.bases) > 0 && !t.abstract // otherwise it depends on the classes that it is mixed with
 	}
-	return !got.via.decl.abstract
+	// The value may be of a subclass, and a class that is only mixed in may get the member from any other.
+	return got.via.exact && want.member || r.hasForeignBase(t) && !r.mayDerive(r.ownerOf(want), t) && want.owner != ""
 }
 
 // extendsAnyType reports whether a Rust method may be called on a type that it is not declared for by name.
@@ -198,5 +201,5 @@ func (r *Result) mayOverride(method *decl, got ref) bool {
 	case declaring.abstract:
 		return r.satisfies(owner, declaring) && r.satisfies(owner, got.via.decl)
 	}
-	return method.file.family != golang && r.derives(owner, got.via.decl, 0)
+	return method.file.family != golang && r.mayDerive(owner, got.via.decl)
 }

@@ -89,6 +89,7 @@ var scriptLanguage = language{
 		"of return switch throw typeof var void while yield"),
 	builtins: words("AbortController Array ArrayBuffer Blob Buffer Date Error File FormData Headers JSON Map Math Number Object Promise " +
 		"ReadableStream Reflect RegExp Request Response Set String Symbol TextDecoder TextEncoder TransformStream URL URLSearchParams " +
+		"AsyncIterable AsyncIterator Iterable Iterator ReadonlyArray ReadonlyMap ReadonlySet " +
 		"Uint8Array WeakMap WeakSet WritableStream boolean console crypto document fetch number parseInt process setTimeout string"),
 }
 
@@ -104,7 +105,8 @@ var rustLanguage = language{
 	family: rust, lineComments: slashes, blockComment: slashStar, nestComments: true, charLiterals: true, quotes: []quote{longDouble},
 	keywords: words("as async const dyn else enum fn for if impl in let loop match mod move mut pub ref return static struct trait type " +
 		"unsafe use where while"),
-	builtins: words("Box Err None Ok Option Result Some String Vec bool char drop f32 f64 i16 i32 i64 i8 isize str u128 u16 u32 u64 u8 usize"),
+	builtins: words("AsRef Box Err IntoIterator Iterator None Ok Option Result Some String Vec " +
+		"bool char drop f32 f64 i16 i32 i64 i8 isize str u128 u16 u32 u64 u8 usize"),
 }
 
 // languages holds every language by the extensions of its files.

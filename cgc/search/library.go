@@ -4,18 +4,25 @@ import "strings"
 
 var (
 	// wrappers are the library types that have the methods of what they hold.
-	wrappers = words("Arc Box Cow Final Lazy LazyLock ManuallyDrop MutexGuard NonNullable Optional Partial Pin Rc Readonly Ref RefMut " +
+	wrappers = words("Arc AsRef Box Cow Final Lazy LazyLock ManuallyDrop MutexGuard NonNullable Optional Partial Pin Rc Readonly Ref RefMut " +
 		"RwLockReadGuard RwLockWriteGuard ClassVar")
 	// containers hold values of their first type argument.
-	containers = words("Array BTreeSet HashSet Iterable Iterator List Option Promise ReadonlyArray Result Sequence Set Vec VecDeque list set")
+	containers = words("Array BTreeSet Cell HashSet IntoIterator Iterable Iterator List Mutex Option Promise ReadonlyArray RefCell Result " +
+		"RwLock Sequence Set Vec VecDeque list set")
+	// dictionaries give values of their second type argument for a key.
+	dictionaries = words("BTreeMap Dict HashMap IndexMap Map Mapping ReadonlyMap WeakMap dict")
+	// plainLibraries are the Rust modules and types whose functions return nothing of the project's.
+	plainLibraries = words("Command Duration File Instant OsStr OsString Path PathBuf String char env fs str")
 	// opaqueTypes say nothing about a value's class.
 	opaqueTypes = words("Annotated Any Callable Concatenate Type TypeVar NewType Union Object Proxy object super type Default From Into")
 
 	// What a library's method returns: what its receiver holds, the same as its receiver, or a value of the library's.
-	itemMethods = words("at expect pop shift unwrap unwrap_or unwrap_or_default unwrap_or_else")
-	sameMethods = words("as_deref as_mut as_ref clone cloned filter iter iter_mut into_iter map_err ok ok_or ok_or_else rev skip slice take")
+	itemMethods = words("at borrow borrow_mut expect pop shift unwrap unwrap_or unwrap_or_default unwrap_or_else")
+	sameMethods = words("as_deref as_mut as_ref as_slice by_ref clone cloned copied filter into_iter iter iter_mut lock map_err ok ok_or ok_or_else " +
+		"or or_else peekable rev skip skip_while slice take take_while to_owned")
 	// containerMethods return another container of the same items in Rust, most often an Option.
 	containerMethods = words("drain find first first_mut get get_mut last last_mut next peek pop")
+	entryMethods     = words("get get_mut remove values_mut")
 	// mappingMethods return a container of what a function gives, and convertingMethods any type at all.
 	mappingMethods    = words("and_then chain enumerate filter_map flat_map map then zip")
 	convertingMethods = words("collect fold into map_or map_or_else parse sum try_into unwrap_err")
@@ -42,6 +49,10 @@ func (p *project) foreignResult(f *file, callee ref, argument span) ref {
 			return ref{}
 		}
 		return ref{kind: foreignValue, plain: true}
+	case of.entry != nil && f.family == rust && entryMethods[callee.name], of.entry != nil && callee.name == "values":
+		return ref{kind: foreignValue, item: of.entry}
+	case of.entry != nil && callee.name == "get" && f.text(argument.to) != ",":
+		return *of.entry
 	case of.kind == foreignValue && itemMethods[callee.name] && (f.family != rust || !containerMethods[callee.name]):
 		return itemOf(of)
 	case of.kind == foreignValue && sameMethods[callee.name]:
@@ -54,6 +65,11 @@ func (p *project) foreignResult(f *file, callee ref, argument span) ref {
 		if libraryMethods[callee.name] || mappingMethods[callee.name] {
 			return ref{kind: foreignValue}
 		}
+	case f.family == rust && (plainLibraries[of.name] || strings.HasSuffix(of.name, "Builder")):
+		return ref{kind: foreignValue, plain: true}
+	case f.family == rust && (callee.name == "Some" || callee.name == "Ok" || containers[of.name] && callee.name == "new"):
+		item := p.spanValue(f, argument)
+		return ref{kind: foreignValue, item: &item}
 	case f.family == rust && wrappers[of.name]:
 		if callee.name == "new" || callee.name == "clone" {
 			return p.spanValue(f, argument)

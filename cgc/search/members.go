@@ -41,7 +41,7 @@ func (p *project) inherited(t *decl, name string, fits func(*decl) bool) ref {
 		} else if base.kind == foreignValue && t.file.family == golang {
 			v = p.member(base, name, false)
 		} else if base.kind == foreignValue {
-			afterForeign = afterForeign || base.name != "Generic" && base.name != "ABC"
+			afterForeign = afterForeign || isForeignBase(base)
 			continue
 		}
 		switch {
@@ -59,7 +59,7 @@ func (p *project) inherited(t *decl, name string, fits func(*decl) bool) ref {
 	// Where two bases share an ancestor, the member that overrides the other's wins.
 	best := found[0]
 	for _, v := range found[1:] {
-		if owner := p.ownerOf(v.decl); v.decl != best.decl && p.derives(owner, p.ownerOf(best.decl), 0) {
+		if owner := p.ownerOf(v.decl); v.decl != best.decl && p.derives(owner, p.ownerOf(best.decl)) {
 			best = v
 		}
 	}
@@ -92,15 +92,27 @@ func (d *decl) isInherent() bool {
 
 // satisfies reports whether a type can have every member that an interface requires.
 func (p *project) satisfies(t, required *decl) bool {
-	f := required.file
-	for i := required.body.from + 1; t != nil && i < required.body.to; i = f.next(i) {
-		if d := f.declAt[i]; d != nil && d.member && f.text(i+1) != "?" {
-			if p.member(ref{kind: instance, decl: t}, d.name, false).kind == absent && len(t.bases) == 0 {
+	if t == nil || p.hasForeignBase(t) {
+		return true
+	}
+	for _, part := range p.ancestors(required) {
+		for i, f := part.body.from+1, part.file; i < part.body.to; i = f.next(i) {
+			d := f.declAt[i]
+			if d != nil && d.member && f.text(i+1) != "?" && p.member(ref{kind: instance, decl: t}, d.name, false).kind == absent {
 				return false
 			}
 		}
 	}
 	return true
+}
+
+// hasForeignBase reports whether t inherits members from a library's type.
+func (p *project) hasForeignBase(t *decl) bool {
+	return slices.ContainsFunc(p.ancestors(t), func(a *decl) bool { return slices.ContainsFunc(p.basesOf(a), isForeignBase) })
+}
+
+func isForeignBase(base ref) bool {
+	return base.kind == foreignValue && base.name != "Generic" && base.name != "ABC" && base.name != "Protocol"
 }
 
 // ownerOf returns the type of which d is a member, or nil if that is not a type of the project.
@@ -118,7 +130,10 @@ func (p *project) ownerOf(d *decl) *decl {
 // basesOf returns the types whose members t has too. For Rust these are the traits that its file implements
 // for it, and the target of Deref.
 func (p *project) basesOf(t *decl) []ref {
-	var all []ref
+	all, known := p.bases[t]
+	if known {
+		return all
+	}
 	for _, i := range t.bases {
 		all = append(all, p.typeAt(t.file, i))
 	}
@@ -132,15 +147,34 @@ func (p *project) basesOf(t *decl) []ref {
 			all = append(all, p.instanceOf(target))
 		}
 	}
+	if !slices.ContainsFunc(all, func(base ref) bool { return !base.isKnown() }) || p.depth == 0 {
+		p.bases[t] = all // otherwise a cycle or the depth may have cut the search short
+	}
+	return all
+}
+
+// ancestors returns t and the types of the project that it inherits from.
+func (p *project) ancestors(t *decl) []*decl {
+	all := []*decl{t}
+	for n := 0; n < len(all) && n < maxDepth; n++ {
+		for _, base := range p.basesOf(all[n]) {
+			if base.kind == instance && !slices.Contains(all, base.decl) {
+				all = append(all, base.decl)
+			}
+		}
+	}
 	return all
 }
 
 // derives reports whether t is base or inherits from it.
-func (p *project) derives(t, base *decl, depth int) bool {
-	if t == nil || t == base || depth > maxDepth/4 {
-		return t != nil && t == base
-	}
-	return slices.ContainsFunc(p.basesOf(t), func(b ref) bool { return b.decl != t && p.derives(b.decl, base, depth+1) })
+func (p *project) derives(t, base *decl) bool {
+	return t != nil && slices.Contains(p.ancestors(t), base)
+}
+
+// mayDerive also allows for a base that could not be resolved.
+func (p *project) mayDerive(t, base *decl) bool {
+	isUnread := func(b ref) bool { return !b.isKnown() }
+	return t != nil && slices.ContainsFunc(p.ancestors(t), func(a *decl) bool { return a == base || slices.ContainsFunc(p.basesOf(a), isUnread) })
 }
 
 // superOf returns a stand-in for t that has only the inherited members.

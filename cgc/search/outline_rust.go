@@ -186,19 +186,9 @@ func (f *file) rustLet(keyword int) {
 	case f.text(equals) == "=":
 		value, visible.from = f.expression(equals+1, "else"), f.find(equals, ";")
 	}
-	if d := f.rustPattern(pattern, visible, value); f.text(pattern.to) == ":" && !d.element {
+	if d := f.declarePattern(pattern, visible, value); f.text(pattern.to) == ":" {
 		d.typ = pattern.to + 1
 	}
-}
-
-// rustPattern is declarePattern that looks into Some and Ok.
-func (f *file) rustPattern(pattern, visible, value span) *decl {
-	if !f.is(pattern.from, "Some", "Ok") || f.next(pattern.from+1) != pattern.to {
-		return f.declarePattern(pattern, visible, value)
-	}
-	d := f.declarePattern(span{pattern.from + 2, pattern.to - 1}, visible, value)
-	d.element = true
-	return d
 }
 
 func (f *file) rustClosure(bar int) int {
@@ -225,8 +215,12 @@ func (f *file) rustArm(arrow int) {
 		end = f.next(arrow + 1)
 	}
 	var value span
-	if subject := f.parent(arrow) - 1; f.is(f.chainStart(subject)-1, "match") {
-		value = span{f.chainStart(subject), subject + 1}
+	subject := f.chainStart(f.parent(arrow) - 1)
+	for f.is(subject-1, "*", "&", "mut") {
+		subject--
 	}
-	f.rustPattern(span{start, guard}, span{guard, end}, value)
+	if f.text(subject-1) == "match" {
+		value = span{subject, f.parent(arrow)}
+	}
+	f.declarePattern(span{start, guard}, span{guard, end}, value)
 }

@@ -45,6 +45,7 @@ type project struct {
 	modules
 	members map[string][]*decl // of the wanted names, in every file
 	values  map[*decl]ref
+	bases   map[*decl][]ref
 
 	// The resolution that is under way.
 	depth, steps int
@@ -63,7 +64,10 @@ func openProject(ctx context.Context, root string) (*project, error) {
 
 func newProject(root string, all []string) *project {
 	slices.Sort(all)
-	p := &project{root: root, files: map[string]*file{}, skipped: set{}, members: map[string][]*decl{}, values: map[*decl]ref{}}
+	p := &project{
+		root: root, files: map[string]*file{}, skipped: set{},
+		members: map[string][]*decl{}, values: map[*decl]ref{}, bases: map[*decl][]ref{},
+	}
 	for _, name := range slices.Compact(all) {
 		if strings.HasSuffix(name, "/") || isInstalled(name) {
 			continue // git lists another checkout as a directory

@@ -31,6 +31,7 @@ type ref struct {
 	name  string // of something foreign
 	tuple int    // the bracket, in file, of a tuple's type
 	item  *ref   // what a container holds
+	entry *ref   // what a dictionary gives for a key
 	via   *ref   // the receiver through which a member was reached
 
 	several bool // decl is one of several that have its name and owner
@@ -42,7 +43,7 @@ func (v ref) isKnown() bool { return v.kind != unknown && v.kind != absent }
 
 func (v ref) sameAs(w ref) bool {
 	if v.kind == foreign || v.kind == foreignValue {
-		return v.kind == w.kind && v.item == nil && w.item == nil
+		return v.kind == w.kind && v.item == nil && w.item == nil && v.entry == nil && w.entry == nil
 	}
 	return v.kind == w.kind && v.decl == w.decl && v.file == w.file && v.dir == w.dir
 }

@@ -61,7 +61,7 @@ const (
 
 // Result holds what one search found. It is not safe for concurrent use.
 type Result struct {
-	// Skipped lists the source files that were not searched, being too large or unreadable.
+	// Skipped lists the source files that were not searched in full, being too large, too tangled or unreadable.
 	Skipped []string
 
 	*project
@@ -93,7 +93,9 @@ func Find(ctx context.Context, root string, names ...string) (*Result, error) {
 		return nil, err
 	}
 	for _, f := range files {
-		r.add(f, wanted)
+		if r.add(f, wanted); ctx.Err() != nil {
+			return nil, ctx.Err()
+		}
 	}
 	if err := r.followAliases(ctx, files, wanted); err != nil {
 		return nil, err
@@ -108,6 +110,10 @@ func newResult(p *project) *Result {
 
 func (r *Result) add(f *file, wanted set) {
 	for o := range f.occurrences(wanted) {
+		if f.isTangled() {
+			r.skipped[f.path] = true
+			break
+		}
 		r.found[o.Name] = append(r.found[o.Name], o)
 	}
 	r.noteMembers(f, wanted)

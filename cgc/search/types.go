@@ -15,14 +15,15 @@ func (p *project) instanceOf(d *decl) ref {
 		if !d.unsure {
 			return v
 		}
-		// A type parameter can be any type. Only a lone bound of the project's says where its methods are.
+		// A type parameter can be any type. Only a lone bound that we can read says where its methods are.
 		bounds := 0
 		for _, other := range f.decls[d.name] {
 			if other.visible == d.visible && other.typ > 0 {
 				bounds++
 			}
 		}
-		if v.kind != instance || bounds != 1 || f.text(f.afterAngles(f.pathEnd(d.typ)+1)) == "+" {
+		isFamiliar := v.kind == instance || f.is(d.typ, "AsRef", "IntoIterator", "Iterator")
+		if !isFamiliar || bounds != 1 || f.text(f.afterAngles(f.pathEnd(d.typ)+1)) == "+" {
 			return ref{}
 		}
 		return v
@@ -56,7 +57,8 @@ func (p *project) typeAt(f *file, i int) ref {
 		case f.family == golang && f.text(i) == "map":
 			return holding(p.typeAt(f, f.next(i+1)))
 		case f.family == rust && f.text(i) == "[":
-			return holding(p.typeAt(f, i+1))
+			item := p.typeAt(f, i+1)
+			return ref{kind: foreignValue, item: &item, plain: item.plain}
 		case f.family == rust && f.text(i) == "(":
 			return ref{kind: foreignValue, file: f, tuple: i}
 		case !f.isName(i):
@@ -112,17 +114,25 @@ func (p *project) namedType(f *file, i, arguments int) ref {
 			arguments = 0
 		}
 	}
+	if f.text(arguments) == "Item" && f.text(arguments+1) == "=" {
+		arguments += 2
+	}
 	t := p.name(f, i, true)
 	switch {
 	case t.kind == declared:
-		return p.instanceOf(t.decl)
+		v := p.instanceOf(t.decl)
+		if v.name == "Result" && arguments > 0 { // as in type Result<T> = std::result::Result<T, Error>
+			item := p.typeAt(f, arguments)
+			v.item, v.plain = &item, item.plain
+		}
+		return v
 	case t.kind == foreignValue:
 		return t // Self, in an impl for a library's type
 	case t.kind == foreign && wrappers[f.text(i)], t.kind == unknown && f.family == script && wrappers[f.text(i)]:
 		return p.typeAt(f, arguments)
 	case t.kind != foreign || opaqueTypes[f.text(i)]:
 		return ref{}
-	case f.family == rust && f.is(f.chainStart(i)-1, "dyn", "impl"):
+	case f.family == rust && f.is(f.chainStart(i)-1, "dyn", "impl") && !containers[f.text(i)]:
 		return ref{} // a library's trait, which a type of the project may implement
 	}
 	v := ref{kind: foreignValue, name: f.text(i), plain: arguments == 0 && (f.family == golang || f.family == rust)}
@@ -130,6 +140,9 @@ func (p *project) namedType(f *file, i, arguments int) ref {
 		if v.item = (&ref{}); containers[v.name] {
 			*v.item = p.typeAt(f, arguments)
 			v.plain = v.item.plain
+		} else if dictionaries[v.name] {
+			entry := p.typeAt(f, f.find(arguments, ",", ">")+1)
+			v.entry = &entry
 		} else if f.family == script && !f.builtins[v.name] {
 			return ref{} // it may map its argument to a like type
 		}

@@ -1,5 +1,7 @@
 package search
 
+import "slices"
+
 // value returns what the expression that ends at i stands for, following variables to their types.
 func (p *project) value(f *file, i int) ref {
 	return p.deeper(func() ref {
@@ -27,7 +29,15 @@ func (p *project) value(f *file, i int) ref {
 			if f.is(f.find(open+1, ":", ".."), ":", "..") {
 				return p.value(f, operand)
 			}
-			return itemOf(p.value(f, operand))
+			of := p.value(f, operand)
+			if of.entry != nil {
+				return *of.entry
+			}
+			return itemOf(of)
+		case text == "]" && f.family == script && len(f.items(open)) == 1:
+			item := p.spanValue(f, f.items(open)[0])
+			item.exact = false
+			return ref{kind: foreignValue, item: &item}
 		case text == "]" || text == "}" && f.family == python:
 			return ref{kind: foreignValue}
 		}
@@ -41,6 +51,9 @@ func (p *project) spanValue(f *file, s span) ref {
 	if s.to <= start {
 		return ref{}
 	}
+	if f.family == rust && f.is(start, "match", "if", "unsafe", "{") {
+		return p.deeper(func() ref { return p.branchValue(f, span{start, s.to}) })
+	}
 	if as := f.until(start, func(j int) bool { return j >= s.to || f.text(j) == "as" }); as < s.to && f.chainStart(as-1) == start {
 		return p.typeAt(f, as+1)
 	}
@@ -53,6 +66,46 @@ func (p *project) spanValue(f *file, s span) ref {
 	v := p.value(f, s.to-1)
 	if f.text(s.from) == "await" && v.name == "Promise" {
 		return itemOf(v)
+	}
+	return v
+}
+
+// branchValue returns the value of a Rust match, if or block. All branches have one type, so any that is known will do.
+func (p *project) branchValue(f *file, s span) ref {
+	if f.text(s.to-1) != "}" {
+		return ref{}
+	}
+	var branches []span
+	for open := f.find(s.from, "{"); open < s.to && f.text(open) == "{"; open = f.find(f.next(open), "{") {
+		last := open + 1
+		for i := last; i < f.mate(open); i = f.next(i) {
+			if f.text(i) == "=>" && f.text(i+1) == "{" {
+				branches = append(branches, span{i + 1, f.next(i + 1)})
+			} else if f.text(i) == "=>" {
+				branches = append(branches, f.expression(i+1))
+			} else if f.text(i) == ";" {
+				last = i + 1
+			}
+		}
+		if f.text(s.from) != "match" {
+			branches = append(branches, span{last, f.mate(open)})
+		}
+	}
+	for _, branch := range branches {
+		if v := p.spanValue(f, branch); v.kind == instance || v.kind == foreignValue {
+			return v
+		}
+	}
+	return ref{}
+}
+
+// iterated makes a value of a Rust type that implements Iterator into a container of its items.
+func (p *project) iterated(v ref) ref {
+	if v.kind == instance && v.decl.file.family == rust {
+		if item := p.member(v, "Item", true); item.kind == declared {
+			value := p.instanceOf(item.decl)
+			return ref{kind: foreignValue, item: &value}
+		}
 	}
 	return v
 }
@@ -92,7 +145,10 @@ func (p *project) result(f *file, i, open int) ref {
 	if callee.via != nil {
 		receiver = *callee.via
 	}
-	if f.family == rust && f.text(i) == "clone" && callee.kind == absent && receiver.kind == instance ||
+	if items := p.iterated(receiver); callee.kind == absent && items.kind == foreignValue && f.text(i) != "clone" {
+		return p.foreignResult(f, ref{kind: foreign, name: f.text(i), via: &items}, first)
+	}
+	if f.family == rust && f.is(i, "clone", "to_owned") && callee.kind == absent && receiver.kind == instance ||
 		f.family == rust && callee.kind != unknown && receiver.kind == declared && (f.text(i) == "default" || isUpper(f.text(i))) {
 		return ref{kind: instance, decl: receiver.decl}
 	}
@@ -107,17 +163,25 @@ func (p *project) result(f *file, i, open int) ref {
 		return ref{kind: instance, decl: receiver.decl}
 	case callee.several && f.family != golang && f.family != rust:
 		return ref{} // overloads
-	case d.typ == 0:
-		return p.remembered(d, func() ref { return p.returned(d) })
 	}
-	return p.typeAt(d.file, d.typ)
+	return p.resultOf(d)
+}
+
+func (p *project) resultOf(d *decl) ref {
+	return p.remembered(d, func() ref {
+		if d.typ == 0 {
+			return p.returned(d)
+		}
+		return p.typeAt(d.file, d.typ)
+	})
 }
 
 // returned works out the result of a function with no declared type, if all its return statements agree.
 func (p *project) returned(d *decl) ref {
 	f, agreed := d.file, ref{}
-	if len(d.decorators()) > 0 || d.member || f.text(d.at-2) == "async" {
-		return ref{} // it may be wrapped or overridden
+	isWrapper := func(name string) bool { return !isProperty(name) && name != "staticmethod" && name != "classmethod" }
+	if slices.ContainsFunc(d.decorators(), isWrapper) || f.is(d.at-2, "async") || f.is(d.at-1, "async") || f.text(d.value.from) == "async" {
+		return ref{}
 	}
 	for i := d.body.from; i < d.body.to; i++ {
 		if f.text(i) == "yield" || f.text(i) == "=>" && f.text(i+1) == "{" && f.parent(i) != f.parent(d.body.from) {
@@ -133,6 +197,7 @@ func (p *project) returned(d *decl) ref {
 		}
 		agreed = v
 	}
+	agreed.exact = agreed.exact && !d.member // an override may return a subclass
 	return agreed
 }
 

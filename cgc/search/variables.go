@@ -18,7 +18,7 @@ func (p *project) held(v ref) ref {
 	}
 	d := v.decl
 	if d.kind == function && (d.file.text(d.at-1) == "get" || slices.ContainsFunc(d.decorators(), isProperty)) {
-		return p.typeAt(d.file, d.typ)
+		return p.resultOf(d)
 	}
 	if d.kind != variable {
 		return v
@@ -84,7 +84,14 @@ func (p *project) assigned(d *decl) ref {
 	case d.unsure:
 		return p.patternPart(d)
 	case d.element:
-		return itemOf(p.spanValue(f, d.value))
+		return itemOf(p.iterated(p.spanValue(f, d.value)))
+	case f.family == python && f.text(d.at-1) == "*" && f.is(d.at-2, "(", ",", "*"):
+		return ref{kind: foreignValue} // *args or **kwargs
+	case f.family == python && f.text(d.at-1) == "as":
+		if v := p.spanValue(f, span{f.chainStart(d.at - 2), d.at - 1}); v.kind == foreignValue && v.name == "" {
+			return v // such as an open file
+		}
+		return ref{}
 	case d.place > 0:
 		if callee := p.name(f, f.operand(d.value.to-1), false); callee.kind == declared && callee.decl.kind == function {
 			return p.typeAt(callee.decl.file, callee.decl.file.goResult(callee.decl.params, d.place))
@@ -108,11 +115,44 @@ func (p *project) patternPart(d *decl) ref {
 	case !d.pattern.holds(open) || f.find(open+1, "..", "...") < d.at:
 	case f.family == script && open == d.pattern.from && f.text(open) == "{" && f.is(d.at-1, "{", ","):
 		return p.held(p.member(p.spanValue(f, d.whole), d.name, false))
-	case f.family != rust || f.text(open) != "(":
-	case f.isName(open - 1):
-		return p.tupleField(p.name(f, open-1, false), f.position(d.at))
-	case open == d.pattern.from && f.text(open-1) == "let":
-		return p.tupleField(p.spanValue(f, d.whole), f.position(d.at))
+	case f.family == rust:
+		return p.matched(d, d.at)
+	}
+	return ref{}
+}
+
+// matched returns the value that the part of d's Rust pattern at i is matched with.
+func (p *project) matched(d *decl, i int) ref {
+	f, open := d.file, d.file.parent(i)
+	switch {
+	case !d.pattern.holds(open):
+		if f.text(d.pattern.from-1) == "for" {
+			return itemOf(p.iterated(p.spanValue(f, d.whole)))
+		}
+		return p.spanValue(f, d.whole)
+	case f.is(open-1, "Some", "Ok"):
+		return itemOf(p.matched(d, open))
+	case f.text(open) == "(" && f.isName(open-1):
+		return p.tupleField(p.name(f, open-1, false), f.position(i))
+	case f.text(open) == "(":
+		return p.tupleField(p.matched(d, open), f.position(i))
+	case f.text(open) == "{" && f.position(i) >= 0:
+		field := f.until(f.items(open)[f.position(i)].from, f.isName)
+		return p.namedField(p.name(f, open-1, false), f.text(field))
+	}
+	return ref{}
+}
+
+// namedField returns a field of a Rust struct or variant.
+func (p *project) namedField(of ref, name string) ref {
+	if of.kind != declared {
+		return ref{}
+	}
+	f, open := of.decl.file, of.decl.file.find(of.decl.at, "{", ",", ";")
+	for _, field := range f.items(open) {
+		if at := f.until(field.from, f.isName); f.text(at) == name {
+			return p.typeAt(f, at+2)
+		}
 	}
 	return ref{}
 }

@@ -81,7 +81,7 @@ func (f *file) declareImport(name string, at int, visible span, module, original
 
 // declarePattern records each name that a pattern binds. Only a lone name gets the value.
 func (f *file) declarePattern(pattern, visible, value span) *decl {
-	for f.is(pattern.from, "mut", "ref", "&", "...") {
+	for f.is(pattern.from, "mut", "ref", "&", "*", "...") {
 		pattern.from++
 	}
 	if pattern.to == pattern.from+1 && f.binds(pattern.from) {

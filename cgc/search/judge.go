@@ -82,13 +82,20 @@ func (r *Result) judgeMacro(o Occurrence, want *decl) Verdict {
 			last = d
 		}
 	}
-	switch last {
-	case nil:
-		return Maybe
-	case want:
+	switch {
+	case last == want:
 		return Is
+	case last == nil && want.leavesBlock():
+		return Maybe
 	}
 	return Other
+}
+
+// leavesBlock reports whether a Rust macro may be used outside the braces that hold it.
+func (d *decl) leavesBlock() bool {
+	f := d.file
+	return f.parent(d.at) == 0 || strings.Contains(f.src, "macro_export") || strings.Contains(f.src, "macro_use") ||
+		slices.ContainsFunc(f.decls[d.name], func(other *decl) bool { return other.kind == imported })
 }
 
 func (r *Result) resolve(f *file, i int) ref {
@@ -117,6 +124,11 @@ func (r *Result) compare(got ref, o Occurrence, want *decl) Verdict {
 			return Maybe
 		}
 		return Other
+	case either:
+		verdict := r.compare(got.options[0], o, want)
+		if !slices.ContainsFunc(got.options[1:], func(option ref) bool { return r.compare(option, o, want) != verdict }) {
+			return verdict
+		}
 	case module:
 		if o.Shape != Import {
 			return Other

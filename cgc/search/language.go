@@ -79,7 +79,9 @@ var pythonLanguage = language{
 		"nonlocal not or pass raise return try while with yield"),
 	builtins: words("abs all any bool bytearray bytes callable chr compile dict dir enumerate eval exec filter float format frozenset " +
 		"getattr hasattr hash id input int isinstance iter len list map max min next object open ord print range repr reversed " +
-		"round set setattr slice sorted str sum super tuple type vars zip"),
+		"round set setattr slice sorted str sum super tuple type vars zip classmethod property staticmethod " +
+		"AssertionError AttributeError BaseException DeprecationWarning Exception ImportError IndexError IOError KeyError LookupError " +
+		"NotImplementedError OSError RuntimeError RuntimeWarning SyntaxError TypeError UnicodeDecodeError UserWarning ValueError Warning"),
 }
 
 var scriptLanguage = language{

@@ -14,7 +14,7 @@ var (
 	// plainLibraries are the Rust modules and types whose functions return nothing of the project's.
 	plainLibraries = words("Command Duration File Instant OsStr OsString Path PathBuf String char env fs str")
 	// opaqueTypes say nothing about a value's class.
-	opaqueTypes = words("Annotated Any Callable Concatenate Type TypeVar NewType Union Object Proxy object super type Default From Into")
+	opaqueTypes = words("Annotated Any Callable Concatenate Self Type TypeVar NewType Union Object Proxy object super type Default From Into")
 
 	// What a library's method returns: what its receiver holds, the same as its receiver, or a value of the library's.
 	itemMethods = words("at borrow borrow_mut expect pop shift unwrap unwrap_or unwrap_or_default unwrap_or_else")
@@ -70,6 +70,8 @@ func (p *project) foreignResult(f *file, callee ref, argument span) ref {
 	case f.family == rust && (callee.name == "Some" || callee.name == "Ok" || containers[of.name] && callee.name == "new"):
 		item := p.spanValue(f, argument)
 		return ref{kind: foreignValue, item: &item}
+	case f.family == rust && of.name == "mem":
+		return p.spanValue(f, argument)
 	case f.family == rust && wrappers[of.name]:
 		if callee.name == "new" || callee.name == "clone" {
 			return p.spanValue(f, argument)

@@ -9,45 +9,6 @@ import (
 // maxDepth bounds how many names one resolution follows, one through another.
 const maxDepth = 40
 
-type refKind uint8
-
-const (
-	unknown      refKind = iota
-	absent               // the place that was searched has no such name
-	declared             // a declaration in the project
-	instance             // a value of a type that the project declares
-	module               // a module of the project
-	someModule           // a module that could not be found, or something in it
-	foreign              // something that the language or a library declares
-	foreignValue         // a value of such a type
-)
-
-// A ref is what a name or an expression stands for.
-type ref struct {
-	kind  refKind
-	decl  *decl  // for a module, its mod item if it has no file to itself
-	file  *file  // of a module
-	dir   string // of a Go or Python package
-	name  string // of something foreign
-	tuple int    // the bracket, in file, of a tuple's type
-	item  *ref   // what a container holds
-	entry *ref   // what a dictionary gives for a key
-	via   *ref   // the receiver through which a member was reached
-
-	several bool // decl is one of several that have its name and owner
-	plain   bool // a library's value that holds nothing of the project's
-	exact   bool // the value is of this very type, and no subtype
-}
-
-func (v ref) isKnown() bool { return v.kind != unknown && v.kind != absent }
-
-func (v ref) sameAs(w ref) bool {
-	if v.kind == foreign || v.kind == foreignValue {
-		return v.kind == w.kind && v.item == nil && w.item == nil && v.entry == nil && w.entry == nil
-	}
-	return v.kind == w.kind && v.decl == w.decl && v.file == w.file && v.dir == w.dir
-}
-
 // deeper runs a step of a resolution, unless it has gone too deep.
 func (p *project) deeper(step func() ref) ref {
 	if p.depth++; p.depth == 1 {
@@ -270,6 +231,12 @@ func (p *project) member(of ref, name string, asType bool) ref {
 		return ref{kind: foreign, name: name, via: &of}
 	case someModule:
 		return of
+	case either:
+		members := ref{kind: either}
+		for _, option := range of.options {
+			members.options = append(members.options, p.member(option, name, asType))
+		}
+		return members
 	case unknown, absent:
 	}
 	return ref{}

@@ -61,6 +61,11 @@ func (p *project) typeAt(f *file, i int) ref {
 			return ref{kind: foreignValue, item: &item, plain: item.plain}
 		case f.family == rust && f.text(i) == "(":
 			return ref{kind: foreignValue, file: f, tuple: i}
+		case f.family == python && f.kind(i) == quoted:
+			if t := p.moduleMember(ref{kind: module, file: f}, f.unquote(i), true); t.kind == declared {
+				return p.instanceOf(t.decl)
+			}
+			return ref{}
 		case !f.isName(i):
 			return ref{}
 		}
@@ -81,6 +86,9 @@ func (p *project) typeAt(f *file, i int) ref {
 		}
 		for f.text(end) == "|" && f.is(end+1, "None", "null", "undefined") {
 			end += 2
+		}
+		if f.family != rust && f.family != golang && f.text(end) == "|" {
+			return oneOf([]ref{v, p.typeAt(f, end+1)})
 		}
 		if f.family != rust && f.is(end, "|", "&", "is") || f.family == script && f.text(end) == "extends" && f.text(i-1) != "extends" {
 			return ref{}

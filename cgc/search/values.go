@@ -11,8 +11,10 @@ func (p *project) value(f *file, i int) ref {
 			return ref{kind: foreignValue, plain: true}
 		case f.kind(i) == number:
 			return p.tupleField(p.value(f, i-2), int(text[0]-'0'))
+		case text == "__dict__":
+			return ref{kind: foreignValue}
 		case f.kind(i) == word:
-			return p.held(p.name(f, i, false))
+			return p.heldAt(f, i)
 		case text == "?":
 			return itemOf(p.value(f, operand))
 		case text == "!":
@@ -59,6 +61,13 @@ func (p *project) spanValue(f *file, s span) ref {
 	}
 	if f.family == golang && f.is(start, "[", "map") && f.text(s.to-1) == "}" {
 		return p.typeAt(f, start)
+	}
+	if or := f.until(start, func(j int) bool { return j >= s.to || f.is(j, "or", "||") || f.text(j) == "?" && f.text(j+1) == "?" }); or < s.to && f.family != rust && f.family != golang {
+		right := or + 1
+		if f.text(or) == "?" {
+			right++
+		}
+		return p.deeper(func() ref { return oneOf([]ref{p.spanValue(f, span{start, or}), p.spanValue(f, span{right, s.to})}) })
 	}
 	if f.chainStart(s.to-1) != start {
 		return ref{}
@@ -134,6 +143,10 @@ func (p *project) result(f *file, i, open int) ref {
 		return p.superOf(f.enclosing(i, (*decl).isType))
 	case f.family == golang && !f.qualified(i) && (name == "new" || name == "make"):
 		return p.typeAt(f, first.from)
+	case f.family == python && name == "cast":
+		return p.typeAt(f, first.from)
+	case f.family == rust && name == "to_string":
+		return ref{kind: foreignValue, plain: true}
 	case name == "require" || name == "import" || name == "import_module" || name == "__import__":
 		return ref{kind: someModule}
 	}
@@ -159,7 +172,7 @@ func (p *project) result(f *file, i, open int) ref {
 	switch {
 	case d.kind != function:
 		return p.construct(callee)
-	case d.file.is(d.typ, "this", "Self") && receiver.decl.isType():
+	case d.typ > 0 && d.file.is(d.file.pathEnd(d.typ), "this", "Self") && receiver.decl.isType():
 		return ref{kind: instance, decl: receiver.decl}
 	case callee.several && f.family != golang && f.family != rust:
 		return ref{} // overloads
@@ -176,9 +189,10 @@ func (p *project) resultOf(d *decl) ref {
 	})
 }
 
-// returned works out the result of a function with no declared type, if all its return statements agree.
+// returned works out the result of a function with no declared type from its return statements.
 func (p *project) returned(d *decl) ref {
-	f, agreed := d.file, ref{}
+	f := d.file
+	var options []ref
 	isWrapper := func(name string) bool { return !isProperty(name) && name != "staticmethod" && name != "classmethod" }
 	if slices.ContainsFunc(d.decorators(), isWrapper) || f.is(d.at-2, "async") || f.is(d.at-1, "async") || f.text(d.value.from) == "async" {
 		return ref{}
@@ -192,13 +206,16 @@ func (p *project) returned(d *decl) ref {
 		}
 		s := f.expression(i + 1)
 		v := p.spanValue(f, s)
-		if !v.isKnown() || f.text(s.to) == "," || agreed.kind != unknown && !v.sameAs(agreed) {
+		if f.is(s.from, "None", "null", "undefined") {
+			continue
+		}
+		if !v.isKnown() || f.text(s.to) == "," {
 			return ref{}
 		}
-		agreed = v
+		v.exact = v.exact && !d.member // an override may return a subclass
+		options = append(options, v)
 	}
-	agreed.exact = agreed.exact && !d.member // an override may return a subclass
-	return agreed
+	return oneOf(options)
 }
 
 func (p *project) construct(t ref) ref {

@@ -5,6 +5,59 @@ import (
 	"strings"
 )
 
+// heldAt is held for the name at i, with what the code before it tells about a variable.
+func (p *project) heldAt(f *file, i int) ref {
+	v := p.name(f, i, false)
+	if v.kind != declared || v.decl.kind != variable || f.family != python && f.family != script {
+		return p.held(v)
+	}
+	if last := f.lastAssignment(i); last != nil && v.several {
+		if assigned := p.assigned(last); assigned.isKnown() {
+			return assigned
+		}
+	}
+	if held := p.held(v); held.kind == instance || !f.isNarrowed(i) {
+		return held
+	}
+	return ref{}
+}
+
+// lastAssignment returns the assignment to a Python variable that every way to its use at i passes last, or nil.
+func (f *file) lastAssignment(i int) *decl {
+	if f.family != python || f.qualified(i) {
+		return nil
+	}
+	var last *decl
+	for _, d := range f.visible(i, false) {
+		if max(d.at, d.value.to) <= i {
+			last = d
+		}
+	}
+	if last == nil || last.parent != f.scope(i) || !f.breaks(last.at) || i-last.at > maxSteps {
+		return nil
+	}
+	for j := last.at + 1; j <= i; j = f.next(j) {
+		if f.breaks(j) && (f.column(j) < f.column(last.at) || f.is(j, "for", "while", "async")) {
+			return nil
+		}
+	}
+	return last
+}
+
+// isNarrowed reports whether the code shortly before i tests the class of what is named there.
+func (f *file) isNarrowed(i int) bool {
+	from := i - maxSteps/2
+	if scope := f.scope(i); scope != nil {
+		from = max(from, scope.body.from)
+	}
+	for j := max(from, 1); j < i; j++ {
+		if f.text(j) == f.text(i) && (f.text(j+1) == "instanceof" || f.text(f.parent(j)-1) == "isinstance") {
+			return true
+		}
+	}
+	return false
+}
+
 // held returns the value of a variable or a property. Anything else stands for itself.
 func (p *project) held(v ref) ref {
 	if v.kind == foreign && v.via != nil && v.via.kind == foreignValue {
@@ -12,6 +65,13 @@ func (p *project) held(v ref) ref {
 			return ref{kind: foreignValue, plain: true}
 		}
 		return ref{} // a library's object may hold one of the project's
+	}
+	if v.kind == either {
+		var options []ref
+		for _, option := range v.options {
+			options = append(options, p.held(option))
+		}
+		return oneOf(options)
 	}
 	if v.kind != declared {
 		return v
@@ -28,10 +88,11 @@ func (p *project) held(v ref) ref {
 
 func isProperty(decorator string) bool { return strings.HasSuffix(decorator, "property") }
 
-// variable returns the declared type of d, or else what all its assignments agree on.
+// variable returns the declared type of d, or else one of the values that it is assigned.
 func (p *project) variable(d *decl) ref {
-	f, agreed := d.file, ref{}
+	f := d.file
 	var assignments []*decl
+	var options []ref
 	for _, other := range f.decls[d.name] {
 		if other == d || other.kind == variable && other.member == d.member && (d.member && other.parent == d.parent || !d.member && other.visible == d.visible) {
 			if other.typ > 0 {
@@ -50,13 +111,13 @@ func (p *project) variable(d *decl) ref {
 		v := p.assigned(a)
 		// A class attribute in Python may be a descriptor, whose value is of another type.
 		isDescriptor := f.family == python && a.member && !f.qualified(a.at) && v.kind != foreignValue
-		if !v.isKnown() || isDescriptor || agreed.kind != unknown && !v.sameAs(agreed) {
+		if !v.isKnown() || isDescriptor {
 			return ref{}
 		}
-		agreed = v
+		v.exact = v.exact && !d.member
+		options = append(options, v)
 	}
-	agreed.exact = agreed.exact && !d.member
-	return agreed
+	return oneOf(options)
 }
 
 // isEmpty reports whether d is a variable that is set to nothing.

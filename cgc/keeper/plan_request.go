@@ -97,6 +97,8 @@ func (p *planner) tooSlow(r *request, next action) bool {
 		return false
 	}
 	switch g := r.graph; {
+	case !g.saved.Index.Exists() && !p.running(g):
+		return false // There may be no graph to get ready, which only the check can tell.
 	case !p.canLend(g.runner):
 		return true
 	case p.running(g):

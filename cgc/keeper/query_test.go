@@ -45,6 +45,14 @@ func TestAQueryThatWillNotWaitStartsTheServerForTheNext(t *testing.T) {
 	m.awaitAnswer("pass")
 }
 
+func TestAProjectWithNoIndexIsNotSaidToBeGettingReady(t *testing.T) {
+	m := newMachine(t)
+	m.register(false)
+	if _, err := m.CallNow(t.Context(), m.findCode()); !errors.Is(err, cgc.ErrNoIndex) {
+		t.Errorf("got %v", err)
+	}
+}
+
 func TestAQueryThatWillNotWaitIsNotHeldByASync(t *testing.T) {
 	m := newMachine(t)
 	t.Setenv("CGC_FRESHNESS_AUTO_SYNC", "1")

@@ -124,10 +124,8 @@ func (s *state) syncWait(g *graph) time.Duration {
 // queryAnswered takes cgc's answer, and the probe that followed it on a database that others can write.
 func (s *state) queryAnswered(r *request, answer cgc.Answer, probe *cgc.Probe, err error) {
 	r.finish(answer, err)
-	if errors.Is(err, context.Canceled) {
-		return
-	} else if err != nil {
-		r.graph.checkDue = true
+	if err != nil {
+		r.graph.checkDue = r.graph.checkDue || !errors.Is(err, context.Canceled)
 	} else if probe != nil && r.graph.saved.Index.After(*probe).Status != cgc.Verified {
 		r.gateBefore.State, r.gateBefore.Unverified = cgc.Drift, true
 	}

@@ -19,6 +19,8 @@ const checker = program.getTypeChecker();
 
 const definitions = new Map<string, { id: string; lines: number[]; through: string[] }>();
 const calls: { path: string; line: number; start: number; name: string; targets: string[] }[] = [];
+const methods: { name: string; owner: TS.Type; through: string[] }[] = [];
+const interfaceCalls: { name: string; receiver: TS.Type }[] = [];
 
 const pathOf = (node: TS.Node): string => relative(root, node.getSourceFile().fileName);
 const lineOf = (node: TS.Node): number => node.getSourceFile().getLineAndCharacterOfPosition(node.getStart()).line + 1;
@@ -76,6 +78,7 @@ function visit(node: TS.Node): void {
 		definition.lines.push(lineOf(node.name));
 		definition.through.push(...inherited(node.parent, node.name.text));
 		if (ts.isObjectLiteralExpression(node.parent)) definition.through.push(...members(checker.getContextualType(node.parent), node.name.text));
+		if (ts.isClassDeclaration(node.parent)) methods.push({ name: node.name.text, owner: checker.getTypeAtLocation(node.parent), through: definition.through });
 		definitions.set(id, definition);
 	}
 	const callee = calleeOf(node);
@@ -83,10 +86,20 @@ function visit(node: TS.Node): void {
 	if (name && ts.isMemberName(name)) {
 		calls.push({ path: pathOf(node), line: lineOf(name), start: lineOf(node), name: name.text, targets: targets(name) });
 	}
+	if (callee && ts.isPropertyAccessExpression(callee) && checker.getSymbolAtLocation(callee.name)?.declarations?.every(ts.isTypeElement)) {
+		interfaceCalls.push({ name: callee.name.text, receiver: checker.getTypeAtLocation(callee.expression).getNonNullableType() });
+	}
 	ts.forEachChild(node, visit);
 }
 
 for (const file of program.getSourceFiles()) {
 	if (files.includes(file.fileName)) visit(file);
+}
+// A class implements any interface that it fits, whether or not it says so.
+for (const { name, owner, through } of methods) {
+	const receivers = new Set(interfaceCalls.filter((call) => call.name === name).map((call) => call.receiver));
+	for (const receiver of receivers) {
+		if (checker.isTypeAssignableTo(owner, receiver)) through.push(...members(receiver, name));
+	}
 }
 console.log(JSON.stringify({ definitions: [...definitions.values()], calls }));

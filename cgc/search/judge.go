@@ -120,7 +120,7 @@ func (r *Result) compare(got ref, o Occurrence, want *decl) Verdict {
 	case declared:
 		return r.compareDecls(got, o, want)
 	case foreign, absent:
-		if want.file.family == rust && r.extendsAnyType(want) || got.kind == absent && !r.lacks(got, want) {
+		if want.file.family == rust && r.mayServe(want, got) || got.kind == absent && !r.lacks(got, want) {
 			return Maybe
 		}
 		return Other
@@ -147,6 +147,8 @@ func (r *Result) lacks(got ref, want *decl) bool {
 	switch family := want.file.family; {
 	case family != python && family != script:
 		return !t.abstract
+	case want.member && r.ownerOf(want) == nil, r.member(*got.via, "__getattr__", false).kind == declared:
+		return false // it may have been added from outside
 	case t.name == "super":
 		return len(t.bases) > 0 && !t.abstract // otherwise it depends on the classes that it is mixed with
 	}
@@ -154,10 +156,13 @@ func (r *Result) lacks(got ref, want *decl) bool {
 	return got.via.exact && want.member || r.hasForeignBase(t) && !r.mayDerive(r.ownerOf(want), t) && want.owner != ""
 }
 
-// extendsAnyType reports whether a Rust method may be called on a type that it is not declared for by name.
-func (r *Result) extendsAnyType(d *decl) bool {
-	owner := r.ownerOf(d)
-	return d.member && (owner == nil || owner.abstract)
+// mayServe reports whether a Rust method may be called through a type or trait that does not declare it.
+func (r *Result) mayServe(d *decl, got ref) bool {
+	if owner := r.ownerOf(d); !d.member || owner == nil || owner.abstract {
+		return d.member
+	}
+	impl := d.parent
+	return len(impl.bases) > 0 && got.via != nil && got.via.kind == foreign && d.file.text(d.file.pathEnd(impl.bases[0])) == got.via.name
 }
 
 func (r *Result) compareDecls(got ref, o Occurrence, want *decl) Verdict {
@@ -170,7 +175,7 @@ func (r *Result) compareDecls(got ref, o Occurrence, want *decl) Verdict {
 		return Maybe // build conditions or argument types choose
 	case isTwin || d == want:
 		return Is
-	case d.kind == variable && !(d.parent.isType() && d.parent.abstract && want.owner != ""):
+	case d.kind == variable && (!d.parent.isType() || !d.parent.abstract || want.owner == ""):
 		return r.compareVariable(got, o, want)
 	case d.member && want.member && r.mayOverride(want, got):
 		return Maybe

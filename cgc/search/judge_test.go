@@ -37,15 +37,7 @@ func TestVerdicts(t *testing.T) {
 	for name, archive := range archives(t) {
 		for ending, newline := range map[string]string{"LF": "\n", "CRLF": "\r\n"} {
 			t.Run(name+"/"+ending, func(t *testing.T) {
-				files, want := map[string]string{}, set{}
-				for _, f := range archive.Files {
-					files[f.Name] = strings.ReplaceAll(string(f.Data), "\n", newline)
-					for n, line := range strings.Split(string(f.Data), "\n") {
-						for _, mark := range verdictMark.FindAllString(line, -1) {
-							want[fmt.Sprintf("%s:%d %s", f.Name, n+1, mark)] = true
-						}
-					}
-				}
+				files, want := readArchive(archive, newline)
 				got := verdicts(t, writeProject(t, files), string(archive.Comment))
 				for _, row := range slices.Sorted(maps.Keys(got)) {
 					if !want[row] {
@@ -60,6 +52,19 @@ func TestVerdicts(t *testing.T) {
 			})
 		}
 	}
+}
+
+func readArchive(archive *txtar.Archive, newline string) (map[string]string, set) {
+	files, want := map[string]string{}, set{}
+	for _, f := range archive.Files {
+		files[f.Name] = strings.ReplaceAll(string(f.Data), "\n", newline)
+		for n, line := range strings.Split(string(f.Data), "\n") {
+			for _, mark := range verdictMark.FindAllString(line, -1) {
+				want[fmt.Sprintf("%s:%d %s", f.Name, n+1, mark)] = true
+			}
+		}
+	}
+	return files, want
 }
 
 func verdicts(t *testing.T, root, questions string) set {

@@ -1,6 +1,9 @@
 package search
 
-import "strings"
+import (
+	"regexp"
+	"strings"
+)
 
 var (
 	// wrappers are the library types that have the methods of what they hold.
@@ -9,12 +12,18 @@ var (
 	// containers hold values of their first type argument.
 	containers = words("Array BTreeSet Cell HashSet IntoIterator Iterable Iterator List Mutex Option Promise ReadonlyArray RefCell Result " +
 		"RwLock Sequence Set Vec VecDeque list set")
+	// otherGenerics take type arguments and have only their own methods.
+	otherGenerics = words("BinaryHeap BufReader BufWriter Collection DefaultDict Deque FrozenSet Generator Generic IO Iter MutableMapping " +
+		"MutableSequence MutableSet Pattern Peekable Protocol Range Receiver Sender Tuple defaultdict deque")
 	// dictionaries give values of their second type argument for a key.
 	dictionaries = words("BTreeMap Dict HashMap IndexMap Map Mapping ReadonlyMap WeakMap dict")
 	// plainLibraries are the Rust modules and types whose functions return nothing of the project's.
 	plainLibraries = words("Command Duration File Instant OsStr OsString Path PathBuf String char env fs str")
 	// opaqueTypes say nothing about a value's class.
 	opaqueTypes = words("Annotated Any Callable Concatenate Self Type TypeVar NewType Union Object Proxy object super type Default From Into")
+
+	// standIns are the classes whose objects pass for others.
+	standIns = regexp.MustCompile(`Proxy|Lazy|Mock`)
 
 	// What a library's method returns: what its receiver holds, the same as its receiver, or a value of the library's.
 	itemMethods = words("at borrow borrow_mut expect pop shift unwrap unwrap_or unwrap_or_default unwrap_or_else")
@@ -45,45 +54,56 @@ func (p *project) foreignResult(f *file, callee ref, argument span) ref {
 	}
 	switch {
 	case f.family == golang:
-		if callee.via == nil || of.item != nil || genericGoPackages[of.name] || strings.Contains(of.name, ".") && !strings.HasPrefix(callee.name, "New") {
+		isThirdParty := strings.Contains(of.name, ".")
+		if callee.via == nil || of.item != nil || genericGoPackages[of.name] || isThirdParty && !strings.HasPrefix(callee.name, "New") {
 			return ref{}
 		}
 		return ref{kind: foreignValue, plain: true}
-	case of.entry != nil && f.family == rust && entryMethods[callee.name], of.entry != nil && callee.name == "values":
-		return ref{kind: foreignValue, item: of.entry}
-	case of.entry != nil && callee.name == "get" && f.text(argument.to) != ",":
-		return *of.entry
-	case of.kind == foreignValue && itemMethods[callee.name] && (f.family != rust || !containerMethods[callee.name]):
-		return itemOf(of)
-	case of.kind == foreignValue && sameMethods[callee.name]:
-		return of
-	case of.kind == foreignValue && f.family == rust && containerMethods[callee.name]:
-		return ref{kind: foreignValue, item: of.item, plain: of.plain}
-	case of.plain && !convertingMethods[callee.name] && (f.family == rust || libraryMethods[callee.name]):
-		return ref{kind: foreignValue, plain: !mappingMethods[callee.name]}
 	case of.kind == foreignValue:
-		if libraryMethods[callee.name] || mappingMethods[callee.name] {
-			return ref{kind: foreignValue}
-		}
-	case f.family == rust && (plainLibraries[of.name] || strings.HasSuffix(of.name, "Builder")):
-		return ref{kind: foreignValue, plain: true}
-	case f.family == rust && (callee.name == "Some" || callee.name == "Ok" || containers[of.name] && callee.name == "new"):
-		item := p.spanValue(f, argument)
-		return ref{kind: foreignValue, item: &item}
-	case f.family == rust && of.name == "mem":
-		return p.spanValue(f, argument)
-	case f.family == rust && wrappers[of.name]:
-		if callee.name == "new" || callee.name == "clone" {
-			return p.spanValue(f, argument)
-		}
-	case f.family == rust && isUpper(of.name):
-		if strings.HasPrefix(callee.name, "new") || strings.HasPrefix(callee.name, "with_") || callee.name == "from" {
-			return p.construct(of)
-		}
+		return methodResult(f, of, callee.name, f.text(argument.to) == ",")
+	case f.family == rust:
+		return p.rustResult(of, callee.name, p.spanValue(f, argument))
 	case isUpper(callee.name):
 		return p.construct(callee)
 	case f.family == python && (libraryFunctions[callee.name] && callee.via == nil || libraryFunctions[of.name]):
 		return ref{kind: foreignValue}
+	}
+	return ref{}
+}
+
+// methodResult returns what a method of a library's value gives.
+func methodResult(f *file, of ref, name string, hasDefault bool) ref {
+	switch {
+	case of.entry != nil && (f.family == rust && entryMethods[name] || name == "values"):
+		return ref{kind: foreignValue, item: of.entry}
+	case of.entry != nil && name == "get" && !hasDefault:
+		return *of.entry
+	case f.family == rust && containerMethods[name]:
+		return ref{kind: foreignValue, item: of.item, plain: of.plain}
+	case itemMethods[name]:
+		return itemOf(of)
+	case sameMethods[name]:
+		return of
+	case of.plain && !convertingMethods[name] && (f.family == rust || libraryMethods[name]):
+		return ref{kind: foreignValue, plain: !mappingMethods[name]}
+	case libraryMethods[name] || mappingMethods[name]:
+		return ref{kind: foreignValue}
+	}
+	return ref{}
+}
+
+// rustResult returns what a function of a library's module or type gives for its first argument.
+func (p *project) rustResult(of ref, name string, argument ref) ref {
+	isConstructor := strings.HasPrefix(name, "new") || strings.HasPrefix(name, "with_") || name == "from"
+	switch {
+	case plainLibraries[of.name] || strings.HasSuffix(of.name, "Builder"):
+		return ref{kind: foreignValue, plain: true}
+	case name == "Some" || name == "Ok" || containers[of.name] && name == "new":
+		return ref{kind: foreignValue, item: &argument}
+	case of.name == "mem" || wrappers[of.name] && (name == "new" || name == "clone"):
+		return argument
+	case isUpper(of.name) && isConstructor && !wrappers[of.name] && argument.kind != instance:
+		return p.construct(of)
 	}
 	return ref{}
 }

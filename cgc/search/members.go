@@ -36,11 +36,12 @@ func (p *project) inherited(t *decl, name string, fits func(*decl) bool) ref {
 	rest, afterForeign := ref{kind: absent}, false
 	for _, base := range p.basesOf(t) {
 		v := ref{}
-		if base.kind == instance {
+		switch {
+		case base.kind == instance:
 			v = p.typeMember(base, name, fits)
-		} else if base.kind == foreignValue && t.file.family == golang {
+		case base.kind == foreignValue && t.file.family == golang:
 			v = p.member(base, name, false)
-		} else if base.kind == foreignValue {
+		case base.kind == foreignValue:
 			afterForeign = afterForeign || isForeignBase(base)
 			continue
 		}

@@ -99,7 +99,8 @@ func (p *project) pythonModule(f *file, name string) ref {
 	if len(roots) == 0 && top == path.Base(p.root) {
 		return p.pythonModuleAt(inTop)
 	}
-	if len(roots) == 0 {
+	mayBeOwn := strings.Contains(f.src, "sys.path") || p.file("__init__.py") != nil && inTop != "" && p.pythonModuleAt(inTop).kind == module
+	if len(roots) == 0 && !mayBeOwn {
 		return ref{kind: foreign, name: rest}
 	}
 	// The nearest directory above the importer wins, as it would for a script. A lone package is taken as installed.

@@ -191,13 +191,13 @@ func (f *file) goFunction(keyword int) {
 
 // goParams reads from the right, since in "a, b T" a name takes the type of the next.
 func (f *file) goParams(open int, body span) {
-	items, typ := f.items(open), 0
-	for n := len(items) - 1; n >= 0; n-- {
-		if f.goIsNamed(items[n]) {
-			typ = items[n].from + 1
+	typ := 0
+	for _, param := range slices.Backward(f.items(open)) {
+		if f.goIsNamed(param) {
+			typ = param.from + 1
 		}
 		if typ > 0 {
-			f.declare(variable, items[n].from, body).typ = typ
+			f.declare(variable, param.from, body).typ = typ
 		}
 	}
 }

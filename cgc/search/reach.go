@@ -56,8 +56,10 @@ func (d *decl) isHiddenFrom(f *file) bool {
 		head--
 	}
 	isProgram := slices.Contains([]string{"examples", "benches"}, path.Base(path.Dir(own.path)))
-	return (!own.is(head, "pub", ")") || isProgram) && !strings.HasPrefix(f.path, strings.TrimPrefix(dir+"/", "./")) &&
-		!(isProgram && path.Dir(f.path) == path.Dir(own.path))
+	if isProgram {
+		dir = path.Dir(own.path)
+	}
+	return (isProgram || !own.is(head, "pub", ")")) && !strings.HasPrefix(f.path, strings.TrimPrefix(dir+"/", "./"))
 }
 
 // isStored reports whether something of this name is made a property under the same name, as in { f } or self.f = f.

@@ -186,7 +186,8 @@ func (p *project) follow(d *decl) ref {
 		return ref{}
 	}
 	return p.remembered(d, func() ref {
-		f, v := d.file, ref{}
+		f := d.file
+		var v ref
 		if f.family == rust {
 			if v = p.name(f, d.pathEnd, d.name == ""); !v.isKnown() {
 				v = p.name(f, d.pathEnd, true)

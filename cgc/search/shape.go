@@ -13,17 +13,18 @@ const maxQualifier = 80
 func (f *file) occurrences(wanted set) iter.Seq[Occurrence] {
 	return func(yield func(Occurrence) bool) {
 		for i, t := range f.tokens {
-			switch text := f.src[t.start:t.end]; {
-			case t.kind == word:
+			switch t.kind {
+			case word:
 				if name, ok := f.wantedName(i, wanted); ok && !yield(f.occurrence(name, i)) {
 					return
 				}
-			case t.kind == quoted || t.kind == markup:
-				for at, name := range wordsOf(text) {
+			case quoted, markup:
+				for at, name := range wordsOf(f.text(i)) {
 					if wanted[name] && !yield(f.mention(name, i, int(t.start)+at)) {
 						return
 					}
 				}
+			case punctuation, number, opening, closing:
 			}
 		}
 	}

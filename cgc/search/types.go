@@ -43,6 +43,8 @@ func (f *file) skipTypePrefix(i int) int {
 	}
 }
 
+func holding(item ref) ref { return ref{kind: foreignValue, item: &item} }
+
 // typeAt returns a value of the type that is written from i on.
 func (p *project) typeAt(f *file, i int) ref {
 	if i == 0 {
@@ -50,7 +52,6 @@ func (p *project) typeAt(f *file, i int) ref {
 	}
 	return p.deeper(func() ref {
 		i = f.skipTypePrefix(i)
-		holding := func(item ref) ref { return ref{kind: foreignValue, item: &item} }
 		switch {
 		case f.family == golang && f.is(i, "[", "..."):
 			return holding(p.typeAt(f, f.next(i)))
@@ -69,32 +70,37 @@ func (p *project) typeAt(f *file, i int) ref {
 		case !f.isName(i):
 			return ref{}
 		}
-		last := f.pathEnd(i)
-		arguments, end := 0, f.afterAngles(last+1)
-		if f.family != script && f.text(end) == "[" {
-			end = f.next(end)
-		}
-		if end > last+1 {
-			arguments = last + 2
-		}
-		v := p.namedType(f, last, arguments)
-		for ; f.family == script && f.text(end) == "[" && !f.first(end); end += 2 {
-			if f.text(end+1) != "]" {
-				return ref{}
-			}
-			v = holding(v)
-		}
-		for f.text(end) == "|" && f.is(end+1, "None", "null", "undefined") {
-			end += 2
-		}
-		if f.family != rust && f.family != golang && f.text(end) == "|" {
-			return oneOf([]ref{v, p.typeAt(f, end+1)})
-		}
-		if f.family != rust && f.is(end, "|", "&", "is") || f.family == script && f.text(end) == "extends" && f.text(i-1) != "extends" {
+		return p.compoundType(f, i)
+	})
+}
+
+// compoundType reads a type that starts with a name, with its arguments, array brackets and alternatives.
+func (p *project) compoundType(f *file, i int) ref {
+	last := f.pathEnd(i)
+	arguments, end := 0, f.afterAngles(last+1)
+	if f.family != script && f.text(end) == "[" {
+		end = f.next(end)
+	}
+	if end > last+1 {
+		arguments = last + 2
+	}
+	v := p.namedType(f, last, arguments)
+	for ; f.family == script && f.text(end) == "[" && !f.first(end); end += 2 {
+		if f.text(end+1) != "]" {
 			return ref{}
 		}
-		return v
-	})
+		v = holding(v)
+	}
+	for f.text(end) == "|" && f.is(end+1, "None", "null", "undefined") {
+		end += 2
+	}
+	if f.family != rust && f.family != golang && f.text(end) == "|" {
+		return oneOf([]ref{v, p.typeAt(f, end+1)})
+	}
+	if f.family != rust && f.is(end, "|", "&", "is") || f.family == script && f.text(end) == "extends" && f.text(i-1) != "extends" {
+		return ref{}
+	}
+	return v
 }
 
 // tupleField returns a field, by number, of a Rust tuple, tuple struct or variant.
@@ -151,8 +157,8 @@ func (p *project) namedType(f *file, i, arguments int) ref {
 		} else if dictionaries[v.name] {
 			entry := p.typeAt(f, f.find(arguments, ",", ">")+1)
 			v.entry = &entry
-		} else if f.family == script && !f.builtins[v.name] {
-			return ref{} // it may map its argument to a like type
+		} else if f.family != golang && !f.builtins[v.name] && !otherGenerics[v.name] {
+			return ref{} // it may have the methods of its argument, as a smart pointer has
 		}
 	}
 	return v

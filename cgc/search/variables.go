@@ -110,7 +110,7 @@ func (p *project) variable(d *decl) ref {
 		}
 		v := p.assigned(a)
 		// A class attribute in Python may be a descriptor, whose value is of another type.
-		isDescriptor := f.family == python && a.member && !f.qualified(a.at) && v.kind != foreignValue
+		isDescriptor := f.family == python && a.member && !f.qualified(a.at) && (v.kind != foreignValue || v.name != "")
 		if !v.isKnown() || isDescriptor {
 			return ref{}
 		}

@@ -1,0 +1,104 @@
+package search
+
+import "slices"
+
+// result returns what a call gives, whose callee ends at i.
+func (p *project) result(f *file, i, open int) ref {
+	first := span{open + 1, min(f.mate(open), f.find(open+1, ","))}
+	switch name := f.text(i); {
+	case f.kind(i) != word:
+		return ref{}
+	case f.isMacroCall(i) && (name == "vec" || name == "format"):
+		return ref{kind: foreignValue}
+	case f.isMacroCall(i):
+		return ref{}
+	case f.family == python && name == "super" && (first.to == first.from || f.enclosing(i, (*decl).isType) == p.value(f, first.to-1).decl):
+		return p.superOf(f.enclosing(i, (*decl).isType))
+	case f.family == golang && !f.qualified(i) && (name == "new" || name == "make"):
+		return p.typeAt(f, first.from)
+	case f.family == python && name == "cast":
+		return p.typeAt(f, first.from)
+	case f.family == rust && name == "to_string":
+		return ref{kind: foreignValue, plain: true}
+	case name == "require" || name == "import" || name == "import_module" || name == "__import__":
+		return ref{kind: someModule}
+	}
+	callee := p.name(f, i, false)
+	if callee.kind == foreign {
+		return p.foreignResult(f, callee, first)
+	}
+	var receiver ref
+	if callee.via != nil {
+		receiver = *callee.via
+	}
+	if items := p.iterated(receiver); callee.kind == absent && items.kind == foreignValue && f.text(i) != "clone" {
+		return p.foreignResult(f, ref{kind: foreign, name: f.text(i), via: &items}, first)
+	}
+	if f.family == rust && f.is(i, "clone", "to_owned") && callee.kind == absent && receiver.kind == instance ||
+		f.family == rust && callee.kind != unknown && receiver.kind == declared && (f.text(i) == "default" || isUpper(f.text(i))) {
+		return ref{kind: instance, decl: receiver.decl}
+	}
+	if callee = p.held(callee); callee.kind != declared {
+		return ref{}
+	}
+	d := callee.decl
+	switch {
+	case d.kind != function:
+		return p.construct(callee)
+	case d.typ > 0 && d.file.is(d.file.pathEnd(d.typ), "this", "Self") && receiver.decl.isType():
+		return ref{kind: instance, decl: receiver.decl}
+	case callee.several && f.family != golang && f.family != rust:
+		return ref{} // overloads
+	}
+	return p.resultOf(d)
+}
+
+func (p *project) resultOf(d *decl) ref {
+	return p.remembered(d, func() ref {
+		if d.typ == 0 {
+			return p.returned(d)
+		}
+		return p.typeAt(d.file, d.typ)
+	})
+}
+
+// returned works out the result of a function with no declared type from its return statements.
+func (p *project) returned(d *decl) ref {
+	f := d.file
+	var options []ref
+	isWrapper := func(name string) bool { return !isProperty(name) && name != "staticmethod" && name != "classmethod" }
+	if slices.ContainsFunc(d.decorators(), isWrapper) || f.is(d.at-2, "async") || f.is(d.at-1, "async") || f.text(d.value.from) == "async" {
+		return ref{}
+	}
+	for i := d.body.from; i < d.body.to; i++ {
+		if f.text(i) == "yield" || f.text(i) == "=>" && f.text(i+1) == "{" && f.parent(i) != f.parent(d.body.from) {
+			return ref{}
+		}
+		if f.text(i) != "return" || f.scope(i) != d {
+			continue
+		}
+		s := f.expression(i + 1)
+		v := p.spanValue(f, s)
+		if f.is(s.from, "None", "null", "undefined") {
+			continue
+		}
+		if !v.isKnown() || f.text(s.to) == "," {
+			return ref{}
+		}
+		v.exact = v.exact && !d.member // an override may return a subclass
+		options = append(options, v)
+	}
+	return oneOf(options)
+}
+
+func (p *project) construct(t ref) ref {
+	if t.kind == foreign && !opaqueTypes[t.name] && !standIns.MatchString(t.name) {
+		return ref{kind: foreignValue, name: t.name}
+	}
+	if t.kind != declared {
+		return ref{}
+	}
+	v := p.instanceOf(t.decl)
+	v.exact = v.kind == instance && !v.decl.abstract
+	return v
+}

@@ -60,6 +60,16 @@ func (c client) callers(function string) string {
 	return c.call("analyze_code_relationships", rig.Input{"query_type": "find_callers", "target": function})
 }
 
+// index creates the graph with the agent's tool. That waits only so long, and a new Neo4j is slower.
+func (c client) index(r *rig.Rig) {
+	c.t.Helper()
+	got := c.call("add_code_to_graph", nil)
+	if strings.Contains(got, "goes on in the background") {
+		got = r.Run("agent-hud", "cgc", "sync")
+	}
+	wantText(c.t, got, "clean")
+}
+
 func lackText(t testing.TB, got string, unwanted ...string) {
 	t.Helper()
 	for _, text := range unwanted {
@@ -137,7 +147,7 @@ func TestNoAnswerIsEmptyOrStaleInSilence(t *testing.T) {
 		r.Setenv("CGC_LIFECYCLE_SYNC_ON_START", "0")
 		c := connect(t, r, "accept")
 		wantText(t, c.callers("total"), "failed", "not indexed")
-		wantText(t, c.call("add_code_to_graph", nil), "clean")
+		c.index(r)
 
 		r.Run("sh", "-c", addRefund)
 		wantText(t, c.callers("total"), `Note: this answer cites files that changed since indexing: "cart.py"`)
@@ -243,7 +253,7 @@ func TestEachQuestionIsAnsweredRightly(t *testing.T) {
 		r.Write("sub/taxes.py", "def tax(): pass\n")
 		r.Run("git", "init", "-q", "sub")
 		c := connect(t, r, "accept")
-		wantText(t, c.call("add_code_to_graph", nil), "clean")
+		c.index(r)
 		for question, want := range map[string]string{
 			"callers total": "checkout", "calls checkout --file cart.py": "total", "impact total": "start",
 			"chain start total":    "main.py:8 start → checkout resolved\ncart.py:4 checkout → total resolved",

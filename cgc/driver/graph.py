@@ -56,6 +56,13 @@ class Graph:
         # A symlink's target outside the root is a direct child of the Repository node.
         return self.own_paths("File", wanted) | self.paths("(:Repository {path: $root})-[:CONTAINS]->(n:File)")
 
+    def files_among(self, paths: Collection[str]) -> set[str]:
+        text = "MATCH (n:File) WHERE n.path IN $paths RETURN n.path AS path"
+        return {row["path"] for row in self.query(text, paths=list(paths))} if paths else set()
+
+    def overlaps(self) -> bool:
+        return bool(self.nested_roots) or self.prefix.startswith(self.other_roots)
+
     def relative(self, path: str) -> str:
         return path.removeprefix(self.prefix) if path.startswith(self.prefix) else os.path.relpath(path, self.root)
 
@@ -146,12 +153,13 @@ class Graph:
         for label in ("MavenModule", "GradleModule"):
             self.query(f"MATCH (n:{label}) WHERE n.repo_path = $root DETACH DELETE n")
 
-    def remove_orphans(self) -> None:
+    def remove_orphans(self, with_modules: bool = True) -> None:
         """Delete the shared nodes that no repository uses any more."""
         for label, edges in (
             ("Module", "IMPORTS|INCLUDES|`CONTAINS`"),
             ("ExternalClass", "INHERITS"),
             ("ExternalLibrary", "USES_LIBRARY"),
         ):
-            self.query(f"MATCH (n:{label}) WHERE NOT ()-[:{edges}]->(n) DETACH DELETE n")
+            if with_modules or label != "Module":
+                self.query(f"MATCH (n:{label}) WHERE NOT ()-[:{edges}]->(n) DETACH DELETE n")
         self.query("MATCH (n:DbTable) WHERE NOT (n)--() DELETE n")

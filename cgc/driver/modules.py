@@ -18,6 +18,17 @@ def used_by(graph: Graph, files: Collection[str]) -> set[str]:
     return {row["name"] for row in graph.query(text, paths=list(files))} if files else set()
 
 
+def same_use(old: Plan, new: Plan, path: str) -> bool:
+    """Whether a file imports what it did and defines no module, so that rewriting it leaves every Module right."""
+    before, after = old.contents(path), new.contents(path)
+    if len(before) != 1 or len(after) != 1 or before[0].get("modules") or after[0].get("modules"):
+        return False
+    was, now = (
+        sorted(repr({**entry, "line_number": 0}) for entry in data.get("imports", ())) for data in (*before, *after)
+    )
+    return was == now
+
+
 def repair(graph: Graph, plan: Plan, names: set[str]) -> None:
     """Clear the modules that may be wrong, then rewrite the imports and definitions that set their properties."""
     if not names:

@@ -18,7 +18,7 @@ TYPES = (
 )
 # Fields that resolution never reads, and fields that only say where a definition is.
 UNREAD = frozenset(("source", "source_code", "docstring", "value", "cyclomatic_complexity"))
-POSITIONS = frozenset(("line_number", "end_line", "class_context_line"))
+POSITIONS = frozenset(("line_number", "end_line", "context_line", "class_context_line"))
 TYPE_FIELDS = ("bases", "type", "initializer_inferred_type", "arg_types", "return_type", "receiver_type")
 
 # Words that no source has. One stands for names without a letter, and one for the set of files.
@@ -112,13 +112,15 @@ def arguments_of(data: Item) -> Iterator[Definition]:
         if call.get("name") and any(names):
             passed.setdefault(call["name"], {})[names] = None
     for position, (function, lists) in enumerate(passed.items()):
-        yield Definition(CALLS, position, function, tuple(lists), tuple({n for names in lists for n in names if n}))
+        yield Definition(CALLS, position, function, sorted(lists), tuple({n for names in lists for n in names if n}))
 
 
 def outline_of(data: Item, pre_scan: dict[str, list[str]]) -> Outline:
     scanned = (Definition(PRE_SCAN, 0, name, paths) for name, paths in pre_scan.items())
     definitions: dict[str, list[Definition]] = {}
     for definition in (*symbols_of(data), *scanned):
+        if definition.name == "<module>":
+            continue  # cgc gives each Python file such a function, which nothing can call.
         for word in set(WORD.findall(definition.name)) or (NAMELESS,):
             definitions.setdefault(sys.intern(word), []).append(definition)
     for definition in arguments_of(data):

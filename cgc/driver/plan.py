@@ -27,6 +27,7 @@ class Plan:
     rows: links.Rows = field(default_factory=dict)
     ends: dict[str, frozenset[str]] = field(default_factory=dict)  # By owner, the files in which its edges end.
     builds: dict[str, Any] = field(default_factory=dict)
+    written: set[str] = field(default_factory=set)  # The files that the graph had once this was applied.
     # Those that have a pre-scan, in cgc's order.
     extensions: list[str] = field(default_factory=list)
 

@@ -115,7 +115,7 @@ class Run:
         new = plan.make(self.builder, self.root, parses, old if only_sources else None)
 
         with self.database_lock:
-            files = self.apply(graph, old, new, listed, full)
+            files = new.written = self.apply(graph, old, new, listed, full)
             stamp = graph.finish()
             self.snapshots.put(self.root, Snapshot(stamp, new, last.listing))
             embedded.reconnect(self.builder.db_manager)
@@ -136,7 +136,9 @@ class Run:
         deleted = [path for path in listed if not os.path.exists(path)]
         directories = {os.path.dirname(path) for path in wanted} if deleted else set()
         known = wanted | {path for path in deleted if os.path.dirname(path) in directories}
-        present = graph.files(known)
+        # The last run read its files back. Only a repository that shares some can have changed them since.
+        remembered = old.written if old and not graph.overlaps() else None
+        present = remembered or graph.files(known)
         gone = (present | graph.own_paths("", known) if full else present) - wanted
         dirty = wanted if full else (wanted - present) | (wanted & listed)
         if old:
@@ -151,7 +153,8 @@ class Run:
             relink = wanted
         relink = (relink & wanted) - dirty
 
-        touched_modules = modules.used_by(graph, replaced)
+        importers = {path for path in replaced if not (old and path in present and modules.same_use(old, new, path))}
+        touched_modules = modules.used_by(graph, importers)
         graph.begin()
         for batch in self.batches(sorted(replaced if self.rebuild else gone), BATCH_SIZE * 8, REMOVING):
             graph.remove(batch)
@@ -164,15 +167,15 @@ class Run:
         if dirty:
             graph.link_overlapping_repositories()
             graph.link_cpp_methods(wanted)
-        modules.repair(graph, new, touched_modules | modules.used_by(graph, dirty))
+        modules.repair(graph, new, touched_modules | modules.used_by(graph, dirty & importers))
         self.write_links(graph, new, dirty - refused, relink)
         if not old or old.builds != new.builds:
             graph.remove_builds()
             for method, build in new.builds.items():
                 with suppress(Exception):  # cgc also skips a build graph that it cannot write.
                     getattr(graph.writer, method)(build, graph.root)
-        graph.remove_orphans()
-        return graph.files(wanted)
+        graph.remove_orphans(with_modules=bool(importers or refused or not old))
+        return (remembered - replaced) | graph.files_among(dirty) if remembered else graph.files(wanted)
 
     def sources_unchanged(self, graph: Graph, new: plan.Plan, replaced: set[str]) -> bool:
         """Whether no source file has changed since indexing, so that the graph's edges can stay."""

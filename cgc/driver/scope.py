@@ -23,6 +23,13 @@ class Edit(NamedTuple):
     moves: Moves
 
 
+def in_source_order(definitions: list[Definition]) -> list[Definition]:
+    """Two parses of one file can list its functions in different orders."""
+    return sorted(
+        definitions, key=lambda d: (d.kind, d.name, isinstance(d.item, dict) and d.item.get("line_number", 0))
+    )
+
+
 def compare(old: dict[str, Parse], new: dict[str, Parse], paths: Iterable[str]) -> Edit:
     edit = Edit(set(), {})
     for path in paths:
@@ -31,7 +38,7 @@ def compare(old: dict[str, Parse], new: dict[str, Parse], paths: Iterable[str]) 
         before, after = (side[path].outline if path in side else outline.EMPTY for side in (old, new))
         moves = edit.moves[path] = {}
         for word in before.definitions.keys() | after.definitions.keys():
-            was, now = before.definitions.get(word, []), after.definitions.get(word, [])
+            was, now = (in_source_order(side.definitions.get(word, [])) for side in (before, after))
             if before.header != after.header or [d.meaning() for d in was] != [d.meaning() for d in now]:
                 edit.words.add(word)
                 continue

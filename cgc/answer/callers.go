@@ -68,7 +68,7 @@ func (q *inquiry) targets(e *evidence, symbol Symbol) []search.Definition {
 	}
 	for _, ancestor := range ancestors(e.Bases, symbol.class(), symbol.File) {
 		inherited := Symbol{Name: symbol.Name, Scope: []string{ancestor.Base}, File: ancestor.BasePath}
-		if found := inherited.choose(all, project); len(found) > 0 && ancestor.BasePath != "" {
+		if found := inherited.choose(all, project); len(found) > 0 {
 			return found
 		}
 	}

@@ -85,7 +85,7 @@ func (e *evidence) isNamed(d search.Definition, body node) bool {
 // extendsLibrary reports whether a method's class has a base outside the workspace, which may call it.
 func (e *evidence) extendsLibrary(d search.Definition) bool {
 	return d.Owner != "" && slices.ContainsFunc(ancestors(e.Bases, d.Owner, d.Path), func(b base) bool {
-		return b.BasePath == "" && b.Base != "object"
+		return b.BasePath == "" && !slices.ContainsFunc(e.Nodes, func(n node) bool { return n.Owner == b.Base })
 	})
 }
 

@@ -54,7 +54,8 @@ type edge struct {
 	TargetLine int    `json:"target_line"`
 }
 
-// A base says that one type extends or implements another, whose path is empty if it is not the project's.
+// A base says that one type extends or implements another. Its path is empty if cgc did not find that
+// one, as with a library's, and with many that Python imports by name.
 type base struct {
 	Name, Path, Base string
 	BasePath         string `json:"base_path"`

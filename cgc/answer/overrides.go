@@ -13,11 +13,8 @@ func ancestors(all []base, name, file string) []base {
 	var found []base
 	for queue := []base{{Base: name, BasePath: file}}; len(queue) > 0; queue = queue[1:] {
 		for _, b := range all {
-			if b.Name != queue[0].Base || !isWithin(b.Path, queue[0].BasePath) || slices.Contains(found, b) {
-				continue
-			}
-			if found = append(found, b); b.BasePath != "" {
-				queue = append(queue, b)
+			if b.Name == queue[0].Base && isWithin(b.Path, queue[0].BasePath) && !slices.Contains(found, b) {
+				found, queue = append(found, b), append(queue, b)
 			}
 		}
 	}
@@ -52,16 +49,17 @@ func (q *inquiry) overrides(ctx context.Context, symbol Symbol) (Answer, error) 
 
 // overriding says how sure it is that a method overrides one of the targets. Text means that they only share a name.
 func (e *evidence) overriding(method search.Definition, targets []search.Definition) Certainty {
+	certainty := Resolved
 	for _, b := range ancestors(e.Bases, method.Owner, method.Path) {
-		if !slices.ContainsFunc(targets, func(d search.Definition) bool { return d.Owner == b.Base && d.Path == b.BasePath }) {
-			continue
-		}
 		// Among types of one name, cgc may have taken the wrong one for the base.
 		isNamesake := func(d search.Definition) bool { return d.Owner == b.Base && d.Path != b.BasePath }
-		if b.Path != b.BasePath && slices.ContainsFunc(e.definitions(method.Name), isNamesake) {
-			return Likely
+		if b.BasePath == "" || b.Path != b.BasePath && slices.ContainsFunc(e.definitions(method.Name), isNamesake) {
+			certainty = Likely
 		}
-		return Resolved
+		isBase := func(d search.Definition) bool { return d != method && d.Owner == b.Base && isWithin(d.Path, b.BasePath) }
+		if slices.ContainsFunc(targets, isBase) {
+			return certainty
+		}
 	}
 	return Text
 }

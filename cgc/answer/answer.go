@@ -23,7 +23,7 @@ type Certainty string
 
 // The certainties, from the strongest down.
 const (
-	Resolved Certainty = "resolved" // the graph bound it by scope, import or type
+	Resolved Certainty = "resolved" // the graph has it, and scope, import or type binds it
 	Likely   Certainty = "likely"   // the graph bound it by name alone
 	Text     Certainty = "text"     // only the search found it
 )

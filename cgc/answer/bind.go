@@ -24,7 +24,7 @@ func (e *evidence) bind(o search.Occurrence, targets []search.Definition) (best 
 		switch {
 		case verdict == search.Other, verdict == search.Maybe && trusted && !guessed:
 			continue
-		case guessed && (verdict == search.Is || trusted):
+		case guessed && trusted, verdict == search.Is && len(e.edges[siteOf(o)]) > 0:
 			b.certainty, b.firm = Resolved, true
 		case guessed:
 			b.certainty = Likely

@@ -55,13 +55,26 @@ func (q *inquiry) join(found *search.Result, f facts) *evidence {
 	q.skipped = found.Skipped
 	e := &evidence{found, f, map[site][]edge{}, map[string][]node{}, map[string][]search.Definition{}}
 	for _, call := range f.Calls {
-		at := site{Place{call.Path, call.nameLine()}, call.Name}
+		at := e.siteOfEdge(call)
 		e.edges[at] = append(e.edges[at], call)
 	}
 	for _, n := range f.Nodes {
 		e.nodes[n.Name] = append(e.nodes[n.Name], n)
 	}
 	return e
+}
+
+// longestChain is how many lines a chain of calls may put a name below the start of its expression.
+const longestChain = 20
+
+// siteOfEdge finds the callee's name. For some languages the graph keeps too little of the call to say its line.
+func (e *evidence) siteOfEdge(call edge) site {
+	start, all := Place{call.Path, call.nameLine()}, e.Occurrences(call.Name)
+	i, exact := slices.BinarySearchFunc(all, start, func(o search.Occurrence, p Place) int { return siteOf(o).compare(p) })
+	if !exact && i < len(all) && all[i].Path == start.Path && all[i].Line <= start.Line+longestChain && all[i].Qualifier != "" {
+		return siteOf(all[i])
+	}
+	return site{start, call.Name}
 }
 
 // definitions returns the search's, and the graph's where the search took one for a call or a use.

@@ -150,8 +150,8 @@ func TestNoAnswerIsEmptyOrStaleInSilence(t *testing.T) {
 		c.index(r)
 
 		r.Run("sh", "-c", addRefund)
-		wantText(t, c.callers("total"), `Note: this answer cites files that changed since indexing: "cart.py"`)
-		wantText(t, c.callers("nothing"), `Note: this answer may lack changes made since indexing to "cart.py"`)
+		wantText(t, c.callers("total"), `Note: This answer cites files that changed since indexing: "cart.py"`)
+		wantText(t, c.callers("nothing"), `Note: This answer may lack changes made since indexing to "cart.py"`)
 
 		for _, command := range []string{"sync", "rebuild"} {
 			done := make(chan error)

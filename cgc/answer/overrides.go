@@ -56,7 +56,9 @@ func (e *evidence) overriding(method search.Definition, targets []search.Definit
 		if b.BasePath == "" || b.Path != b.BasePath && slices.ContainsFunc(e.definitions(method.Name), isNamesake) {
 			certainty = Likely
 		}
-		isBase := func(d search.Definition) bool { return d != method && d.Owner == b.Base && isWithin(d.Path, b.BasePath) }
+		isBase := func(d search.Definition) bool {
+			return d != method && d.Owner == b.Base && isWithin(d.Path, b.BasePath)
+		}
 		if slices.ContainsFunc(targets, isBase) {
 			return certainty
 		}

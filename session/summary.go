@@ -25,6 +25,14 @@ type Summary struct {
 	Host  string `json:"host"`
 	Cwd   string `json:"cwd"` // the workspace
 	Model string `json:"model"`
+	// Name is the person's name for the session, else the host's title, else its first prompt.
+	Name string `json:"name"`
+	// Key is its digit in every pane for as long as it lives, or 0 if all nine are taken.
+	Key       int       `json:"key"`
+	Attention Attention `json:"attention"`
+	// Mode is the permission mode, and Effort how hard the model is told to think.
+	Mode   string `json:"mode"`
+	Effort string `json:"effort"`
 
 	Phase Phase `json:"phase"`
 	// Reason says why the agent waits, or how its last turn ended if not well.
@@ -88,10 +96,17 @@ func (s Summary) MarshalJSON() ([]byte, error) {
 		Error   *string  `json:"error"`
 		Reply   *string  `json:"reply"`
 		Usage   *Usage   `json:"usage"`
+
+		Name      *string    `json:"name"`
+		Key       *int       `json:"key"`
+		Attention *Attention `json:"attention"`
+		Mode      *string    `json:"mode"`
+		Effort    *string    `json:"effort"`
 		fields
 	}{
 		nilIfZero(s.ID), nilIfZero(s.Host), nilIfZero(s.Cwd), nilIfZero(s.Model),
-		nilIfZero(s.Outcome), nilIfZero(s.Error), nilIfZero(s.Reply), usage, fields(s),
+		nilIfZero(s.Outcome), nilIfZero(s.Error), nilIfZero(s.Reply), usage,
+		nilIfZero(s.Name), nilIfZero(s.Key), nilIfZero(s.Attention), nilIfZero(s.Mode), nilIfZero(s.Effort), fields(s),
 	})
 }
 
@@ -154,15 +169,17 @@ func (t Tools) Total() (n int) {
 
 // Call is one use of a tool.
 type Call struct {
-	ID      string
-	Agent   string
-	Name    string
-	Text    string // the command, path or query
-	Outcome Outcome
-	Started time.Time
-	Ended   time.Time     // zero while it runs, or if its end was never seen
-	Took    time.Duration // without the wait for permission; zero if the host did not say
-	Edit    *File         // the first file that it changed, with the lines of all
+	ID    string
+	Agent string
+	Name  string
+	Text  string // the command, path or query
+	// Description is the agent's own account of a command, if it gave one.
+	Description string
+	Outcome     Outcome
+	Started     time.Time
+	Ended       time.Time     // zero while it runs, or if its end was never seen
+	Took        time.Duration // without the wait for permission; zero if the host did not say
+	Edit        *File         // the first file that it changed, with the lines of all
 }
 
 // RepeatedFailure is a call that has failed several times in a row.

@@ -32,7 +32,8 @@ func newMCPCommand() *cobra.Command {
 			if userHasGraphServer(hostName, agent, dir) {
 				return mcp.ServeEmpty(ctx, os.Stdin, os.Stdout)
 			}
-			return mcp.Serve(ctx, os.Stdin, os.Stdout, tools.For(agent, dir))
+			// In a host that we wired, only the model reads the answers.
+			return mcp.Serve(ctx, os.Stdin, os.Stdout, tools.For(agent, dir), hostName != "")
 		},
 	}
 	cmd.Flags().StringVar(&hostName, host.WiredFlag, "", "")

@@ -30,17 +30,20 @@ type server struct {
 	*sdk.Server
 	tools tools.Set
 	agent client.Agent
+	// textOnly leaves out structured content.
+	textOnly bool
 }
 
-// Serve offers set until in or ctx ends, and has the graph kept up to date meanwhile.
-func Serve(ctx context.Context, in io.ReadCloser, out io.WriteCloser, set tools.Set) error {
+// Serve offers set until in or ctx ends, and has the graph kept up to date meanwhile. textOnly is for
+// an agent that would give its model an answer's JSON in place of the shorter text.
+func Serve(ctx context.Context, in io.ReadCloser, out io.WriteCloser, set tools.Set, textOnly bool) error {
 	self, err := proc.Self()
 	if err != nil {
 		return err
 	}
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	s := server{newSDKServer(), set, client.Agent{Process: self}}
+	s := server{newSDKServer(), set, client.Agent{Process: self}, textOnly}
 	s.register()
 	defer client.Unregister(set.Root(), s.agent)
 
@@ -123,7 +126,7 @@ func (s server) call(ctx context.Context, req *sdk.CallToolRequest) (*sdk.CallTo
 		return nil, errCancelled
 	}
 	result := &sdk.CallToolResult{Content: []sdk.Content{&sdk.TextContent{Text: reply.Text}}, IsError: reply.Failed}
-	if reply.Structured != nil {
+	if reply.Structured != nil && !s.textOnly {
 		result.StructuredContent = reply.Structured
 	}
 	if reply.Caveat != "" {

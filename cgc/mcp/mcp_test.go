@@ -59,7 +59,7 @@ func start(t *testing.T, serve func(context.Context, io.ReadCloser, io.WriteClos
 func startIn(t *testing.T, p keepertest.Project) agent {
 	t.Helper()
 	return start(t, func(ctx context.Context, in io.ReadCloser, out io.WriteCloser) error {
-		return Serve(ctx, in, out, tools.For(proc.ID{}, p.Root))
+		return Serve(ctx, in, out, tools.For(proc.ID{}, p.Root), false)
 	})
 }
 

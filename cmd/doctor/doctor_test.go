@@ -27,7 +27,7 @@ func TestMain(m *testing.M) {
 		keepertest.Main(m)
 	} else if _, err := os.Stat(filepath.Join(os.Getenv("HOME"), "no-mcp")); err != nil {
 		dir, _ := os.Getwd()
-		store.Log("mcp", mcp.Serve(context.Background(), os.Stdin, os.Stdout, tools.For(proc.ID{}, dir)))
+		store.Log("mcp", mcp.Serve(context.Background(), os.Stdin, os.Stdout, tools.For(proc.ID{}, dir), false))
 	}
 }
 

@@ -337,7 +337,7 @@ func TestClaudeUsesTheSharedServer(t *testing.T) {
 		claude.Ask("add refunds", rig.Bash("grep -n total cart.py"), rig.Bash(addRefund),
 			rig.Call(server+"__analyze_code_relationships", rig.Input{"query_type": "find_callers", "target": "total"}))
 		last := r.Model.RequestsFor("add refunds")[3]
-		wantText(t, last.Body.Get("messages|@reverse|#(role==\"user\")").Raw, "refund")
+		wantText(t, last.Body.Get("messages|@reverse|#(role==\"user\")").Raw, "refund", "cart.py:")
 		if got := last.Count("The code graph covers"); got != 1 {
 			t.Errorf("%d coverage notes", got)
 		}

@@ -81,8 +81,10 @@ func TestAKilledRunLeavesNoCleanRecord(t *testing.T) {
 	killAgent()
 	m.must(os.Remove(inHome("stall")))
 	m.awaitFreeDatabase()
+	// A dying process closes its socket before it is seen to be gone.
+	m.await("the keeper gone", func() bool { return !client.Recorded(m.Root).Watched })
 
-	if recorded := client.Recorded(m.Root); recorded.State != cgc.Rebuilding || recorded.Watched {
+	if recorded := client.Recorded(m.Root); recorded.State != cgc.Rebuilding {
 		t.Errorf("the record has %+v", recorded)
 	}
 	for _, gate := range []cgc.Gate{project.Inspect(m.Root), m.status()} {

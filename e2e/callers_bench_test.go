@@ -39,7 +39,7 @@ func BenchmarkCallers(b *testing.B) {
 }
 
 func scoreCallers(b *testing.B, project string) {
-	r := corpusRig(b, project)
+	r := corpusRig(b, "falkor", project)
 	truth := decoded[corpus.Truth](b, r.Read(rig.Source(".tools/corpus/"+project+"/truth.json")))
 	sample := truth.Sample(sampleSize)
 	var peer corpus.Score
@@ -89,10 +89,10 @@ func scoreCallers(b *testing.B, project string) {
 	b.ReportMetric(median(sizes), "median-bytes/rg")
 }
 
-// corpusRig is a machine with cgc on Kuzu, codegraph and rg, whose workspace is a project of the corpus.
-func corpusRig(b *testing.B, project string) *rig.Rig {
+// corpusRig is a machine with a kind of cgc, codegraph and rg, whose workspace is a project of the corpus.
+func corpusRig(b *testing.B, kind, project string) *rig.Rig {
 	r := rig.New(b)
-	r.Link("cgc", rig.Source(".tools/cgc-locking/bin/cgc"))
+	r.Link("cgc", rig.Source(".tools/cgc-"+kind+"/bin/cgc"))
 	r.Link("codegraph", codegraphFile(b, "bin/codegraph"))
 	r.Setenv("DO_NOT_TRACK", "1")
 	rg, err := exec.LookPath("rg")

@@ -27,13 +27,19 @@ var editedFiles = []string{
 	"django/core/management/commands/check.py",
 }
 
-// BenchmarkEdits measures what edits to Django cost, on Kuzu, beside `codegraph sync` on a copy.
+// BenchmarkEdits measures what edits to Django cost, on FalkorDB Lite and on Kuzu, beside `codegraph sync` on a copy.
 //
 // The first edit comes as a session starts, with no process of ours running, and a query comes right after it.
 // The other edits find the server warm. Their CPU time is the mean over the keeper and the server, so it includes
 // work that these put off. The growth is from the end of the first edit to the most that the server held after any other.
 func BenchmarkEdits(b *testing.B) {
-	r, peer := corpusRig(b, "django"), corpusRig(b, "django")
+	for _, kind := range []string{"falkor", "locking"} {
+		b.Run(kind, func(b *testing.B) { measureEdits(b, kind) })
+	}
+}
+
+func measureEdits(b *testing.B, kind string) {
+	r, peer := corpusRig(b, kind, "django"), corpusRig(b, kind, "django")
 	r.Timeout = 2 * time.Minute
 	index := secondsOf(func() { indexCorpus(b, r) })
 	peerIndex := secondsOf(func() { peer.Run("codegraph", "init") })
@@ -83,8 +89,10 @@ func BenchmarkEdits(b *testing.B) {
 	cpuAfter, _ := graphUsage(r)
 
 	// An answer about callers would find these by its search, with or without the graph.
-	count := `MATCH (:Function)-[:CALLS]->(f:Function) WHERE f.name STARTS WITH 'added_' RETURN 'calls=' + CAST(count(f), 'STRING') + '.' AS n`
-	wantText(b, session.call("execute_cypher_query", rig.Input{"cypher_query": count}), fmt.Sprintf("calls=%d.", 1+len(seconds)))
+	count := `MATCH (:Function)-[:CALLS]->(f:Function) WHERE f.name STARTS WITH 'added_' RETURN count(f) AS calls`
+	if got := session.call("execute_cypher_query", rig.Input{"cypher_query": count}); int(gjson.Get(got, "results.0.calls").Int()) != 1+len(seconds) {
+		b.Errorf("want %d new calls in the graph, got %s", 1+len(seconds), got)
+	}
 	last := min(len(seconds), peerEdits)
 	wantText(b, peer.Run("codegraph", "callers", fmt.Sprint("added_", last)), fmt.Sprint("uses_added_", last))
 
@@ -110,9 +118,10 @@ func addCaller(r *rig.Rig, n int) {
 }
 
 // graphUsage is the CPU time that the keeper and the server have used so far, and the memory that the server holds.
+// FalkorDB Lite's Redis counts as part of the server.
 func graphUsage(r *rig.Rig) (cpu time.Duration, serverMiB float64) {
 	for _, p := range r.Processes() {
-		server := strings.HasPrefix(filepath.Base(p.Args[0]), "python")
+		server := strings.HasPrefix(filepath.Base(p.Args[0]), "python") || strings.Contains(p.Args[0], "redis-server")
 		if server || slices.Contains(p.Args, "keeper") {
 			cpu += r.CPUTime(p.PID)
 		}

@@ -6,9 +6,11 @@ from datetime import datetime, timezone
 from pathlib import Path
 from typing import Any
 
+from bulk import Rewriter
 from claim import Claim, finished_at
 from codegraphcontext.tools.indexing.persistence.writer import GraphWriter
 from codegraphcontext.utils.git_utils import get_repo_commit_hash
+from patching import TRIED
 
 
 class Graph:
@@ -18,8 +20,8 @@ class Graph:
         self.driver, self.raise_if_stopped = builder.driver, raise_if_stopped
         self.root, self.prefix = str(root), str(root).rstrip("/") + "/"
         self.claim = Claim(self.driver, self.root)
-        self.writer = GraphWriter(self, builder.db_manager)
         self.backend: str = builder.db_manager.get_backend_type()
+        self.writer = GraphWriter(Rewriter(self, self.backend) if TRIED else self, builder.db_manager)
         found = self.query("MATCH (r:Repository) RETURN r.path AS path, r.indexed_at AS stamp, r.commit_hash AS head")
         own = next((row for row in found if row["path"] == self.root), None)
         self.exists = own is not None
@@ -59,6 +61,10 @@ class Graph:
     def files_among(self, paths: Collection[str]) -> set[str]:
         text = "MATCH (n:File) WHERE n.path IN $paths RETURN n.path AS path"
         return {row["path"] for row in self.query(text, paths=list(paths))} if paths else set()
+
+    def functions_named(self, names: Collection[str]) -> set[tuple[str, str]]:
+        text = "MATCH (n:Function) WHERE n.name IN $names RETURN DISTINCT n.name AS name, n.path AS path"
+        return {(row["name"], row["path"]) for row in self.query(text, names=list(names))}
 
     def overlaps(self) -> bool:
         return bool(self.nested_roots) or self.prefix.startswith(self.other_roots)

@@ -9,6 +9,7 @@ Rows = dict[str, dict[str, OwnedRows]]  # By writer method, in the pipeline's or
 
 CALLS, INHERITANCE = "write_function_call_groups", "write_inheritance_links"
 TABLES, SPRING_DATA = "write_orm_mappings", "write_spring_data_repo_links"
+DECORATORS = "write_decorated_by_links"
 NO_OWNER = ""
 
 # For each writer method, the row key that names the owner, and the edge types that it writes.
@@ -21,7 +22,7 @@ WRITERS: dict[str, tuple[str, tuple[str, ...]]] = {
     "write_partial_of_links": ("path", ("PARTIAL_OF",)),
     "write_part_of_links": ("child_path", ("PART_OF",)),
     "write_metaclass_links": ("path", ("METACLASS",)),
-    "write_decorated_by_links": ("decorated_path", ("DECORATED_BY",)),
+    DECORATORS: ("decorated_path", ("DECORATED_BY",)),
     "write_binds_links": ("source_path", ("BINDS",)),
     "write_previews_links": ("preview_path", ("PREVIEWS",)),
     "write_spring_inject_links": ("injector_path", ("INJECTS",)),

@@ -18,6 +18,7 @@ import plan
 import scope
 from codegraphcontext.utils.debug_log import warning_logger
 from graph import Graph
+from patching import TRIED
 from snapshots import Snapshot, Snapshots
 
 RUNS_PER_CHECKPOINT = 8
@@ -237,6 +238,10 @@ class Run:
                 for position, row in new.rows[method].get(owner, ())
                 if owner in owners or links.ends_in(row, written) or links.refers_to_type(row, names)
             ]
+            if rows and method == links.DECORATORS and TRIED:
+                # Most decorators are not the project's own, and cgc would spend two statements on each.
+                found = graph.functions_named({row["decorator_name"] for _, row in rows})
+                rows = [(at, row) for at, row in rows if (row["decorator_name"], row["decorator_path"]) in found]
             if rows:
                 links.write(graph.writer, method, rows)
 

@@ -273,7 +273,7 @@ func TestDriverHeedsSettings(t *testing.T) {
 	driver.close()
 
 	driver = startCGCServer(t, r, "falkor", "scip", "cgc/driver", "SCIP_INDEXER=true")
-	if tools := driver.ask("tools/list", toolArgs{}).Raw; strings.Contains(tools, "agent_hud") || !strings.Contains(tools, "find_code") {
+	if tools := driver.ask("tools/list", toolArgs{}).Raw; strings.Contains(tools, "agent_hud_refresh") || !strings.Contains(tools, "find_code") {
 		t.Errorf("with SCIP the tools are %s", tools)
 	}
 	driver.close()

@@ -1,7 +1,7 @@
 // Package answer turns a question about the code into path:line rows that say how sure they are.
 //
-// A search of the workspace finds the places, so none is missed and none is stale. The graph's
-// edges then say which definition each of them means.
+// A search of the workspace finds the places, so none is missed and none is stale. The source's
+// scopes, imports and types, or else the graph's edges, then say which definition each of them means.
 package answer
 
 import (
@@ -23,7 +23,7 @@ type Certainty string
 
 // The certainties, from the strongest down.
 const (
-	Resolved Certainty = "resolved" // the graph has it, and scope, import or type binds it
+	Resolved Certainty = "resolved" // scope, import or type binds it
 	Likely   Certainty = "likely"   // the graph bound it by name alone
 	Text     Certainty = "text"     // only the search found it
 )

@@ -102,11 +102,51 @@ func TestEdgesThatTheSourceDeniesAreDropped(t *testing.T) {
 	}
 }
 
+func oneFile(t *testing.T, name, source string) string {
+	t.Helper()
+	root := t.TempDir()
+	if err := os.WriteFile(filepath.Join(root, name), []byte(source), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	return root
+}
+
+var emptyGraph = graphWith(cgc.Gate{State: cgc.Clean}, "{}")
+
 func TestEdgesOfAChangedFileProveNothing(t *testing.T) {
-	gate := cgc.Gate{State: cgc.Drift, Drift: []cgc.FileDrift{{Path: "main.go", Change: cgc.Modified}}}
-	wantText(t, ask(t, example(t, "go"), graphWith(gate, edgesToNew), "callers New"), `New (queue/queue.go:5) callers: 1
-main.go:10 text
-Note: This answer cites files that changed since indexing: "main.go". Read them rather than trust it.`)
+	const edge = `{"calls":[{"path":"a.py","line":3,"tier":3,"name":"save","target_path":"a.py","target_line":2}]}`
+	root := oneFile(t, "a.py", "class A:\n    def save(self): pass\nload().save()")
+	wantText(t, ask(t, root, graphWith(cgc.Gate{State: cgc.Clean}, edge), "callers save"), "save (a.py:2) callers: 1\na.py:3 resolved")
+	gate := cgc.Gate{State: cgc.Drift, Drift: []cgc.FileDrift{{Path: "a.py", Change: cgc.Modified}}}
+	wantText(t, ask(t, root, graphWith(gate, edge), "callers save"), `save (a.py:2) callers: 1
+a.py:3 text
+Note: This answer cites files that changed since indexing: "a.py". Read them rather than trust it.`)
+}
+
+func TestTheSourceAloneCanResolveACall(t *testing.T) {
+	wantText(t, ask(t, example(t, "go"), emptyGraph, "callers New"), "New (queue/queue.go:5) callers: 1\nmain.go:10 resolved")
+}
+
+func TestABareNameInAFileMeansItsFunction(t *testing.T) {
+	root := oneFile(t, "a.py", "def save(): pass\nclass A:\n    def save(self): pass\nsave()\nA().save()")
+	wantText(t, ask(t, root, emptyGraph, "callers a.py:save"), `save (a.py:1) callers: 1
+a.py:4 resolved
+Note: For the method of this name (a.py:3), give its class or no file.`)
+}
+
+func TestCallsThatFitManyDefinitionsAreOnlyCounted(t *testing.T) {
+	source := "load().size();\nclass Base { size() {} }\n"
+	for i := range manyRivals {
+		source += fmt.Sprintf("class Sub%d extends Base { size() {} }\n", i)
+	}
+	typed, untyped := oneFile(t, "a.ts", source), oneFile(t, "a.js", source)
+	wantText(t, ask(t, typed, emptyGraph, "callers Sub0.size"), `Sub0.size (a.ts:3) callers: 0
+Note: Calls on a value of unknown type, which fit several other definitions too, are left out: 1. To see them, ask for size with no class or file.`)
+	for question, root := range map[string]string{"callers size": typed, "callers Base.size": typed, "callers Sub0.size": untyped} {
+		if got := ask(t, root, emptyGraph, question); len(got.Rows) != 1 {
+			t.Errorf("got %s", got)
+		}
+	}
 }
 
 func TestAFileThatDoesNotParseIsNamedWhereItMatters(t *testing.T) {
@@ -128,14 +168,11 @@ func TestSeveralSymbolsAreAnsweredAtOnce(t *testing.T) {
 }
 
 func TestAWalkStopsAtItsBudgetAndSaysSo(t *testing.T) {
-	root, source := t.TempDir(), []string{"def leaf(): return leaf()"}
+	source := []string{"def leaf(): return leaf()"}
 	for i := range walkFunctions + 1 {
 		source = append(source, fmt.Sprintf("def f%d():\n    leaf()", i))
 	}
-	if err := os.WriteFile(filepath.Join(root, "a.py"), []byte(strings.Join(source, "\n")), 0o600); err != nil {
-		t.Fatal(err)
-	}
-	got := ask(t, root, coldGraph, "impact leaf")
+	got := ask(t, oneFile(t, "a.py", strings.Join(source, "\n")), coldGraph, "impact leaf")
 	if len(got.Rows) != cgc.DefaultLimit || got.Total != walkFunctions+2 || !got.Truncated || !strings.Contains(got.Notes[0], "budget") {
 		t.Errorf("got %d of %d rows, with %q", len(got.Rows), got.Total, got.Notes)
 	}

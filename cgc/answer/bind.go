@@ -24,7 +24,7 @@ func (e *evidence) bind(o search.Occurrence, targets []search.Definition) (best 
 		switch {
 		case verdict == search.Other, verdict == search.Maybe && trusted && !guessed:
 			continue
-		case guessed && trusted, verdict == search.Is && len(e.edges[siteOf(o)]) > 0:
+		case guessed && trusted, verdict == search.Is && e.hasGraph:
 			b.certainty, b.firm = Resolved, true
 		case guessed:
 			b.certainty = Likely
@@ -52,6 +52,23 @@ func (e *evidence) graphTargets(o search.Occurrence) (targets []search.Definitio
 		}
 	}
 	return targets, trusted && len(targets) == 1 && e.Judge(o, targets[0]) != search.Other
+}
+
+// manyRivals is how many other definitions a call must fit before it is too unlikely to list.
+const manyRivals = 4
+
+// isLongShot reports whether nothing but its name ties a call to the targets, and it fits many others as well.
+func (e *evidence) isLongShot(l link, targets []search.Definition) bool {
+	if l.firm || !e.IsBlind(l.Occurrence) {
+		return false
+	}
+	rivals := 0
+	for _, d := range e.definitions(l.Name) {
+		if rivals < manyRivals && !slices.Contains(targets, d) && e.Competes(d, l.target) && e.Judge(l.Occurrence, d) == search.Maybe {
+			rivals++
+		}
+	}
+	return rivals == manyRivals
 }
 
 // A link is a call from one function to another.

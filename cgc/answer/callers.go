@@ -3,6 +3,7 @@ package answer
 import (
 	"context"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"agent-hud/cgc/search"
@@ -27,15 +28,29 @@ func (q *inquiry) callers(ctx context.Context, symbols []Symbol) ([]Answer, erro
 		if len(targets) == 0 {
 			answer.Rows = e.callsAsWritten(symbol)
 		} else {
-			for _, l := range e.linksTo(targets) {
-				answer.Rows = append(answer.Rows, l.row())
-			}
-			e.explainCallers(&answer, targets)
+			e.listCallers(&answer, targets)
 		}
 		answer.sort()
 		answers = append(answers, answer)
 	}
 	return answers, nil
+}
+
+func (e *evidence) listCallers(a *Answer, targets []search.Definition) {
+	longShots := 0
+	for _, l := range e.linksTo(targets) {
+		if e.isLongShot(l, targets) {
+			longShots++
+		} else {
+			a.Rows = append(a.Rows, l.row())
+		}
+	}
+	if longShots > 0 {
+		a.note("Calls on a value of unknown type, which fit several other definitions too, are left out: %d. "+
+			"To see them, ask for %s with no class or file.", longShots, targets[0].Name)
+	} else {
+		e.explainCallers(a, targets)
+	}
 }
 
 func (q *inquiry) gatherCallers(ctx context.Context, symbols ...Symbol) (*evidence, error) {
@@ -78,11 +93,25 @@ func (q *inquiry) targets(e *evidence, symbol Symbol) []search.Definition {
 // begin starts an answer about a symbol. If that has no definition, the answer says so.
 func (q *inquiry) begin(e *evidence, kind Kind, symbol Symbol) (Answer, []search.Definition) {
 	targets := q.targets(e, symbol)
-	answer := Answer{Kind: kind, Symbol: symbol.String(), Definitions: placesOf(targets)}
+	answer := Answer{Kind: kind, Symbol: symbol.String()}
 	if len(targets) == 0 {
 		e.explainUndefined(&answer, symbol)
+	} else if kind != Overrides && len(symbol.Scope) == 0 && symbol.File == targets[0].Path {
+		targets = e.preferFunctions(&answer, targets)
 	}
+	answer.Definitions = placesOf(targets)
 	return answer, targets
+}
+
+// preferFunctions takes a bare name for a file's function rather than its methods, which have fuller names.
+func (e *evidence) preferFunctions(a *Answer, all []search.Definition) []search.Definition {
+	functions := slices.DeleteFunc(slices.Clone(all), e.IsMember)
+	if len(functions) == 0 || len(functions) == len(all) {
+		return all
+	}
+	methods := slices.DeleteFunc(all, func(d search.Definition) bool { return !e.IsMember(d) })
+	a.note("For the method of this name (%s), give its class or no file.", listOf(placesOf(methods)))
+	return functions
 }
 
 // callsAsWritten returns the calls of a symbol that is defined outside the workspace, such as errors.New.

@@ -17,6 +17,8 @@ type evidence struct {
 	edges   map[site][]edge
 	nodes   map[string][]node
 	defined map[string][]search.Definition
+	// hasGraph is false while the search answers alone, and then no row is marked as resolved.
+	hasGraph bool
 }
 
 // A site is a name on a line.
@@ -53,7 +55,7 @@ func (q *inquiry) gather(ctx context.Context, names []string, r request) (*evide
 
 func (q *inquiry) join(found *search.Result, f facts) *evidence {
 	q.skipped = found.Skipped
-	e := &evidence{found, f, map[site][]edge{}, map[string][]node{}, map[string][]search.Definition{}}
+	e := &evidence{found, f, map[site][]edge{}, map[string][]node{}, map[string][]search.Definition{}, q.unread == nil}
 	for _, call := range f.Calls {
 		at := e.siteOfEdge(call)
 		e.edges[at] = append(e.edges[at], call)

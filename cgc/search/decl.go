@@ -8,7 +8,7 @@ const (
 	class     // any named type that can have members
 	alias     // another name for a type, or a type parameter
 	extension // Rust's impl block
-	namespace // Rust's mod
+	namespace // Rust's mod, or TypeScript's namespace
 	macro
 	imported
 )

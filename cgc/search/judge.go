@@ -41,6 +41,30 @@ func (r *Result) Judge(o Occurrence, d Definition) Verdict {
 	return Maybe
 }
 
+// IsBlind reports whether an occurrence is a member of a value whose type is declared somewhere, but was not found.
+// In Python and JavaScript most values declare none, so that says nothing.
+func (r *Result) IsBlind(o Occurrence) bool {
+	f := o.file
+	isTyped := f != nil && (f.family == rust || f.family == golang || f.family == script && strings.Contains(path.Ext(f.path), "ts"))
+	return isTyped && f.is(o.token-1, ".", "?.") && r.resolve(f, o.token).kind == unknown
+}
+
+// Competes reports whether a call on a value of unknown type is as likely to mean the rival as to mean d.
+// An override does not compete with its base, nor a function with a method.
+func (r *Result) Competes(rival, d Definition) bool {
+	a, b := r.locate(rival), r.locate(d)
+	if a == nil || b == nil || a == b {
+		return false
+	}
+	return !b.member || a.member && !r.derives(r.ownerOf(a), r.ownerOf(b))
+}
+
+// IsMember reports whether a definition is reached through a value or a type, as a method is.
+func (r *Result) IsMember(d Definition) bool {
+	found := r.locate(d)
+	return found != nil && found.member
+}
+
 // locate returns the declaration of d: the one of its name and owner that is nearest to its line.
 func (r *Result) locate(d Definition) *decl {
 	best, known := r.located[d]

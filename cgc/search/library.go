@@ -14,7 +14,7 @@ var (
 		"RwLock Sequence Set Vec VecDeque list set")
 	// otherGenerics take type arguments and have only their own methods.
 	otherGenerics = words("BinaryHeap BufReader BufWriter Collection DefaultDict Deque FrozenSet Generator Generic IO Iter MutableMapping " +
-		"MutableSequence MutableSet Pattern Peekable Protocol Range Receiver Sender Tuple defaultdict deque")
+		"MutableSequence MutableSet OccupiedEntry Pattern Peekable Protocol Range Receiver Sender Tuple VacantEntry defaultdict deque")
 	// dictionaries give values of their second type argument for a key.
 	dictionaries = words("BTreeMap Dict HashMap IndexMap Map Mapping ReadonlyMap WeakMap dict")
 	// plainLibraries are the Rust modules and types whose functions return nothing of the project's.
@@ -74,6 +74,8 @@ func (p *project) foreignResult(f *file, callee ref, argument span) ref {
 // methodResult returns what a method of a library's value gives.
 func methodResult(f *file, of ref, name string, hasDefault bool) ref {
 	switch {
+	case of.name == "OccupiedEntry" || of.name == "VacantEntry":
+		return ref{} // the key or the value of a map
 	case of.entry != nil && (f.family == rust && entryMethods[name] || name == "values"):
 		return ref{kind: foreignValue, item: of.entry}
 	case of.entry != nil && name == "get" && !hasDefault:

@@ -139,9 +139,14 @@ func (p *project) basesOf(t *decl) []ref {
 		all = append(all, p.typeAt(t.file, i))
 	}
 	for _, impl := range t.file.decls[t.name] {
-		if impl.kind == extension && len(impl.bases) > 0 {
-			all = append(all, p.typeAt(t.file, impl.bases[0]))
+		if impl.kind != extension || len(impl.bases) == 0 {
+			continue
 		}
+		trait := p.typeAt(t.file, impl.bases[0])
+		if !trait.isKnown() && p.name(t.file, t.file.pathEnd(impl.bases[0]), true).kind == foreign {
+			trait = ref{kind: foreignValue} // such as From<T>, which declares nothing of the project's
+		}
+		all = append(all, trait)
 	}
 	for _, target := range t.file.decls["Target"] {
 		if target.owner == t.name && target.kind == alias {

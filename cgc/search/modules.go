@@ -24,11 +24,7 @@ type packageKey struct {
 	name   string
 }
 
-var (
-	goModule         = regexp.MustCompile(`(?m)^module\s+"?([^\s"]+)`)
-	scriptExtensions = []string{".ts", ".tsx", ".js", ".jsx", ".mts", ".cts", ".mjs", ".cjs", ".d.ts"}
-	nodeModules      = words("assert buffer child_process crypto events fs http https net os path stream url util zlib")
-)
+var goModule = regexp.MustCompile(`(?m)^module\s+"?([^\s"]+)`)
 
 func (p *project) readManifests() {
 	if p.packages != nil {
@@ -144,29 +140,6 @@ func (p *project) pythonRootsOf(top string) []string {
 		}
 	}
 	return p.pythonRoots[top]
-}
-
-func (p *project) scriptModule(f *file, name string) ref {
-	if !strings.HasPrefix(name, ".") {
-		p.readManifests()
-		parts := strings.Split(name, "/")
-		pkg := parts[0]
-		if strings.HasPrefix(pkg, "@") && len(parts) > 1 {
-			pkg += "/" + parts[1]
-		}
-		if _, own := p.packages[packageKey{script, pkg}]; !own && (p.dependencies[pkg] || nodeModules[name] || strings.HasPrefix(name, "node:")) {
-			return ref{kind: foreign, name: name}
-		}
-		return ref{kind: someModule} // a bundler or tsconfig.json may map it to any file
-	}
-	whole := path.Join(path.Dir(f.path), name)
-	candidates := []string{whole}
-	for _, stem := range []string{whole, strings.TrimSuffix(whole, path.Ext(whole)), whole + "/index"} {
-		for _, extension := range scriptExtensions {
-			candidates = append(candidates, stem+extension)
-		}
-	}
-	return p.moduleAt(candidates...)
 }
 
 func (p *project) goPackage(name string) ref {

@@ -17,6 +17,10 @@ func (f *file) outlineScript(i int) int {
 		f.scriptFunction(i)
 	case "class", "interface", "enum":
 		f.scriptClass(i)
+	case "namespace":
+		if f.isName(i+1) && f.text(i+2) == "{" {
+			f.setBody(f.declare(namespace, i+1, f.block(i)), f.inside(i+2))
+		}
 	case "type":
 		if f.isName(i+1) && f.text(f.afterAngles(i+2)) == "=" {
 			f.scriptAlias(i + 1)

@@ -50,6 +50,7 @@ type project struct {
 	// The resolution that is under way.
 	depth, steps int
 	searching    []globSearch
+	expanding    expansion
 }
 
 func openProject(ctx context.Context, root string) (*project, error) {

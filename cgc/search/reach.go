@@ -30,7 +30,7 @@ func (r *Result) canReach(got ref, o Occurrence, want *decl) bool {
 		return false
 	}
 	// In Python and JavaScript a module is a value, and any object can be given a function.
-	inNamespace := want.parent == nil && !want.isGlobal()
+	inNamespace := want.parent == nil && !want.isGlobal() || want.parent.isNamespace() && f.text(i-2) == want.parent.name
 	return want.kind == class || inNamespace || got.kind == absent && got.via == nil ||
 		f.text(i-2) == moduleName(want.file.path) || r.isStored(want.name)
 }

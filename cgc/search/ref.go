@@ -26,6 +26,7 @@ type ref struct {
 	tuple int    // the bracket, in file, of a tuple's type
 	item  *ref   // what a container holds
 	entry *ref   // what a dictionary gives for a key
+	key   *ref   // the first of a pair from a Rust map, whose second is entry
 	via   *ref   // the receiver through which a member was reached
 
 	options []ref

@@ -35,6 +35,9 @@ func (p *project) name(f *file, i int, asType bool) ref {
 			return p.member(p.name(f, f.operand(i), true), f.text(i), asType)
 		}
 		receiver := p.value(f, f.operand(i))
+		if f.family == rust && receiver.kind == declared && receiver.decl.kind == function {
+			receiver = ref{kind: foreignValue} // a function has only the methods of traits
+		}
 		if f.family == rust && receiver.kind == instance {
 			return p.typeMember(receiver, f.text(i), func(d *decl) bool { return d.kind == function == (f.arguments(i) > 0) })
 		}
@@ -161,7 +164,9 @@ func (p *project) choose(decls []*decl) ref {
 	isImported := slices.ContainsFunc(decls, func(d *decl) bool { return d.kind == imported })
 	if !isImported || own >= 0 && decls[0].file.family == rust {
 		d := decls[max(own, 0)]
-		if d.kind == namespace {
+		if d.kind == namespace && d.file.family == script && len(decls) > 1 {
+			return ref{} // TypeScript merges them
+		} else if d.kind == namespace {
 			return p.rustChild(d)
 		}
 		return ref{kind: declared, decl: d, several: len(decls) > 1}

@@ -11,7 +11,7 @@ func (p *project) result(f *file, i, open int) ref {
 	case f.isMacroCall(i) && (name == "vec" || name == "format"):
 		return ref{kind: foreignValue}
 	case f.isMacroCall(i):
-		return ref{}
+		return p.macroResult(f, i, first)
 	case f.family == python && name == "super" && (first.to == first.from || f.enclosing(i, (*decl).isType) == p.value(f, first.to-1).decl):
 		return p.superOf(f.enclosing(i, (*decl).isType))
 	case f.family == golang && !f.qualified(i) && (name == "new" || name == "make"):
@@ -24,6 +24,9 @@ func (p *project) result(f *file, i, open int) ref {
 		return ref{kind: someModule}
 	}
 	callee := p.name(f, i, false)
+	if f.is(i, "parse", "collect") && f.text(i-1) == "." && f.text(i+1) == "::" && callee.kind != declared {
+		return p.converted(f, i)
+	}
 	if callee.kind == foreign {
 		return p.foreignResult(f, callee, first)
 	}
@@ -48,9 +51,27 @@ func (p *project) result(f *file, i, open int) ref {
 	case d.typ > 0 && d.file.is(d.file.pathEnd(d.typ), "this", "Self") && receiver.decl.isType():
 		return ref{kind: instance, decl: receiver.decl}
 	case callee.several && f.family != golang && f.family != rust:
-		return ref{} // overloads
+		return p.overloadResult(d, len(f.items(open)), open > i+1)
 	}
 	return p.resultOf(d)
+}
+
+// overloadResult returns what a TypeScript function with several signatures gives for a number of arguments.
+func (p *project) overloadResult(d *decl, arguments int, hasTypeArguments bool) ref {
+	var options []ref
+	for _, other := range d.file.decls[d.name] {
+		isSignature := other.kind == function && other.parent == d.parent && other.visible == d.visible && other.body == span{}
+		if d.file.family != script || !isSignature {
+			continue
+		}
+		if least, most := other.arity(); arguments < least || arguments > most {
+			continue
+		}
+		if options = append(options, p.typeAt(d.file, other.typ)); arguments == 0 && !hasTypeArguments {
+			break // nothing can rule out the first that fits
+		}
+	}
+	return oneOf(options)
 }
 
 func (p *project) resultOf(d *decl) ref {

@@ -23,7 +23,11 @@ func (p *project) instanceOf(d *decl) ref {
 			}
 		}
 		isFamiliar := v.kind == instance || f.is(d.typ, "AsRef", "IntoIterator", "Iterator")
-		if !isFamiliar || bounds != 1 || f.text(f.afterAngles(f.pathEnd(d.typ)+1)) == "+" {
+		end := f.afterAngles(f.pathEnd(d.typ) + 1)
+		if f.text(end) == "+" && f.text(end+1) == "?" {
+			end += 3 // ?Sized adds no methods
+		}
+		if !isFamiliar || bounds != 1 || f.text(end) == "+" {
 			return ref{}
 		}
 		return v
@@ -105,6 +109,9 @@ func (p *project) compoundType(f *file, i int) ref {
 
 // tupleField returns a field, by number, of a Rust tuple, tuple struct or variant.
 func (p *project) tupleField(of ref, n int) ref {
+	if of.key != nil && n < 2 {
+		return [...]ref{*of.key, *of.entry}[n]
+	}
 	f, open := of.file, of.tuple
 	if of.decl != nil {
 		f, open = of.decl.file, of.decl.params
@@ -156,7 +163,10 @@ func (p *project) namedType(f *file, i, arguments int) ref {
 			v.plain = v.item.plain
 		} else if dictionaries[v.name] {
 			entry := p.typeAt(f, f.find(arguments, ",", ">")+1)
-			v.entry = &entry
+			if v.entry = &entry; f.family == rust {
+				key := p.typeAt(f, arguments)
+				*v.item = ref{kind: foreignValue, key: &key, entry: &entry}
+			}
 		} else if f.family != golang && !f.builtins[v.name] && !otherGenerics[v.name] {
 			return ref{} // it may have the methods of its argument, as a smart pointer has
 		}

@@ -11,6 +11,8 @@ func (p *project) value(f *file, i int) ref {
 			return p.tupleField(p.value(f, i-2), int(text[0]-'0'))
 		case text == "__dict__":
 			return ref{kind: foreignValue}
+		case p.expanding.binds(f, i):
+			return p.expanding.value
 		case f.kind(i) == word:
 			return p.heldAt(f, i)
 		case text == "?":
@@ -21,6 +23,8 @@ func (p *project) value(f *file, i int) ref {
 			return p.typeAt(f, open+1)
 		case text == ")" && operand > 0:
 			return p.result(f, operand, open)
+		case text == ")" && f.family == rust && len(f.items(open)) > 1:
+			return ref{kind: foreignValue} // a tuple
 		case text == ")" && open > 0:
 			return p.spanValue(f, span{open + 1, i})
 		case text == "}" && operand > 0:
@@ -66,6 +70,9 @@ func (p *project) spanValue(f *file, s span) ref {
 			right++
 		}
 		return p.deeper(func() ref { return oneOf([]ref{p.spanValue(f, span{start, or}), p.spanValue(f, span{right, s.to})}) })
+	}
+	if f.family == rust && f.text(start) == "$" {
+		start++ // a macro's parameter
 	}
 	if f.chainStart(s.to-1) != start {
 		return ref{}

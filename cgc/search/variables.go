@@ -158,6 +158,8 @@ func (p *project) assigned(d *decl) ref {
 			return p.typeAt(callee.decl.file, callee.decl.file.goResult(callee.decl.params, d.place))
 		}
 		return ref{}
+	case d.value == span{} && !d.member && f.family == rust:
+		return p.closureParam(f, d.at)
 	case d.value == span{} && !d.member:
 		return p.callbackParam(d)
 	}
@@ -190,9 +192,14 @@ func (p *project) matched(d *decl, i int) ref {
 		if f.text(d.pattern.from-1) == "for" {
 			return itemOf(p.iterated(p.spanValue(f, d.whole)))
 		}
+		if d.whole == (span{}) && f.is(d.pattern.to, "|", ",") {
+			return p.closureParam(f, d.pattern.from)
+		}
 		return p.spanValue(f, d.whole)
 	case f.is(open-1, "Some", "Ok"):
 		return itemOf(p.matched(d, open))
+	case f.is(open-1, "Occupied", "Vacant") && p.name(f, open-1, false).kind == foreign:
+		return ref{kind: foreignValue, name: f.text(open-1) + "Entry"}
 	case f.text(open) == "(" && f.isName(open-1):
 		return p.tupleField(p.name(f, open-1, false), f.position(i))
 	case f.text(open) == "(":
@@ -224,7 +231,7 @@ func (p *project) callbackParam(d *decl) ref {
 	switch {
 	case f.family == script && f.arrowAfter(f.parent(d.at)) > 0:
 		head, n = f.parent(d.at), f.position(d.at)
-	case f.family == script && f.text(d.at+1) == "=>", f.family == rust && f.text(d.at-1) == "|" && f.text(d.at+1) == "|":
+	case f.family == script && f.text(d.at+1) == "=>":
 	default:
 		return ref{}
 	}
@@ -239,7 +246,7 @@ func (p *project) callbackParam(d *decl) ref {
 	if callee.kind == declared && callee.decl.kind == class {
 		callee = p.member(callee, "constructor", false)
 	}
-	if callee.kind != declared || callee.several || f.family != script {
+	if callee.kind != declared || callee.several {
 		return ref{}
 	}
 	g := callee.decl.file
@@ -257,7 +264,7 @@ func (p *project) callbackParam(d *decl) ref {
 	return p.typeAt(g, g.paramType(callback, n))
 }
 
-// paramType returns the type of the nth parameter in TypeScript, or 0.
+// paramType returns the type of the nth parameter in TypeScript or Rust, or 0.
 func (f *file) paramType(open, n int) int {
 	params := f.items(open)
 	if f.text(open+1) == "this" {

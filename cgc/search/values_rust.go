@@ -1,0 +1,94 @@
+package search
+
+// closureParam returns what is passed to the parameter of a Rust closure that starts at i.
+func (p *project) closureParam(f *file, i int) ref {
+	bar, n := i-1, 0
+	for ; bar > f.parent(i) && f.text(bar) != "|" && i-bar < maxSteps/10; bar = f.previous(bar) {
+		if f.text(bar) == "," {
+			n++
+		}
+	}
+	call := f.parent(i)
+	if f.text(bar) != "|" || !f.is(bar-1, "(", ",", "move") || f.text(call) != "(" || f.kind(f.operand(f.mate(call))) != word {
+		return ref{}
+	}
+	at := f.operand(f.mate(call))
+	callee := p.name(f, at, false)
+	if callee.kind == foreign && callee.via != nil && n == 0 && visitingMethods[callee.name] {
+		return itemOf(*callee.via)
+	}
+	if callee.kind != declared || callee.decl.kind != function || callee.several {
+		return ref{}
+	}
+	position := f.position(bar)
+	if f.text(at-1) == "." {
+		position++ // self
+	}
+	g := callee.decl.file
+	if open := g.closureSignature(g.paramType(callee.decl.params, position)); open > 0 && n < len(g.items(open)) {
+		return p.typeAt(g, g.items(open)[n].from)
+	}
+	return ref{}
+}
+
+// closureSignature returns the bracket of the Fn(…) that the type at i is, or is bound by, or 0.
+func (f *file) closureSignature(i int) int {
+	i = f.skipTypePrefix(i)
+	starts := []int{i}
+	for _, bound := range f.visible(i, true) {
+		starts = append(starts, bound.typ)
+	}
+	for _, start := range starts {
+		if f.is(start, "Fn", "FnMut", "FnOnce") && f.text(start+1) == "(" {
+			return start + 1
+		}
+	}
+	return 0
+}
+
+// macroResult returns the value of the macro call at i, if the file defines it by one rule that takes one argument.
+func (p *project) macroResult(f *file, i int, argument span) ref {
+	macros := f.decls[f.text(i)]
+	if len(macros) != 1 || macros[0].kind != macro {
+		return ref{}
+	}
+	rule := macros[0].body.from + 1 // ($name:kind)
+	open := f.next(rule) + 1
+	if f.mate(rule) != rule+5 || f.text(open) != "{" || f.next(open)+1 < macros[0].body.to || f.mate(open)-open > maxSteps {
+		return ref{}
+	}
+	body, outer := span{open, f.next(open)}, p.expanding
+	p.expanding = expansion{f, body, f.text(rule + 2), p.spanValue(f, argument)}
+	p.forget(f, body)
+	v := p.branchValue(f, body)
+	p.forget(f, body)
+	p.expanding = outer
+	return v
+}
+
+// An expansion gives a macro's parameter the value that one call passes.
+type expansion struct {
+	file  *file
+	body  span
+	param string
+	value ref
+}
+
+func (e expansion) binds(f *file, i int) bool {
+	return e.file == f && e.body.holds(i) && f.text(i) == e.param && f.text(i-1) == "$"
+}
+
+// forget drops what is known of the variables in a macro's body, which differs from call to call.
+func (p *project) forget(f *file, body span) {
+	for i := body.from; i < body.to; i++ {
+		delete(p.values, f.declAt[i])
+	}
+}
+
+// converted returns what parse::<T>() or collect::<T>() gives, whose name is at i.
+func (p *project) converted(f *file, i int) ref {
+	if f.text(i) == "parse" {
+		return holding(p.typeAt(f, i+3))
+	}
+	return p.typeAt(f, i+3)
+}

@@ -100,7 +100,7 @@ func wantPythonAnswers(t *testing.T, r *rig.Rig, c client) {
 	t.Helper()
 	wantText(t, analyze(r, "callers totl"), "No definition of totl", "Did you mean total?")
 	wantText(t, analyze(r, "callers Cart.save"), "shop/store.py:2", "shop/cart.py:10")
-	wantText(t, analyze(r, "callers total"), "main.py:5 resolved", "build/release.py:5 stamp text")
+	wantText(t, analyze(r, "callers total"), "main.py:5 resolved", "build/release.py:5 stamp resolved")
 	wantPlaces(t, analyze(r, "calls checkout --json"), "calls.#.target", "shop/store.py:2", "shop/pricing.py:6", "shop/pricing.py:11")
 	wantPlaces(t, analyze(r, "dead-code --json"), "candidates", "shop/cart.py:14", "shop/cart.py:18", "shop/store.py:9")
 

@@ -43,7 +43,7 @@ func (p *project) scriptModuleAt(whole string) ref {
 }
 
 // packageEntry returns the module behind an entry, such as "." or "./mini", of one of the project's own packages.
-// The manifest often names only built files, so the entry's own path under src comes before the ones that it gives.
+// The manifest often names only built files, so its paths under src come first, then the entry's own path there.
 func (p *project) packageEntry(dir, entry string) ref {
 	manifest, _ := p.read(path.Join(dir, "package.json"), &bytes.Buffer{})
 	targets := exportTargets(gjson.GetBytes(manifest, "exports").Map()[entry])
@@ -61,7 +61,7 @@ func (p *project) packageEntry(dir, entry string) ref {
 	return ref{kind: someModule}
 }
 
-// exportTargets lists the files of an entry in package.json, under all its conditions.
+// exportTargets lists the files of an entry in package.json, under each of its conditions.
 func exportTargets(entry gjson.Result) (all []string) {
 	if entry.Type != gjson.JSON {
 		return strings.Fields(entry.Str)

@@ -1,5 +1,7 @@
 package search
 
+import "slices"
+
 // closureParam returns what is passed to the parameter of a Rust closure that starts at i.
 func (p *project) closureParam(f *file, i int) ref {
 	bar, n := i-1, 0
@@ -48,8 +50,8 @@ func (f *file) closureSignature(i int) int {
 
 // macroResult returns the value of the macro call at i, if the file defines it by one rule that takes one argument.
 func (p *project) macroResult(f *file, i int, argument span) ref {
-	macros := f.decls[f.text(i)]
-	if len(macros) != 1 || macros[0].kind != macro {
+	macros := slices.DeleteFunc(slices.Clone(f.decls[f.text(i)]), func(d *decl) bool { return d.kind != macro })
+	if len(macros) != 1 {
 		return ref{}
 	}
 	rule := macros[0].body.from + 1 // ($name:kind)

@@ -135,10 +135,11 @@ Note: For the method of this name (a.py:3), give its class or no file.`)
 }
 
 func TestCallsThatFitManyDefinitionsAreOnlyCounted(t *testing.T) {
-	source := "load().size();\nclass Base { size() {} }\n"
+	lines := []string{"load().size();", "class Base { size() {} }"}
 	for i := range manyRivals {
-		source += fmt.Sprintf("class Sub%d extends Base { size() {} }\n", i)
+		lines = append(lines, fmt.Sprintf("class Sub%d extends Base { size() {} }", i))
 	}
+	source := strings.Join(lines, "\n")
 	typed, untyped := oneFile(t, "a.ts", source), oneFile(t, "a.js", source)
 	wantText(t, ask(t, typed, emptyGraph, "callers Sub0.size"), `Sub0.size (a.ts:3) callers: 0
 Note: Calls on a value of unknown type, which fit several other definitions too, are left out: 1. To see them, ask for size with no class or file.`)

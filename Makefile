@@ -29,10 +29,12 @@ CODEGRAPH := .tools/stamps/codegraph-1.6.1
 WITH_NODE := PATH='$(CURDIR)/.tools/node/bin':"$$PATH"
 NPM       := $(WITH_NODE) npm install --ignore-scripts --no-audit --no-fund --prefix
 
+RELEASE := VERSION='$(VERSION:v%=%)' LINK='$(LINK)' .tools/goreleaser/bin/goreleaser release --snapshot --clean
+
 E2E := E2E_BINARY='$(CURDIR)/bin/agent-hud' go test -tags e2e ./e2e
 BENCH = $(E2E) -run '^$$' -bench '^Benchmark($(1))$$' -benchtime $(2) -timeout 20m
 
-.PHONY: build share install dist picture test race fuzz lint e2e e2e-neo4j e2e-tools terminals bench bench-graph bench-callers bench-edits clean
+.PHONY: build share install dist dist-here picture test race fuzz lint e2e e2e-neo4j e2e-tools terminals bench bench-graph bench-callers bench-edits clean
 
 build:
 	CGO_ENABLED=0 go build -trimpath -ldflags='$(LINK)' -o bin/ . ./cmd/agent-hud-hook
@@ -49,7 +51,11 @@ install: build share
 	cp session/mask/LICENSE.gitleaks "$(PREFIX)/share/doc/agent-hud"
 
 dist: share $(RELEASER)
-	VERSION='$(VERSION:v%=%)' LINK='$(LINK)' .tools/goreleaser/bin/goreleaser release --snapshot --clean
+	$(RELEASE)
+
+# The packages for this machine alone, which take a quarter of the time.
+dist-here: share $(RELEASER)
+	sed "s/goos: .*/goos: [$$(go env GOOS)]/; s/goarch: .*/goarch: [$$(go env GOARCH)]/" .goreleaser.yaml | $(RELEASE) --config -
 
 # Needs rsvg-convert. cgc's Python has the one library that the script uses.
 picture: build $(CGC)
@@ -75,7 +81,7 @@ lint: $(GOLANGCI) $(MYPY) $(TS) $(firstword $(PI))
 	.tools/mypy/bin/mypy
 
 # One scenario: make e2e RUN=TestName
-e2e: build dist e2e-tools
+e2e: build dist-here e2e-tools
 	go build -race -o bin/agent-hud-race .
 	go build -o bin/fakecgc ./e2e/testdata/fakecgc
 	$(E2E) -count=1 -timeout 12m -run '$(RUN)'
@@ -101,7 +107,7 @@ bench-edits: build $(CGC) $(CLAUDE) $(CODEGRAPH) $(CORPUS)-django
 
 # One project: make bench-callers PROJECTS=flask
 bench-callers: build $(CGC) $(CLAUDE) $(CODEGRAPH) $(PROJECTS:%=$(CORPUS)-%)
-	$(E2E) -run '^$$' -bench '^BenchmarkCallers$$/-($(subst $() ,|,$(PROJECTS)))$$' -benchtime 1x -timeout 30m
+	$(E2E) -run '^$$' -bench '^BenchmarkCallers$$/^($(subst $() ,|,$(PROJECTS)))$$' -benchtime 1x -timeout 30m
 
 clean:
 	rm -rf bin .tools

@@ -169,6 +169,7 @@ func TestPiIsSteeredOnceASessionAndTheSkillCanBeTurnedOff(t *testing.T) {
 
 		t.Log("The next session is steered too, and its answers carry the caveat.")
 		pi.Do("new_session", nil)
+		r.Run("agent-hud", "cgc", "analyze", "dead-code") // This waits for the server. A cold one leaves callers to the search.
 		pi.Ask("anew", askForCallers(hasMCP))
 		last = r.Model.RequestsFor("anew")[1]
 		if steers, caveats := last.Count(`is behind on "cart.py"`), last.Count("changed since indexing"); steers != 1 || caveats != 1 {

@@ -2,7 +2,11 @@ package terminal
 
 import (
 	"context"
+	"errors"
 	"os"
+	"strconv"
+	"strings"
+	"syscall"
 	"time"
 
 	"github.com/charmbracelet/x/term"
@@ -24,10 +28,26 @@ func (defaults) waitGone(ctx context.Context, _ registry.PaneID, agent proc.ID) 
 	return shell.Wait(ctx)
 }
 
-// notify sends a notification (OSC 9) and a bell through the calling pane's own terminal.
-func (defaults) notify(_ context.Context, _ registry.PaneID, text string) error {
-	_, err := os.Stdout.WriteString("\x1b]9;agent-hud: " + text + "\a\a")
-	return err
+// notify sends a notification (OSC 9) and a bell through the agent's terminal.
+func (defaults) notify(ctx context.Context, _ registry.PaneID, agent proc.ID, text string) error {
+	if !agent.Alive() {
+		return nil // Its terminal may be someone else's by now.
+	}
+	tty, err := runCommand(ctx, "ps", "-o", "tty=", "-p", strconv.Itoa(agent.PID))
+	if err != nil {
+		return err
+	}
+	return writeTo("/dev/"+strings.TrimSpace(tty), "\x1b]9;agent-hud: "+text+"\a\a")
+}
+
+// writeTo writes to a terminal device, and gives up if that takes no more.
+func writeTo(tty, text string) error {
+	fd, err := syscall.Open(tty, syscall.O_WRONLY|syscall.O_NOCTTY|syscall.O_NONBLOCK|syscall.O_CLOEXEC, 0)
+	if err != nil {
+		return &os.PathError{Op: "open", Path: tty, Err: err}
+	}
+	_, err = syscall.Write(fd, []byte(text))
+	return errors.Join(err, syscall.Close(fd))
 }
 
 // shrinkTo calls step until the calling pane is about width columns wide. A terminal may resize by more or less than

@@ -6,7 +6,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"os/exec"
 	"time"
 
@@ -34,7 +33,7 @@ type multiplexer interface {
 	focus(ctx context.Context, pane, from registry.PaneID) error
 	// visible fails if the multiplexer cannot be reached.
 	visible(context.Context, registry.PaneID) (bool, error)
-	notify(ctx context.Context, pane registry.PaneID, text string) error
+	notify(ctx context.Context, pane registry.PaneID, agent proc.ID, text string) error
 }
 
 // multiplexers is in the order of detection: tmux and Zellij run inside the others, so they come first.
@@ -100,7 +99,7 @@ func Focus(ctx context.Context, pane registry.PaneID) error {
 	if err != nil {
 		return errors.New("that agent is in no terminal that agent-hud can reach")
 	}
-	return m.focus(ctx, pane, CurrentPane(os.Getenv))
+	return m.focus(ctx, pane, Here())
 }
 
 // Visible reports whether someone may be looking at the pane. It fails if the multiplexer does not answer.
@@ -113,12 +112,12 @@ func Visible(ctx context.Context, pane registry.PaneID) (bool, error) {
 }
 
 // Notify shows a message to whoever is using the pane's multiplexer.
-func Notify(ctx context.Context, pane registry.PaneID, text string) error {
+func Notify(ctx context.Context, pane registry.PaneID, agent proc.ID, text string) error {
 	m, err := multiplexerOf(pane)
 	if err != nil {
 		return err
 	}
-	return m.notify(ctx, pane, text)
+	return m.notify(ctx, pane, agent, text)
 }
 
 // runCommand runs a terminal's command-line tool and returns its output.

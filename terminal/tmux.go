@@ -3,10 +3,8 @@ package terminal
 import (
 	"context"
 	"errors"
-	"os"
 	"strconv"
 	"strings"
-	"syscall"
 
 	"agent-hud/internal/proc"
 	"agent-hud/internal/registry"
@@ -93,16 +91,13 @@ func (t tmux) visible(ctx context.Context, pane registry.PaneID) (bool, error) {
 }
 
 // notify also rings the bell of each client's terminal, which may be behind another window.
-func (t tmux) notify(ctx context.Context, pane registry.PaneID, text string) error {
+func (t tmux) notify(ctx context.Context, pane registry.PaneID, _ proc.ID, text string) error {
 	clients, err := t.run(ctx, pane, "list-clients", "-F", "#{client_tty}")
 	// tmux expands a message as a format, and with strftime.
 	text = strings.NewReplacer("#", "##", "%", "%%").Replace(text)
 	for tty := range strings.FieldsSeq(clients) {
 		_, showErr := t.run(ctx, pane, "display-message", "-c", tty, "-d", "8000", "--", text)
-		if file, err := os.OpenFile(tty, os.O_WRONLY|syscall.O_NOCTTY|syscall.O_NONBLOCK, 0); err == nil {
-			_, _ = file.WriteString("\a")
-			_ = file.Close()
-		}
+		_ = writeTo(tty, "\a")
 		err = errors.Join(err, showErr)
 	}
 	return err

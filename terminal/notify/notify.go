@@ -2,6 +2,7 @@
 package notify
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"os"
@@ -108,7 +109,7 @@ func send(s session.Summary, text string) error {
 	if command := desktopCommand(ctx, text); command != nil && command.Run() == nil {
 		return nil
 	}
-	return terminal.Notify(ctx, rec.Terminal, text)
+	return terminal.Notify(ctx, rec.Terminal, cmp.Or(rec.Viewer, rec.Process), text)
 }
 
 // claim reports whether this pane is the first to notify of the change.

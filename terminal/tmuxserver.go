@@ -1,0 +1,115 @@
+package terminal
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"agent-hud/internal/registry"
+)
+
+// lineOption holds the text for the status bar. tmux redraws the bar as soon as an option is set.
+const lineOption = "@agent-hud-line"
+
+// Tmux is a tmux server.
+type Tmux struct{ socket string }
+
+// TmuxOf returns the server of a pane, if that is in tmux.
+func TmuxOf(pane registry.PaneID) (Tmux, bool) {
+	return Tmux{pane.Server}, pane.Kind == tmux{}.name()
+}
+
+// SetLine sets the text that the status bar shows.
+func (s Tmux) SetLine(ctx context.Context, text string) error {
+	return s.runAll(ctx, []string{"set", "-g", "--", lineOption, escapeFormat(text)})
+}
+
+// ShowLine puts the line at the start of status-right, unless the user's status bar has it somewhere.
+func (s Tmux) ShowLine(ctx context.Context) error {
+	const room = 30
+	options, err := s.run(ctx, "show", "-g")
+	if err != nil || strings.Contains(options, lineOption+"}") {
+		return err
+	}
+	right, _ := s.run(ctx, "show", "-gv", "status-right")
+	length, _ := s.run(ctx, "show", "-gv", "status-right-length")
+	cells, _ := strconv.Atoi(length)
+	commands := [][]string{{"set", "-g", "status-right", "#{?" + lineOption + ",#{" + lineOption + "} ,}" + right}}
+	if cells > 0 { // Zero means no limit.
+		commands = append(commands, []string{"set", "-g", "status-right-length", strconv.Itoa(min(cells+room, 1<<15-1))})
+	}
+	return s.runAll(ctx, commands...)
+}
+
+// ReportFocus has the terminals of clients that attach from now on tell when they gain and lose the focus.
+func (s Tmux) ReportFocus(ctx context.Context) error {
+	return s.runAll(ctx, []string{"set", "-s", "focus-events", "on"})
+}
+
+// Binding is a shell command for a key that follows the prefix.
+type Binding struct {
+	// Note describes the key in tmux's list, and identifies the binding later.
+	Note string
+	// Keys are the candidates, best first.
+	Keys    []string
+	Command string
+	Popup   bool
+}
+
+// Bind binds the key that has this binding already, or else the first free one, and returns it.
+func (s Tmux) Bind(ctx context.Context, b Binding) (key string, err error) {
+	if key, err = s.keyFor(ctx, b); err != nil {
+		return "", err
+	}
+	// run-shell would show output over the agent's screen, so it becomes a message, less what a format would expand.
+	script := `said=$(` + b.Command + ` 2>&1 | tr -d '#%'); [ -z "$said" ] || tmux display-message "$said" || :`
+	action := []string{"run-shell", "-b", "export TMUX_PANE=#{pane_id}; " + escapeFormat(script)}
+	if b.Popup {
+		action = []string{"display-popup", "-E", "-w", "90%", "-h", "80%", b.Command}
+	}
+	return key, s.runAll(ctx, append([]string{"bind", "-N", b.Note, key}, action...))
+}
+
+func (s Tmux) keyFor(ctx context.Context, b Binding) (string, error) {
+	notes, _ := s.run(ctx, "list-keys", "-N", "-P", "", "-T", "prefix")
+	for line := range strings.Lines(notes) {
+		if key, note, _ := strings.Cut(strings.TrimSpace(line), " "); strings.TrimSpace(note) == b.Note {
+			return key, nil
+		}
+	}
+	bindings, err := s.run(ctx, "list-keys")
+	if err != nil {
+		return "", err
+	}
+	free := slices.Clone(b.Keys)
+	for line := range strings.Lines(bindings) {
+		words := strings.Fields(line)
+		if i := slices.Index(words, "-T"); i >= 0 && i+2 < len(words) && words[i+1] == "prefix" {
+			free = slices.DeleteFunc(free, func(key string) bool { return key == words[i+2] })
+		}
+	}
+	if len(free) == 0 {
+		return "", fmt.Errorf("no key for %q: %s are all bound", b.Note, strings.Join(b.Keys, ", "))
+	}
+	return free[0], nil
+}
+
+func (s Tmux) run(ctx context.Context, args ...string) (string, error) {
+	// Without -u, tmux replaces all but ASCII in its output unless the locale is UTF-8.
+	out, err := tmux{}.run(ctx, registry.PaneID{Server: s.socket}, append([]string{"-u"}, args...)...)
+	return strings.TrimSuffix(out, "\n"), err
+}
+
+// runAll runs the commands in one call of tmux.
+func (s Tmux) runAll(ctx context.Context, commands ...[]string) error {
+	args := []string{"-S", s.socket}
+	for _, command := range commands {
+		args = append(append(args, escapeSemicolons(command)...), ";")
+	}
+	_, err := runCommand(ctx, "tmux", args[:len(args)-1]...)
+	return err
+}
+
+func escapeFormat(text string) string { return strings.ReplaceAll(text, "#", "##") }

@@ -47,7 +47,10 @@ func withOthers() feed.Snapshot {
 		other("billing-service", "gpt-5.1-codex", session.Active, 20, 60_000, 12.75),
 		other("docs", "claude-haiku-5-5", session.Idle, 9000, 24_000, 0.31),
 	}
-	snap.Others[0].Reason = "permission: Bash npm publish"
+	for i, name := range []string{"Publish 1.4", "Port the parser", "Rewrite the intro"} {
+		snap.Others[i].Name, snap.Others[i].Key = name, i+1
+	}
+	snap.Others[0].Attention, snap.Others[0].Reason = session.AttentionWaiting, "permission: Bash npm publish"
 	snap.Graph = gate(cgc.Clean)
 	snap.Warnings = []feed.Warning{{Cause: "Another session also changed README.md", Next: "see agent in docs", Until: ago(-60)}, {Cause: "Lapsed", Until: ago(1)}}
 	return snap

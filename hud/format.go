@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 	"time"
+	"unicode"
 )
 
 const day = 24 * time.Hour
@@ -51,4 +52,19 @@ func toolName(id string) (tool, server string) {
 		}
 	}
 	return id, ""
+}
+
+// modeName spells a permission mode such as acceptEdits in words. The default mode needs no mention.
+func modeName(mode string) string {
+	if mode == "default" {
+		return ""
+	}
+	var words strings.Builder
+	for i, r := range mode {
+		if i > 0 && unicode.IsUpper(r) {
+			words.WriteByte(' ')
+		}
+		words.WriteRune(unicode.ToLower(r))
+	}
+	return words.String()
 }

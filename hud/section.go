@@ -138,3 +138,12 @@ func urgentFirst[T any](items []T, isUrgent func(T) bool) ([]T, int) {
 	urgent := slices.DeleteFunc(slices.Clone(items), func(item T) bool { return !isUrgent(item) })
 	return append(urgent, slices.DeleteFunc(slices.Clone(items), isUrgent)...), len(urgent)
 }
+
+func count[T any](items []T, holds func(T) bool) (n int) {
+	for _, item := range items {
+		if holds(item) {
+			n++
+		}
+	}
+	return n
+}

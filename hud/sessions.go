@@ -14,33 +14,96 @@ import (
 
 const (
 	sessionsTitle = "Sessions"
-	// jumpKeys is how many sessions get a digit key.
-	jumpKeys = 9
-	// The table's columns.
-	stateColumn, modelColumn, percentColumn, costColumn = 15, 18, 5, 8
+	// The widths of a wide row's figures.
+	stateColumn, modelColumn, percentColumn, costColumn, ageColumn = 10, 14, 5, 8, 5
 )
 
 func (s scene) sessionsSection(width int) section {
 	if len(s.Others) == 0 {
 		return section{}
 	}
-	sec := section{
-		title:   sessionsTitle,
-		summary: styled(s.figureRole(theme.Text), strconv.Itoa(len(s.Others))),
-		size:    len(s.Others),
-		row:     func(i int) row { return s.sessionRow(i, width) },
-		limit:   6,
+	return section{
+		title:       sessionsTitle,
+		summary:     s.sessionsSummary(),
+		size:        len(s.Others),
+		row:         func(i int) row { return s.sessionRow(s.Others[i], width) },
+		urgent:      s.needingYou(),
+		limit:       6,
+		withSubline: s.needingYou(),
 	}
-	for sec.urgent < len(s.Others) && s.Others[sec.urgent].Phase == session.Waiting {
-		sec.urgent++
+}
+
+// needingYou counts the other sessions that need the user. They come first in the list.
+func (s scene) needingYou() int {
+	return count(s.Others, func(o session.Summary) bool { return o.Attention != "" })
+}
+
+func (s scene) sessionsSummary() line {
+	switch needing, working := s.needingYou(), count(s.Others, func(o session.Summary) bool { return o.Phase == session.Active }); {
+	case needing == 1:
+		return styled(theme.Warn, "1 needs you")
+	case needing > 1:
+		return styled(theme.Warn, fmt.Sprintf("%d need you", needing))
+	case working > 0:
+		return styled(theme.Muted, fmt.Sprintf("%d working", working))
 	}
-	if sec.urgent > 0 {
-		sec.summary = s.joinDotted(width, styled(theme.Warn, fmt.Sprintf("%d waiting", sec.urgent)), sec.summary)
+	return styled(theme.Muted, fmt.Sprintf("%d idle", len(s.Others)))
+}
+
+// sessionState is how a session's state is shown.
+type sessionState struct {
+	glyph, word string
+	role        theme.Role
+	// why is what the session wants, asked or finished, why it failed, or what it works on.
+	why line
+}
+
+func (s scene) stateOf(o session.Summary) sessionState {
+	switch {
+	case o.Phase == session.Waiting:
+		return sessionState{s.th.Attention, "needs you", theme.Warn, styled(theme.Warn, cmp.Or(o.Reason, "waits for you"))}
+	case o.Attention == session.AttentionFailed:
+		return sessionState{s.th.Failed, "failed", theme.Bad, styled(theme.Bad, cmp.Or(o.Error, o.Reason))}
+	case o.Attention == session.AttentionAsked:
+		return sessionState{s.th.Question, "asked", theme.Warn, styled(theme.Text, o.Reply)}
+	case o.Attention == session.AttentionDone:
+		return sessionState{s.th.Done, "done", theme.Good, styled(theme.Muted, cmp.Or(o.Reply, "finished"))}
+	case o.Phase == session.Active:
+		return sessionState{s.th.Running, "working", theme.Accent, styled(theme.Muted, o.Prompt)}
+	case hasFailed(o):
+		return sessionState{s.th.Failed, "failed", theme.Muted, styled(theme.Muted, o.Reason)}
 	}
+	return sessionState{s.th.Rest, string(o.Phase), theme.Muted, styled(theme.Muted, cmp.Or(o.Reason, o.Reply))}
+}
+
+// sessionRow is a session's digit, mark, project, name and age. Its subline says why it needs the user.
+func (s scene) sessionRow(o session.Summary, width int) row {
+	state, digit, nameRole := s.stateOf(o), "", theme.Text
+	if o.Key > 0 {
+		digit = strconv.Itoa(o.Key)
+	}
+	if o.Attention == "" && o.Phase != session.Active {
+		nameRole = theme.Muted
+	}
+	r := row{
+		key:     o.ID,
+		mark:    concat(styled(theme.Strong, digit).pad(2), styled(state.role, state.glyph)),
+		label:   styled(theme.Muted, filepath.Base(o.Cwd)).cut(min(width/4, 16), s.th.Ellipsis),
+		text:    styled(nameRole, cmp.Or(o.Name, o.Prompt, "new "+o.Host+" session")),
+		figure:  s.alignedAge(theme.Muted, o.Since),
+		subline: state.why,
+		full:    state.why.String(),
+		facts:   []string{o.Name, o.Cwd, o.Host, format.ModelName(o.Model), modeName(o.Mode)},
+	}
+	percent, cost := format.Percent(o.Context, s.th.Glyphs), format.Cost(o.Cost, s.th.Glyphs)
 	if !s.fitsTable(width) {
-		sec.withSubline = sec.urgent
+		r.facts = append(r.facts, "context "+percent, "cost "+cost)
+		return r
 	}
-	return sec
+	agent := styled(theme.Muted, cmp.Or(fitModelName(o.Model, modelColumn), o.Host)).cut(modelColumn, s.th.Ellipsis)
+	r.figure = concat(styled(state.role, state.word).pad(stateColumn), agent.pad(modelColumn),
+		styled(theme.Muted, percent).padLeft(percentColumn), styled(theme.Muted, cost).padLeft(costColumn), r.figure.padLeft(ageColumn))
+	return r
 }
 
 // fitsTable reports whether there is room for a column for each fact.
@@ -57,43 +120,4 @@ func (s scene) alignedAge(role theme.Role, then time.Time) line {
 		return nil
 	}
 	return age.validUntil(s.now.Add((age[0].until.Sub(s.now) + time.Minute - 1).Truncate(time.Minute)))
-}
-
-// sessionRow is the row of the ith other session.
-func (s scene) sessionRow(i, width int) row {
-	o := s.Others[i]
-	glyph, word, role := s.th.Rest, string(o.Phase), theme.Muted
-	switch o.Phase {
-	case session.Waiting:
-		glyph, word, role = s.th.Attention, "needs you", theme.Warn
-	case session.Active:
-		glyph, word, role = s.th.Live, "working", theme.Text
-	}
-	if hasFailed(o) {
-		glyph, word, role = s.th.Failed, "failed", theme.Bad
-	}
-	state := join(space(1), styled(role, word), s.alignedAge(role, o.Since))
-	doing := styled(role, cmp.Or(o.Reason, o.Prompt))
-	r := row{
-		key: o.ID, mark: styled(role, glyph), label: styled(theme.Text, filepath.Base(o.Cwd)).cut(max(width/4, 8), s.th.Ellipsis), text: state, subline: doing,
-		full:  cmp.Or(o.Reason, o.Prompt),
-		facts: []string{o.Cwd, o.Host, format.ModelName(o.Model)},
-	}
-	if s.canAct() {
-		r.mark = concat(styled(theme.Muted, "123456789"[min(i, jumpKeys):min(i+1, jumpKeys)]).pad(2), r.mark)
-	}
-	percent, cost := styled(theme.Muted, format.Percent(o.Context, s.th.Glyphs)), styled(theme.Muted, format.Cost(o.Cost, s.th.Glyphs))
-	switch figures := concat(percent.padLeft(percentColumn), cost.padLeft(costColumn)); {
-	case s.fitsTable(width):
-		agent := styled(theme.Muted, cmp.Or(fitModelName(o.Model, modelColumn-2), o.Host)).cut(modelColumn-2, s.th.Ellipsis)
-		r.text, r.figure = concat(state.pad(stateColumn), agent.pad(modelColumn), doing), figures
-	case width >= 40:
-		r.figure = figures[1:]
-	default:
-		r.facts = append(r.facts, percent.String(), cost.String())
-		if o.Phase != session.Waiting {
-			r.text, r.figure = styled(role, word), percent
-		}
-	}
-	return r
 }

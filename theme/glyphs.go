@@ -2,20 +2,20 @@ package theme
 
 // Glyphs is every shape that the pane draws.
 type Glyphs struct {
-	Live, Rest, Stop, Attention          string // a session or a server
-	Running, Done, Failed, Skipped, Open string // a row
-	Prompt, Cursor                       string
-	Ahead, Behind, Minus                 string
-	Unknown, Ellipsis, Dot               string
-	Rule, Filled, Track                  string
-	Levels                               []string // a sparkline's, lowest first
-	Spinner                              []string
+	Live, Rest, Stop, Attention, Question string // a session or a server
+	Running, Done, Failed, Skipped, Open  string // a row
+	Prompt, Cursor                        string
+	Ahead, Behind, Minus                  string
+	Unknown, Ellipsis, Dot                string
+	Rule, Filled, Track                   string
+	Levels                                []string // a sparkline's, lowest first
+	Spinner                               []string
 }
 
 // Unicode needs no emoji and no patched font.
 func Unicode() Glyphs {
 	return Glyphs{
-		Live: "●", Rest: "○", Stop: "■", Attention: "!",
+		Live: "●", Rest: "○", Stop: "■", Attention: "!", Question: "?",
 		Running: "▸", Done: "✓", Failed: "×", Skipped: "–", Open: "○",
 		Prompt: "›", Cursor: "▌",
 		Ahead: "↑", Behind: "↓", Minus: "−",
@@ -29,7 +29,7 @@ func Unicode() Glyphs {
 // ASCII is one cell a character in every terminal.
 func ASCII() Glyphs {
 	return Glyphs{
-		Live: "*", Rest: "o", Stop: "#", Attention: "!",
+		Live: "*", Rest: "o", Stop: "#", Attention: "!", Question: "?",
 		Running: ">", Done: "+", Failed: "x", Skipped: "-", Open: "o",
 		Prompt: ">", Cursor: "|",
 		Ahead: "+", Behind: "-", Minus: "-",

@@ -1,0 +1,36 @@
+package terminal
+
+import (
+	"context"
+	"errors"
+
+	"agent-hud/internal/registry"
+)
+
+// A screenReader is a multiplexer that can give the text that a pane shows.
+type screenReader interface {
+	screen(context.Context, registry.PaneID) (string, error)
+}
+
+// Screen returns the text that the pane shows, with its secrets. It fails with errors.ErrUnsupported in a terminal
+// that cannot give it.
+func Screen(ctx context.Context, pane registry.PaneID) (string, error) {
+	m, _ := multiplexerOf(pane)
+	if reader, ok := m.(screenReader); ok {
+		return reader.screen(ctx, pane)
+	}
+	return "", errors.ErrUnsupported
+}
+
+// screen joins wrapped lines, so that a secret that spans two can be recognised.
+func (t tmux) screen(ctx context.Context, pane registry.PaneID) (string, error) {
+	return t.run(ctx, pane, "capture-pane", "-p", "-J", "-t", pane.Pane)
+}
+
+func (k kitty) screen(ctx context.Context, pane registry.PaneID) (string, error) {
+	return k.run(ctx, pane, "get-text", "--match", "id:"+pane.Pane)
+}
+
+func (w wezterm) screen(ctx context.Context, pane registry.PaneID) (string, error) {
+	return w.run(ctx, pane, "get-text", "--pane-id", pane.Pane)
+}

@@ -1,6 +1,6 @@
 """Take a picture of `agent-hud demo`, in a private tmux server.
 
-    picture.py BINARY OUT.png [COLUMNS [dark|light]]
+    picture.py BINARY OUT.png [COLUMNS [dark|light [ROWS]]]
 
 Needs tmux, rich (PyPI), rsvg-convert and the font JetBrains Mono or DejaVu Sans Mono.
 """
@@ -30,7 +30,7 @@ font-variant-ligatures: none }} {styles}</style>
 <g transform="translate({terminal_x}, 24)">{backgrounds}{matrix}</g></svg>"""
 
 
-def capture(binary: str, columns: str, theme: str) -> str:
+def capture(binary: str, columns: str, rows: str, theme: str) -> str:
     """Return the screen at the demo's busiest moment."""
     with tempfile.TemporaryDirectory() as home:
         env = {"HOME": home, "PATH": os.environ["PATH"], "LANG": "C.UTF-8", "AGENT_HUD_THEME": theme}
@@ -38,18 +38,23 @@ def capture(binary: str, columns: str, theme: str) -> str:
         def tmux(*args: str) -> str:
             return subprocess.check_output(["tmux", "-f", "/dev/null", "-S", f"{home}/tmux", *args], env=env, text=True)
 
-        tmux("new-session", "-d", "-x", columns, "-y", "52" if int(columns) < 80 else "30", binary, "demo")
+        tmux("new-session", "-d", "-x", columns, "-y", "50", binary, "demo")
         try:
-            while not re.search("▸ Bash.* 2s", tmux("capture-pane", "-p")):
+            deadline = time.monotonic() + 60
+            while not re.search("▸ Bash +Run the.* [2-4]s", tmux("capture-pane", "-p")):
+                if time.monotonic() > deadline:
+                    sys.exit("The demo never ran its tests on screen.")
                 time.sleep(0.1)
+            tmux("resize-window", "-y", rows)
+            time.sleep(0.5)  # for the pane to draw at its new size
             return tmux("capture-pane", "-epN")
         finally:
             tmux("kill-server")
 
 
-def main(binary: str, out: str, columns: str = "44", name: str = "dark") -> None:
+def main(binary: str, out: str, columns: str = "44", name: str = "dark", rows: str = "42") -> None:
     theme = THEMES[name]
-    text = Text.from_ansi(capture(binary, columns, name).removesuffix("\n"))
+    text = Text.from_ansi(capture(binary, columns, rows, name).removesuffix("\n"))
     width = max(line.cell_len for line in text.split()) + 1
     console = Console(file=io.StringIO(), record=True, width=width, color_system="truecolor")
     console.print(text, no_wrap=True)

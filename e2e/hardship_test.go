@@ -61,7 +61,7 @@ func TestWithNoFileWatchesLeftAllIsOnlySlower(t *testing.T) {
 	byHand := r.Terminal()
 	byHand.Run("agent-hud; exit")
 	p.turn(1)
-	byHand.Shows("turn 1", "3k in", "clean")
+	byHand.Shows("turn 1", "clean")
 	awaitStored(r, 1)
 	byHand.Press("q")
 	p.end()

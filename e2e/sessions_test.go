@@ -80,7 +80,7 @@ func TestTapGivesTheHostsOwnFiguresAndKeepsTheStatusLine(t *testing.T) {
 	claude := r.Claude()
 	claude.Begin("say hello to the shop", rig.Say("Hello.").Using(rig.Usage{Input: 88_000, Output: 10}))
 	claude.Shows("Hello.", "it's mine")
-	claude.Beside().Shows("88k / 400k auto-compact", " 22%")
+	claude.Beside().Shows("88k/400k", " 22%")
 	r.Eventually("our figures to be Claude Code's", func() bool {
 		theirs, ours := gjson.Parse(r.Read(sample)), r.Status().Get("session")
 		return ours.Get("cost.source").Str == "reported" && math.Abs(ours.Get("cost.usd").Num-theirs.Get("cost.total_cost_usd").Num) < 1e-8 &&
@@ -167,20 +167,20 @@ func TestTheLayoutOutlastsThePaneAndTheMouseWorks(t *testing.T) {
 	claude := r.Claude()
 	claude.Ask("read it", read(r, "README.md"))
 	hud := claude.Beside()
-	hud.Shows("Cost", "cached", "README.md")
+	hud.Shows("$0.0", "README.md")
 	hud.Lacks("Graph")
-	hud.Click("Cost")
-	hud.Lacks("cached")
 	hud.Click("README.md")
 	hud.Shows("esc back", "Read 1")
-	hud.Press("K", "K", "K", "Escape")
-	hud.Shows("? help")
+	hud.Press("K", "K", "K", "K", "Escape")
+	hud.Shows("? help", "Context")
+	hud.Click("Tools")
+	hud.Lacks("README.md")
 
 	r.Kill(hud.PID())
 	claude.Ask("once more")
 	hud = claude.Beside()
-	hud.Shows("Cost", "README.md")
-	if screen := hud.Screen(); strings.Contains(screen, "cached") || strings.Index(screen, "Tools") > strings.Index(screen, "Context") {
+	hud.Shows("Tools", "Context")
+	if screen := hud.Screen(); strings.Contains(screen, "README.md") || strings.Index(screen, "Tools") > strings.Index(screen, "Context") {
 		t.Errorf("the layout was lost:\n%s", screen)
 	}
 }

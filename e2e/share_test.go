@@ -341,7 +341,9 @@ func TestClaudeUsesTheSharedServer(t *testing.T) {
 		if got := last.Count("The code graph covers"); got != 1 {
 			t.Errorf("%d coverage notes", got)
 		}
-		hud.Shows("clean", "graph 1 · search 1")
+		hud.Press("Left")
+		hud.Shows("clean", "1 graph call", "1 search call")
+		hud.Press("Escape")
 		r.Reports(rig.Fields{"graph_server.kind": "shared", "graph_server.failed": false})
 
 		t.Log("/cgc asks nothing of the model, and a report waits for the person.")

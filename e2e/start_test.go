@@ -19,7 +19,7 @@ func TestDemoNeedsNothingElse(t *testing.T) {
 
 	term := r.Terminal()
 	term.Run("clear; PATH= " + shellquote.Join(rig.Binary()) + " demo; echo status $?")
-	term.Shows("demo", "working", "Context", "Tools")
+	term.Shows("demo", "working", "4 need you", "npm publish", "Keep the v1 routes as aliases?")
 	term.Press("q")
 	term.Shows("status 0")
 

@@ -13,8 +13,8 @@ import (
 
 const (
 	contextTitle = "Context"
-	// minContributorTokens is the size from which a contributor gets a row in the overview.
-	minContributorTokens = 2000
+	// minBarWidth is the shortest bar that can be read.
+	minBarWidth = 4
 	// maxTurnsShown is the largest estimate of turns left that is shown.
 	maxTurnsShown = 99
 )
@@ -24,36 +24,37 @@ func (s scene) contextSection(width int) section {
 	if s.Session.ID == "" {
 		return section{}
 	}
-	used, of := s.th.Unknown, " / "
-	if c.Tokens != nil {
-		used = format.Tokens(*c.Tokens)
-	}
-	if width < len(contextTitle+" -- 999k / ~999k") {
-		of = "/"
-	}
-	limit := of + format.Window(c, s.th.Glyphs)
+	limit := " / " + format.Window(c, s.th.Glyphs)
 	if width >= len(contextTitle+" --- 999k / ~999k auto-compact") {
 		limit += map[session.WindowKind]string{session.CompactionLimit: " auto-compact", session.ModelSize: " model max"}[c.Kind]
 	}
-	sec := section{
+	return section{
 		title:       contextTitle,
-		summary:     concat(styled(s.figureRole(theme.Text), used), styled(theme.Muted, limit)),
-		above:       []line{s.meter(c, width)},
-		description: s.contextFacts(c, width),
+		summary:     s.contextTokens(limit),
+		headline:    s.contextHeadline(width),
+		above:       []line{s.meter(c, nil, width)},
+		description: append(nonEmpty(s.trend(width)), s.contextFacts(c, width)...),
 		size:        len(c.Largest),
 		row:         func(i int) row { return s.contributorRow(c.Largest[i], width) },
-		isLog:       true,
 	}
-	if c.Tokens == nil && c.Window == nil {
-		sec.summary = styled(theme.Muted, s.th.Unknown)
+}
+
+// contextTokens is the tokens in use, followed by limit.
+func (s scene) contextTokens(limit string) line {
+	c, used := s.Session.Context, s.th.Unknown
+	if c.Tokens != nil {
+		used = format.Tokens(*c.Tokens)
+	} else if c.Window == nil {
+		return styled(theme.Muted, used)
 	}
-	if trend := s.trend(width); trend.width() > 0 {
-		sec.above = append(sec.above, trend)
-	}
-	for sec.limit < min(len(c.Largest), 2) && c.Largest[sec.limit].Tokens >= minContributorTokens {
-		sec.limit++
-	}
-	return sec
+	return concat(styled(s.figureRole(theme.Text), used), styled(theme.Muted, limit))
+}
+
+// contextHeadline is the meter with the token counts beside it.
+func (s scene) contextHeadline(width int) line {
+	c := s.Session.Context
+	tokens := s.contextTokens("/" + format.Window(c, s.th.Glyphs)).padLeft(len(" 999k/999k"))
+	return s.meter(c, tokens, width)
 }
 
 // percentRoles returns the roles of a meter and its figure, which warn as it fills.
@@ -84,18 +85,25 @@ func (s scene) contextFacts(c session.Context, width int) []line {
 	return append(s.wrapFacts(facts, width), s.wrap(theme.Muted, text, width, 5)...)
 }
 
-func (s scene) meter(c session.Context, width int) line {
-	bar := max(width-len(" ~100%"), 0)
-	if c.Percent == nil {
-		return s.justify(repeat(theme.Faint, s.th.Track, bar), styled(theme.Muted, s.th.Unknown), width)
-	}
-	percent := min(max(*c.Percent, 0), 100)
+// meter draws a bar, then tokens, then the percentage.
+func (s scene) meter(c session.Context, tokens line, width int) line {
 	role, figure := s.percentRoles(c)
+	percent, figures := 0.0, tokens
+	if c.Percent != nil {
+		percent = min(max(*c.Percent, 0), 100)
+		figures = concat(tokens, styled(figure, format.Percent(c, s.th.Glyphs)).padLeft(len(" 100%")))
+	} else if tokens == nil {
+		figures = styled(theme.Muted, " "+s.th.Unknown)
+	}
+	bar := max(width-figures.width()-1, 0)
+	if bar < minBarWidth {
+		bar = 0
+	}
 	filled := int(math.Round(percent / 100 * float64(bar)))
 	if percent > 0 {
 		filled = min(max(filled, 1), bar)
 	}
-	return s.justify(concat(repeat(role, s.th.Filled, filled), repeat(theme.Faint, s.th.Track, bar-filled)), styled(figure, format.Percent(c, s.th.Glyphs)), width)
+	return s.justify(concat(repeat(role, s.th.Filled, filled), repeat(theme.Faint, s.th.Track, bar-filled)), figures, width)
 }
 
 // trend draws a sparkline of the context's size at recent replies, and how fast it grows.
@@ -123,6 +131,9 @@ func (s scene) trend(width int) line {
 		for _, n := range history {
 			spark.WriteString(s.th.Levels[(max(n, 0)*top+peak/2)/peak])
 		}
+	}
+	if spark.Len() == 0 {
+		return figures
 	}
 	return s.justify(styled(theme.Muted, spark.String()), figures, width)
 }

@@ -1,11 +1,13 @@
 package hud
 
 import (
+	"slices"
 	"strings"
 
 	tea "charm.land/bubbletea/v2"
 
 	"agent-hud/cgc"
+	"agent-hud/session"
 	"agent-hud/theme"
 )
 
@@ -25,12 +27,21 @@ func (m *model) rebuild() tea.Cmd {
 
 // jump goes to the terminal of the ith other session.
 func (m *model) jump(i int) tea.Cmd {
-	if i >= len(m.Others) {
+	if i < 0 || i >= len(m.Others) {
 		return nil
 	}
 	control, id := m.control, m.Others[i].ID
 	m.cursor = cursor{}
 	return m.background(func() error { return control.Jump(id) })
+}
+
+// jumpTo goes to the first other session that matches.
+func (m *model) jumpTo(matches func(session.Summary) bool) tea.Cmd {
+	return m.jump(slices.IndexFunc(m.Others, matches))
+}
+
+func (m *model) jumpToUrgent() tea.Cmd {
+	return m.jumpTo(func(o session.Summary) bool { return o.Attention != "" })
 }
 
 // confirm shows a question on the overview. Any key but y means no.

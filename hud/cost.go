@@ -10,6 +10,8 @@ import (
 	"agent-hud/theme"
 )
 
+const costTitle = "Cost"
+
 func (s scene) costSection(width int) section {
 	usage, cost := s.Session.Usage, s.Session.Cost
 	if usage.Total() == 0 && (cost.USD == nil || *cost.USD == 0) && len(s.limits()) == 0 {
@@ -30,15 +32,17 @@ func (s scene) costSection(width int) section {
 	} else if usage.CacheRead > 0 {
 		counts = append(counts, count(fmt.Sprintf("%d%%", 100*usage.CacheRead/usage.InputSide()), "cached"))
 	}
-	above := []line{s.joinDotted(width, counts...)}
-	if figures := s.joinDotted(width, append(s.limits(), s.cacheTime())...); figures != nil {
-		above = append(above, figures)
+	figures := append(s.limits(), s.cacheTime())
+	spent := total
+	if cost.USD == nil {
+		spent = concat(styled(theme.Muted, "cost "), total)
 	}
 	return section{
-		title:       "Cost",
+		title:       costTitle,
 		summary:     total,
-		above:       above,
-		description: s.wrap(theme.Muted, description, width, 3),
+		headline:    s.joinDotted(width, append([]line{spent}, figures...)...),
+		above:       nonEmpty(s.joinDotted(width, figures...)),
+		description: append([]line{s.joinDotted(width, counts...)}, s.wrap(theme.Muted, description, width, 3)...),
 		size:        len(s.Session.Accounts),
 		row:         func(i int) row { return s.accountRow(s.Session.Accounts[i]) },
 	}

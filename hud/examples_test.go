@@ -43,6 +43,8 @@ var exampleGroups = []struct {
 	{"heights", theme.Unicode(), heightExamples()},
 	{"browser", theme.Unicode(), browserExamples()},
 	{"sessions", theme.Unicode(), sessionExamples()},
+	{"attention", theme.Unicode(), attentionExamples()},
+	{"strip", theme.Unicode(), stripExamples()},
 }
 
 func overviewExamples() []example {
@@ -138,4 +140,27 @@ func sessionExamples() []example {
 			return f
 		}},
 	}
+}
+
+func attentionExamples() (all []example) {
+	for _, height := range []int{44, 23, 12, 5, 3} {
+		all = append(all, example{fmt.Sprint(height, " lines"), withInbox(), height, []int{28, 44}, scene.overview})
+	}
+	return append(all, example{"wide", withInbox(), 34, []int{120}, scene.overview})
+}
+
+func stripExamples() (all []example) {
+	add := func(name string, snap feed.Snapshot, height int) {
+		all = append(all, example{name, snap, height, []int{56, 80}, scene.overview})
+	}
+	add("more need you than fit", withInbox(), 3)
+	add("four lines", withInbox(), 4)
+	add("one needs you", withOthers(), 4)
+	add("alone, with a warning", fullSnapshot(), 4)
+	for _, phase := range phases {
+		snap := smallSnapshot()
+		phase.set(&snap)
+		add(phase.words, snap, 3)
+	}
+	return all
 }

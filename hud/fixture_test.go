@@ -56,12 +56,32 @@ func withOthers() feed.Snapshot {
 	return snap
 }
 
+// withInbox has another session in each state, in the inbox's order. Two of them share a project.
+func withInbox() feed.Snapshot {
+	snap := withOthers()
+	waiting, working, idle := snap.Others[0], snap.Others[1], snap.Others[2]
+	unseen := func(key int, dir, name string, turn session.Turn) session.Summary {
+		o := idle
+		o.ID, o.Key, o.Cwd, o.Name, o.Turn, o.Reason, o.Since = name, key, "/home/dev/"+dir, name, turn, turn.Error, ago(float64(key*200))
+		o.TurnEnded = o.Since
+		return o.WithSeen(time.Time{})
+	}
+	snap.Warnings, snap.Others = nil, []session.Summary{
+		waiting,
+		unseen(7, "api", "Add rate limits", session.Turn{Outcome: session.Failed, Error: "529 overloaded"}),
+		unseen(4, "api", "Split the router", session.Turn{Outcome: session.Asked, Reply: "Keep the v1 routes as aliases?"}),
+		unseen(5, "cli", "Speed up the start", session.Turn{Outcome: session.Done, Reply: "It now starts in 9 ms."}),
+		working, idle,
+	}
+	return snap
+}
+
 // smallSnapshot is a session with a few replies, and no lists.
 func smallSnapshot() feed.Snapshot {
 	return feed.Snapshot{
 		Session: session.Summary{
-			ID: "s1", Cwd: "/home/dev/api", Model: "claude-opus-5-6",
-			Phase: session.Active, Since: ago(754), Prompt: "Fix the reconnect loop and cover it with a test",
+			ID: "s1", Name: "Fix the reconnect loop", Mode: "default", Cwd: "/home/dev/api", Model: "claude-opus-5-6",
+			Phase: session.Active, Since: ago(754), Prompt: "Now cover it with a test",
 			Context: session.Context{Tokens: new(142_000), History: []int{18e3, 31e3, 64e3, 97e3, 142e3}}.WithWindow(window(400_000, false)),
 			Usage:   session.Usage{Input: 2100, Output: 33_470, CacheRead: 1_107_224, CacheWrite: 82_420},
 			Cost:    session.Cost{USD: new(3.12), Source: session.Computed},
@@ -85,7 +105,7 @@ func fullSnapshot() feed.Snapshot {
 		Calls:  map[string]int{"Read": 12, "Bash": 6, "Edit": 4, "Write": 1, "Grep": 3, "mcp__graph__find_callers": 1},
 		Failed: 1, Running: 1, GraphQueries: 1, TextSearches: 3,
 		Recent: []session.Call{
-			{ID: "t8", Name: "Bash", Text: "go test -race -run 'TestReconnect|TestBackoff' ./fifo/... ./internal/transport/...", Started: ago(8)},
+			{ID: "t8", Name: "Bash", Description: "Run the unit tests", Text: "go test -race -run 'TestReconnect|TestBackoff' ./fifo/... ./internal/transport/...", Started: ago(8)},
 			{ID: "t7", Name: "Edit", Text: s.Files[0].Path, Outcome: session.Done, Started: ago(12), Ended: ago(11.9), Edit: &s.Files[0]},
 			{ID: "t6", Name: "Read", Text: "missing.go", Outcome: session.Failed, Started: ago(20), Ended: ago(19.9), Agent: "a2"},
 			{ID: "t5", Name: "mcp__graph__find_callers", Text: "reconnect", Outcome: session.Done, Started: ago(31), Ended: ago(30.6)},
@@ -159,7 +179,13 @@ var phases = []struct {
 	{"needs you", func(s *feed.Snapshot) {
 		s.Session.Phase, s.Session.Reason, s.Session.Since = session.Waiting, "Permission for Bash: rm -rf build", ago(250)
 	}},
-	{"idle", func(s *feed.Snapshot) { s.Session.Phase = session.Idle }},
+	{"idle", func(s *feed.Snapshot) {
+		s.Session.Phase, s.Session.Outcome, s.Session.Reply = session.Idle, session.Done, "The loop now backs off, and all 14 tests pass."
+	}},
+	{"Keep the old flag?", func(s *feed.Snapshot) {
+		s.Session.Phase, s.Session.Outcome, s.Session.Reply = session.Idle, session.Asked, "Keep the old flag?"
+		s.Session.Mode, s.Session.Effort = "acceptEdits", "high"
+	}},
 	{"interrupted", func(s *feed.Snapshot) {
 		s.Session.Phase, s.Session.Reason, s.Session.Since = session.Idle, "interrupted", ago(5)
 	}},

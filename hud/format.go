@@ -68,3 +68,10 @@ func modeName(mode string) string {
 	}
 	return words.String()
 }
+
+func effortName(effort string) string {
+	if effort == "" {
+		return ""
+	}
+	return effort + " effort"
+}

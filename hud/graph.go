@@ -3,6 +3,7 @@ package hud
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"strconv"
 	"strings"
 
@@ -12,20 +13,27 @@ import (
 	"agent-hud/theme"
 )
 
+const (
+	graphTitle = "Graph"
+	// driftShown is the most files that the overview lists as not yet in the graph.
+	driftShown = 3
+)
+
 func (s scene) graphSection(width int) section {
 	g := s.Graph
 	if g.State == "" {
 		return section{}
 	}
 	sec := section{
-		title:   "Graph",
+		title:   graphTitle,
 		summary: styled(g.State.Role(), string(g.State)),
 		size:    len(g.Drift),
 		row:     func(i int) row { return s.driftRow(g.Drift[i]) },
-		limit:   3,
 	}
-	if g.AutoSync || g.State.Running() {
-		sec.limit = 0 // Otherwise each edit would move everything below.
+	// Files that are about to be synced are left out, or each edit would move the rows.
+	if !g.AutoSync && !g.State.Running() {
+		sec.overview = firstIndexes(min(sec.size, driftShown))
+		sec.pending = len(sec.overview)
 	}
 	switch {
 	case g.State.Running() && g.Percent > 0:
@@ -34,26 +42,28 @@ func (s scene) graphSection(width int) section {
 		sec.summary = join(space(1), sec.summary, s.stopwatch(theme.Muted, g.Since))
 	case g.AutoSync:
 		sec.summary = styled(theme.Accent, string(g.State))
+	case isNotInstalled(g):
+		sec.summary = styled(theme.Muted, "no cgc")
 	case !needsWarning(g): // A problem that needs no warning is shown here, muted.
 		sec.above = append(s.wrap(theme.Muted, g.Cause, width, 3), s.wrap(theme.Muted, s.nextStep(g), width, 3)...)
 	}
 	if guidance.Ready(g) {
-		sec.below = s.graphUse(width)
+		sec.below = s.graphAccess(width)
+		if card := s.Guidance.State; card != "" && card != guidance.Withheld {
+			status := styled(theme.Muted, "guidance "+string(card))
+			if both := s.joinDotted(math.MaxInt, sec.summary, status); both.width() <= width-len(graphTitle+" - ") {
+				sec.summary = both
+			} else {
+				sec.below = append([]line{status.cut(width, s.th.Ellipsis)}, sec.below...)
+			}
+		}
 	}
 	sec.description = s.graphFacts(width)
 	return sec
 }
 
-// graphUse says whether the agent can reach the graph, has been told of it, and uses it.
-func (s scene) graphUse(width int) []line {
-	var facts []string
-	if card := s.Guidance.State; card != "" && card != guidance.Withheld {
-		facts = append(facts, "guidance "+string(card))
-	}
-	if tools := s.Session.Tools; tools.GraphQueries+tools.TextSearches > 0 {
-		facts = append(facts, fmt.Sprintf("graph %d %s search %d", tools.GraphQueries, s.th.Dot, tools.TextSearches))
-	}
-	lines := s.wrapFacts(facts, width)
+// graphAccess says what keeps the agent from the shared server, if anything.
+func (s scene) graphAccess(width int) (lines []line) {
 	switch s.Access.Kind {
 	case feed.NoServer:
 		lines = append(lines, s.wrap(theme.Muted, "no graph server is configured", width, 2)...)
@@ -75,11 +85,14 @@ func (s scene) nextStep(g cgc.Gate) string {
 func (s scene) graphFacts(width int) []line {
 	g := s.Graph
 	var lines []line
-	if needsWarning(g) {
+	if needsWarning(g) || isNotInstalled(g) {
 		lines = append(s.wrap(theme.Text, g.Cause, width, 8), s.wrap(theme.Text, g.Next, width, 8)...)
 	}
 	if s.Guidance.State == guidance.Withheld {
 		lines = append(lines, s.wrap(theme.Muted, "guidance withheld until there is an index", width, 2)...)
+	}
+	if tools := s.Session.Tools; guidance.Ready(g) && tools.GraphQueries+tools.TextSearches > 0 {
+		lines = append(lines, s.wrapFacts([]string{plural(tools.GraphQueries, "graph call"), plural(tools.TextSearches, "search call")}, width)...)
 	}
 	fact := func(name string, value line) {
 		if value != nil {
@@ -97,6 +110,8 @@ func (s scene) graphFacts(width int) []line {
 	fact("cgc", styled(theme.Text, g.Version))
 	return lines
 }
+
+func isNotInstalled(g cgc.Gate) bool { return g.Cause == cgc.ErrNotInstalled.Gate(g.Root).Cause }
 
 // needsWarning reports whether the graph may give the agent wrong answers. A missing graph cannot.
 func needsWarning(g cgc.Gate) bool {

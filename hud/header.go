@@ -2,6 +2,7 @@ package hud
 
 import (
 	"fmt"
+	"math"
 	"path/filepath"
 
 	"agent-hud/session"
@@ -9,27 +10,27 @@ import (
 	"agent-hud/theme"
 )
 
+// minNameWidth is the least room in which a cut name still says something.
+const minNameWidth = 6
+
 // header returns the blocks above the sections.
 func (s scene) header() []block {
-	status := s.statusRow()
-	for _, w := range s.Warnings {
-		if s.now.Before(w.Until) {
-			status = append(status, span{until: w.Until})
-		}
+	blocks := []block{{[]line{s.statusRow()}, rankStatus}}
+	if s.Session.Prompt != s.Session.Name {
+		blocks = append(blocks, block{nonEmpty(s.promptRow()), rankPrompt})
 	}
-	blocks := []block{{[]line{status}, rankStatus}}
-	if s.Session.Reason != "" {
-		blocks = append(blocks, block{s.reasonLines(), rankReason})
-	} else if s.Session.Prompt != "" {
-		prompt := styled(theme.Muted, s.th.Prompt+" "+s.Session.Prompt)
-		blocks = append(blocks, block{[]line{prompt.cut(s.innerWidth(), s.th.Ellipsis)}, rankPrompt})
+	blocks = append(blocks, block{s.outcomeLines(3), rankReason})
+	place, agent := s.workspaceRow(), s.agentFacts(s.innerWidth())
+	if both := s.joinDotted(math.MaxInt, place, agent); both.width() <= s.innerWidth() {
+		place, agent = both, nil
 	}
-	if place := s.workspaceRow(); place != nil {
-		blocks = append(blocks, block{[]line{place}, rankWorkspace})
-	}
+	blocks = append(blocks, block{nonEmpty(place), rankWorkspace}, block{nonEmpty(agent), rankPrompt})
 	// Cwd is empty until the first snapshot arrives.
 	if s.Session.ID == "" && s.Session.Cwd != "" {
 		blocks = append(blocks, block{s.wrap(theme.Muted, "No agent has started here yet.", s.innerWidth(), 2), rankReason})
+	}
+	for _, w := range s.notices() {
+		blocks = append(blocks, block{s.warningLines(w), rankNotice})
 	}
 	r := rankWarning
 	for _, w := range s.warnings() {
@@ -38,15 +39,24 @@ func (s scene) header() []block {
 	return blocks
 }
 
-// statusRow is the pane's first line: the phase, the model and the time in that phase.
-func (s scene) statusRow() line {
-	state, width := s.phaseBadge(), s.innerWidth()
-	age := s.age(theme.Muted, s.Session.Since)
+// nonEmpty lists l, unless it is empty.
+func nonEmpty(l line) []line {
+	if l == nil {
+		return nil
+	}
+	return []line{l}
+}
+
+// statusRow is the pane's first line: the phase, the session's name and the time in that phase.
+func (s scene) statusRow() line { return s.statusLine(s.innerWidth()) }
+
+func (s scene) statusLine(width int) line {
+	state, age := s.phaseBadge(), s.age(theme.Muted, s.Session.Since)
 	if s.Reconnecting || state.width()+1+age.width() > width {
 		age = nil
 	}
 	room := width - state.width() - 2
-	beside := s.modelLabel(room - age.width() - 1)
+	var beside line
 	if until := s.SwitchedAt.Add(newSessionNoticeTime); s.now.Before(until) {
 		beside, age = styled(theme.Accent, "New session").validUntil(until), nil
 		if beside.width() > room {
@@ -54,8 +64,24 @@ func (s scene) statusRow() line {
 		}
 	} else if s.Loading {
 		beside = styled(theme.Muted, "loading"+s.th.Ellipsis)
+	} else if room-age.width() > minNameWidth {
+		beside = styled(theme.Text, s.Session.Name)
 	}
-	return s.justify(join(space(2), state, beside), age, width)
+	status := s.justify(join(space(2), state, beside), age, width)
+	// The frame must be drawn again when a warning lapses.
+	for _, w := range s.Warnings {
+		if s.now.Before(w.Until) {
+			status = append(status, span{until: w.Until})
+		}
+	}
+	return status
+}
+
+func (s scene) promptRow() line {
+	if s.Session.Prompt == "" {
+		return nil
+	}
+	return styled(theme.Muted, s.th.Prompt+" "+s.Session.Prompt).cut(s.innerWidth(), s.th.Ellipsis)
 }
 
 func (s scene) phaseBadge() line {
@@ -94,22 +120,26 @@ func fitModelName(id string, room int) string {
 	return format.ShortModelName(id)
 }
 
-func (s scene) modelLabel(room int) line {
-	name := fitModelName(s.Session.Model, room)
-	if room < min(cellWidth(name), 6) {
-		return nil
-	}
-	return styled(s.figureRole(theme.Text), name)
+// agentFacts names the model, the permission mode and the effort.
+func (s scene) agentFacts(width int) line {
+	return s.joinDotted(width, styled(theme.Muted, format.ShortModelName(s.Session.Model)),
+		styled(s.figureRole(theme.Text), modeName(s.Session.Mode)), styled(theme.Muted, effortName(s.Session.Effort)))
 }
 
-func (s scene) reasonLines() []line {
-	role := theme.Muted
-	if s.Session.Phase == session.Waiting {
+// outcomeLines says why the agent waits or has stopped, or else gives its last words.
+func (s scene) outcomeLines(limit int) []line {
+	role, text := theme.Muted, s.Session.Reason
+	switch {
+	case s.Session.Phase == session.Waiting:
 		role = theme.Warn
-	} else if s.Session.Outcome == session.Failed {
+	case hasFailed(s.Session):
 		role = theme.Bad
+	case text == "" && s.Session.Outcome == session.Asked:
+		role, text = theme.Warn, s.Session.Reply
+	case text == "":
+		role, text = theme.Text, s.Session.Reply
 	}
-	return s.wrap(role, s.Session.Reason, s.innerWidth(), 2)
+	return s.wrap(role, text, s.innerWidth(), limit)
 }
 
 // workspaceRow shows the directory and its git state. The longer of the directory and the branch is cut first.
@@ -136,48 +166,13 @@ func (s scene) workspaceRow() line {
 			files = fmt.Sprintf("%d-%d", s.Git.Changed, most)
 		}
 		changed = styled(theme.Muted, " "+s.th.Dot+" "+files+" changed")
-		if concat(dir, dot, branch, counts, changed).width() > s.innerWidth() {
-			changed = styled(theme.Muted, " *"+files)
+		// The count gives way before the directory and the branch become unreadable.
+		if min(dir.width()+branch.width(), 2*minNameWidth)+concat(dot, counts, changed).width() > s.innerWidth() {
+			changed = nil
 		}
 	}
 	room := s.innerWidth() - concat(dot, counts, changed).width()
 	dir = dir.cut(max(room/2, room-branch.width()), s.th.Ellipsis)
 	branch = branch.cut(room-dir.width(), s.th.Ellipsis)
 	return concat(join(dot, dir, branch), counts, changed).cut(s.innerWidth(), s.th.Ellipsis)
-}
-
-// warning is something that the user should act on.
-type warning struct {
-	role        theme.Role
-	cause, next string
-}
-
-func (s scene) warnings() []warning {
-	var warnings []warning
-	if s.question != (warning{}) {
-		warnings = append(warnings, s.question)
-	}
-	if s.actionError != "" {
-		warnings = append(warnings, warning{theme.Warn, s.actionError, ""})
-	}
-	warnings = append(warnings, s.graphWarnings()...)
-	for _, w := range s.Warnings {
-		if w.Until.IsZero() || s.now.Before(w.Until) {
-			warnings = append(warnings, warning{theme.Warn, w.Cause, w.Next})
-		}
-	}
-	return warnings
-}
-
-func (s scene) warningLines(w warning) []line {
-	mark, width := styled(w.role, s.th.Attention+" "), s.innerWidth()-2
-	cause, next := styled(w.role, w.cause), styled(theme.Muted, w.next)
-	if cause.width()+2+next.width() <= width {
-		return []line{join(space(2), concat(mark, cause), next)}
-	}
-	lines := append(s.wrap(w.role, w.cause, width, 4), s.wrap(theme.Muted, w.next, width, 4)...)
-	if len(lines) == 0 {
-		return nil
-	}
-	return append([]line{concat(mark, lines[0])}, indent(2, lines[1:]...)...)
 }

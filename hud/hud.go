@@ -67,6 +67,7 @@ func PrintSessions(w io.Writer, sessions []session.Summary, opts Options, width 
 	s.Others, s.width = sessions, width
 	lines := []line{styled(theme.Muted, "No agent is running.")}
 	if sec := s.sessionsSection(s.innerWidth()); sec.size > 0 {
+		sec.overview = firstIndexes(sec.size)
 		lines = s.drawSection(&placedSection{section: sec, width: s.innerWidth(), titleLines: 1, rowLines: sec.size, sublines: sec.withSubline})
 	}
 	_, err := fmt.Fprintln(out, s.paint(indent(1, lines...)).content)

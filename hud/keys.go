@@ -7,6 +7,7 @@ import (
 	"charm.land/bubbles/v2/key"
 	tea "charm.land/bubbletea/v2"
 
+	"agent-hud/session"
 	"agent-hud/theme"
 )
 
@@ -22,6 +23,8 @@ func actions() []action {
 	}
 	const far = math.MaxInt32
 	return []action{
+		bind("n", "most urgent", (*model).jumpToUrgent, "n"),
+		bind("1-9", "go to a session", nil),
 		bind("tab", "next section", cycle(1), "tab", "right", "l"),
 		bind("", "", (*model).enter, "enter"),
 		bind("shift+tab", "previous one", cycle(-1), "shift+tab", "left", "h"),
@@ -32,7 +35,6 @@ func actions() []action {
 		bind("g G", "first, last", move(-far, 0), "g", "home"),
 		bind("", "", move(far, 0), "G", "end"),
 		bind("esc", "back", (*model).back, "esc"),
-		bind("1-9", "go to a session", nil),
 		bind("o", "arrange sections", (*model).openLayout, "o"),
 		bind("", "", layoutAction(moveSection(1)), "J"),
 		bind("", "", layoutAction(moveSection(-1)), "K"),
@@ -52,9 +54,11 @@ func (m *model) onKey(msg tea.KeyPressMsg) tea.Cmd {
 	m.question, m.onConfirm, m.actionError = warning{}, nil, ""
 	if onConfirm != nil && msg.String() == "y" {
 		return onConfirm
+	} else if onConfirm != nil && msg.String() == "n" {
+		return nil // Here it means no, not next.
 	}
 	if digit := strings.Index("123456789", msg.String()); digit >= 0 && len(msg.String()) == 1 {
-		return m.jump(digit)
+		return m.jumpTo(func(o session.Summary) bool { return o.Key == digit+1 })
 	}
 	for _, a := range actions() {
 		if key.Matches(msg, a.Binding) {
@@ -117,6 +121,8 @@ func (s scene) helpScreen() frame {
 		}
 	}
 	lines = append(lines, nil, s.rule(styled(theme.Strong, "Marks"), nil, s.innerWidth()),
+		entry(styled(theme.Warn, s.th.Attention), "waits for you"),
+		entry(styled(theme.Warn, s.th.Question), "asked you"),
 		entry(styled(theme.Accent, s.th.Running), "under way"),
 		entry(styled(theme.Good, s.th.Done), "done"),
 		entry(styled(theme.Bad, s.th.Failed), "failed"),

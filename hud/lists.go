@@ -12,6 +12,9 @@ import (
 	"agent-hud/theme"
 )
 
+// The most rows in the overview.
+const todosShown, filesShown = 3, 6
+
 func (s scene) agentsSection(width int) section {
 	agents := slices.Clone(s.Session.Agents)
 	if len(agents) == 0 {
@@ -19,14 +22,20 @@ func (s scene) agentsSection(width int) section {
 	}
 	slices.Reverse(agents)
 	agents, running := urgentFirst(agents, func(a session.Agent) bool { return a.Status == session.AgentRunning })
+	failed := indexesWhere(agents, func(a session.Agent) bool { return a.Status == session.AgentFailed })
+	// A failure is news only while no later subagent has started.
+	failed = slices.DeleteFunc(failed, func(i int) bool { return agents[i].ID != s.Session.Agents[len(agents)-1].ID })
+	shown := append(firstIndexes(running), failed...)
 	return section{
 		title:       "Agents",
-		summary:     s.fraction(len(agents)-running, len(agents)),
+		summary:     s.fraction(count(agents, func(a session.Agent) bool { return a.Status == session.AgentDone }), len(agents)),
 		size:        len(agents),
 		row:         func(i int) row { return s.agentRow(agents[i], width) },
-		urgent:      running,
-		limit:       5,
-		withSubline: len(agents),
+		overview:    shown,
+		urgent:      len(shown),
+		withSubline: running,
+		detailsOnly: len(shown) == 0,
+		isExcerpt:   true,
 	}
 }
 
@@ -72,18 +81,23 @@ func (s scene) todosSection(int) section {
 	if len(todos) == 0 {
 		return section{}
 	}
-	sec := section{title: "Todos", size: len(todos), row: func(i int) row { return s.todoRow(todos[i]) }, limit: 8}
-	done := 0
-	for _, t := range todos {
-		if t.Status == session.TodoCompleted {
-			done++
-		}
+	with := func(status session.TodoStatus) []int {
+		return indexesWhere(todos, func(t session.Todo) bool { return t.Status == status })
 	}
-	sec.summary = s.fraction(done, len(todos))
-	if i := slices.IndexFunc(todos, func(t session.Todo) bool { return t.Status == session.TodoInProgress }); i >= 0 {
-		sec.focus, sec.urgent = i, 1
-	} else {
-		sec.focus = max(slices.IndexFunc(todos, func(t session.Todo) bool { return t.Status == session.TodoPending }), 0)
+	started := with(session.TodoInProgress)
+	open := slices.Concat(started, with(session.TodoPending))
+	sec := section{
+		title:       "Todos",
+		summary:     s.fraction(len(todos)-len(open), len(todos)),
+		size:        len(todos),
+		row:         func(i int) row { return s.todoRow(todos[i]) },
+		overview:    open[:min(len(open), max(len(started), todosShown))],
+		urgent:      len(started),
+		detailsOnly: len(open) == 0,
+		isExcerpt:   true,
+	}
+	if sec.pending = len(sec.overview) - sec.urgent; len(open) > 0 {
+		sec.focus = open[0]
 	}
 	return sec
 }
@@ -106,9 +120,13 @@ func (s scene) filesSection(int) section {
 	if len(files) == 0 {
 		return section{}
 	}
+	var total session.File
+	for _, f := range files {
+		total.Added, total.Removed = total.Added+f.Added, total.Removed+f.Removed
+	}
 	return section{
 		title:   "Files",
-		summary: styled(s.figureRole(theme.Text), strconv.Itoa(len(files))),
+		summary: join(space(2), styled(theme.Muted, fmt.Sprintf("%d edited", len(files))), s.lineCounts(total)),
 		size:    len(files),
 		row: func(i int) row {
 			f := files[i]
@@ -117,7 +135,7 @@ func (s scene) filesSection(int) section {
 				full: f.Path, facts: []string{plural(f.Added, "line") + " added", fmt.Sprintf("%d removed", f.Removed)},
 			}
 		},
-		limit: 6,
+		overview: firstIndexes(min(len(files), filesShown)),
 	}
 }
 
@@ -126,14 +144,18 @@ func (s scene) mcpSection(int) section {
 		return section{}
 	}
 	servers, failed := urgentFirst(s.MCP, func(m session.Server) bool { return m.State == session.ServerFailed })
+	summary := styled(theme.Muted, plural(len(servers), "server"))
+	if failed > 0 {
+		summary = styled(theme.Bad, fmt.Sprintf("%d failed", failed))
+	}
 	return section{
 		title:       "MCP",
-		summary:     styled(s.figureRole(theme.Text), strconv.Itoa(len(servers))),
+		summary:     summary,
 		size:        len(servers),
 		row:         func(i int) row { return s.serverRow(servers[i]) },
 		urgent:      failed,
-		limit:       4,
-		lowPriority: true,
+		overview:    firstIndexes(failed),
+		detailsOnly: failed == 0,
 	}
 }
 
@@ -151,7 +173,7 @@ func (s scene) serverRow(m session.Server) row {
 }
 
 func (s scene) fraction(done, all int) line {
-	return concat(styled(s.figureRole(theme.Text), strconv.Itoa(done)), styled(theme.Muted, "/"+strconv.Itoa(all)))
+	return concat(styled(s.figureRole(theme.Text), strconv.Itoa(done)), styled(theme.Muted, "/"+strconv.Itoa(all)+" done"))
 }
 
 func (s scene) lineCounts(f session.File) line {

@@ -86,7 +86,7 @@ func TestKeysBrowseASectionAndItsDetails(t *testing.T) {
 	p.shows("./internal/transport/...")
 	p.press('j', tea.KeyDown)
 	p.shows("by subagent")
-	p.press(tea.KeyRight, tea.KeyRight, tea.KeyEnd)
+	p.press(tea.KeyLeft, tea.KeyEnd)
 	p.shows("▌○ step 11")
 	p.press('k')
 	p.shows("▌○ step 10")
@@ -100,6 +100,7 @@ func TestKeysBrowseASectionAndItsDetails(t *testing.T) {
 	p.press(tea.KeyEscape)
 	p.shows("? help")
 	p.program.Send(tea.KeyPressMsg{Code: tea.KeyTab, Mod: tea.ModShift})
+	p.press(tea.KeyLeft)
 	p.shows("▌● graph")
 }
 
@@ -107,7 +108,7 @@ func TestTheCursorStaysOnItsRowUntilTheSessionChanges(t *testing.T) {
 	p := openPane(t, atNoon)
 	p.snapshots <- fullSnapshot()
 	p.shows("working")
-	p.press(tea.KeyLeft, tea.KeyLeft, 'j', 'j')
+	p.press(tea.KeyLeft, tea.KeyLeft, tea.KeyLeft, 'j', 'j')
 	p.shows("▌· README.md")
 
 	grown := fullSnapshot()
@@ -142,7 +143,7 @@ func TestNewSessionGoesAwayByItself(t *testing.T) {
 	p.snapshots <- snap
 	p.shows("New session")
 	now.Store(new(noon.Add(time.Second)))
-	p.shows("Opus 5.6")
+	p.shows("Fix the reconnect loop")
 }
 
 func TestTheThemeFollowsTheBackgroundOnceItIsKnown(t *testing.T) {
@@ -201,10 +202,22 @@ func TestADigitAndAClickGoToASessionAndTheWheelScrolls(t *testing.T) {
 		t.Errorf("did %s", got)
 	}
 	p.shows("no jump docs")
-	wheel := tea.MouseWheelMsg(over("Reproduce the hang", tea.MouseWheelDown))
+	wheel := tea.MouseWheelMsg(over("Cover the backoff", tea.MouseWheelDown))
 	p.program.Send(wheel)
 	p.program.Send(wheel)
-	p.shows("▌✓ Find who closes")
+	p.shows("▌○ Update the docs")
+}
+
+func TestADigitIsTheSessionsOwnAndNGoesToTheMostUrgent(t *testing.T) {
+	p := openTall(t, atNoon, 40)
+	p.snapshots <- withInbox()
+	p.shows("4 need you")
+	for _, c := range []struct{ keys, want string }{{"4", "jump Split the router"}, {"n", "jump web"}, {"6rn7", "jump Add rate limits"}} {
+		p.press([]rune(c.keys)...)
+		if got := <-p.done; got != c.want {
+			t.Errorf("%s did %s", c.keys, got)
+		}
+	}
 }
 
 func TestOnlyAYesRebuilds(t *testing.T) {

@@ -20,22 +20,17 @@ type block struct {
 	rank  rank
 }
 
-// placedSection is a section with its column, and the number of lines that each of its parts was given.
-type placedSection struct {
-	section
-	column                                                           int
-	width                                                            int
-	gapLines, titleLines, aboveLines, rowLines, sublines, belowLines int
-}
-
 // overview draws every section, folded to fit the height.
 func (s scene) overview() frame {
+	if s.isStrip() {
+		return s.strip()
+	}
 	header := s.header()
 	inHeader := make([]int, len(header))
 	var requests []lineRequest
 	for i, b := range header {
 		for range b.lines {
-			requests, b.rank = append(requests, lineRequest{b.rank, fullWidth, &inHeader[i]}), rankDetail
+			requests, b.rank = append(requests, lineRequest{b.rank, fullWidth, &inHeader[i]}), max(b.rank, rankDetail)
 		}
 	}
 	sections := s.placeSections()
@@ -47,7 +42,7 @@ func (s scene) overview() frame {
 		requests = append(requests, lineRequest{rankFooter, fullWidth, &footers})
 	}
 	if s.interactive {
-		requests = append(requests, lineRequest{rankRow + 2, fullWidth, new(int)}) // a blank line above the footer
+		requests = append(requests, lineRequest{rankFinished + 2, fullWidth, new(int)}) // a blank line above the footer
 	}
 	allocateLines(requests, s.height)
 
@@ -57,10 +52,11 @@ func (s scene) overview() frame {
 	}
 	var folded []section
 	for _, p := range sections {
-		if p.titleLines == 0 {
+		if p.titleLines+p.rowLines == 0 {
 			folded = append(folded, p.section)
 		}
 	}
+	slices.SortStableFunc(folded, func(a, b section) int { return int(a.titleRank() - b.titleRank()) })
 	lines = append(lines, s.body(sections)...)
 	lines = indent(1, lines...)
 	if footers > 0 {
@@ -71,17 +67,24 @@ func (s scene) overview() frame {
 
 // placeSections builds each section that has something to show, at the width of its column.
 func (s scene) placeSections() (sections []*placedSection) {
+	titled := false
 	for _, panel := range s.panels() {
 		p := &placedSection{column: fullWidth, width: s.innerWidth()}
 		if s.width >= wideWidth && panel.column != fullWidth {
 			p.column, p.width = panel.column, s.columnWidth()
 		}
-		if p.section = panel.build(s, p.width); slices.Contains(s.layout.Folded, configName(p.title)) {
+		if p.section = panel.build(s, p.width); p.title == "" || p.detailsOnly {
+			continue
+		}
+		if slices.Contains(s.layout.Folded, configName(p.title)) {
 			p.section = section{title: p.title, summary: p.summary}
 		}
-		if p.title != "" {
-			sections = append(sections, p)
+		if titled = titled || p.headline == nil; titled {
+			p.headline = nil
+		} else {
+			p.column = fullWidth
 		}
+		sections = append(sections, p)
 	}
 	return sections
 }
@@ -106,72 +109,6 @@ func (s scene) body(sections []*placedSection) []line {
 	return slices.Concat(before, sideBySide(columns[0], columns[1], s.columnWidth()+columnGap), after)
 }
 
-func (p *placedSection) requests() []lineRequest {
-	titleRank, aboveRank := rankTitle, rankAbove
-	if p.title == contextTitle {
-		titleRank, aboveRank = rankContext, rankMeter
-	} else if p.title == sessionsTitle && p.urgent > 0 {
-		titleRank = rankMoreWarnings
-	}
-	requests := []lineRequest{{titleRank, p.column, &p.titleLines}, {rankGap, p.column, &p.gapLines}}
-	for range p.above {
-		requests, aboveRank = append(requests, lineRequest{aboveRank, p.column, &p.aboveLines}), rankAbove
-	}
-	for i := range min(p.size, max(p.limit, p.urgent)) {
-		if requests = append(requests, lineRequest{p.rowRank(i), p.column, &p.rowLines}); i < p.withSubline {
-			requests = append(requests, lineRequest{max(p.rowRank(i), rankMoreUrgent), p.column, &p.sublines})
-		}
-	}
-	for range p.below {
-		requests = append(requests, lineRequest{rankRow + 1, p.column, &p.belowLines})
-	}
-	return requests
-}
-
-func (sec section) rowRank(i int) rank {
-	switch {
-	case i == 0 && sec.urgent > 0 && sec.title == sessionsTitle:
-		return rankMoreWarnings // A session is waiting for the user.
-	case i == 0 && sec.urgent > 0:
-		return rankUrgent
-	case i < min(sec.urgent, 3):
-		return rankMoreUrgent
-	case sec.lowPriority:
-		return rankRow + rank(i+sec.limit)
-	default:
-		return rankRow + rank(i)
-	}
-}
-
-func (s scene) drawSection(p *placedSection) []line {
-	width := p.width
-	if p.titleLines == 0 {
-		return nil
-	}
-	lines := append(make([]line, p.gapLines), s.rule(styled(theme.Strong, p.title), p.summary, width).withTarget(p.title, titleIndex))
-	if p.title == contextTitle {
-		lines = append(lines, p.above[:p.aboveLines]...)
-	} else {
-		lines = append(lines, s.firstLines(p.above, p.aboveLines, width)...)
-	}
-	// With one or two rows there is no room for "+n more", and the title's count shows what is hidden.
-	var more []line
-	count := p.rowLines
-	if count < p.size && count > 2 && !p.isLog {
-		count--
-		more = indent(2, styled(theme.Muted, fmt.Sprintf("+%d more", p.size-count)).cut(width-2, "").withTarget(p.title, count))
-	}
-	first := min(p.focus, p.size-count)
-	rows := p.rows(first, count)
-	for i, l := range s.table(rows, width) {
-		if lines = append(lines, l.withTarget(p.title, first+i)); i < p.sublines && rows[i].subline != nil {
-			left := space(rows[i].mark.width() + 1)
-			lines = append(lines, concat(left, rows[i].subline).cut(width, s.th.Ellipsis).withTarget(p.title, first+i))
-		}
-	}
-	return slices.Concat(lines, more, p.below[:p.belowLines])
-}
-
 // firstLines keeps count lines of a text and marks the cut, so that part of a command is not mistaken for all of it.
 func (s scene) firstLines(lines []line, count, width int) []line {
 	if count == 0 || count >= len(lines) {
@@ -192,16 +129,21 @@ func sideBySide(left, right []line, offset int) []line {
 
 // overviewHints summarises the sections that did not fit, or lists keys if all did.
 func (s scene) overviewHints(folded []section, browsable bool) line {
-	if len(folded) == 0 && browsable {
-		return s.hints(hint{"?", "help"}, hint{"tab", "details"})
-	} else if len(folded) == 0 {
-		return s.hints(hint{"?", "help"})
+	if len(folded) == 0 {
+		hints := []hint{{"?", "help"}}
+		if s.needingYou() > 0 {
+			hints = append(hints, hint{"n", "next"})
+		}
+		if browsable {
+			hints = append(hints, hint{"tab", "details"})
+		}
+		return s.hints(hints...)
 	}
 	var counts line
 	for i, sec := range folded {
 		next := join(space(2), counts, concat(styled(theme.Muted, strings.ToLower(sec.title)+" "), sec.summary))
-		if next.width()+len(" +9")*min(len(folded)-1-i, 1) > s.footerRoom() {
-			return join(space(1), counts, styled(theme.Muted, fmt.Sprintf("+%d", len(folded)-i)))
+		if next.width()+len("  +9 more")*min(len(folded)-1-i, 1) > s.footerRoom() {
+			return join(space(2), counts, styled(theme.Muted, fmt.Sprintf("+%d more", len(folded)-i)))
 		}
 		counts = next
 	}

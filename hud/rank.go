@@ -10,21 +10,27 @@ type rank int
 
 const (
 	rankStatus rank = iota
+	rankNotice      // the answer to a key
 	rankContext
+	rankFirstNeed // the session that most needs the user, with its reason and the section's title
+	rankNeed
+	rankNeedReason
 	rankReason
 	rankWarning
 	rankFooter
-	rankMeter
-	rankWorkspace
 	rankMoreWarnings
-	rankTitle
-	rankUrgent // a section's first urgent row
-	rankDetail
+	rankTitle  // with the section's first row, if that is urgent
+	rankDetail // the rest of a text in the header
+	rankUrgent
+	rankWorkspace
+	rankGate
+	rankPending
 	rankAbove
-	rankMoreUrgent
-	rankGap
+	rankSubline
+	rankQuietTitle // of a section in which nothing is running or wrong
 	rankPrompt
-	rankRow // plus the row's number, so that sections grow in turn
+	rankGap
+	rankFinished // plus the row's number, so that sections grow in turn
 )
 
 // lineRequest asks for one line of the screen. The counter is incremented if it gets one.

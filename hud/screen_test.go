@@ -52,6 +52,7 @@ func anySnapshot(t *rapid.T) feed.Snapshot {
 	snap := withOthers()
 	s := &snap.Session
 	s.Cwd, s.Model, s.Prompt, s.Reason, snap.Git.Branch = text(), text(), text(), text(), text()
+	s.Name, s.Reply, s.Error, s.Mode, s.Effort = text(), text(), text(), text(), text()
 	snap.Git.Changed, snap.Git.Behind, s.Compactions, s.Usage.Output = number(), number(), number(), number()
 	s.Context = session.Context{Tokens: new(number()), History: []int{number(), 0, number()}}.WithWindow(window(number(), true))
 	snap.Graph = gate(rapid.SampledFrom(gateStates).Draw(t, "gate"))
@@ -164,15 +165,28 @@ func TestASmallPaneKeepsStateAndContextAndCountsTheRest(t *testing.T) {
 		width, height int
 		shows         []string
 	}{
-		{80, 24, []string{"working", "142k", "36%", "go test", "0/5", "0/12", "step 00", "more"}},
-		{32, 20, []string{"working", "142k", "36%", "go test", "0/5", "0/12"}},
-		{20, 6, []string{"working", "142k", "36%", "+6"}},
+		{80, 24, []string{"working", "142k", "36%", "Run the unit", "0/5", "0/12", "step 00"}},
+		{32, 20, []string{"working", "142k", "36%", "Run the unit", "0/5"}},
+		{20, 6, []string{"working", "142k", "36%", "more"}},
 		{20, 2, []string{"working", "142k"}},
 	} {
 		screen := sceneOf(longLists(), unstyled(), size.width, size.height).overview().content
 		for _, want := range size.shows {
 			if !strings.Contains(screen, want) {
 				t.Errorf("%dx%d lacks %q:\n%s", size.width, size.height, want, screen)
+			}
+		}
+	}
+}
+
+func TestWhatMattersMoreIsNeverTheFirstToGo(t *testing.T) {
+	// Each text may be on screen only if all before it are.
+	order := []string{"working", "36%", "Publish 1.4", "Speed up the start", "9 ms", "Run the unit tests", "missing.go", "Port the parser", "Rewrite the intro"}
+	for height := 1; height < 50; height++ {
+		screen := sceneOf(withInbox(), unstyled(), 44, height).overview().content
+		for i, text := range order[1:] {
+			if strings.Contains(screen, text) && !strings.Contains(screen, order[i]) {
+				t.Errorf("%d lines have %q but not %q:\n%s", height, text, order[i], screen)
 			}
 		}
 	}
@@ -234,7 +248,7 @@ func TestPrintToAPipe(t *testing.T) {
 		t.Fatal(err)
 	}
 	text := out.String()
-	if strings.Contains(text, "\x1b") || strings.Contains(text, "help") || !strings.Contains(text, "team.notes") || !strings.Contains(text, "demo") {
+	if strings.Contains(text, "\x1b") || strings.Contains(text, "help") || !strings.Contains(text, "README.md") || !strings.Contains(text, "demo") {
 		t.Errorf("want every section and the demo mark, with no styles or keys:\n%s", text)
 	}
 }

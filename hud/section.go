@@ -18,17 +18,22 @@ type section struct {
 	size int
 	// row is called only for the rows on screen: a list may hold thousands.
 	row func(i int) row
-	// focus is the first row that the overview shows when it cannot show all.
+	// focus is the row that the browser opens at.
 	focus int
-	// urgent counts the rows, from focus on, that get room before other sections' ordinary rows. The overview shows
-	// at most limit rows, or urgent rows if that is more.
-	urgent, limit int
-	// withSubline counts the rows, from the first on, whose subline the overview shows.
+
+	// overview lists the rows that the overview shows if it has room, the most important first. Of those, the first
+	// urgent ones are running or wrong, the next pending ones are still to come or under way elsewhere, and the rest
+	// are finished.
+	overview        []int
+	urgent, pending int
+	// withSubline counts the rows of overview whose subline is shown.
 	withSubline int
-	// lowPriority rows get only the room that other sections leave.
-	lowPriority bool
-	// isLog marks a list that always has older rows, so the overview shows no "+n more".
-	isLog bool
+	// headline stands for the whole section in the overview, while no section with a title comes before it.
+	headline line
+	// detailsOnly keeps the section out of the overview, because all of it is finished or healthy.
+	detailsOnly bool
+	// isExcerpt marks a list whose summary already counts the rows left out, so the overview shows no "+n more".
+	isExcerpt bool
 }
 
 // row is one item: a mark, a label, a text that takes the remaining width, and a figure at the right.
@@ -54,16 +59,20 @@ type panel struct {
 // panels lists the sections in the layout's order.
 func (s scene) panels() (ordered []panel) {
 	all := map[string]panel{
-		"context": {scene.contextSection, 0}, "cost": {scene.costSection, 0}, "graph": {scene.graphSection, 0}, "todos": {scene.todosSection, 0},
-		"tools": {scene.toolsSection, 1}, "agents": {scene.agentsSection, 1}, "files": {scene.filesSection, 1}, "mcp": {scene.mcpSection, 1},
+		"context": {scene.contextSection, 0}, "cost": {scene.costSection, 0}, "graph": {scene.graphSection, 1}, "todos": {scene.todosSection, 0},
+		"tools": {scene.toolsSection, 0}, "agents": {scene.agentsSection, 1}, "files": {scene.filesSection, 1}, "mcp": {scene.mcpSection, 1},
 		"sessions": {scene.sessionsSection, fullWidth},
 	}
 	for _, name := range s.layout.All() {
-		if !slices.Contains(s.layout.Hidden, name) {
+		if !s.isHidden(name) {
 			ordered = append(ordered, all[name])
 		}
 	}
 	return ordered
+}
+
+func (s scene) isHidden(title string) bool {
+	return slices.Contains(s.layout.Hidden, configName(title))
 }
 
 // sections returns those that are not empty, at the pane's full width.
@@ -146,4 +155,17 @@ func count[T any](items []T, holds func(T) bool) (n int) {
 		}
 	}
 	return n
+}
+
+// firstIndexes returns 0 to n-1.
+func firstIndexes(n int) []int {
+	indexes := make([]int, n)
+	for i := range indexes {
+		indexes[i] = i
+	}
+	return indexes
+}
+
+func indexesWhere[T any](items []T, holds func(T) bool) []int {
+	return slices.DeleteFunc(firstIndexes(len(items)), func(i int) bool { return !holds(items[i]) })
 }

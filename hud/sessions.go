@@ -14,22 +14,26 @@ import (
 
 const (
 	sessionsTitle = "Sessions"
+	// sessionsShown is the most rows in the overview, unless more sessions need the user.
+	sessionsShown = 9
 	// The widths of a wide row's figures.
-	stateColumn, modelColumn, percentColumn, costColumn, ageColumn = 10, 14, 5, 8, 5
+	stateColumn, modelColumn, percentColumn, costColumn, ageColumn = 10, 11, 5, 8, 4
 )
 
 func (s scene) sessionsSection(width int) section {
 	if len(s.Others) == 0 {
 		return section{}
 	}
+	needing := s.needingYou()
 	return section{
 		title:       sessionsTitle,
 		summary:     s.sessionsSummary(),
 		size:        len(s.Others),
 		row:         func(i int) row { return s.sessionRow(s.Others[i], width) },
-		urgent:      s.needingYou(),
-		limit:       6,
-		withSubline: s.needingYou(),
+		overview:    firstIndexes(min(len(s.Others), max(needing, sessionsShown))),
+		urgent:      needing,
+		pending:     s.working(),
+		withSubline: needing,
 	}
 }
 
@@ -38,8 +42,12 @@ func (s scene) needingYou() int {
 	return count(s.Others, func(o session.Summary) bool { return o.Attention != "" })
 }
 
+func (s scene) working() int {
+	return count(s.Others, func(o session.Summary) bool { return o.Phase == session.Active })
+}
+
 func (s scene) sessionsSummary() line {
-	switch needing, working := s.needingYou(), count(s.Others, func(o session.Summary) bool { return o.Phase == session.Active }); {
+	switch needing, working := s.needingYou(), s.working(); {
 	case needing == 1:
 		return styled(theme.Warn, "1 needs you")
 	case needing > 1:
@@ -88,7 +96,7 @@ func (s scene) sessionRow(o session.Summary, width int) row {
 	r := row{
 		key:     o.ID,
 		mark:    concat(styled(theme.Strong, digit).pad(2), styled(state.role, state.glyph)),
-		label:   styled(theme.Muted, filepath.Base(o.Cwd)).cut(min(width/4, 16), s.th.Ellipsis),
+		label:   styled(theme.Muted, filepath.Base(o.Cwd)).cut(min(width/4, 14), s.th.Ellipsis),
 		text:    styled(nameRole, cmp.Or(o.Name, o.Prompt, "new "+o.Host+" session")),
 		figure:  s.alignedAge(theme.Muted, o.Since),
 		subline: state.why,

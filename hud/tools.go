@@ -5,33 +5,44 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strconv"
 	"strings"
 
 	"agent-hud/session"
 	"agent-hud/theme"
 )
 
+// callsShown is the most calls in the overview, unless more are running.
+const callsShown = 5
+
 func (s scene) toolsSection(width int) section {
 	tools := s.Session.Tools
 	if tools.Total() == 0 && len(s.Session.Jobs) == 0 {
 		return section{}
 	}
-	summary := styled(s.figureRole(theme.Text), strconv.Itoa(tools.Total()))
+	summary := styled(theme.Muted, plural(tools.Total(), "call"))
 	if tools.Failed > 0 && width >= narrowWidth {
-		summary = s.joinDotted(width, styled(theme.Muted, fmt.Sprintf("%d failed", tools.Failed)), summary)
+		summary = concat(summary, styled(theme.Muted, fmt.Sprintf(", %d failed", tools.Failed)))
 	}
 	calls, running := urgentFirst(withJobs(tools.Recent, s.Session.Jobs), func(c session.Call) bool { return c.Outcome == session.Running })
+	shown := indexesWhere(calls, func(c session.Call) bool { return !isBookkeeping(c) })
+	shown, urgent := urgentFirst(shown[:min(len(shown), max(running, callsShown))], func(i int) bool {
+		return calls[i].Outcome == session.Running || calls[i].Outcome == session.Failed
+	})
 	return section{
 		title:       "Tools",
 		summary:     summary,
 		description: s.wrapFacts(topTools(tools.Calls), width),
 		size:        len(calls),
 		row:         func(i int) row { return s.callRow(calls[i], width) },
-		urgent:      max(running, 2), // The height is the same whether or not a call runs, so nothing below moves.
-		limit:       7,
-		isLog:       true,
+		overview:    shown,
+		urgent:      urgent,
+		isExcerpt:   true,
 	}
+}
+
+// isBookkeeping reports a call that went well and has no subject to show, such as an update of the plan.
+func isBookkeeping(c session.Call) bool {
+	return c.Outcome == session.Done && c.Text == "" && c.Description == ""
 }
 
 // withJobs puts each job in place of the call that launched it, whose own end says nothing.
@@ -70,11 +81,12 @@ func topTools(calls map[string]int) (counts []string) {
 
 func (s scene) callRow(c session.Call, width int) row {
 	name, server := toolName(c.Name)
+	text := cmp.Or(c.Description, c.Text)
 	r := row{
 		key:    c.ID,
 		label:  styled(theme.Text, name),
-		text:   styled(theme.Muted, c.Text),
-		isPath: c.Edit != nil || looksLikePath(c.Text),
+		text:   styled(theme.Muted, text),
+		isPath: c.Edit != nil || looksLikePath(text),
 		full:   c.Text,
 	}
 	elapsed := elapsedText(c.Started, c.Ended)
@@ -83,7 +95,7 @@ func (s scene) callRow(c session.Call, width int) row {
 	}
 	switch c.Outcome {
 	case session.Running:
-		r.mark, r.label, r.text = styled(theme.Accent, s.th.Running), styled(theme.Accent, name), styled(theme.Text, c.Text)
+		r.mark, r.label, r.text = styled(theme.Accent, s.th.Running), styled(theme.Accent, name), styled(theme.Text, text)
 		r.figure = s.age(theme.Accent, c.Started)
 	case session.Done:
 		r.mark = styled(s.figureRole(theme.Good), s.th.Done)

@@ -9,7 +9,7 @@ import (
 
 // Sections names the pane's sections, in their default order.
 func Sections() []string {
-	return []string{"context", "cost", "graph", "tools", "agents", "todos", "files", "mcp", "sessions"}
+	return []string{"context", "cost", "sessions", "todos", "tools", "agents", "files", "mcp", "graph"}
 }
 
 // Layout is how the sections are arranged. The zero Layout is the default.

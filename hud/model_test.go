@@ -98,7 +98,7 @@ func TestKeysBrowseASectionAndItsDetails(t *testing.T) {
 	p.press(tea.KeyEscape)
 	p.shows("▌○ step 03")
 	p.press(tea.KeyEscape)
-	p.shows("? help")
+	p.shows("142k/400k")
 	p.program.Send(tea.KeyPressMsg{Code: tea.KeyTab, Mod: tea.ModShift})
 	p.press(tea.KeyLeft)
 	p.shows("▌● graph")
@@ -120,7 +120,7 @@ func TestTheCursorStaysOnItsRowUntilTheSessionChanges(t *testing.T) {
 	other := fullSnapshot()
 	other.Session.ID = "s2"
 	p.snapshots <- other
-	p.shows("? help")
+	p.shows("142k/400k")
 }
 
 func TestQuitKeys(t *testing.T) {

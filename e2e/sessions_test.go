@@ -25,20 +25,20 @@ func TestThreeAgentsSeeEachOther(t *testing.T) {
 	r.Setenv("DISPLAY", ":none")
 	first, second, pi := r.Claude(), r.Claude(), r.Terminal().Pi("agent-hud run pi")
 	huds := []*rig.Pane{first.Beside(), second.Beside(), pi.Beside()}
-	for _, hud := range huds {
-		hud.Shows("Sessions", "1 ○ shop", "2 ○ shop")
-	}
+	huds[0].Shows("Sessions", "2 ○ shop", "3 ○ shop")
+	huds[1].Shows("Sessions", "1 ○ shop", "3 ○ shop")
+	huds[2].Shows("Sessions", "1 ○ shop", "2 ○ shop")
 
 	t.Log("A permission prompt shows in the others, and is told of once.")
 	second.Begin("clean up", rig.Bash("make clean"))
-	huds[0].Shows("1 ! shop  needs you", "make clean", "$0.0")
-	huds[2].Shows("1 ! shop  needs you")
+	huds[0].Shows("1 needs you", "2 ! shop  clean up", "make clean")
+	huds[2].Shows("2 ! shop  clean up")
 	wantText(t, r.Run("agent-hud", "sessions"), "needs you", "Mock 1")
 	if got := gjson.Get(r.Run("agent-hud", "sessions", "--json"), "#.phase").Raw; got != `["waiting","idle","idle"]` {
 		t.Errorf("phases = %s", got)
 	}
 	r.Eventually("a notification", func() bool { return r.Read(notifications) != "" })
-	huds[2].Press("1")
+	huds[2].Press("2")
 	r.Eventually("the jump", func() bool { return second.Format("#{window_active}#{pane_active}") == "11" })
 	second.Answer("Escape")
 	huds[0].Lacks("needs you")
@@ -51,7 +51,7 @@ func TestThreeAgentsSeeEachOther(t *testing.T) {
 	huds[1].Lacks("also changed")
 
 	r.Kill(pi.PID())
-	huds[0].Lacks("2 ○ shop", "also changed")
+	huds[0].Lacks("write too", "also changed")
 	if got := r.Read(notifications); got != "shop needs you: permission: Bash make clean\n" {
 		t.Errorf("notifications: %q", got)
 	}

@@ -53,6 +53,9 @@ func (s scene) contextTokens(limit string) line {
 // contextHeadline is the meter with the token counts beside it.
 func (s scene) contextHeadline(width int) line {
 	c := s.Session.Context
+	if c.Tokens == nil && c.Window == nil {
+		return s.meter(c, styled(theme.Muted, " context "+s.th.Unknown), width)
+	}
 	tokens := s.contextTokens("/" + format.Window(c, s.th.Glyphs)).padLeft(len(" 999k/999k"))
 	return s.meter(c, tokens, width)
 }

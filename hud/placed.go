@@ -79,7 +79,7 @@ func (s scene) drawSection(p *placedSection) []line {
 	if p.headline != nil {
 		return []line{p.headline.withTarget(p.title, 0)}
 	}
-	lines := make([]line, p.gapLines)
+	lines := slices.Repeat([]line{nil}, p.gapLines)
 	if p.titleLines > 0 {
 		lines = append(lines, s.rule(styled(theme.Strong, p.title), p.summary, width).withTarget(p.title, titleIndex))
 	}

@@ -17,7 +17,7 @@ const (
 	// sessionsShown is the most rows in the overview, unless more sessions need the user.
 	sessionsShown = 9
 	// The widths of a wide row's figures.
-	stateColumn, modelColumn, percentColumn, costColumn, ageColumn = 10, 11, 5, 8, 4
+	stateColumn, modelColumn, percentColumn, costColumn, ageColumn = 10, 11, 5, 8, 5
 )
 
 func (s scene) sessionsSection(width int) section {

@@ -52,7 +52,7 @@ def capture(binary: str, columns: str, rows: str, theme: str) -> str:
             tmux("kill-server")
 
 
-def main(binary: str, out: str, columns: str = "44", name: str = "dark", rows: str = "42") -> None:
+def main(binary: str, out: str, columns: str = "44", name: str = "dark", rows: str = "38") -> None:
     theme = THEMES[name]
     text = Text.from_ansi(capture(binary, columns, rows, name).removesuffix("\n"))
     width = max(line.cell_len for line in text.split()) + 1

@@ -12,6 +12,8 @@ import (
 	"agent-hud/theme"
 )
 
+const filesTitle = "Files"
+
 // The most rows in the overview.
 const todosShown, filesShown = 3, 6
 
@@ -125,7 +127,7 @@ func (s scene) filesSection(int) section {
 		total.Added, total.Removed = total.Added+f.Added, total.Removed+f.Removed
 	}
 	return section{
-		title:   "Files",
+		title:   filesTitle,
 		summary: join(space(2), styled(theme.Muted, fmt.Sprintf("%d edited", len(files))), s.lineCounts(total)),
 		size:    len(files),
 		row: func(i int) row {

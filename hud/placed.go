@@ -13,6 +13,8 @@ type placedSection struct {
 	column                                                           int
 	width                                                            int
 	gapLines, titleLines, aboveLines, rowLines, sublines, belowLines int
+	// wrappedLines is how many sublines may take a second line.
+	wrappedLines int
 }
 
 func (p *placedSection) requests() []lineRequest {
@@ -24,6 +26,9 @@ func (p *placedSection) requests() []lineRequest {
 		rowRank, sublineRank := p.rowRanks(i)
 		if requests = append(requests, lineRequest{rowRank, p.column, &p.rowLines}); i < p.withSubline {
 			requests = append(requests, lineRequest{sublineRank, p.column, &p.sublines})
+			if r := p.row(p.overview[i]); r.subline.width() > r.sublineWidth(p.width) {
+				requests = append(requests, lineRequest{max(sublineRank, rankPending), p.column, &p.wrappedLines})
+			}
 		}
 	}
 	if p.titleRank() == rankFirstNeed {
@@ -95,11 +100,26 @@ func (s scene) drawSection(p *placedSection) []line {
 	for i, index := range shown {
 		rows[i] = p.row(index)
 	}
+	spare := p.wrappedLines
 	for i, l := range s.table(rows, width) {
-		if lines = append(lines, l.withTarget(p.title, shown[i])); i < p.sublines && rows[i].subline != nil {
-			left := space(rows[i].mark.width() + 1)
-			lines = append(lines, concat(left, rows[i].subline).cut(width, s.th.Ellipsis).withTarget(p.title, shown[i]))
+		rowLines := []line{l}
+		if i < p.sublines {
+			sublines := s.sublines(rows[i], width, spare > 0)
+			rowLines, spare = append(rowLines, sublines...), spare-max(len(sublines)-1, 0)
+		}
+		for _, l := range rowLines {
+			lines = append(lines, l.withTarget(p.title, shown[i]))
 		}
 	}
 	return slices.Concat(lines, more, p.below[:p.belowLines])
+}
+func (r row) sublineWidth(width int) int { return width - r.mark.width() - 1 }
+
+// sublines draws a row's subline under its label, on two lines if it needs them and may wrap.
+func (s scene) sublines(r row, width int, mayWrap bool) []line {
+	room := r.sublineWidth(width)
+	if mayWrap && r.subline.width() > room && r.subline != nil {
+		return indent(width-room, s.wrap(r.subline[0].role, r.subline.String(), room, 2)...)
+	}
+	return indent(width-room, nonEmpty(r.subline.cut(room, s.th.Ellipsis))...)
 }

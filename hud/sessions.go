@@ -17,7 +17,7 @@ const (
 	// sessionsShown is the most rows in the overview, unless more sessions need the user.
 	sessionsShown = 9
 	// The widths of a wide row's figures.
-	stateColumn, modelColumn, percentColumn, costColumn, ageColumn = 10, 11, 5, 8, 5
+	stateColumn, modelColumn, percentColumn, costColumn, ageColumn = 11, 11, 5, 8, 5
 )
 
 func (s scene) sessionsSection(width int) section {
@@ -73,7 +73,7 @@ func (s scene) stateOf(o session.Summary) sessionState {
 	case o.Attention == session.AttentionFailed:
 		return sessionState{s.th.Failed, "failed", theme.Bad, styled(theme.Bad, cmp.Or(o.Error, o.Reason))}
 	case o.Attention == session.AttentionAsked:
-		return sessionState{s.th.Question, "asked", theme.Warn, styled(theme.Text, o.Reply)}
+		return sessionState{s.th.Question, "asked", theme.Warn, styled(theme.Warn, o.Reply)}
 	case o.Attention == session.AttentionDone:
 		return sessionState{s.th.Done, "done", theme.Good, styled(theme.Muted, cmp.Or(o.Reply, "finished"))}
 	case o.Phase == session.Active:

@@ -46,7 +46,9 @@ func (s scene) stripStatus(needing, width int) line {
 		figures = append(figures, s.sessionsSummary())
 	}
 	if s.Session.ID != "" && !s.isHidden(contextTitle) {
-		figures = append(figures, s.contextHeadline(max(min(width-stripMinWidth, width/3), len(" 999k/~999k 100%"))))
+		// The bar gives way to the name.
+		room := min(width-stripMinWidth-concat(figures...).width(), width/3)
+		figures = append(figures, s.contextHeadline(max(room, len(" 999k/~999k 100%"))))
 	}
 	if s.fitsTable(width) && !s.isHidden(costTitle) {
 		figures = append(figures, s.costSection(width).summary)

@@ -24,7 +24,7 @@ func (s scene) toolsSection(width int) section {
 		summary = concat(summary, styled(theme.Muted, fmt.Sprintf(", %d failed", tools.Failed)))
 	}
 	calls, running := urgentFirst(withJobs(tools.Recent, s.Session.Jobs), func(c session.Call) bool { return c.Outcome == session.Running })
-	shown := indexesWhere(calls, func(c session.Call) bool { return !isBookkeeping(c) })
+	shown := indexesWhere(calls, func(c session.Call) bool { return !s.isShownElsewhere(c) })
 	shown, urgent := urgentFirst(shown[:min(len(shown), max(running, callsShown))], func(i int) bool {
 		return calls[i].Outcome == session.Running || calls[i].Outcome == session.Failed
 	})
@@ -40,9 +40,10 @@ func (s scene) toolsSection(width int) section {
 	}
 }
 
-// isBookkeeping reports a call that went well and has no subject to show, such as an update of the plan.
-func isBookkeeping(c session.Call) bool {
-	return c.Outcome == session.Done && c.Text == "" && c.Description == ""
+// isShownElsewhere reports a call that went well and needs no row in the overview: an edit, which Files lists, or one
+// with no subject, such as an update of the plan.
+func (s scene) isShownElsewhere(c session.Call) bool {
+	return c.Outcome == session.Done && (c.Edit != nil && !s.isHidden(filesTitle) || c.Text == "" && c.Description == "")
 }
 
 // withJobs puts each job in place of the call that launched it, whose own end says nothing.

@@ -32,6 +32,7 @@ const (
 	othersChanged
 	hookChanged
 	listsChanged
+	marksChanged
 )
 
 // A pane is open all day and mostly idle, so the memory that a burst took is given back.
@@ -141,11 +142,10 @@ func (f *feed) run(ctx context.Context, signals <-chan os.Signal) {
 }
 
 func (f *feed) sendSnapshot() {
-	others := slices.DeleteFunc(slices.Clone(f.otherSessions), func(s session.Summary) bool { return s.ID == f.session.id })
-	snap := f.workspace.snapshot(f.session, others)
+	snap := f.workspace.snapshot(f.session, f.otherSessions)
 	f.hook.explain(&snap)
 	if f.observe != nil && !snap.Loading {
-		f.observe(append(slices.Clip(others), snap.Session))
+		f.observe(append(slices.Clip(snap.Others), snap.Session))
 	}
 	sendLatest(f.out, snap)
 }
@@ -176,15 +176,18 @@ func (f *feed) onFileChange(ctx context.Context, topics watch.Topics) (news bool
 	if topics&hookChanged != 0 {
 		news = f.hook.check()
 	}
+	if topics&(marksChanged|agentsChanged) != 0 {
+		before := f.session.marks
+		f.session.marks = loadMarks(f.session.rec)
+		news = news || f.session.marks != before
+	}
 	nudge := func(on watch.Topics, reread chan struct{}) {
 		if topics&on != 0 {
 			watch.Nudge(reread)
 		}
 	}
 	nudge(channelChanged, f.rereadJournal)
-	nudge(listsChanged, f.others.listsChanged)
-	nudge(agentsChanged, f.others.agentsChanged)
-	nudge(summariesChanged|othersChanged, f.others.filesChanged)
+	f.others.wake(topics)
 	nudge(treeChanged, f.rereadGit)
 	nudge(gateChanged|treeChanged, f.rereadGate) // With no keeper alive, only the tree shows that a clean graph has drifted.
 	return news || s != f.session || s.changes != changes || topics&(settingsChanged|pricesChanged) != 0
@@ -255,6 +258,7 @@ func (f *feed) followRecord(ctx context.Context) {
 	if s.rec.ID == "" {
 		return
 	}
+	s.marks = loadMarks(s.rec)
 	if s.loadServers(); s.source != nil {
 		s.watchedPaths = s.source.Paths()
 		f.watches.Watch(sourceChanged, s.watchedPaths...)
@@ -279,6 +283,8 @@ func (f *feed) watchProcess(ctx context.Context) {
 		if agent.Wait(waiting) == nil {
 			f.post(waiting, func() {
 				s.exited(time.Now().UTC())
+				registry.MarkDied(agent)
+				watch.Nudge(f.others.agentsChanged)
 				f.choose(ctx)
 			})
 		}

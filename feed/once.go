@@ -8,7 +8,6 @@ import (
 	"sync"
 
 	"agent-hud/internal/registry"
-	"agent-hud/internal/store"
 	"agent-hud/session"
 	"agent-hud/session/price"
 )
@@ -32,6 +31,7 @@ func Once(ctx context.Context, picker Picker) (Snapshot, error) {
 	s.loadServers()
 	err = r.readAll()
 	readers.Wait()
+	s.marks = loadMarks(r.rec)
 	return w.snapshot(s, rest), err
 }
 
@@ -43,32 +43,6 @@ func Summary(picker Picker) (session.Summary, error) {
 	}
 	err = r.readAll()
 	return r.summary(), err
-}
-
-// Sessions sums up every live session, those that wait first.
-func Sessions() []session.Summary {
-	FindAgents()
-	return sessions(price.Load(), "")
-}
-
-func sessions(prices *price.Table, except string) []session.Summary {
-	list := []session.Summary{}
-	for _, rec := range liveSessions() {
-		if rec.ID == except {
-			continue
-		}
-		r := newReader(rec.ID, prices)
-		if published, ok := r.load(registry.SummaryPath(rec.ID)); ok && r.isCurrent(published) {
-			r.cached = &published.Summary
-		} else {
-			store.Log("feed", r.readAll())
-		}
-		if sum := r.summary(); sum.Phase != session.Ended {
-			list = append(list, sum)
-		}
-	}
-	sortSessions(list)
-	return list
 }
 
 func pickedReader(picker Picker, prices *price.Table) (*reader, error) {

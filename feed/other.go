@@ -27,6 +27,7 @@ const (
 type other struct {
 	rec      registry.Record
 	cacheKey string
+	marks    marks
 	summary  session.Summary // the last that was known
 
 	published       cacheEntry

@@ -3,7 +3,7 @@ package feed
 import (
 	"cmp"
 	"context"
-	"math"
+	"maps"
 	"reflect"
 	"slices"
 	"time"
@@ -18,7 +18,7 @@ import (
 // readRest keeps sessions that have no pane from taking a core, however busy they are.
 const readRest = 50 * time.Millisecond
 
-// others follows every live session but the one on show, in a goroutine of its own.
+// others follows every live session but the one on show, and the dead that are listed, in a goroutine of its own.
 type others struct {
 	prices  *price.Table
 	watches *watch.Set
@@ -27,7 +27,7 @@ type others struct {
 	lists chan []session.Summary
 	// newPrices takes the table after each edit of the prices file.
 	newPrices chan *price.Table
-	// agentsChanged is nudged when a process starts or ends, and filesChanged when a summary or a file that we read does.
+	// agentsChanged is nudged when a process starts or ends or a mark changes, and filesChanged when a summary or a file that we read does.
 	agentsChanged, filesChanged chan struct{}
 	// listsChanged is nudged when a host's own list of agents changes.
 	listsChanged chan struct{}
@@ -36,6 +36,7 @@ type others struct {
 
 	except   string
 	byID     map[string]*other
+	dead     map[proc.ID]session.Summary
 	watched  []string
 	awaited  map[proc.ID]context.CancelFunc
 	sent     []session.Summary
@@ -46,11 +47,25 @@ type others struct {
 func newOthers(prices *price.Table, watches *watch.Set) *others {
 	watches.Watch(agentsChanged, registry.LiveDir())
 	watches.Watch(summariesChanged, registry.SummaryDir())
+	watches.Watch(marksChanged, registry.SeenDir(), registry.KeysPath())
 	return &others{
 		prices: prices, watches: watches, byID: map[string]*other{}, awaited: map[proc.ID]context.CancelFunc{},
 		shown: make(chan string, 1), lists: make(chan []session.Summary, 1), newPrices: make(chan *price.Table, 1),
 		agentsChanged: make(chan struct{}, 1), filesChanged: make(chan struct{}, 1),
 		listsChanged: make(chan struct{}, 1), finders: newFinders(),
+	}
+}
+
+// wake passes on the changes that concern the list. Any goroutine may call it.
+func (o *others) wake(topics watch.Topics) {
+	if topics&listsChanged != 0 {
+		watch.Nudge(o.listsChanged)
+	}
+	if topics&(agentsChanged|marksChanged) != 0 {
+		watch.Nudge(o.agentsChanged)
+	}
+	if topics&(summariesChanged|othersChanged) != 0 {
+		watch.Nudge(o.filesChanged)
 	}
 }
 
@@ -64,7 +79,7 @@ func (o *others) run(ctx context.Context, except string) {
 	again, audits := time.NewTimer(auditEvery), time.NewTicker(auditEvery)
 	for audit := true; ; {
 		if audit {
-			if o.list(); len(o.byID) == 0 && !registry.AnyUnseen() { // One that has lapsed may come back.
+			if o.list(); len(o.byID)+len(o.dead) == 0 && !registry.AnyUnseen() { // One that has lapsed may come back.
 				audits.Stop()
 			} else {
 				audits.Reset(auditEvery)
@@ -101,19 +116,23 @@ func (o *others) run(ctx context.Context, except string) {
 
 // list finds the sessions that have begun, moved or ended.
 func (o *others) list() {
-	agents := trackedAgents()
+	agents, dead := trackedAgents()
 	if paths := listPaths(agents); !slices.Equal(paths, o.watchedLists) {
 		o.watchedLists = paths
 		o.watches.Watch(listsChanged, paths...)
 		watch.Nudge(o.listsChanged) // for what happened before the watch began
 	}
+	agents = inUse(agents)
+	var keys registry.Keys
+	o.dead, keys = listDead(agents, inUse(dead), o.dead, o.prices)
 	live := map[string]*other{}
-	for _, rec := range inUse(agents) {
+	for _, rec := range agents {
 		if rec.ID == o.except {
 			continue
 		}
 		s := cmp.Or(o.byID[rec.ID], &other{publisher: newPublisher(rec.ID)})
 		s.rec, s.cacheKey, live[rec.ID] = rec, cacheKey(rec, o.prices), s
+		s.marks = marks{keys.Of(rec), registry.Seen(rec.ID)}
 		if s.reader != nil {
 			s.reader.reloadRecord()
 		}
@@ -135,34 +154,24 @@ func (o *others) update(audit bool) (again time.Duration) {
 	return again
 }
 
-// send passes on the list: at once if a phase has changed, else as often as readers publish.
+// send passes on the list: at once if a status has changed, else as often as readers publish.
 func (o *others) send() (wait time.Duration) {
-	unchanged, listed := 0, 0
+	list := slices.AppendSeq(make([]session.Summary, 0, len(o.dead)+len(o.byID)), maps.Values(o.dead))
 	for _, s := range o.byID {
 		if s.listed() {
-			listed++
+			list = append(list, s.marks.on(s.summary))
 		}
 	}
-	for _, sent := range o.sent {
-		if s := o.byID[sent.ID]; s != nil && statusOf(&s.summary) == statusOf(&sent) {
-			unchanged++
-		}
-	}
-	urgent := unchanged != listed || unchanged != len(o.sent)
-	if wait = publishEvery - time.Since(o.sentAt); wait > 0 && !urgent {
+	slices.SortFunc(list, session.CompareUrgency)
+	sameStatus := slices.EqualFunc(list, o.sent, func(a, b session.Summary) bool { return statusOf(&a) == statusOf(&b) })
+	if wait = publishEvery - time.Since(o.sentAt); wait > 0 && sameStatus {
 		return wait
 	}
-	var list []session.Summary
-	for _, s := range o.byID {
-		if s.listed() {
-			list = append(list, s.summary)
-		}
-	}
-	if sortSessions(list); reflect.DeepEqual(list, o.sent) {
+	if reflect.DeepEqual(list, o.sent) {
 		return 0
 	}
 	o.sent, o.sentAt = list, time.Now()
-	sendLatest(o.lists, list)
+	sendLatest(o.lists, slices.Clone(list))
 	return 0
 }
 
@@ -193,22 +202,10 @@ func (o *others) watch(ctx context.Context) {
 			o.awaited[id] = cancel
 			go func() {
 				if id.Wait(waiting) == nil {
+					registry.MarkDied(id)
 					watch.Nudge(o.agentsChanged)
 				}
 			}()
 		}
 	}
-}
-
-// sortSessions puts those that wait first, and the rest by their start, which keeps their digits stable.
-func sortSessions(list []session.Summary) {
-	waitingSince := func(s session.Summary) int64 {
-		if s.Phase != session.Waiting {
-			return math.MaxInt64
-		}
-		return s.Since.UnixNano()
-	}
-	slices.SortFunc(list, func(a, b session.Summary) int {
-		return cmp.Or(cmp.Compare(waitingSince(a), waitingSince(b)), a.Began.Compare(b.Began), cmp.Compare(a.ID, b.ID))
-	})
 }

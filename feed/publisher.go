@@ -34,15 +34,17 @@ type publisher struct {
 
 // status is the part of a summary that others must learn of at once.
 type status struct {
-	id      string
-	phase   session.Phase
-	reason  string
-	since   int64
-	outcome session.Outcome
+	id        string
+	phase     session.Phase
+	reason    string
+	since     int64
+	outcome   session.Outcome
+	key       int
+	attention session.Attention
 }
 
 func statusOf(s *session.Summary) status {
-	return status{s.ID, s.Phase, s.Reason, s.Since.UnixNano(), s.Outcome}
+	return status{s.ID, s.Phase, s.Reason, s.Since.UnixNano(), s.Outcome, s.Key, s.Attention}
 }
 
 func sessionLock(id, name string) *flock.Flock {

@@ -17,6 +17,7 @@ type shown struct {
 	*reader
 	publisher *publisher
 	paneLock  *flock.Flock
+	marks     marks
 
 	// servers holds the MCP servers that the host's settings name.
 	servers      []host.Server

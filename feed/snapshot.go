@@ -20,7 +20,7 @@ type Snapshot struct {
 	Graph    cgc.Gate         `json:"graph"`
 	Access   Access           `json:"graph_server,omitzero"`
 	Guidance Guidance         `json:"guidance"`
-	// Others holds the other live sessions, those that wait first.
+	// Others holds the other listed sessions, in the order of the inbox.
 	Others []session.Summary `json:"-"`
 	// Warnings holds what is wrong apart from the graph, whose Gate says its own.
 	Warnings []Warning `json:"warnings"`

@@ -68,7 +68,10 @@ func adopt(agent host.Agent) error {
 }
 
 // liveSessions has each session that is in use once, with the process that came to it last.
-func liveSessions() []registry.Record { return inUse(trackedAgents()) }
+func liveSessions() []registry.Record {
+	live, _ := trackedAgents()
+	return inUse(live)
+}
 
 func inUse(agents []registry.Record) []registry.Record {
 	seen := map[string]bool{}
@@ -79,9 +82,9 @@ func inUse(agents []registry.Record) []registry.Record {
 	})
 }
 
-// trackedAgents is registry.Live, once each session has been followed to where it is now.
-func trackedAgents() []registry.Record {
-	live := registry.Live()
+// trackedAgents is registry.Agents, once each session has been followed to where it is now.
+func trackedAgents() (live, dead []registry.Record) {
+	live, dead = registry.Agents()
 	for i, rec := range live {
 		if live[i] = locate(rec); rec.Viewer != (proc.ID{}) && rec.Viewer.Gone() {
 			live[i] = amend(rec, func(r *registry.Record) { r.ViewFrom(registry.Record{}) })
@@ -95,7 +98,7 @@ func trackedAgents() []registry.Record {
 			}
 		}
 	}
-	return live
+	return live, dead
 }
 
 // locate returns a session's record, corrected if the session has moved.

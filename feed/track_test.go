@@ -60,7 +60,7 @@ func TestAgentWithoutHooksIsFound(t *testing.T) {
 	snap := pane.await("the agent", func(s feed.Snapshot) bool { return s.Session.Phase == session.Active && !s.Loading })
 	equal(t, "input", snap.Session.Usage.Input, 20_000)
 	equal(t, "reconnecting", snap.Reconnecting, false)
-	dead.list(nil)
+	dead.list(object{"status": "idle"})
 	dead.kill()
 	equal(t, "sessions", listedIDs(), []string{"s1"})
 

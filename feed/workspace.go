@@ -57,8 +57,8 @@ func (w *workspaceState) readGate() cgc.Gate {
 }
 
 // snapshot joins a session with its workspace.
-func (w *workspaceState) snapshot(s *shown, others []session.Summary) Snapshot {
-	sum := s.summary()
+func (w *workspaceState) snapshot(s *shown, listed []session.Summary) Snapshot {
+	sum, others := inInbox(s.summary(), s.marks, listed)
 	snap := Snapshot{
 		Session:    sum,
 		Git:        w.git.status,

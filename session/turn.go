@@ -100,6 +100,9 @@ func (t *turnLog) summary(life *lifecycle) (turn Turn) {
 	return turn
 }
 
+// Died reports that the turn ended with the death of the agent's process.
+func (t Turn) Died() bool { return t.Error == diedError }
+
 // reason says how the turn ended, if not well.
 func (t Turn) reason() string {
 	if t.Outcome == Interrupted {

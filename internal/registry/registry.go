@@ -116,7 +116,20 @@ func lastEvent(id string) time.Time { return lastChange(Path(id), filepath.Join(
 
 // Live lists the sessions of running agents, newest first.
 func Live() []Record {
-	return slices.DeleteFunc(list(LiveDir(), ""), func(rec Record) bool { return !rec.Running() })
+	live, _ := Agents()
+	return live
+}
+
+// Agents is Live, and the sessions of the agents that died in the last hour and have not been seen since.
+func Agents() (live, dead []Record) {
+	for _, rec := range list(LiveDir(), "") {
+		if rec.Running() {
+			live = append(live, rec)
+		} else if rec.diedLately() {
+			dead = append(dead, rec)
+		}
+	}
+	return live, dead
 }
 
 // AnyUnseen reports that some agent on record is in another PID namespace, where no wait tells of its fate.

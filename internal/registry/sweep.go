@@ -27,11 +27,12 @@ func Sweep(now time.Time) error {
 	for _, rec := range list(LiveDir(), "") {
 		if rec.Process.Alive() || rec.Process.Unseen() && now.Sub(lastEvent(rec.ID)) <= keepFor {
 			inUse[Dir(rec.ID)], inUse[TerminalDir(rec.Terminal.Key())] = true, true
-		} else {
+			inUse[seenPath(rec.ID)] = true
+		} else if !rec.diedLately() {
 			Unregister(rec.Process)
 		}
 	}
-	for _, parent := range []string{store.Path("sessions"), SummaryDir(), TerminalDir("")} {
+	for _, parent := range []string{store.Path("sessions"), SummaryDir(), SeenDir(), TerminalDir("")} {
 		entries, _ := os.ReadDir(parent)
 		for _, entry := range entries {
 			if dir := filepath.Join(parent, entry.Name()); !inUse[dir] && now.Sub(lastUsed(dir)) > keepFor {

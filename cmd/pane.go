@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"sync"
 	"syscall"
 
 	"github.com/charmbracelet/x/term"
@@ -80,7 +81,7 @@ func pick(id string, inWorkspace func(root string) feed.Picker) (feed.Picker, er
 	return feed.Session(rec), err
 }
 
-func handoffSignals() <-chan os.Signal {
+func handoffSignals() chan os.Signal {
 	signals := make(chan os.Signal, 1)
 	signal.Notify(signals, syscall.SIGUSR1)
 	return signals
@@ -98,7 +99,7 @@ func showPane(ctx context.Context, picker feed.Picker, signals <-chan os.Signal)
 	return hud.Run(ctx, feed.Follow(ctx, picker, signals, onSessions), hud.Options{Display: keys.display(settings.Display), Control: keys})
 }
 
-// runAttachedPane runs a pane that a hook opened. It ends when the agent's terminal closes.
+// runAttachedPane runs a pane that a hook opened. It ends when the terminal of its last agent closes.
 func runAttachedPane(ctx context.Context, slot attach.Slot) error {
 	signals := handoffSignals()
 	hungUp, stop := signal.NotifyContext(ctx, syscall.SIGHUP)
@@ -106,31 +107,29 @@ func runAttachedPane(ctx context.Context, slot attach.Slot) error {
 	ctx, end := signal.NotifyContext(hungUp, syscall.SIGINT, syscall.SIGTERM)
 	defer end()
 
-	claim, err := slot.Claim()
+	pane, err := attach.NewPane(slot)
 	if err != nil {
 		return err
 	}
-	defer claim.Release()
-	rec, err := slot.Handoff()
-	if err != nil {
-		return err
-	}
-	go func() {
-		store.Log("pane", claim.Keep(ctx))
-		end()
-	}()
-	go func() {
-		if err := attach.FollowAgent(ctx, rec); err == nil {
-			end()
-		} else if ctx.Err() == nil {
-			store.Log("pane", err)
-		}
-	}()
+	rec, _ := pane.Handoff() // If it has just been deleted, the next one names the workspace.
+	var serving sync.WaitGroup
+	serving.Go(func() {
+		defer end()
+		pane.Serve(ctx, func() {
+			select {
+			case signals <- syscall.SIGUSR1:
+			default:
+			}
+		})
+	})
 
-	quit, err := showPane(ctx, feed.ForSlot(slot, rec.Root), signals)
+	quit, err := showPane(ctx, feed.ForSlot(pane, rec.Root), signals)
+	end()
+	serving.Wait()
 	if quit || hungUp.Err() != nil || !hasTerminal() {
-		return slot.StayClosed()
+		return pane.Close(true)
 	}
+	err = errors.Join(err, pane.Close(false))
 	store.Log("pane", err) // The pane closes at once, so no one could read the error there.
 	return err
 }

@@ -47,6 +47,7 @@ func Root() *cobra.Command {
 		newUpkeepCommand(), newCatchUpCommand(),
 		newGraphToolCommand(),
 		newOpenCommand(),
+		newToggleCommand(),
 	)
 	return root
 }

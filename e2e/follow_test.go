@@ -185,30 +185,3 @@ func TestOnePaneFollowsEverySession(t *testing.T) {
 		t.Errorf("the pane's process changed from %d to %d", process, hud.PID())
 	}
 }
-
-func TestTwoAgentsInOneWindowKeepTheirOwnPanes(t *testing.T) {
-	t.Parallel()
-	r := rig.New(t)
-	r.Write("upper.txt", "text\n")
-	r.Write("lower.txt", "text\n")
-	upper := r.Claude()
-	upperHUD := upper.Beside()
-	lower := upper.Below().Claude("agent-hud run claude")
-	lowerHUD := lower.Beside()
-
-	upper.Ask("read upper", read(r, "upper.txt"))
-	lower.Ask("read lower", read(r, "lower.txt"))
-	upperHUD.Shows("upper.txt")
-	lowerHUD.Shows("lower.txt")
-	upperHUD.Lacks("lower.txt")
-	lowerHUD.Lacks("upper.txt")
-
-	upper.Enter("/clear")
-	upperHUD.Lacks("upper.txt", "lower.txt")
-	lowerHUD.Shows("lower.txt")
-
-	lower.Exit()
-	lowerHUD.Shows("ended")
-	upperHUD.Shows("idle")
-	wantPanes(t, r, 4)
-}

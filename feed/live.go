@@ -201,7 +201,7 @@ func (f *feed) choose(ctx context.Context) {
 	}
 	last.leave()
 	next := show(id, f.prices)
-	if last.id != "" {
+	if last.id != "" && f.picker.replaces(last.rec, next.rec) {
 		next.switchedAt = time.Now()
 	}
 	if next.rec.Process == last.rec.Process {

@@ -2,7 +2,6 @@ package feed
 
 import (
 	"agent-hud/internal/registry"
-	"agent-hud/terminal/attach"
 )
 
 // Picker decides which session a feed shows.
@@ -12,6 +11,13 @@ type Picker struct {
 	// pick is given the session on show, and returns no id to keep it.
 	pick  func(shown registry.Record) (id string)
 	paths []string // what the choice depends on
+	// followsFocus means that a session in another terminal is picked because the user turned to it.
+	followsFocus bool
+}
+
+// replaces reports that next is a new session in the place of last, and not just another agent's.
+func (p Picker) replaces(last, next registry.Record) bool {
+	return !p.followsFocus || last.Terminal == next.Terminal
 }
 
 // Session picks one session for good.
@@ -19,10 +25,17 @@ func Session(rec registry.Record) Picker {
 	return Picker{Root: rec.Root, pick: func(registry.Record) string { return rec.ID }}
 }
 
-// ForSlot picks whatever the hook hands to the pane of one terminal.
-func ForSlot(seat attach.Slot, root string) Picker {
-	return Picker{Root: root, paths: seat.Paths(), pick: func(registry.Record) string {
-		rec, _ := seat.Handoff()
+// Slot is where hooks leave the session for a pane to show.
+type Slot interface {
+	Handoff() (registry.Record, error)
+	// Paths lists the files to watch for a new hand-off.
+	Paths() []string
+}
+
+// ForSlot picks whatever the hooks hand to a pane.
+func ForSlot(slot Slot, root string) Picker {
+	return Picker{Root: root, paths: slot.Paths(), followsFocus: true, pick: func(registry.Record) string {
+		rec, _ := slot.Handoff()
 		return rec.ID
 	}}
 }

@@ -19,6 +19,8 @@ type Split struct {
 	Command []string
 	Left    bool
 	Width   int
+	// Rows, if set, asks for a strip below instead. Only a terminal that HasLayout makes one.
+	Rows int
 }
 
 // A multiplexer is one kind of terminal that can split.

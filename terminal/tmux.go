@@ -28,17 +28,30 @@ func (tmux) locate(getenv func(string) string) (registry.PaneID, bool) {
 }
 
 func (t tmux) open(ctx context.Context, pane registry.PaneID, split Split) error {
-	args := []string{"split-window", "-d", "-h", "-l", strconv.Itoa(split.Width), "-t", pane.Pane}
-	if split.Left {
-		args = append(args, "-b")
-	}
+	args := append([]string{"split-window", "-P", "-F", "#{pane_id}"}, splitFlags(pane, split)...)
 	// A split ends a zoom. -Z keeps it, but would also zoom a window that was not.
 	if zoomed, _ := t.run(ctx, pane, "display-message", "-p", "-t", pane.Pane, "#{window_zoomed_flag}"); zoomed == "1\n" {
 		args = append(args, "-Z")
 	}
 	// Given more than one word, tmux runs the command with no shell.
-	_, err := t.run(ctx, pane, append(append(args, "--"), split.Command...)...)
-	return err
+	opened, err := t.run(ctx, pane, append(append(args, "--"), split.Command...)...)
+	if err != nil {
+		return err
+	}
+	pane.Pane = strings.TrimSpace(opened)
+	return t.markOurs(ctx, pane)
+}
+
+// splitFlags place a pane by the given one, for split-window and join-pane.
+func splitFlags(pane registry.PaneID, split Split) []string {
+	flags := []string{"-d", "-t", pane.Pane}
+	if split.Rows > 0 {
+		return append(flags, "-v", "-l", strconv.Itoa(split.Rows))
+	}
+	if split.Left {
+		flags = append(flags, "-b")
+	}
+	return append(flags, "-h", "-l", strconv.Itoa(split.Width))
 }
 
 // waitGone waits for the pane's process to exit and then checks again, because the pane may have been respawned.
@@ -105,6 +118,16 @@ func (t tmux) notify(ctx context.Context, pane registry.PaneID, _ proc.ID, text 
 
 func (tmux) run(ctx context.Context, pane registry.PaneID, args ...string) (string, error) {
 	return runCommand(ctx, "tmux", append([]string{"-S", pane.Server}, escapeSemicolons(args)...)...)
+}
+
+// runAll runs several commands with one start of tmux.
+func (tmux) runAll(ctx context.Context, pane registry.PaneID, commands ...[]string) error {
+	args := []string{"-S", pane.Server}
+	for _, command := range commands {
+		args = append(append(args, escapeSemicolons(command)...), ";")
+	}
+	_, err := runCommand(ctx, "tmux", args...)
+	return err
 }
 
 // escapeSemicolons escapes each final semicolon, which tmux would take for a command separator.

@@ -1,5 +1,5 @@
-// Package attach keeps one pane beside each agent's terminal. This file is the hook's side, which signals the pane
-// or asks for one. open.go opens the pane, and pane.go is the pane's side.
+// Package attach keeps one pane beside the agents of each window. This file is the hook's side, which signals the
+// pane or asks for one. open.go opens the pane, and pane.go is the pane's side.
 package attach
 
 import (
@@ -113,13 +113,19 @@ func Hint(rec registry.Record) string {
 	return "agent-hud: " + cause + ". Start `agent-hud` in any other pane, in this directory; `agent-hud doctor` says more."
 }
 
-// CloseEnded closes each pane that shows an agent of this host which has ended.
+// CloseEnded closes each pane that serves only agents of this host which have ended.
 func CloseEnded(host string) {
+	needed := map[proc.ID]bool{}
 	entries, _ := os.ReadDir(registry.TerminalDir(""))
 	for _, entry := range entries {
 		slot := Slot(entry.Name())
-		if rec, err := slot.Handoff(); err == nil && rec.Host == host && rec.Process.Gone() {
-			slot.signal(syscall.SIGTERM)
+		pane, _ := store.Load[proc.ID](slot.panePath())
+		rec, _ := slot.Handoff()
+		needed[pane] = needed[pane] || rec.Host != host || !rec.Process.Gone()
+	}
+	for pane, keep := range needed {
+		if !keep {
+			_ = pane.Signal(syscall.SIGTERM) // It may have gone already.
 		}
 	}
 }

@@ -1,7 +1,6 @@
 package attach
 
 import (
-	"context"
 	"errors"
 	"os"
 	"os/exec"
@@ -73,18 +72,13 @@ func TestAnOpenPaneIsSignalledAndNoSecondOneOpens(t *testing.T) {
 
 func TestPaneRenewsADeletedClaimOrYields(t *testing.T) {
 	rec, slot := newAgent(t)
-	signals := make(chan os.Signal, 2)
-	signal.Notify(signals, syscall.SIGUSR1)
-	defer signal.Stop(signals)
 	asksForPane(rec, 0)
 	claim, err := slot.Claim()
 	check(t, err)
 
 	check(t, os.RemoveAll(store.Path()))
 	asksForPane(rec, 0)
-	ctx, cancel := context.WithCancel(t.Context())
-	go func() { <-signals; cancel() }()
-	check(t, claim.Keep(ctx))
+	check(t, claim.Renew())
 	if _, err := slot.Claim(); !errors.Is(err, ErrTaken) {
 		t.Errorf("a second pane got %v", err)
 	}
@@ -95,7 +89,7 @@ func TestPaneRenewsADeletedClaimOrYields(t *testing.T) {
 	check(t, err)
 	defer second.Release()
 	check(t, store.Save(slot.openingPath(), time.Now()))
-	if err := claim.Keep(t.Context()); !errors.Is(err, ErrTaken) {
+	if err := claim.Renew(); !errors.Is(err, ErrTaken) {
 		t.Errorf("the first pane got %v", err)
 	}
 	claim.Release()

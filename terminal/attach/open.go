@@ -11,6 +11,7 @@ import (
 	"agent-hud/internal/config"
 	"agent-hud/internal/registry"
 	"agent-hud/internal/store"
+	"agent-hud/internal/watch"
 	"agent-hud/terminal"
 )
 
@@ -19,8 +20,6 @@ const (
 	OpenCommand = "open-pane"
 	// Flag is the option that tells a pane which terminal it serves.
 	Flag = "terminal"
-
-	minWidth = 28
 )
 
 // Open asks the terminal to open a pane. A failure is recorded for Hint.
@@ -32,18 +31,60 @@ func (s Slot) Open(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	if err = s.open(ctx, rec); errors.Is(err, terminal.ErrNotFocused) {
+		return os.Remove(s.openingPath()) // The next prompt asks again.
+	} else if err != nil {
+		return errors.Join(err, store.Save(s.openErrorPath(), err.Error()))
+	}
+	return nil
+}
+
+func (s Slot) open(ctx context.Context, rec registry.Record) error {
 	self, err := os.Executable()
 	if err != nil {
 		return err
 	}
-	pane := splitFor(rec)
 	// env would take a path that holds "=" for one more variable.
 	run := []string{"/bin/sh", "-c", `exec "$0" "$@"`, self, "--" + Flag, string(s)}
+	if terminal.HasLayout(rec.Terminal) {
+		return openInWindow(ctx, rec, slices.Concat([]string{"env"}, paneEnv(), run))
+	}
+	pane := splitFor(rec)
 	pane.Command = slices.Concat([]string{"env"}, paneEnv(), []string{"AGENT_HUD_PANE_WIDTH=" + strconv.Itoa(pane.Width)}, run)
-	if err = terminal.Open(ctx, rec.Terminal, pane); errors.Is(err, terminal.ErrNotFocused) {
-		return os.Remove(s.openingPath()) // The next prompt asks again.
-	} else if err != nil {
-		return errors.Join(err, store.Save(s.openErrorPath(), err.Error()))
+	return terminal.Open(ctx, rec.Terminal, pane)
+}
+
+// openInWindow opens a pane, unless the agent's window has one that can take the agent on.
+func openInWindow(ctx context.Context, rec registry.Record, command []string) error {
+	// Agents that start together must not each find the window without a pane.
+	lock := store.NewLock(store.Path("opening.lock"))
+	defer lock.Close()
+	if err := lock.Lock(); err != nil {
+		return err
+	}
+	layout, err := terminal.ReadLayout(ctx, rec.Terminal)
+	if err != nil {
+		return err
+	}
+	agent, found := layout.Find(rec.Terminal)
+	if !found {
+		return errors.New("the agent's pane has closed")
+	}
+	if layout.Around(agent.ID).HasOurs() {
+		return terminal.Wake(ctx, agent.ID)
+	}
+	f := fitter{want: config.Load(rec.Root).Pane, rows: stripRows}
+	pane := f.split(agent, agent.Width)
+	pane.Command = command
+	return terminal.Open(ctx, agent.ID, pane)
+}
+
+// awaitPane waits until a pane has taken the slot.
+func (s Slot) awaitPane(ctx context.Context) error {
+	ctx, cancel := context.WithTimeout(ctx, openTimeout)
+	defer cancel()
+	if watch.Until(ctx, s.panePath(), func() bool { return s.signal(syscall.SIGUSR1) }) != nil {
+		return errors.New("the pane did not open; `agent-hud doctor` says more")
 	}
 	return nil
 }
@@ -54,12 +95,11 @@ func (s Slot) OpenError() string {
 	return text
 }
 
-// splitFor returns the configured side and width of the pane.
+// splitFor returns the configured side and width of the pane, for a terminal that tells no layout.
 func splitFor(rec registry.Record) terminal.Split {
 	pane := config.Load(rec.Root).Pane
 	if columns, err := strconv.Atoi(os.Getenv("COLUMNS")); err == nil {
-		// In a small window the agent keeps the larger part.
-		pane.Width = min(pane.Width, max(minWidth, columns*2/5))
+		pane.Width = widthWithin(pane.Width, columns)
 	}
 	return terminal.Split{Left: pane.Side == "left", Width: pane.Width}
 }
@@ -67,8 +107,12 @@ func splitFor(rec registry.Record) terminal.Split {
 // paneEnv returns the agent's variables that the pane needs. It would otherwise get the multiplexer's.
 func paneEnv() []string {
 	env := []string{store.HomeEnv + "=" + store.Path()}
-	for _, name := range append(config.EnvNames(), "PATH", "NO_COLOR", "COLORFGBG", "LANG", "LC_ALL", "LC_CTYPE") {
+	for _, name := range paneEnvNames() {
 		env = append(env, name+"="+os.Getenv(name))
 	}
 	return env
+}
+
+func paneEnvNames() []string {
+	return append(config.EnvNames(), "PATH", "NO_COLOR", "COLORFGBG", "LANG", "LC_ALL", "LC_CTYPE")
 }

@@ -5,10 +5,12 @@ import (
 	"context"
 	"errors"
 	"os"
+	"os/signal"
+	"slices"
+	"sync/atomic"
 	"syscall"
 
-	"github.com/gofrs/flock"
-
+	"agent-hud/internal/config"
 	"agent-hud/internal/proc"
 	"agent-hud/internal/registry"
 	"agent-hud/internal/store"
@@ -16,106 +18,186 @@ import (
 	"agent-hud/terminal"
 )
 
-// ErrTaken means that the terminal has a pane already.
-var ErrTaken = errors.New("this terminal already has a pane")
+const (
+	slotChanged watch.Topics = 1 << iota
+	stateDirChanged
+)
 
-// Claim is a process's right to be the pane of one terminal.
-type Claim struct {
-	slot Slot
-	lock *flock.Flock
+// Pane is the calling process as the pane of one window. It holds the slot of each agent there, so their hooks
+// signal it without knowing about windows. Where the terminal tells no layout, it holds only its first slot.
+type Pane struct {
+	shown atomic.Value // Slot
+
+	id      registry.PaneID
+	agents  []*agent // the one that had the focus last comes first
+	fitter  fitter
+	changed chan struct{}
 }
 
-// Claim makes the calling process the terminal's pane. The caller must already handle SIGUSR1, and must read the
-// hand-off afterwards.
-func (s Slot) Claim() (*Claim, error) {
-	c := &Claim{s, store.NewLock(s.path("pane.lock"))}
-	if err := c.acquire(); err != nil {
+// agent is one terminal that the pane serves, and the agent that last ran in it.
+type agent struct {
+	claim *Claim
+	rec   registry.Record
+	// window is where the pane last was beside it.
+	window string
+	closed atomic.Bool
+	// watched is the process whose exit is being waited for, until stop is called.
+	watched proc.ID
+	stop    context.CancelFunc
+}
+
+// occupant is the process that sits in the session's terminal.
+func occupant(rec registry.Record) proc.ID { return cmp.Or(rec.Viewer, rec.Process) }
+
+// NewPane takes the slot that the process was opened for. The caller must already handle SIGUSR1.
+func NewPane(s Slot) (*Pane, error) {
+	p := &Pane{changed: make(chan struct{}, 1)}
+	if err := p.take(s); err != nil {
 		return nil, err
 	}
-	return c, nil
+	p.shown.Store(s)
+	rec := p.agents[0].rec
+	p.id = rec.Terminal
+	p.id.Pane = terminal.CurrentPane(os.Getenv).Pane
+	p.fitter = fitter{want: config.Load(rec.Root).Pane, rows: stripRows, anchor: terminal.Tile{ID: rec.Terminal}}
+	return p, nil
 }
 
-func (c *Claim) acquire() error {
-	if ours, err := c.lock.TryLock(); err != nil {
-		return err
-	} else if !ours {
-		return ErrTaken
+// Handoff is the session to show. Any goroutine may call it.
+func (p *Pane) Handoff() (registry.Record, error) { return p.shown.Load().(Slot).Handoff() }
+
+// Paths is empty, because Serve tells of each change.
+func (p *Pane) Paths() []string { return nil }
+
+// Serve follows the window until ctx ends or the last agent's terminal has gone. It calls notify when Handoff may
+// have changed.
+func (p *Pane) Serve(ctx context.Context, notify func()) {
+	signals := make(chan os.Signal, 1)
+	signal.Notify(signals, syscall.SIGUSR1, syscall.SIGWINCH)
+	defer signal.Stop(signals)
+	files := watch.New()
+	defer files.Close()
+	files.Watch(stateDirChanged, store.Path()) // It tells when the directory is moved away.
+
+	log := func(err error) {
+		if ctx.Err() == nil {
+			store.Log("pane", err)
+		}
 	}
-	self, err := proc.Self()
-	if err == nil {
-		err = store.Save(c.slot.panePath(), self)
+	if first := p.agents[0].rec; terminal.HasLayout(p.id) {
+		log(terminal.WatchLayout(ctx, p.id))
+	} else {
+		go func() { log(terminal.Place(ctx, first.Terminal, splitFor(first))) }()
 	}
+	for arrange := true; ctx.Err() == nil; {
+		p.refresh()
+		if arrange && terminal.HasLayout(p.id) {
+			log(p.followWindow(ctx))
+		}
+		if len(p.agents) == 0 {
+			return
+		}
+		var dirs []string
+		for _, a := range p.agents {
+			p.watch(ctx, a)
+			dirs = append(dirs, a.claim.slot.path(""))
+		}
+		files.Watch(slotChanged, dirs...)
+		if p.shown.Store(p.choice().claim.slot); arrange {
+			notify()
+		}
+		arrange = true
+		select {
+		case <-ctx.Done():
+		case <-signals:
+		case <-p.changed:
+		case <-files.C:
+			arrange = files.Take()&slotChanged != 0
+		}
+	}
+}
+
+// Close gives up the slots, once Serve has returned. A pane that the user dismissed stays closed for its agents.
+func (p *Pane) Close(dismissed bool) (err error) {
+	for _, a := range p.agents {
+		if dismissed {
+			err = errors.Join(err, a.claim.slot.StayClosed())
+		}
+		a.release()
+	}
+	if terminal.HasLayout(p.id) {
+		terminal.UnwatchLayout(context.Background(), p.id)
+	}
+	return err
+}
+
+// choice is the live agent that had the focus last. With none alive, the one on show stays.
+func (p *Pane) choice() *agent {
+	live := slices.IndexFunc(p.agents, func(a *agent) bool { return !occupant(a.rec).Gone() })
+	shown := slices.IndexFunc(p.agents, func(a *agent) bool { return a.claim.slot == p.shown.Load() })
+	if live >= 0 {
+		return p.agents[live]
+	}
+	return p.agents[max(shown, 0)]
+}
+
+func (p *Pane) take(s Slot) error {
+	claim, err := s.Claim()
 	if err != nil {
-		c.Release()
 		return err
 	}
-	_ = os.Remove(c.slot.openingPath())
-	_ = os.Remove(c.slot.openErrorPath())
+	rec, err := s.Handoff()
+	if err != nil {
+		claim.Release()
+		return err
+	}
+	p.agents = append(p.agents, &agent{claim: claim, rec: rec, stop: func() {}})
 	return nil
 }
 
-// Keep renews the claim after its files were deleted, until ctx ends. It returns ErrTaken if a new pane came first.
-func (c *Claim) Keep(ctx context.Context) error {
-	changes := watch.New()
-	defer changes.Close()
-	changes.Watch(1, c.slot.path(""), store.Path()) // The second tells when the state directory is moved away.
-	for ; ; changes.Take() {
-		if c.inQuestion() {
-			_ = c.lock.Unlock() // The lock may be on a deleted file.
-			if err := c.acquire(); err != nil {
-				return err
-			}
-			c.slot.signal(syscall.SIGUSR1) // in place of the one that the hook could not send
+// refresh reads each hand-off again, and drops the terminals that have closed or gone to another pane.
+func (p *Pane) refresh() {
+	p.drop(func(a *agent) bool {
+		if rec, err := a.claim.slot.Handoff(); err == nil {
+			a.rec = rec
 		}
-		select {
-		case <-ctx.Done():
-			return nil
-		case <-changes.C:
-		}
-	}
+		return a.closed.Load() || a.claim.Renew() != nil
+	})
 }
 
-// inQuestion reports that a hook has asked for a pane, or that another has come. Missing files are not enough:
-// writing while the directory is being deleted would make the deletion fail.
-func (c *Claim) inQuestion() bool {
-	if _, err := os.Stat(c.slot.openingPath()); err == nil {
+func (p *Pane) drop(unwanted func(*agent) bool) {
+	p.agents = slices.DeleteFunc(p.agents, func(a *agent) bool {
+		if !unwanted(a) {
+			return false
+		}
+		a.release()
 		return true
+	})
+}
+
+// watch wakes Serve when the agent exits, and when its terminal closes.
+func (p *Pane) watch(ctx context.Context, a *agent) {
+	process, pane := occupant(a.rec), a.rec.Terminal
+	if process == a.watched {
+		return
 	}
-	pane, err := store.Load[proc.ID](c.slot.panePath())
-	return err == nil && pane.PID != os.Getpid()
-}
-
-// Release leaves the terminal to the next pane.
-func (c *Claim) Release() {
-	if c.lock.Locked() {
-		_ = os.Remove(c.slot.panePath())
-		_ = c.lock.Close()
-	}
-}
-
-// claimed reports that some pane holds the lock.
-func (s Slot) claimed() bool {
-	lock := store.NewLock(s.path("pane.lock"))
-	defer lock.Close()
-	free, err := lock.TryRLock()
-	return err == nil && !free
-}
-
-// FollowAgent places the pane beside the agent, and returns nil once the agent's terminal is gone.
-func FollowAgent(ctx context.Context, rec registry.Record) error {
+	a.stop()
+	a.watched = process
+	ctx, a.stop = context.WithCancel(ctx)
 	go func() {
-		if err := terminal.Place(ctx, rec.Terminal, splitFor(rec)); ctx.Err() == nil {
-			store.Log("pane", err)
+		if process.Wait(ctx) == nil {
+			watch.Nudge(p.changed)
 		}
 	}()
-	return terminal.WaitGone(ctx, rec.Terminal, cmp.Or(rec.Viewer, rec.Process))
+	go func() {
+		if terminal.WaitGone(ctx, pane, process) == nil {
+			a.closed.Store(true)
+			watch.Nudge(p.changed)
+		}
+	}()
 }
 
-// StayClosed records that the user closed the pane, so that it does not reopen until another agent starts here.
-func (s Slot) StayClosed() error {
-	rec, err := s.Handoff()
-	if err != nil {
-		return err
-	}
-	return store.Save(s.closedPath(), rec.Process)
+func (a *agent) release() {
+	a.stop()
+	a.claim.Release()
 }

@@ -86,10 +86,14 @@ func TestPaneKeepsItsSizeAndPlace(t *testing.T) {
 		t.Error("another pane opened")
 	}
 	wantFormat(r, hud, "#{pane_width} #{pane_active}", "60 0")
+	shell := claude.Below()
+	claude.Ask("above a shell")
+	r.Tmux("join-pane", "-h", "-s", claude.ID, "-t", shell.ID)
+	claude.Beside()
 	r.Tmux("break-pane", "-d", "-s", hud.ID)
 	claude.Ask("apart")
 	wantFormat(r, hud, "#{window_panes}", "1")
-	wantPanes(t, r, 2)
+	wantPanes(t, r, 3)
 }
 
 func TestToggleHidesAndShowsThePane(t *testing.T) {

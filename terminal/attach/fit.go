@@ -59,7 +59,7 @@ func (f *fitter) fit(ctx context.Context, layout terminal.Layout, own, agent ter
 	anchor, anchored := window.Find(f.anchor.ID)
 	var err error
 	switch {
-	case !anchored || isNarrow(own) != isNarrow(f.last):
+	case !anchored || f.tookAnchorsPlace(own) || isNarrow(own) != isNarrow(f.last):
 		f.anchor = agent
 		columns := agent.Width
 		if own.Window == agent.Window && own.Height == agent.Height {
@@ -72,7 +72,7 @@ func (f *fitter) fit(ctx context.Context, layout terminal.Layout, own, agent ter
 		if len(window) == f.panes && own.Window == f.last.Window {
 			f.noteDrag(own)
 		}
-		f.last, f.panes = own, len(window)
+		f.last, f.anchor, f.panes = own, anchor, len(window)
 		return nil
 	}
 	if err != nil {
@@ -85,8 +85,20 @@ func (f *fitter) fit(ctx context.Context, layout terminal.Layout, own, agent ter
 		// The window's size is the one that was fitted to, so that a resize since then is still seen.
 		now.WindowWidth, now.WindowHeight = agent.WindowWidth, agent.WindowHeight
 		f.last, f.panes = now, len(layout.Around(own.ID))
+		f.anchor, _ = layout.Find(f.anchor.ID)
 	}
 	return nil
+}
+
+// tookAnchorsPlace reports that our pane has grown by just the agent's room, as when that moves within the window.
+func (f *fitter) tookAnchorsPlace(own terminal.Tile) bool {
+	if f.anchor.Width == 0 || own.WindowWidth != f.last.WindowWidth || own.WindowHeight != f.last.WindowHeight {
+		return false
+	}
+	if isNarrow(own) {
+		return own.Width == f.last.Width && own.Height == f.last.Height+1+f.anchor.Height
+	}
+	return own.Height == f.last.Height && own.Width == f.last.Width+1+f.anchor.Width
 }
 
 func (f *fitter) noteDrag(own terminal.Tile) {

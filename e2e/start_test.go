@@ -120,7 +120,7 @@ func TestAgentFindsAgentHUDThatIsNotOnThePath(t *testing.T) {
 	r.Run("rm", temporary)
 
 	claude.Ask("look at yourself", rig.Bash("agent-hud status --json"))
-	if r.Model.RequestsFor("look at yourself")[1].Count(`"cache_read"`) == 0 {
+	if r.Model.RequestsFor("look at yourself")[1].Count(`"compactions"`) == 0 {
 		t.Error("the agent's shell did not run agent-hud")
 	}
 	claude.Beside().Shows("idle", "agent-hud status")

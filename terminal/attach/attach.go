@@ -56,7 +56,7 @@ func Continue(rec registry.Record) error {
 	if shown, _ := slot.Handoff(); shown.Process != rec.Viewer && shown.Viewer != rec.Viewer {
 		return nil
 	}
-	defer slot.signal(syscall.SIGUSR1)
+	defer slot.signal()
 	return store.Save(slot.handoffPath(), rec)
 }
 
@@ -76,7 +76,7 @@ func handOff(rec registry.Record, now time.Time) (needsPane bool, err error) {
 	if err := store.Save(slot.handoffPath(), rec); err != nil {
 		return false, err
 	}
-	if slot.signal(syscall.SIGUSR1) {
+	if slot.signal() {
 		return false, nil
 	}
 	if closedFor, _ := store.Load[proc.ID](slot.closedPath()); closedFor == rec.Process || closedFor == rec.Viewer && closedFor != (proc.ID{}) {
@@ -88,12 +88,13 @@ func handOff(rec registry.Record, now time.Time) (needsPane bool, err error) {
 	return true, store.Save(slot.openingPath(), now)
 }
 
-func (s Slot) signal(sig syscall.Signal) (delivered bool) {
+// signal tells the slot's pane to read the hand-off.
+func (s Slot) signal() (delivered bool) {
 	pane, err := store.Load[proc.ID](s.panePath())
 	if pane.Unseen() {
 		return s.claimed() // No signal reaches another PID namespace, so the pane also watches the hand-off.
 	}
-	return err == nil && pane.Signal(sig) == nil
+	return err == nil && pane.Signal(syscall.SIGUSR1) == nil
 }
 
 // Hint tells the user what to do when no pane can be opened. Each cause is reported only once.

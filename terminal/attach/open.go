@@ -6,7 +6,6 @@ import (
 	"os"
 	"slices"
 	"strconv"
-	"syscall"
 
 	"agent-hud/internal/config"
 	"agent-hud/internal/registry"
@@ -24,7 +23,7 @@ const (
 
 // Open asks the terminal to open a pane. A failure is recorded for Hint.
 func (s Slot) Open(ctx context.Context) error {
-	if s.signal(syscall.SIGUSR1) {
+	if s.signal() {
 		return nil // A pane that the hook could not find has renewed its claim.
 	}
 	rec, err := s.Handoff()
@@ -83,7 +82,7 @@ func openInWindow(ctx context.Context, rec registry.Record, command []string) er
 func (s Slot) awaitPane(ctx context.Context) error {
 	ctx, cancel := context.WithTimeout(ctx, openTimeout)
 	defer cancel()
-	if watch.Until(ctx, s.panePath(), func() bool { return s.signal(syscall.SIGUSR1) }) != nil {
+	if watch.Until(ctx, s.panePath(), func() bool { return s.signal() }) != nil {
 		return errors.New("the pane did not open; `agent-hud doctor` says more")
 	}
 	return nil

@@ -38,6 +38,7 @@ func Root() *cobra.Command {
 		newDoctorCommand(),
 		newStatusCommand(),
 		newSessionsCommand(),
+		newInboxCommand(),
 		newReportCommand(),
 		newStatusLineCommand(),
 		newCgcCommand(),

@@ -1,0 +1,54 @@
+package cmd
+
+import (
+	"context"
+	"errors"
+	"os/signal"
+	"syscall"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"agent-hud/feed"
+	"agent-hud/hud"
+	"agent-hud/internal/config"
+	"agent-hud/internal/registry"
+	"agent-hud/terminal"
+)
+
+func newInboxCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:   "inbox",
+		Short: "Show every agent, most urgent first, and go to one",
+		Long: "Show every agent, most urgent first, with the selected one's last words and screen.\n\n" +
+			"Enter or an agent's digit goes to it, / filters, x dismisses and q quits. In a tmux popup, going to an agent closes the inbox.",
+		Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			if !hasTerminal() {
+				return errors.New("the inbox needs a terminal; `agent-hud sessions` prints the list")
+			}
+			ctx, stop := signal.NotifyContext(cmd.Context(), syscall.SIGHUP, syscall.SIGINT, syscall.SIGTERM)
+			defer stop()
+			return hud.RunInbox(ctx, feed.FollowSessions(ctx), hud.InboxOptions{
+				Display:     config.Load("").Display,
+				Control:     control{},
+				CloseOnJump: inPopup(),
+			})
+		},
+	}
+}
+
+func inPopup() bool {
+	here := terminal.Here()
+	return here.Kind != "" && here.Pane == ""
+}
+
+func (control) Dismiss(id string) error { return registry.MarkSeen(id, time.Now()) }
+
+func (control) Screen(id string) (string, error) {
+	rec, err := registry.Load(id)
+	if err != nil {
+		return "", err
+	}
+	return terminal.Screen(context.Background(), rec.Terminal)
+}

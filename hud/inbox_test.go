@@ -38,7 +38,7 @@ func inboxSessions() []session.Summary {
 }
 
 var agentScreen = "\n\n● The build is clean, so I will publish it.\n\n\n\n" + strings.Repeat("─", 130) +
-	"\n Bash command\n\n   npm publish\n\n Do you want to proceed?\n ❯ 1. Yes\n   2. No\n\n\n"
+	"\n Bash command\n\n   npm publish\n\n Do you want to proceed?\n ❯ 1. Yes\n   2. No\n" + strings.Repeat(" ", 117) + "esc to cancel\n\n\n"
 
 // inboxDriver runs an inbox without a terminal, and records what it asks of its control.
 type inboxDriver struct {

@@ -104,7 +104,7 @@ func (b inbox) emptyText() []line {
 		return b.wrap(theme.Muted, "No session matches the filter.", b.innerWidth(), 2)
 	}
 	return append(b.wrap(theme.Text, "No agent is running.", b.innerWidth(), 1),
-		b.wrap(theme.Muted, "Start one with `agent-hud run claude`, and it will show here.", b.innerWidth(), 3)...)
+		b.wrap(theme.Muted, "Start one with `agent-hud run`, and it will show here.", b.innerWidth(), 3)...)
 }
 
 // list draws the rows on screen, each with its gutter.
@@ -171,6 +171,10 @@ func (b inbox) details(width, height int) []line {
 func (b inbox) screenLine(text string, width int) line {
 	if !strings.ContainsFunc(text, func(r rune) bool { return r != ' ' && !unicode.Is(boxDrawing, r) }) {
 		return styled(theme.Faint, text).cut(width, "")
+	}
+	// Text at the right of a wider screen moves left, into the gap before it.
+	if excess := cellWidth(text) - width; excess > 0 {
+		text = strings.Replace(text, strings.Repeat(" ", excess+2), "  ", 1)
 	}
 	return styled(theme.Muted, text).cut(width, b.th.Ellipsis)
 }

@@ -7,9 +7,7 @@ import (
 	"agent-hud/cgc/client"
 
 	"agent-hud/internal/config"
-	"agent-hud/internal/registry"
 	"agent-hud/internal/store"
-	"agent-hud/terminal"
 )
 
 // control wires the pane's keys.
@@ -19,13 +17,7 @@ func (control) Index(root string) error   { return client.OnBehalf(root, client.
 func (control) Sync(root string) error    { return client.OnBehalf(root, client.Client.Sync) }
 func (control) Rebuild(root string) error { return client.OnBehalf(root, client.Client.Rebuild) }
 
-func (control) Jump(id string) error {
-	rec, err := registry.Load(id)
-	if err != nil {
-		return err
-	}
-	return terminal.Focus(context.Background(), rec.Terminal)
-}
+func (control) Jump(id string) error { return jump(context.Background(), id) }
 
 // layoutPath is named after the configured layout, so that a change to that wins over older keys.
 func (c control) layoutPath() string {

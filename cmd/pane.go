@@ -17,9 +17,7 @@ import (
 	"agent-hud/internal/config"
 	"agent-hud/internal/registry"
 	"agent-hud/internal/store"
-	"agent-hud/session"
 	"agent-hud/terminal/attach"
-	"agent-hud/terminal/notify"
 	"agent-hud/workspace"
 )
 
@@ -91,12 +89,8 @@ func showPane(ctx context.Context, picker feed.Picker, signals <-chan os.Signal)
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	settings := config.Load(picker.Root)
-	var onSessions func([]session.Summary)
-	if settings.Notify {
-		onSessions = new(notify.Watcher).See
-	}
 	keys := control{settings.Display.Layout}
-	return hud.Run(ctx, feed.Follow(ctx, picker, signals, onSessions), hud.Options{Display: keys.display(settings.Display), Control: keys})
+	return hud.Run(ctx, feed.Follow(ctx, picker, signals, nil), hud.Options{Display: keys.display(settings.Display), Control: keys})
 }
 
 // runAttachedPane runs a pane that a hook opened. It ends when the terminal of its last agent closes.

@@ -11,6 +11,7 @@ import (
 	"github.com/charmbracelet/x/term"
 	"github.com/spf13/cobra"
 
+	"agent-hud/cmd/monitor"
 	"agent-hud/host"
 	"agent-hud/host/all"
 	"agent-hud/internal/binary"
@@ -64,7 +65,7 @@ func runAgent(name string, args []string) error {
 	if !needsTerminal || terminal.CurrentPane(os.Getenv) != (registry.PaneID{}) {
 		return execCommand(launch.Command)
 	}
-	wrapped, err := terminal.InNewTmux(launch.Command)
+	wrapped, err := terminal.InNewTmux(launch.Command, monitor.ShellCommand("tmux"))
 	if err != nil {
 		fmt.Fprintf(os.Stderr, "agent-hud: %v. For the pane, run agent-hud in another terminal, in this directory.\n", err)
 		return execCommand(launch.Command)

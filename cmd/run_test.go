@@ -51,7 +51,7 @@ func TestLaunchEnvironmentReachesTheAgentInItsOwnTmux(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	wrapped, err := terminal.InNewTmux(launch.Command)
+	wrapped, err := terminal.InNewTmux(launch.Command, "true")
 	if err != nil {
 		t.Skip(err)
 	}

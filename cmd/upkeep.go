@@ -27,7 +27,7 @@ func newUpkeepCommand() *cobra.Command {
 			if !refreshed {
 				store.Log(hook.UpkeepCommand, refreshAndRestart(args[0]))
 			}
-			err := errors.Join(upgradeInstallation(args[0]), registry.Sweep(time.Now()))
+			err := errors.Join(hook.EnsureMonitor(), upgradeInstallation(args[0]), registry.Sweep(time.Now()))
 			store.Log(hook.UpkeepCommand, err)
 			return err
 		},

@@ -151,6 +151,8 @@ func BenchmarkIdle(b *testing.B) {
 	for _, p := range r.Processes() {
 		if slices.Contains(p.Args, "keeper") {
 			pids["keeper"] = p.PID
+		} else if slices.Contains(p.Args, "monitor") {
+			pids["monitor"] = p.PID
 		}
 	}
 

@@ -29,8 +29,8 @@ printf '%s\n' "$(tmux capture-pane -p -e -J -t "$TMUX_PANE")" | tmux load-buffer
 tmux set destroy-unattached off \; detach-client -E "$finish; exit $code" && exec sleep 10`
 
 // InNewTmux wraps a command so that it runs in a tmux server of its own. In a
-// server that is already running it would get that server's environment.
-func InNewTmux(command []string) ([]string, error) {
+// server that is already running it would get that server's environment. setup is a shell command for the server to run.
+func InNewTmux(command []string, setup string) ([]string, error) {
 	if _, err := exec.LookPath("tmux"); err != nil {
 		return nil, errors.New("tmux is not installed")
 	}
@@ -46,6 +46,7 @@ func InNewTmux(command []string) ([]string, error) {
 	for setting := range strings.Lines(tmuxSettings) {
 		wrapped = append(append(wrapped, strings.Fields(setting)...), ";")
 	}
+	wrapped = append(wrapped, "run-shell", "-b", escapeFormat(setup)+" >/dev/null 2>&1 || :", ";")
 	wrapped = append(wrapped, "new-session", "--", "/bin/sh", "-c", wrapperScript, "sh", finish)
 	return append(append(wrapped, escapeSemicolons(command)...), ";", "set", "destroy-unattached", "on"), nil
 }

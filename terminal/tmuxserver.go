@@ -28,7 +28,7 @@ func (s Tmux) SetLine(ctx context.Context, text string) error {
 
 // ShowLine puts the line at the start of status-right, unless the user's status bar has it somewhere.
 func (s Tmux) ShowLine(ctx context.Context) error {
-	const room = 30
+	const room = 34
 	options, err := s.run(ctx, "show", "-g")
 	if err != nil || strings.Contains(options, lineOption+"}") {
 		return err

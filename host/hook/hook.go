@@ -82,7 +82,9 @@ func (h Hook) handle(m host.Message, pushers map[string]*pusher) error {
 		client.GraphAnswered(r.rec.Root)
 	}
 	if upkeepDue(m.Trigger) {
-		errs = append(errs, startUpkeep(r.Host))
+		errs = append(errs, startUpkeep(r.Host)) // It starts the monitor too.
+	} else if m.Trigger == host.Prompt {
+		errs = append(errs, EnsureMonitor())
 	}
 	switch m.Trigger {
 	case host.TurnEnd:

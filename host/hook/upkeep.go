@@ -21,11 +21,15 @@ func upkeepDue(trigger host.Trigger) bool {
 	return trigger == host.Start || trigger == host.Resume || trigger == host.Prompt && binary.HookMissing()
 }
 
-// startUpkeep runs UpkeepCommand detached. With no copy of agent-hud, no agent is wired to this state
-// directory, and there is nothing to keep up.
 func startUpkeep(h host.Host) error {
-	cmd := exec.Command(binary.Path(), UpkeepCommand, h.Name())
-	cmd.Dir = "." // The variables that name the agent's directories may be relative.
+	return startCopy(".", UpkeepCommand, h.Name()) // The variables that name the agent's directories may be relative.
+}
+
+// startCopy runs the copy of agent-hud in dir, detached. With no copy, no agent is wired to this state
+// directory, and there is nothing to do.
+func startCopy(dir string, args ...string) error {
+	cmd := exec.Command(binary.Path(), args...)
+	cmd.Dir = dir
 	cmd.Env = append(os.Environ(), store.HomeEnv+"="+store.Path())
 	if err := proc.Detach(cmd); !errors.Is(err, fs.ErrNotExist) {
 		return err

@@ -12,6 +12,9 @@ import (
 	"strings"
 	"time"
 
+	"github.com/charmbracelet/x/ansi"
+
+	"agent-hud/internal/config"
 	"agent-hud/internal/registry"
 	"agent-hud/internal/store"
 	"agent-hud/session"
@@ -21,12 +24,14 @@ import (
 const (
 	longTurn = time.Minute
 	// notifyDelay avoids a notification for a question that is answered at once, or by a hook.
-	notifyDelay = time.Second
-	sendTimeout = 5 * time.Second
+	notifyDelay  = time.Second
+	sendTimeout  = 5 * time.Second
+	lastWordsLag = 5 * time.Second
+
+	nameWidth = 32
 )
 
-// Watcher compares each snapshot of the sessions with the last. Every pane has one, and the first to see a change
-// sends the notification.
+// Watcher compares each list of the sessions with the last.
 type Watcher struct {
 	last map[string]sessionState
 }
@@ -34,28 +39,42 @@ type Watcher struct {
 type sessionState struct {
 	phase session.Phase
 	since time.Time
-	// workBegan is when the agent last went from rest to work.
-	workBegan     time.Time
+	// cameFrom is the phase before this one, and workBegan when the agent last went from rest to work.
+	cameFrom  session.Phase
+	workBegan time.Time
+	// text is the notification for this phase, if there is one.
+	text          string
 	cancelPending func() bool
 }
 
-// See takes the latest state of every session. A session seen for the first time causes no notification.
-func (w *Watcher) See(sessions []session.Summary) { w.see(sessions, send) }
+// See takes the latest state of every session. Of one that it sees for the first time, it tells only a wait.
+func (w *Watcher) See(ctx context.Context, sessions []session.Summary) {
+	w.see(sessions, func(s session.Summary, text string) error { return send(ctx, s, text) })
+}
 
 func (w *Watcher) see(sessions []session.Summary, send func(session.Summary, string) error) {
 	now := make(map[string]sessionState, len(sessions))
 	for _, s := range sessions {
-		before, known := w.last[s.ID]
-		next := sessionState{s.Phase, s.Since, before.workBegan, before.cancelPending}
+		before := w.last[s.ID]
+		next := before
+		next.phase, next.since = s.Phase, s.Since
+		entered := before.phase != s.Phase
+		if entered {
+			next.cameFrom = before.phase
+		}
 		// A newer reason for a wait replaces a notification that has not been sent yet. The several signs of one end do not.
-		changed := before.phase != s.Phase || s.Phase == session.Waiting && !before.since.Equal(s.Since)
-		cancelled := changed && before.cancelPending != nil && before.cancelPending()
+		newWait := s.Phase == session.Waiting && !before.since.Equal(s.Since)
+		// The last words may be read a moment after the end.
+		reworded := s.Phase == session.Idle && time.Since(s.TurnEnded) < lastWordsLag && message(next, s) != before.text
+		cancelled := (entered || newWait || reworded) && before.cancelPending != nil && before.cancelPending()
 		// A rest too short to be told of, as between a subagent's end and the turn that it starts, is part of the work.
 		if isAtWork(s.Phase) && !isAtWork(before.phase) && !cancelled {
 			next.workBegan = s.Since
 		}
-		if text := message(before, s); known && text != "" && (before.phase != s.Phase || cancelled) {
-			next.cancelPending = time.AfterFunc(notifyDelay, func() { store.Log("notify", send(s, text)) }).Stop
+		if entered || newWait || cancelled || reworded && before.text == "" {
+			if next.text = message(next, s); next.text != "" && (entered || cancelled || reworded) {
+				next.cancelPending = time.AfterFunc(notifyDelay, func() { store.Log("notify", send(s, next.text)) }).Stop
+			}
 		}
 		now[s.ID] = next
 	}
@@ -64,21 +83,33 @@ func (w *Watcher) see(sessions []session.Summary, send func(session.Summary, str
 
 func isAtWork(phase session.Phase) bool { return phase == session.Active || phase == session.Waiting }
 
-func message(before sessionState, s session.Summary) string {
-	name := filepath.Base(s.Cwd)
-	switch took := s.Since.Sub(before.workBegan); {
+// message is what to tell of the session's present phase, if anything.
+func message(state sessionState, s session.Summary) string {
+	tell := func(what, detail string) string {
+		name := filepath.Base(s.Cwd)
+		if s.Name != "" {
+			name = ansi.Truncate(s.Name, nameWidth, "…") + " (" + name + ")"
+		}
+		return strings.TrimSuffix(name+" "+what+": "+detail, ": ")
+	}
+	switch took := s.Since.Sub(state.workBegan); {
 	case s.Phase == session.Waiting:
-		return strings.TrimSuffix(name+" needs you: "+s.Reason, ": ")
-	case s.Phase != session.Idle || before.phase != session.Active || took < longTurn || s.Outcome == session.Interrupted:
+		return tell("needs you", s.Reason)
+	case s.Phase == session.Active || !isAtWork(state.cameFrom):
 		return ""
 	case s.Outcome == session.Failed:
-		return name + " has failed: " + s.Error
-	default:
-		return fmt.Sprintf("%s has finished, after %dm", name, int(took.Minutes()))
+		return tell("has failed", s.Error)
+	case s.Phase != session.Idle || state.cameFrom != session.Active || s.Outcome == session.Interrupted:
+		return ""
+	case s.Outcome == session.Asked:
+		return tell("asks", s.Reply)
+	case took >= longTurn:
+		return tell(fmt.Sprintf("has finished, after %dm", int(took.Minutes())), s.Reply)
 	}
+	return ""
 }
 
-// changedAt is when the change came about. Every pane gives the same time, whichever signs of an end it has seen.
+// changedAt is when the change came about. It is the same whichever signs of an end have been seen.
 func changedAt(s session.Summary) time.Time {
 	if s.Phase != session.Idle || s.TurnEnded.IsZero() {
 		return s.Since
@@ -92,12 +123,21 @@ func changedAt(s session.Summary) time.Time {
 	return at
 }
 
-func send(s session.Summary, text string) error {
-	ctx, cancel := context.WithTimeout(context.Background(), sendTimeout)
+func send(ctx context.Context, s session.Summary, text string) error {
+	ctx, cancel := context.WithTimeout(ctx, sendTimeout)
 	defer cancel()
 	rec, err := registry.Load(s.ID)
 	if err != nil || !rec.Attended {
 		return nil //nolint:nilerr // The session is gone, or has no user.
+	}
+	// The settings and the desktop are those of this agent, not of the one that started the monitor.
+	agent := cmp.Or(rec.Viewer, rec.Process)
+	getenv := agent.Getenv()
+	if getenv("HOME") == "" {
+		getenv = os.Getenv // It has died.
+	}
+	if !config.LoadEnv(rec.Root, getenv).Notify || registry.Seen(s.ID).After(changedAt(s)) {
+		return nil
 	}
 	if visible, err := terminal.Visible(ctx, rec.Terminal); visible || err != nil {
 		return nil //nolint:nilerr // If the terminal cannot say, the user may be looking at it.
@@ -106,37 +146,39 @@ func send(s session.Summary, text string) error {
 		return err
 	}
 	text = session.Label(text)
-	if command := desktopCommand(ctx, text); command != nil && command.Run() == nil {
+	if command := desktopCommand(ctx, getenv, text); command != nil && command.Run() == nil {
 		return nil
 	}
-	return terminal.Notify(ctx, rec.Terminal, cmp.Or(rec.Viewer, rec.Process), text)
+	return terminal.Notify(ctx, rec.Terminal, agent, text)
 }
 
-// claim reports whether this pane is the first to notify of the change.
+// claim reports whether the change is still to be told. The record keeps a new monitor from telling it again.
 func claim(s session.Summary) (bool, error) {
-	path := filepath.Join(registry.Dir(s.ID), "notified")
-	lock := store.NewLock(path + ".lock")
-	if ours, err := lock.TryLock(); !ours {
-		return false, err
-	}
-	defer lock.Close()
-	if last, _ := store.Load[time.Time](path + ".json"); last.After(changedAt(s)) && last.Before(time.Now()) {
+	path := filepath.Join(registry.Dir(s.ID), "notified.json")
+	if last, _ := store.Load[time.Time](path); last.After(changedAt(s)) && last.Before(time.Now()) {
 		return false, nil
 	}
-	err := store.Save(path+".json", time.Now())
+	err := store.Save(path, time.Now())
 	return err == nil, err
 }
 
 // desktopCommand returns the command that shows a notification, or nil if there is no desktop.
-func desktopCommand(ctx context.Context, text string) *exec.Cmd {
+func desktopCommand(ctx context.Context, getenv func(string) string, text string) *exec.Cmd {
 	switch {
-	case os.Getenv("SSH_CONNECTION") != "":
+	case getenv("SSH_CONNECTION") != "":
 	case runtime.GOOS == "darwin":
 		const script = "on run argv\ndisplay notification (item 1 of argv) with title \"agent-hud\"\nend run"
 		return exec.CommandContext(ctx, "osascript", "-e", script, "--", text)
-	case os.Getenv("DISPLAY") != "" || os.Getenv("WAYLAND_DISPLAY") != "":
+	case getenv("DISPLAY") != "" || getenv("WAYLAND_DISPLAY") != "":
 		// The text goes in the summary, because the body is parsed as markup.
-		return exec.CommandContext(ctx, "notify-send", "--app-name=agent-hud", "--", text)
+		command := exec.CommandContext(ctx, "notify-send", "--app-name=agent-hud", "--", text)
+		command.Env = os.Environ()
+		for _, name := range []string{"DISPLAY", "WAYLAND_DISPLAY", "DBUS_SESSION_BUS_ADDRESS", "XDG_RUNTIME_DIR"} {
+			if value := getenv(name); value != "" {
+				command.Env = append(command.Env, name+"="+value)
+			}
+		}
+		return command
 	}
 	return nil
 }

@@ -1,0 +1,19 @@
+package hook
+
+import "agent-hud/internal/store"
+
+// MonitorCommand is the hidden command of agent-hud that watches over all sessions in the background.
+const MonitorCommand = "monitor"
+
+// MonitorLockPath is the file that the monitor keeps locked while it runs.
+func MonitorLockPath() string { return store.Path("monitor.lock") }
+
+// EnsureMonitor starts the monitor, unless it runs. It does not wait for it.
+func EnsureMonitor() error {
+	lock := store.NewLock(MonitorLockPath())
+	free, err := lock.TryRLock()
+	if _ = lock.Close(); !free {
+		return err
+	}
+	return startCopy("/", MonitorCommand)
+}

@@ -3,6 +3,8 @@
 package e2e
 
 import (
+	"fmt"
+	"os"
 	"slices"
 	"testing"
 
@@ -55,9 +57,16 @@ func TestTheStatusBarSaysWhoNeedsYouAndOneKeyReachesEach(t *testing.T) {
 	r.Tmux("select-pane", "-t", finishes.ID)
 	r.Eventually("the turn to be seen", func() bool { return line() == "" })
 
-	t.Log("The monitor leaves with its state directory.")
+	t.Log("The monitor becomes the new program at an upgrade, and leaves with its state directory.")
+	pid, program := monitorPID(r), r.State+"/bin/agent-hud"
+	r.Run("sh", "-c", `cp "$0" "$0.new" && mv "$0.new" "$0"`, program)
+	r.Eventually("the handover", func() bool {
+		running, _ := os.Readlink(fmt.Sprintf("/proc/%d/exe", pid))
+		return running == program
+	})
 	r.Tmux("select-window", "-t", desk.ID)
-	pid := monitorPID(r)
+	finishes.Ask("and again")
+	screen.Shows("1 done")
 	r.Run("mv", r.State, r.State+".old")
 	r.Eventually("the monitor to leave", func() bool { return !r.Alive(pid) })
 }

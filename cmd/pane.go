@@ -3,7 +3,6 @@ package cmd
 import (
 	"context"
 	"errors"
-	"fmt"
 	"os"
 	"os/signal"
 	"sync"
@@ -15,7 +14,6 @@ import (
 	"agent-hud/feed"
 	"agent-hud/hud"
 	"agent-hud/internal/config"
-	"agent-hud/internal/registry"
 	"agent-hud/internal/store"
 	"agent-hud/terminal/attach"
 	"agent-hud/workspace"
@@ -62,20 +60,13 @@ func newOpenCommand() *cobra.Command {
 	}
 }
 
-// pick selects the session with this id. If id is empty, it lets inWorkspace choose one in the current workspace.
+// pick selects the session with this id, start of an id, or name. If id is empty, it lets inWorkspace choose one in the current workspace.
 func pick(id string, inWorkspace func(root string) feed.Picker) (feed.Picker, error) {
 	if id == "" {
 		root, err := workspace.Current()
 		return inWorkspace(root), err
 	}
-	rec, err := registry.Load(id)
-	if err != nil {
-		feed.FindAgents()
-		rec, err = registry.Load(id)
-	}
-	if errors.Is(err, os.ErrNotExist) {
-		err = fmt.Errorf("no session %q is on record", id)
-	}
+	rec, err := feed.Find(id)
 	return feed.Session(rec), err
 }
 

@@ -74,14 +74,7 @@ func BenchmarkMemory(b *testing.B) {
 // BenchmarkCrowd compares a pane among 20 live sessions of 2 MB and 2,000 ended ones with a pane that is alone.
 func BenchmarkCrowd(b *testing.B) {
 	alone, crowded := rig.New(b), rig.New(b)
-	for i := range 2000 {
-		dir := filepath.Join(crowded.State, "sessions", fmt.Sprint("ended-", i))
-		crowded.Write(dir+"/session.json", fmt.Sprintf(`{"v":1,"data":{"id":"ended-%d","host":"claude"}}`, i))
-		crowded.Write(dir+"/journal", strings.Repeat(`{"v":1,"kind":"closed"}`+"\n", 100))
-	}
-	for i := range 20 {
-		resumeGenerated(b, crowded, fmt.Sprint("live-", i), 2*megabyte)
-	}
+	addCrowd(b, crowded)
 	resumeGenerated(b, alone, "live", 2*megabyte)
 	rigs := []*rig.Rig{alone, crowded}
 
@@ -109,4 +102,31 @@ func BenchmarkCrowd(b *testing.B) {
 	b.ReportMetric(median(starts), "start-ratio")
 	b.ReportMetric(float64(crowded.CPUTime(panes[1].PID)-before[1])/float64(alone.CPUTime(panes[0].PID)-before[0]), "idle-cpu-ratio")
 	b.ReportMetric(crowded.MemoryMiB(panes[1].PID, "VmRSS")/alone.MemoryMiB(panes[0].PID, "VmRSS"), "memory-ratio")
+}
+
+// addCrowd adds 20 live sessions of 2 MB and 2,000 ended ones.
+func addCrowd(b *testing.B, r *rig.Rig) {
+	for i := range 2000 {
+		dir := filepath.Join(r.State, "sessions", fmt.Sprint("ended-", i))
+		r.Write(dir+"/session.json", fmt.Sprintf(`{"v":1,"data":{"id":"ended-%d","host":"claude"}}`, i))
+		r.Write(dir+"/journal", strings.Repeat(`{"v":1,"kind":"closed"}`+"\n", 100))
+	}
+	for i := range 20 {
+		resumeGenerated(b, r, fmt.Sprint("live-", i), 2*megabyte)
+	}
+}
+
+// BenchmarkSessionsLine times `sessions --line` in a crowd, and the bare start of the program.
+func BenchmarkSessionsLine(b *testing.B) {
+	r := rig.New(b)
+	addCrowd(b, r)
+	r.Run("agent-hud", "sessions") // The first listing reads every session.
+	empty := emptyProgram(b, r)
+	for name, args := range map[string][]string{"line": {"sessions", "--line"}, "start": {"--version"}} {
+		b.Run(name, func(b *testing.B) {
+			ratios(b, [2]string{name, "empty"},
+				func(int) float64 { return wallMS(b, r.Command("agent-hud", args...), nil, nil) },
+				func(int) float64 { return wallMS(b, r.Command(empty), nil, nil) })
+		})
+	}
 }

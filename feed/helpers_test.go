@@ -46,6 +46,12 @@ func isolate(t testing.TB) (home string) {
 	} {
 		t.Setenv(name, value)
 	}
+	// A feed that has been told to stop may still be finishing a write.
+	t.Cleanup(func() {
+		for deadline := time.Now().Add(time.Second); os.RemoveAll(home) != nil && time.Now().Before(deadline); {
+			time.Sleep(time.Millisecond)
+		}
+	})
 	return home
 }
 

@@ -31,7 +31,7 @@ func TestPaneWaitsForAnAgentAndFollowsItToItsDeath(t *testing.T) {
 	a.hook("UserPromptSubmit", object{"prompt": "go"})
 	a.hook("PreToolUse", runMake("t1"))
 	a.hook("PermissionRequest", runMake(""))
-	equal(t, "reason", p.await(phase(session.Waiting)).Session.Reason, "permission: Bash make")
+	equal(t, "reason", p.await(phase(session.Waiting)).Session.Reason, "allow Bash: make")
 
 	a.report("busy", "")
 	equal(t, "running", p.await(phase(session.Active)).Session.Tools.Running, 1)

@@ -26,7 +26,7 @@ const (
 	PhaseReported      Kind = "reported"    // the host's own view: Phase; Text says why it waits
 	DialogOpened       Kind = "dialog"      // the person opened a dialog, which hides the host's view of the phase
 	SessionUnconfirmed Kind = "strayed"     // the host puts the process in another session, of which no hook has told
-	ToolStarted        Kind = "tool"        // ID, Name, Text, Lookup
+	ToolStarted        Kind = "tool"        // ID, Name, Text, Description, Lookup
 	ToolEnded          Kind = "tool-ended"  // ID, Outcome, Edits; Name, Text and Took if known
 	AgentDescribed     Kind = "agent"       // facts about subagent ID: Name, Text, Model, Background
 	AgentStarted       Kind = "agent-ran"   // subagent ID began or resumed work
@@ -40,6 +40,9 @@ const (
 	Compacted          Kind = "compacted"   // ID
 	Rewound            Kind = "rewound"     // the conversation went back: ID; BackTo and the Tokens that it had then, if known
 	ModelChosen        Kind = "model"       // Model, and its Window as the host reports it; a call or a turn may tell too
+	Named              Kind = "named"       // the person called the session Text, or took its name away
+	Titled             Kind = "titled"      // the host called it Text
+	Configured         Kind = "configured"  // Mode or Effort; any other event may tell them too
 	ServerSeen         Kind = "server"      // MCP server Name connected (Done), Failed or went away (Interrupted)
 	CardSent           Kind = "guided"      // the routing card was delivered (Done) or Failed
 	FeatureRefused     Kind = "degraded"    // the host refused the part of agent-hud called Name
@@ -61,6 +64,9 @@ type Event struct {
 	ID            string    `json:"id,omitempty"`
 	Name          string    `json:"name,omitempty"`
 	Text          string    `json:"text,omitempty"`
+	Description   string    `json:"description,omitempty"`
+	Mode          string    `json:"mode,omitempty"`
+	Effort        string    `json:"effort,omitempty"`
 	Outcome       Outcome   `json:"outcome,omitempty"`
 	Lookup        Lookup    `json:"lookup,omitempty"`
 	Phase         Phase     `json:"phase,omitempty"`
@@ -157,6 +163,7 @@ func (u Usage) Minus(v Usage) Usage {
 func (e Event) Sanitize() Event {
 	e.Session, e.Agent, e.ID = Label(e.Session), Label(e.Agent), Label(e.ID)
 	e.Name, e.Model, e.Purpose = Label(e.Name), Label(e.Model), Label(e.Purpose)
+	e.Mode, e.Effort = Label(e.Mode), Label(e.Effort)
 	e.Edits = slices.Clone(e.Edits)
 	for i := range e.Edits {
 		e.Edits[i].Path = cut(oneLine(StripControls(e.Edits[i].Path)), pathLimit)
@@ -168,7 +175,7 @@ func (e Event) Sanitize() Event {
 func (e Event) Masked() Event { return e.withTexts(Preview) }
 
 func (e Event) withTexts(change func(string) string) Event {
-	e.Text = change(e.Text)
+	e.Text, e.Description = change(e.Text), change(e.Description)
 	e.Todos = slices.Clone(e.Todos[:min(len(e.Todos), TodoLimit)])
 	for i, t := range e.Todos {
 		e.Todos[i] = Todo{Label(t.ID), change(t.Text), TodoStatus(Label(string(t.Status)))}

@@ -8,7 +8,7 @@ import (
 )
 
 const (
-	// promptsKept is how many of a source's latest prompts keep their text, in case the last are overruled.
+	// promptsKept is how many of a source's first and latest prompts keep their text, in case some are overruled.
 	promptsKept = 4
 	// openingLength is how much of two texts is compared. It is short, because a journal has only a masked preview.
 	openingLength = 32
@@ -21,8 +21,9 @@ type promptLog struct {
 }
 
 type promptSource struct {
-	All    map[uint64]promptKeys
-	Latest []prompt // newest first
+	All      map[uint64]promptKeys
+	Latest   []prompt // newest first
+	Earliest []prompt // oldest first
 	// Injected has the keys of the texts that this source knows no person typed.
 	Injected map[uint64]struct{}
 }
@@ -55,18 +56,22 @@ func (l *promptLog) apply(e Event) {
 		return
 	}
 	put(&source.All, 31*identity+keys.Opening, keys)
-	source.Latest = insertRanked(source.Latest, prompt{At: e.At, Keys: keys, Text: e.Text}, promptsKept, newestPromptFirst)
+	p := prompt{At: e.At, Keys: keys, Text: e.Text}
+	source.Latest = insertRanked(source.Latest, p, promptsKept, newestPromptFirst)
+	source.Earliest = insertRanked(source.Earliest, p, promptsKept, oldestPromptFirst)
 }
+
+func oldestPromptFirst(a, b prompt) int { return newestPromptFirst(b, a) }
 
 func newestPromptFirst(a, b prompt) int {
 	return cmp.Or(b.At.Compare(a.At), cmp.Compare(a.Keys.Opening, b.Keys.Opening), cmp.Compare(a.Keys.ID, b.Keys.ID))
 }
 
 func (l *promptLog) mask() {
-	for _, latest := range [][]prompt{l.Hooks.Latest, l.Transcript.Latest} {
-		for i, p := range latest {
+	for _, kept := range [][]prompt{l.Hooks.Latest, l.Transcript.Latest, l.Hooks.Earliest, l.Transcript.Earliest} {
+		for i, p := range kept {
 			if !p.Masked {
-				latest[i].Text, latest[i].Masked = Preview(p.Text), true
+				kept[i].Text, kept[i].Masked = Preview(p.Text), true
 			}
 		}
 	}
@@ -76,6 +81,20 @@ func (l *promptLog) summary() (count int, last prompt) {
 	hooked, lastHooked := l.Hooks.typed(&l.Transcript)
 	logged, lastLogged := l.Transcript.typed(&l.Hooks)
 	return max(hooked, logged), slices.MinFunc([]prompt{lastHooked, lastLogged}, newestPromptFirst)
+}
+
+// first is the earliest prompt with a text that a person typed.
+func (l *promptLog) first() (first prompt) {
+	consider := func(source, other *promptSource) {
+		for _, p := range source.Earliest {
+			if p.Text != "" && !other.overrules(p.Keys) && (first.Text == "" || oldestPromptFirst(p, first) < 0) {
+				first = p
+			}
+		}
+	}
+	consider(&l.Hooks, &l.Transcript)
+	consider(&l.Transcript, &l.Hooks)
+	return first
 }
 
 // typed sums up the prompts that the other source does not overrule.

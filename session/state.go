@@ -17,6 +17,7 @@ import (
 type State struct {
 	Began, Forked time.Time
 
+	Traits         traits
 	Lifecycle      lifecycle
 	Turn           turnLog
 	Jobs           jobLog
@@ -41,6 +42,9 @@ func (s *State) Apply(e Event) {
 	case ToolStarted, ToolEnded, Prompted, Injected, Said:
 	default:
 		e = e.Masked()
+	}
+	if s.Traits.apply(e); e.Kind == Named || e.Kind == Titled || e.Kind == Configured {
+		return // These are no sign of work, and their times may only put them in order.
 	}
 	// A fork starts with its parent's context and plan, and none of its work.
 	s.Context.apply(e)
@@ -119,6 +123,9 @@ func (s *State) Summary() Summary {
 	prompts, lastPrompt := s.Prompts.summary()
 	sum := Summary{
 		Began:       s.Began,
+		Name:        cmp.Or(s.Traits.Name.Value, s.Traits.Title.Value, s.Prompts.first().Text),
+		Mode:        s.Traits.Mode.Value,
+		Effort:      s.Traits.Effort.Value,
 		Model:       s.Context.Model.Value,
 		Prompt:      lastPrompt.Text,
 		Prompts:     prompts,

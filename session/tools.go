@@ -111,6 +111,9 @@ func (t *toolLog) remember(e Event, outcome Outcome) {
 	if e.Text != "" && (call.Text == "" || e.FromTranscript && !call.TextFromTranscript) {
 		call.Text, call.TextFromTranscript, call.Masked = e.Text, e.FromTranscript, false
 	}
+	if call.Description == "" && e.Description != "" {
+		call.Description, call.Masked = e.Description, false
+	}
 	call.Started = earlier(call.Started, e.At)
 	if call.Edit == nil && len(e.Edits) > 0 {
 		call.Edit = sumEdits(e.Edits)
@@ -142,7 +145,7 @@ func (t *toolLog) dropOldest() {
 func (t *toolLog) mask() {
 	for _, call := range t.Recent {
 		if !call.Masked {
-			call.Text, call.Masked = Preview(call.Text), true
+			call.Text, call.Description, call.Masked = Preview(call.Text), Preview(call.Description), true
 		}
 	}
 }

@@ -101,7 +101,10 @@ func (p *payload) decode(name string) {
 		p.emit(session.Event{Kind: session.Closed})
 	case "UserPromptSubmit":
 		p.Trigger = host.Prompt
-		p.emit(promptEvent(p.Text("prompt_id"), p.Text("prompt")))
+		p.emit(p.withSettings(promptEvent(p.Text("prompt_id"), p.Text("prompt"))))
+		if name := p.Text("session_title"); name != "" {
+			p.emit(session.Event{Kind: session.Named, Text: name})
+		}
 		taskNotification(p.Text("prompt"), p.emit)
 	case commandEvent:
 		if p.Text("command_name") == pluginName+":cgc" {
@@ -114,7 +117,7 @@ func (p *payload) decode(name string) {
 	case "Interrupt":
 		p.endTurn(session.Event{Outcome: session.Interrupted})
 	case "PreToolUse":
-		p.emit(p.withModel(p.call().started()))
+		p.emit(p.withSettings(p.withModel(p.call().started())))
 	case "PermissionRequest":
 		p.emit(p.call().waitStarted())
 	case "PostToolUse":
@@ -177,7 +180,7 @@ func (p *payload) stop() {
 
 func (p *payload) endTurn(e session.Event) {
 	p.Trigger, e.Kind = host.TurnEnd, session.TurnEnded
-	p.emit(p.withModel(e))
+	p.emit(p.withSettings(p.withModel(e)))
 }
 
 // endBatch ends the calls that get no other end hook: invalid ones, and those that
@@ -202,6 +205,11 @@ func callOf(f host.Fields) call {
 
 func (p *payload) withModel(e session.Event) session.Event {
 	e.Model, e.Window = modelID(p.Text("model")), int(p.Get("context_window").Get("context_window_size").Int())
+	return e
+}
+
+func (p *payload) withSettings(e session.Event) session.Event {
+	e.Mode, e.Effort = p.Text("permission_mode"), p.Object("effort").Text("level")
 	return e
 }
 

@@ -127,7 +127,7 @@ func (t *transcript) spend(line, message host.Fields, model string) {
 		}
 		last.Message, last.Usage = id, append(last.Usage[:0], raw...)
 		e := t.request(last.Request, model, usage)
-		e.HostVersion = t.version(line)
+		e.HostVersion, e.Effort = t.version(line), line.Text("effort")
 		t.emit(e)
 		if t.Agent == "" {
 			t.Growth.Reply(e.ID, e.ContextTokens(), t.emit)

@@ -38,6 +38,7 @@ func (Host) DecodeStatusLine(input []byte, at time.Time) (session.Event, error) 
 	return session.Event{
 		Kind: session.HostFigures, At: at, Session: line.Text("session_id"), Figures: quote,
 		Model: modelID(line.Get("model").Get("id").Str), Window: int(context.Get("context_window_size").Int()),
+		Effort: line.Object("effort").Text("level"),
 	}.Sanitize(), nil
 }
 

@@ -73,12 +73,12 @@ func (c call) sanitized() call {
 }
 
 func (c call) started() session.Event {
-	return session.Event{Kind: session.ToolStarted, ID: c.ID, Name: c.Name, Text: c.Subject, Lookup: c.Lookup}
+	return session.Event{Kind: session.ToolStarted, ID: c.ID, Name: c.Name, Text: c.Subject, Description: c.Description, Lookup: c.Lookup}
 }
 
 func (c call) ended(outcome session.Outcome) session.Event {
 	e := c.started()
-	e.Kind, e.Outcome, e.Took = session.ToolEnded, outcome, c.Took
+	e.Kind, e.Outcome, e.Took, e.Description = session.ToolEnded, outcome, c.Took, ""
 	return e
 }
 
@@ -86,11 +86,11 @@ func (c call) waitStarted() session.Event {
 	e := session.Event{Kind: session.WaitStarted, Name: c.Name}
 	switch c.Name {
 	case "AskUserQuestion":
-		e.Text = "question: " + c.Subject
+		e.Text = cmp.Or(c.Subject, "a question")
 	case "ExitPlanMode":
 		e.Text = "plan to approve"
 	default:
-		e.Text = strings.TrimSpace("permission: " + c.Name + " " + c.Subject)
+		e.Text = strings.TrimSuffix("allow "+c.Name+": "+c.Subject, ": ")
 	}
 	return e
 }

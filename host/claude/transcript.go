@@ -1,6 +1,7 @@
 package claude
 
 import (
+	"cmp"
 	"time"
 
 	"agent-hud/fifo"
@@ -13,6 +14,8 @@ type transcriptFile struct {
 	Tail  fifo.Tail
 	Agent string    // empty for the main thread
 	At    time.Time // of the latest line that had a time
+	// Traits counts the records of a name or a mode since then.
+	Traits int
 	// MarksOrigin is set once a prompt has said that a person typed it.
 	MarksOrigin bool
 
@@ -46,8 +49,7 @@ func (t *transcript) emit(e session.Event) {
 //	api-request, api-request-*, atis-latch   what was sent; the reply has the usage
 //	call-started, tools-used                 the reply names each call too
 //	file-history-snapshot                    backups for a rewind; results give the edits
-//	mode, permission-mode, worktree-state,   not shown
-//	custom-title, ai-title, agent-name,
+//	mode, worktree-state, agent-name,        not shown
 //	summary, pr-link, attribution-snapshot
 //	content-replacement,                     the next reply gives the smaller context
 //	system microcompact_boundary
@@ -66,10 +68,12 @@ func (t *transcript) decode(raw []byte) {
 	if kind == "last-prompt" && isRewindMark(line) {
 		t.rewindMarked()
 	}
-	if err != nil {
+	if t.trait(kind, line); err != nil {
 		return
 	}
-	t.At = at.UTC()
+	if !at.Equal(t.At) {
+		t.At, t.Traits = at.UTC(), 0
+	}
 	if t.decodeInline(line, raw) {
 		return
 	}
@@ -97,4 +101,22 @@ func (t *transcript) decode(raw []byte) {
 			t.emit(session.Event{Kind: session.TurnEnded, Outcome: session.Done})
 		}
 	}
+}
+
+// trait reads a record of the session's name or mode. These have no time, so each is put just after the one before.
+func (t *transcript) trait(kind string, line host.Fields) {
+	var e session.Event
+	switch kind {
+	case "custom-title":
+		e.Kind, e.Text = session.Named, line.Text("customTitle")
+	case "ai-title":
+		e.Kind, e.Text = session.Titled, line.Text("aiTitle")
+	case "permission-mode":
+		e.Kind, e.Mode = session.Configured, line.Text("permissionMode")
+	default:
+		return
+	}
+	t.Traits++
+	e.At = cmp.Or(t.At, time.Unix(0, 0).UTC()).Add(time.Duration(t.Traits))
+	t.emit(e)
 }

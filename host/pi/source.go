@@ -66,6 +66,10 @@ func (s *source) decode(raw []byte) {
 		}
 	case "message":
 		s.message(id, entry.Object("message"))
+	case "session_info":
+		s.emit(session.Event{Kind: session.Named, Text: entry.Text("name")})
+	case "thinking_level_change":
+		s.emit(session.Event{Kind: session.Configured, Effort: entry.Text("thinkingLevel")})
 	case "compaction":
 		s.Growth = session.GrowthTracker{}
 		s.emit(session.Event{Kind: session.Compacted, ID: id})

@@ -50,7 +50,7 @@ func withOthers() feed.Snapshot {
 	for i, name := range []string{"Publish 1.4", "Port the parser", "Rewrite the intro"} {
 		snap.Others[i].Name, snap.Others[i].Key = name, i+1
 	}
-	snap.Others[0].Attention, snap.Others[0].Reason = session.AttentionWaiting, "permission: Bash npm publish"
+	snap.Others[0].Attention, snap.Others[0].Reason = session.AttentionWaiting, "allow Bash: npm publish"
 	snap.Graph = gate(cgc.Clean)
 	snap.Warnings = []feed.Warning{{Cause: "Another session also changed README.md", Next: "see agent in docs", Until: ago(-60)}, {Cause: "Lapsed", Until: ago(1)}}
 	return snap
@@ -177,7 +177,7 @@ var phases = []struct {
 	{"No agent", func(s *feed.Snapshot) { s.Session = session.Summary{Cwd: s.Session.Cwd, Phase: session.Connecting} }},
 	{"working", func(*feed.Snapshot) {}},
 	{"needs you", func(s *feed.Snapshot) {
-		s.Session.Phase, s.Session.Reason, s.Session.Since = session.Waiting, "Permission for Bash: rm -rf build", ago(250)
+		s.Session.Phase, s.Session.Reason, s.Session.Since = session.Waiting, "allow Bash: rm -rf build", ago(250)
 	}},
 	{"idle", func(s *feed.Snapshot) {
 		s.Session.Phase, s.Session.Outcome, s.Session.Reply = session.Idle, session.Done, "The loop now backs off, and all 14 tests pass."

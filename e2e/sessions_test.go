@@ -169,7 +169,8 @@ func TestTheLayoutOutlastsThePaneAndTheMouseWorks(t *testing.T) {
 	claude := r.Claude()
 	claude.Ask("read it", read(r, "README.md"))
 	hud := claude.Beside()
-	hud.Shows("$0.0", "README.md")
+	// Whatever takes a line must be there before a click, or the rows move under it.
+	hud.Shows("idle", "Done: read it", "1 changed", "effort", "$0.0", "README.md")
 	hud.Lacks("Graph")
 	hud.Click("README.md")
 	hud.Shows("esc back", "Read 1")

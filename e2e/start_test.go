@@ -64,6 +64,8 @@ func TestClosingTheTerminalEndsTheAgentInOurTmux(t *testing.T) {
 	term := r.Terminal()
 	term.Run("clear; env -u TMUX -u TMUX_PANE agent-hud run claude")
 	term.Shows("idle")
+	term.Press("C-b", "g")
+	term.Shows("no agent needs you")
 	r.Tmux("kill-pane", "-t", term.ID)
 	r.Eventually("the agent, its pane and their tmux are gone", func() bool {
 		return !slices.ContainsFunc(r.Processes(), func(p rig.Process) bool { return strings.Contains(strings.Join(p.Args, " "), "agent-hud") })

@@ -81,7 +81,7 @@ func showPane(ctx context.Context, picker feed.Picker, signals <-chan os.Signal)
 	defer cancel()
 	settings := config.Load(picker.Root)
 	keys := control{settings.Display.Layout}
-	return hud.Run(ctx, feed.Follow(ctx, picker, signals, nil), hud.Options{Display: keys.display(settings.Display), Control: keys})
+	return hud.Run(ctx, feed.Follow(ctx, picker, signals), hud.Options{Display: keys.display(settings.Display), Control: keys})
 }
 
 // runAttachedPane runs a pane that a hook opened. It ends when the terminal of its last agent closes.

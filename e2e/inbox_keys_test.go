@@ -46,6 +46,8 @@ func TestTheStatusBarSaysWhoNeedsYouAndOneKeyReachesEach(t *testing.T) {
 		screen.Press("C-b", "G")
 		r.Eventually("the jump to "+agent.ID, func() bool { return agent.Format("#{window_active}#{pane_active}") == "11" })
 	}
+	screen.Press("C-b", "h")
+	r.Eventually("the pane to hide", func() bool { return waits.Format("#{window_panes}") == "1" })
 	waits.Answer("Escape")
 	r.Eventually("an empty line", func() bool { return line() == "" })
 
@@ -67,6 +69,10 @@ func TestTheStatusBarSaysWhoNeedsYouAndOneKeyReachesEach(t *testing.T) {
 	r.Tmux("select-window", "-t", desk.ID)
 	finishes.Ask("and again")
 	screen.Shows("1 done")
+	screen.Press("C-b", "a")
+	screen.Shows("Done: and again")
+	screen.Press("Enter")
+	r.Eventually("the jump from the popup", func() bool { return line() == "" && finishes.Format("#{window_active}") == "1" })
 	r.Run("mv", r.State, r.State+".old")
 	r.Eventually("the monitor to leave", func() bool { return !r.Alive(pid) })
 }

@@ -179,7 +179,7 @@ type pane struct {
 }
 
 func follow(t testing.TB, picker feed.Picker) *pane {
-	snapshots := feed.Follow(t.Context(), picker, nil, nil)
+	snapshots := feed.Follow(t.Context(), picker, nil)
 	return &pane{t: t, snapshots: snapshots, last: <-snapshots}
 }
 

@@ -39,11 +39,9 @@ const (
 const freeMemoryAfter = 3 * time.Second
 
 // Follow sends a Snapshot whenever something changes, until ctx ends. A slow
-// receiver gets only the latest. A signal makes it ask the picker again. If
-// observe is set, it gets every live session of each Snapshot.
-func Follow(ctx context.Context, picker Picker, signals <-chan os.Signal, observe func([]session.Summary)) <-chan Snapshot {
+// receiver gets only the latest. A signal makes it ask the picker again.
+func Follow(ctx context.Context, picker Picker, signals <-chan os.Signal) <-chan Snapshot {
 	f := &feed{
-		observe:    observe,
 		picker:     picker,
 		out:        make(chan Snapshot, 1),
 		results:    make(chan func()),
@@ -56,7 +54,6 @@ func Follow(ctx context.Context, picker Picker, signals <-chan os.Signal, observ
 // feed is owned by the goroutine of run. Slow reads run beside it, and post their results.
 type feed struct {
 	picker  Picker
-	observe func([]session.Summary)
 	prices  *price.Table
 	watches *watch.Set
 	out     chan Snapshot
@@ -144,9 +141,6 @@ func (f *feed) run(ctx context.Context, signals <-chan os.Signal) {
 func (f *feed) sendSnapshot() {
 	snap := f.workspace.snapshot(f.session, f.otherSessions)
 	f.hook.explain(&snap)
-	if f.observe != nil && !snap.Loading {
-		f.observe(append(slices.Clip(snap.Others), snap.Session))
-	}
 	sendLatest(f.out, snap)
 }
 

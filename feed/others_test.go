@@ -21,7 +21,7 @@ const paneEnv = "FEED_TEST_PANE_OF"
 // TestMain lets the test binary be a pane in a process of its own.
 func TestMain(m *testing.M) {
 	if id := os.Getenv(paneEnv); id != "" {
-		feed.Follow(context.Background(), feed.Session(must(registry.Load(id))), nil, nil)
+		feed.Follow(context.Background(), feed.Session(must(registry.Load(id))), nil)
 		_, _ = io.Copy(io.Discard, os.Stdin)
 		return
 	}

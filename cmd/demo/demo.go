@@ -67,7 +67,7 @@ func Play(ctx context.Context, show func(context.Context, <-chan feed.Snapshot) 
 		cancel()
 		played <- err
 	}()
-	err = show(ctx, p.withGraph(ctx, feed.Follow(ctx, feed.Newest(p.root), nil, nil)))
+	err = show(ctx, p.withGraph(ctx, feed.Follow(ctx, feed.Newest(p.root), nil)))
 	cancel()
 	return errors.Join(err, <-played)
 }

@@ -174,7 +174,7 @@ func (r *Result) lacks(got ref, want *decl) bool {
 	case want.member && r.ownerOf(want) == nil, r.member(*got.via, "__getattr__", false).kind == declared:
 		return false // it may have been added from outside
 	case t.name == "super":
-		return len(t.bases) > 0 && !t.abstract // otherwise it depends on the classes that it is mixed with
+		return (family == python || len(t.bases) > 0) && !r.mayFollow(t, r.ownerOf(want))
 	}
 	// The value may be of a subclass, and a class that is only mixed in may get the member from any other.
 	return got.via.exact && want.member || r.hasForeignBase(t) && !r.mayDerive(r.ownerOf(want), t) && want.owner != ""

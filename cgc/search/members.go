@@ -3,7 +3,6 @@ package search
 import (
 	"path"
 	"slices"
-	"strings"
 )
 
 // noteMembers records the members with a wanted name, since Rust may declare a type's methods in any file.
@@ -181,13 +180,4 @@ func (p *project) derives(t, base *decl) bool {
 func (p *project) mayDerive(t, base *decl) bool {
 	isUnread := func(b ref) bool { return !b.isKnown() }
 	return t != nil && slices.ContainsFunc(p.ancestors(t), func(a *decl) bool { return a == base || slices.ContainsFunc(p.basesOf(a), isUnread) })
-}
-
-// superOf returns a stand-in for t that has only the inherited members.
-func (p *project) superOf(t *decl) ref {
-	if t == nil {
-		return ref{}
-	}
-	isMixin := strings.Contains(t.name, "Mixin")
-	return ref{kind: instance, decl: &decl{file: t.file, kind: class, name: "super", bases: t.bases, abstract: isMixin}, exact: true}
 }

@@ -46,6 +46,7 @@ type project struct {
 	members map[string][]*decl // of the wanted names, in every file
 	values  map[*decl]ref
 	bases   map[*decl][]ref
+	joints  []*decl // nil until jointClasses has looked
 
 	// The resolution that is under way.
 	depth, steps int

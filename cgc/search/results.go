@@ -12,8 +12,8 @@ func (p *project) result(f *file, i, open int) ref {
 		return ref{kind: foreignValue}
 	case f.isMacroCall(i):
 		return p.macroResult(f, i, first)
-	case f.family == python && name == "super" && (first.to == first.from || f.enclosing(i, (*decl).isType) == p.value(f, first.to-1).decl):
-		return p.superOf(f.enclosing(i, (*decl).isType))
+	case f.family == python && name == "super":
+		return p.pythonSuper(f, i, first)
 	case f.family == golang && !f.qualified(i) && (name == "new" || name == "make"):
 		return p.typeAt(f, first.from)
 	case f.family == python && name == "cast":

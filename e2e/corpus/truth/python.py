@@ -30,6 +30,8 @@ definitions: dict[str, dict[str, Any]] = {}
 bases: dict[str, list[ast.expr]] = {}
 sites: dict[str, list[tuple[str, Reference]]] = defaultdict(list)  # by the name that is called
 aliases: dict[str, set[str]] = defaultdict(set)
+# jedi takes super(C, self) for super(), which is wrong where C is not the enclosing class.
+skipping_supers: set[ast.expr] = set()
 
 
 def name_of(node: ast.expr) -> str:
@@ -49,6 +51,9 @@ def collect(path: str, node: ast.AST, owner: str) -> None:
             definitions.setdefault(key, {"id": key, "lines": []})["lines"].append(node.lineno)
         if isinstance(node, ast.ClassDef):
             bases[key] = node.bases
+            for call in ast.walk(node):
+                if isinstance(call, ast.Call) and name_of(call.func) == "super" and call.args:
+                    (skipping_supers.discard if name_of(call.args[0]) == node.name else skipping_supers.add)(call)
         owner = node.name + "." if is_class else ""
     for callee in callees:
         if isinstance(callee, Reference):
@@ -64,6 +69,8 @@ def script(path: str) -> tuple[Any, list[bytes]]:
 
 @cache
 def targets(path: str, node: Reference) -> list[str]:
+    if isinstance(node, ast.Attribute) and node.value in skipping_supers:
+        return []
     checker, lines = script(path)
     line = node.end_lineno or node.lineno
     column = len(lines[line - 1][: node.end_col_offset].decode())  # ast counts bytes

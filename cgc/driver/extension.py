@@ -10,6 +10,7 @@ from typing import Any
 import dispatch
 import embedded
 import facts
+import memory
 import patching
 import plan
 import proof
@@ -85,7 +86,7 @@ class Server(server.MCPServer):
         if not self.last_run:
             return {ENCODED: json.dumps({"running": False, "done": 0, "total": 0, "failure": ""})}
         await asyncio.to_thread(self.last_run.ended.wait, 0.1)
-        return {ENCODED: json.dumps(self.last_run.report())}
+        return {ENCODED: json.dumps({**self.last_run.report(), "memory": memory.resident()})}
 
     def start_refresh(self, args: dict[str, Any]) -> dict[str, Any]:
         root, changed = args.get("root"), args.get("changed")

@@ -43,6 +43,7 @@ type Server struct {
 	// wasOpen means that the database showed as open from outside.
 	wasOpen bool
 	writing atomic.Bool
+	growth  growth
 
 	gone chan struct{}
 	exit int

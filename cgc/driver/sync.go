@@ -49,6 +49,7 @@ func (r Runner) Refresh(ctx context.Context, server *Server, run Run, progress f
 			Running     bool
 			Done, Total int
 			Failure     string
+			Memory      int64
 			// Base is the stamp of the graph that the run built on, if it did, and Stamp its own.
 			Base, Stamp time.Time
 			Files       []string
@@ -61,6 +62,7 @@ func (r Runner) Refresh(ctx context.Context, server *Server, run Run, progress f
 		case !job.Running && run.Base != nil && !job.Base.IsZero() && !job.Base.Equal(run.Base.IndexedAt):
 			return Written{}, errContested
 		case !job.Running:
+			server.growth.note(r.Root, job.Memory)
 			return r.verify(ctx, server, run, Written{Probe: cgc.Probe{IndexedAt: job.Stamp}, Files: job.Files, Unparsed: job.Unparsed})
 		case job.Done != done:
 			done, moved = job.Done, time.Now()

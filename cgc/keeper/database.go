@@ -161,6 +161,7 @@ func (db *database) observe() {
 	}
 	if s.server.phase == running {
 		s.server.dead, ours = !db.server.Alive(), !db.server.Exited()
+		s.server.bloated = db.id.Exclusive() && db.server.Bloated() // Other programs may be using a shared database.
 	}
 	if use.Locked && ours {
 		use = project.Use{}

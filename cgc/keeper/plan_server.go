@@ -23,7 +23,7 @@ func (p *planner) forServer() step {
 	}
 	unused := server.phase == running && server.borrowers == 0
 	if len(server.queue) == 0 {
-		if unused && (p.closing || !p.wantsServer() && p.reached(server.idleUntil)) {
+		if unused && (p.closing || server.bloated || !p.wantsServer() && p.reached(server.idleUntil)) {
 			return step{action: stopServer}
 		}
 		return step{}

@@ -189,6 +189,8 @@ func TestNextLendsTheServer(t *testing.T) {
 		"the CLI has it alone":        {given: func(s scene) { s.borrow(true) }, want: lendDatabase},
 		"a wait has a deadline":       {given: func(s scene) { s.server.phase = lentToCLI; s.borrow(false); s.pass(time.Minute) }, want: refuseBorrower, err: cgc.ErrTimedOut},
 		"kept while warm":             {given: up},
+		"not once it has grown":       {given: func(s scene) { up(s); s.server.bloated = true }, want: stopServer},
+		"unless it is in use":         {given: func(s scene) { up(s); s.server.bloated, s.server.borrowers = true, 1 }},
 		"not after a mere probe":      {given: func(s scene) { s.server.phase = running }, want: stopServer},
 		"nor for an agent's own":      {given: func(s scene) { up(s); s.join(client.Agent{OwnServer: true}) }, want: stopServer},
 		"nor at the end":              {given: func(s scene) { up(s); s.closing = true }, want: stopServer},

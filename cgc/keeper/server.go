@@ -18,6 +18,8 @@ type serverState struct {
 	identity string
 	// dead means that it has exited or lost its database, and must be replaced.
 	dead bool
+	// bloated means that it has grown, and is replaced as soon as it is idle.
+	bloated bool
 	// warm means that it has done work that more is likely to follow.
 	warm      bool
 	idleUntil time.Time
@@ -74,10 +76,20 @@ func (db *database) doServerStep(st step) {
 	case stopServer:
 		server := db.server
 		s.server.phase = stopping
+		if s.server.bloated && !s.closing {
+			s.preparseAgain()
+		}
 		db.spawn(func() message {
 			clean := server.Stop()
 			return func(*state) { db.endUse(clean) }
 		})
+	}
+}
+
+// preparseAgain has the next server get ready for the edits that this one was serving.
+func (s *state) preparseAgain() {
+	for _, g := range s.graphs {
+		g.preparseDue = s.hasAgents(g) && g.config.Freshness.AutoSync && (g.verified() || s.running(g))
 	}
 }
 

@@ -30,8 +30,11 @@ func newSessionsCommand() *cobra.Command {
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			format := printSessionsTable
 			switch {
-			case asLine:
+			case asLine && follow:
 				format = printSessionsLine
+			case asLine:
+				_, err := fmt.Fprintln(cmd.OutOrStdout(), feed.Line())
+				return err
 			case asJSON && follow:
 				format = printSessionsJSONLine
 			case asJSON:

@@ -116,17 +116,21 @@ func addCrowd(b *testing.B, r *rig.Rig) {
 	}
 }
 
-// BenchmarkSessionsLine times `sessions --line` in a crowd, and the bare start of the program.
+// BenchmarkSessionsLine times `sessions --line` in a crowd, with and without a follower, and the bare start of the program.
 func BenchmarkSessionsLine(b *testing.B) {
 	r := rig.New(b)
 	addCrowd(b, r)
 	r.Run("agent-hud", "sessions") // The first listing reads every session.
 	empty := emptyProgram(b, r)
-	for name, args := range map[string][]string{"line": {"sessions", "--line"}, "start": {"--version"}} {
+	compare := func(name string, args ...string) {
 		b.Run(name, func(b *testing.B) {
 			ratios(b, [2]string{name, "empty"},
 				func(int) float64 { return wallMS(b, r.Command("agent-hud", args...), nil, nil) },
 				func(int) float64 { return wallMS(b, r.Command(empty), nil, nil) })
 		})
 	}
+	compare("start", "--version")
+	compare("alone", "sessions", "--line")
+	r.Screen("agent-hud", "sessions", "--follow").Prints("shop")
+	compare("followed", "sessions", "--line")
 }

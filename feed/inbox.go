@@ -21,6 +21,7 @@ func FollowSessions(ctx context.Context) <-chan []session.Summary {
 	watches := watch.New()
 	watches.Watch(pricesChanged, price.Path())
 	o := newOthers(price.Load(), watches)
+	o.publishesLine = true
 	go func() {
 		o.finders.adopt()
 		o.run(ctx, "")

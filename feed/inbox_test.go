@@ -44,6 +44,7 @@ func TestInboxFollowsAttentionAndSeen(t *testing.T) {
 	b.hook("UserPromptSubmit", object{"prompt": "go"})
 	b.hook("Stop", object{"last_assistant_message": "Shall I publish?"})
 	awaitInbox(t, lists, "b 2 asked, s1 1")
+	equal(t, "line", feed.Line(), "1 asked")
 	p.await("the question", func(s feed.Snapshot) bool { return s.Session.Attention == session.AttentionAsked && s.Session.Key == 2 })
 
 	check(t, registry.MarkSeen("b", b.tick()))
@@ -57,6 +58,7 @@ func TestInboxFollowsAttentionAndSeen(t *testing.T) {
 	equal(t, "sessions", inbox(feed.Sessions()), "b 2 failed, s1 1")
 	check(t, registry.MarkSeen("b", time.Now()))
 	awaitInbox(t, lists, "s1 1")
+	equal(t, "line", feed.Line(), "")
 	p.await("dismissed", func(s feed.Snapshot) bool { return s.Session.Attention == "" })
 
 	a.clear("next")

@@ -33,6 +33,8 @@ type others struct {
 	listsChanged chan struct{}
 	finders      finders
 	watchedLists []string
+	// linePending is set while the line is withdrawn.
+	publishesLine, linePending bool
 
 	except   string
 	byID     map[string]*other
@@ -88,6 +90,9 @@ func (o *others) run(ctx context.Context, except string) {
 		again.Stop()
 		if wait := soonest(o.update(audit), o.send()); wait > 0 {
 			again.Reset(wait)
+		}
+		if audit || o.linePending {
+			o.publishLine()
 		}
 		o.watch(ctx)
 		audit = true
@@ -171,6 +176,7 @@ func (o *others) send() (wait time.Duration) {
 		return 0
 	}
 	o.sent, o.sentAt = list, time.Now()
+	o.publishLine() // first, so that whoever gets the list finds the line as new
 	sendLatest(o.lists, slices.Clone(list))
 	return 0
 }

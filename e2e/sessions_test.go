@@ -52,7 +52,7 @@ func TestThreeAgentsSeeEachOther(t *testing.T) {
 
 	r.Kill(pi.PID())
 	huds[0].Lacks("write too", "also changed")
-	if got := r.Read(notifications); strings.Count(got, "needs you") != 1 || !strings.Contains(got, " needs you: allow Bash: make clean\n") {
+	if got := r.Read(notifications); strings.Count(got, "needs you") != 1 || !strings.Contains(got, "(shop) needs you: allow Bash: make clean\n") {
 		t.Errorf("notifications: %q", got)
 	}
 }
@@ -66,7 +66,7 @@ func TestAnAgentInSightIsNotToldOfAndOneBehindItIsInTmux(t *testing.T) {
 	shown.Begin("in sight", rig.Bash("make first"))
 	shown.Beside().Shows("needs you")
 	behind.Begin("behind", rig.Bash("make '#{pid}%d'"))
-	screen.Shows(" needs you: allow Bash: make '#{pid}%d'")
+	screen.Shows("(shop) needs you: allow Bash: make '#{pid}%d'")
 	if _, err := os.Stat(filepath.Join(r.State, "sessions", shown.SessionID(), "notified.json")); err == nil {
 		t.Error("the agent in sight was told of")
 	}

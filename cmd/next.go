@@ -9,7 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"agent-hud/feed"
+	"agent-hud/cmd/monitor"
 	"agent-hud/internal/registry"
 	"agent-hud/session"
 	"agent-hud/terminal"
@@ -23,7 +23,7 @@ func newNextCommand() *cobra.Command {
 		Args:  cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			var failure error
-			for _, s := range visitOrder(feed.Sessions(), registry.Seen) {
+			for _, s := range visitOrder(monitor.Queue(), registry.Seen) {
 				err := jump(cmd.Context(), s.ID)
 				if err == nil {
 					return nil

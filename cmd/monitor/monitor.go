@@ -37,6 +37,7 @@ func newObservers() []observer {
 		new(notify.Watcher).See,
 		new(seenMarker).see,
 		new(statusBars).see,
+		saveQueue,
 	}
 }
 

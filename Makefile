@@ -92,11 +92,7 @@ e2e-neo4j: build $(CGC)
 	E2E_NEO4J=1 $(E2E) -count=1 -timeout 20m -parallel 1 -run 'TwoClients|NoAnswerIsEmpty|EachQuestion|SlowQuery|TwoMachines'
 
 bench: build e2e-tools
-<<<<<<< HEAD
-	$(call BENCH,Hook|OldMachine|StatusLine|Latency|Next,300x)
-=======
-	$(call BENCH,Hook|OldMachine|StatusLine|SessionsLine|Latency,300x)
->>>>>>> a25bf05 (Name sessions, show their mode and effort, find them by prefix or name, and add sessions --line and --follow)
+	$(call BENCH,Hook|OldMachine|StatusLine|SessionsLine|Latency|Next,300x)
 	$(call BENCH,Peers|FirstRead|SecondStatus|Pi,11x)
 	$(call BENCH,Idle|Memory|Crowd|BusyAgents,1x)
 	$(call BENCH,Fresh|WaitShows,5x)

@@ -25,7 +25,7 @@ func TestAttachClearJumpAndExitInOtherTerminals(t *testing.T) {
 				desk.Enter("agent-hud run claude", "? help")
 				hud := seatedPanes(r)[0]
 				panesSettle(r)
-				r.Eventually("the pane on the "+side, func() bool { return desk.LeftOf("Context", "Claude Code") == (side == "left") })
+				r.Eventually("the pane on the "+side, func() bool { return desk.LeftOf("? help", "Claude Code") == (side == "left") })
 
 				t.Log("Keys still go to the agent.")
 				r.Model.On("read it", read(r, "README.md"), rig.Say("Read at last."))

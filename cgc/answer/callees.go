@@ -3,11 +3,11 @@ package answer
 import (
 	"context"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
 	"agent-hud/cgc/search"
+	"agent-hud/internal/lazy"
 	"agent-hud/internal/regular"
 )
 
@@ -18,7 +18,7 @@ const (
 )
 
 // calledWord matches more than calls. The search then tells which are.
-var calledWord = regexp.MustCompile(`([\pL_$][\pL\pN_$]*)\s*(?:[(<\[!{]|::<)|[@<]([\pL_$][\pL\pN_$]*)`)
+var calledWord = lazy.Regexp(`([\pL_$][\pL\pN_$]*)\s*(?:[(<\[!{]|::<)|[@<]([\pL_$][\pL\pN_$]*)`)
 
 // reach lists the calls in a symbol, the calls in what those call, and so on.
 func (q *inquiry) reach(ctx context.Context, symbol Symbol, depth int) (Answer, error) {
@@ -75,7 +75,7 @@ func (q *inquiry) linksFrom(ctx context.Context, about *evidence, functions []se
 	callers, files := map[search.Definition]bool{}, map[string]bool{}
 	for _, function := range functions {
 		callers[withoutLine(function)], files[function.Path] = true, true
-		for _, match := range calledWord.FindAllStringSubmatch(q.body(about, function), -1) {
+		for _, match := range calledWord().FindAllStringSubmatch(q.body(about, function), -1) {
 			names = append(names, match[1]+match[2])
 		}
 	}

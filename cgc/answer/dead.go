@@ -4,23 +4,23 @@ import (
 	"context"
 	"fmt"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"agent-hud/cgc/search"
+	"agent-hud/internal/lazy"
 )
 
 var (
-	identifier = regexp.MustCompile(`^[\pL_$][\pL\pN_$]*$`)
-	testFile   = regexp.MustCompile(`(^|/)(tests?|__tests__|spec|testdata|benches)/|(^|/)(test_[^/]*|tests|conftest)\.py$|[._](test|spec)\.\w+$|Tests?\.\w+$`)
+	identifier = lazy.Regexp(`^[\pL_$][\pL\pN_$]*$`)
+	testFile   = lazy.Regexp(`(^|/)(tests?|__tests__|spec|testdata|benches)/|(^|/)(test_[^/]*|tests|conftest)\.py$|[._](test|spec)\.\w+$|Tests?\.\w+$`)
 	// calledByRuntime matches entry points, and methods that a language or its standard library calls.
-	calledByRuntime = regexp.MustCompile(`^(main|Main|init|constructor|__\w+__|toString|toJSON|equals|hashCode|` +
+	calledByRuntime = lazy.Regexp(`^(main|Main|init|constructor|__\w+__|toString|toJSON|equals|hashCode|` +
 		`String|GoString|Error|Unwrap|Is|As|ServeHTTP|Len|Less|Swap|Read|Write|Close|(Unm|M)arshal[A-Z]\w*)$`)
 	// handedOver matches a line that gives the definition on or below it to a framework, a test runner or a trait.
-	handedOver = regexp.MustCompile(`^\s*(@|#\[(\w+::)*(test|bench|no_mangle|proc_macro|wasm_bindgen|get|post)|export default\b|(\w+ )*override\b|(unsafe )?impl\b.* for )`)
+	handedOver = lazy.Regexp(`^\s*(@|#\[(\w+::)*(test|bench|no_mangle|proc_macro|wasm_bindgen|get|post)|export default\b|(\w+ )*override\b|(unsafe )?impl\b.* for )`)
 	// plainDecorator matches the decorators that register a function nowhere.
-	plainDecorator = regexp.MustCompile(`^\s*@(staticmethod|classmethod|property)\b`)
+	plainDecorator = lazy.Regexp(`^\s*@(staticmethod|classmethod|property)\b`)
 )
 
 // deadCode lists the functions that nothing names. They are candidates, so none is Resolved.
@@ -63,13 +63,13 @@ func (q *inquiry) deadCode(ctx context.Context, file string, exempt []string) (A
 
 // couldBeDead leaves out tests, entry points, and what cgc only files as a function, such as a CSS rule.
 func (n node) couldBeDead() bool {
-	return identifier.MatchString(n.Name) && !slices.Contains([]string{".css", ".html"}, path.Ext(n.Path)) &&
-		!testFile.MatchString(n.Path) && !calledByRuntime.MatchString(n.Name)
+	return identifier().MatchString(n.Name) && !slices.Contains([]string{".css", ".html"}, path.Ext(n.Path)) &&
+		!testFile().MatchString(n.Path) && !calledByRuntime().MatchString(n.Name)
 }
 
 func (n node) isDecoratedWith(names []string) bool {
 	return slices.ContainsFunc(n.Decorators, func(decorator string) bool {
-		return !plainDecorator.MatchString("@"+strings.TrimPrefix(decorator, "@")) ||
+		return !plainDecorator().MatchString("@"+strings.TrimPrefix(decorator, "@")) ||
 			slices.ContainsFunc(names, func(name string) bool { return strings.Contains(decorator, strings.TrimPrefix(name, "@")) })
 	})
 }
@@ -100,11 +100,11 @@ func isHandedOver(lines []string, line int) bool {
 		trimmed := strings.TrimSpace(text)
 		annotations = annotations && (strings.HasPrefix(trimmed, "@") || strings.HasPrefix(trimmed, "#["))
 		opensBlock := indent(text) < indent(own) && len(trimmed) > len("where")
-		if (annotations || opensBlock) && handedOver.MatchString(text) && !plainDecorator.MatchString(text) {
+		if (annotations || opensBlock) && handedOver().MatchString(text) && !plainDecorator().MatchString(text) {
 			return true
 		} else if opensBlock || !annotations && indent(own) == 0 {
 			break
 		}
 	}
-	return handedOver.MatchString(own)
+	return handedOver().MatchString(own)
 }

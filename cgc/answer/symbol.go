@@ -2,11 +2,11 @@ package answer
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"agent-hud/cgc/search"
+	"agent-hud/internal/lazy"
 )
 
 // Symbol is a name as a person or an agent writes it, with what narrows it.
@@ -19,16 +19,16 @@ type Symbol struct {
 }
 
 var (
-	fileAndName   = regexp.MustCompile(`^([^:]+\.[a-z]{1,6}):{1,2}([^:].*)$`)
-	typeArguments = regexp.MustCompile(`<[^.]*?>+|\[[^.]*?\]+|\([^()]*\)$`)
+	fileAndName   = lazy.Regexp(`^([^:]+\.[a-z]{1,6}):{1,2}([^:].*)$`)
+	typeArguments = lazy.Regexp(`<[^.]*?>+|\[[^.]*?\]+|\([^()]*\)$`)
 )
 
 // ParseSymbol reads total, Cart.total(), shop.cart.total, Cart::total, (*Cart).Total, cart.py:total and the like.
 func ParseSymbol(text, file string) Symbol {
-	if parts := fileAndName.FindStringSubmatch(text); parts != nil {
+	if parts := fileAndName().FindStringSubmatch(text); parts != nil {
 		file, text = path.Clean(parts[1]), parts[2]
 	}
-	text = typeArguments.ReplaceAllString(strings.TrimSpace(text), "")
+	text = typeArguments().ReplaceAllString(strings.TrimSpace(text), "")
 	words := strings.FieldsFunc(text, func(r rune) bool { return strings.ContainsRune(`.:#/\()*&@! `, r) })
 	if len(words) == 0 {
 		return Symbol{Name: text, File: file}

@@ -2,13 +2,14 @@ package search
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
+
+	"agent-hud/internal/lazy"
 )
 
 // bindings marks Go or Rust source that other languages can call.
-var bindings = regexp.MustCompile(`pyo3|pyfunction|pymethods|wasm_bindgen|napi|no_mangle|//export `)
+var bindings = lazy.Regexp(`pyo3|pyfunction|pymethods|wasm_bindgen|napi|no_mangle|//export `)
 
 // Judge says whether an occurrence that this search found refers to a definition. A call through a base class,
 // an interface or a trait may be a call of each method that overrides or implements it.
@@ -87,7 +88,7 @@ func acrossLanguages(caller, callee *file) Verdict {
 	if callee.family == otherFamily && caller.family != script || caller.family == otherFamily && callee.family == script {
 		return Maybe // a C extension, or a script in a template
 	}
-	if (callee.family == golang || callee.family == rust) && bindings.MatchString(callee.src) {
+	if (callee.family == golang || callee.family == rust) && bindings().MatchString(callee.src) {
 		return Maybe
 	}
 	return Other

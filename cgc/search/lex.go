@@ -1,9 +1,10 @@
 package search
 
 import (
-	"regexp"
 	"slices"
 	"strings"
+
+	"agent-hud/internal/lazy"
 )
 
 // maxNesting bounds the depth of brackets and strings. Deeper brackets are left unpaired.
@@ -43,8 +44,8 @@ type lexer struct {
 }
 
 var (
-	charLiteral  = regexp.MustCompile(`^'(\\.[^'\n]{0,8}|[^'\\\n])'`)
-	regexLiteral = regexp.MustCompile(`^/(\\.|\[(\\.|[^\]\\\n])*\]|[^/\\\n\[])+/[a-z]*`)
+	charLiteral  = lazy.Regexp(`^'(\\.[^'\n]{0,8}|[^'\\\n])'`)
+	regexLiteral = lazy.Regexp(`^/(\\.|\[(\\.|[^\]\\\n])*\]|[^/\\\n\[])+/[a-z]*`)
 	pairs        = words(":: -> => ?. := == != <= >= .. && ||")
 	formatMarks  = words("f F rf fr Rf fR rF Fr RF FR t")
 )
@@ -115,8 +116,8 @@ func (l *lexer) code(depth int) {
 			l.closeBracket(c)
 		case c == '\\' && l.family == python:
 			l.pos = l.after(l.pos, "\n")
-		case c == '\'' && l.charLiterals && l.literal(charLiteral):
-		case c == '/' && l.family == script && l.expectsOperand() && l.literal(regexLiteral):
+		case c == '\'' && l.charLiterals && l.literal(charLiteral()):
+		case c == '/' && l.family == script && l.expectsOperand() && l.literal(regexLiteral()):
 		default:
 			l.operator()
 		}

@@ -1,8 +1,9 @@
 package search
 
 import (
-	"regexp"
 	"strings"
+
+	"agent-hud/internal/lazy"
 )
 
 var (
@@ -23,7 +24,7 @@ var (
 	opaqueTypes = words("Annotated Any Callable Concatenate Self Type TypeVar NewType Union Object Proxy object super type Default From Into")
 
 	// standIns are the classes whose objects pass for others.
-	standIns = regexp.MustCompile(`Proxy|Lazy|Mock`)
+	standIns = lazy.Regexp(`Proxy|Lazy|Mock`)
 
 	// What a library's method returns: what its receiver holds, the same as its receiver, or a value of the library's.
 	itemMethods = words("at borrow borrow_mut expect pop shift unwrap unwrap_or unwrap_or_default unwrap_or_else")

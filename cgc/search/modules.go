@@ -3,9 +3,10 @@ package search
 import (
 	"bytes"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
+
+	"agent-hud/internal/lazy"
 
 	"github.com/pelletier/go-toml/v2"
 	"github.com/tidwall/gjson"
@@ -24,7 +25,7 @@ type packageKey struct {
 	name   string
 }
 
-var goModule = regexp.MustCompile(`(?m)^module\s+"?([^\s"]+)`)
+var goModule = lazy.Regexp(`(?m)^module\s+"?([^\s"]+)`)
 
 func (p *project) readManifests() {
 	if p.packages != nil {
@@ -36,7 +37,7 @@ func (p *project) readManifests() {
 		var key packageKey
 		switch path.Base(name) {
 		case "go.mod":
-			if m := goModule.FindSubmatch(text); m != nil {
+			if m := goModule().FindSubmatch(text); m != nil {
 				key = packageKey{golang, string(m[1])}
 			}
 		case "Cargo.toml":

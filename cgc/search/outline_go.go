@@ -2,12 +2,13 @@ package search
 
 import (
 	"path"
-	"regexp"
 	"slices"
+
+	"agent-hud/internal/lazy"
 )
 
 // goPackageName takes from an import path the name that its package has by convention.
-var goPackageName = regexp.MustCompile(`(\w+)(?:[-.]go)?(?:[./]v\d+)?$`)
+var goPackageName = lazy.Regexp(`(\w+)(?:[-.]go)?(?:[./]v\d+)?$`)
 
 func (f *file) outlineGo(i int) int {
 	switch f.text(i) {
@@ -59,7 +60,7 @@ func (f *file) goImport(at int, block span) {
 		f.declareImport(f.text(at), at, block, f.unquote(at+1), "")
 	default:
 		name := path.Base(module)
-		if m := goPackageName.FindStringSubmatch(module); m != nil {
+		if m := goPackageName().FindStringSubmatch(module); m != nil {
 			name = m[1]
 		}
 		f.declareImport(name, at, block, module, "")

@@ -113,7 +113,7 @@ func (p *project) returned(d *decl) ref {
 }
 
 func (p *project) construct(t ref) ref {
-	if t.kind == foreign && !opaqueTypes[t.name] && !standIns.MatchString(t.name) {
+	if t.kind == foreign && !opaqueTypes[t.name] && !standIns().MatchString(t.name) {
 		return ref{kind: foreignValue, name: t.name}
 	}
 	if t.kind != declared {

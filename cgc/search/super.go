@@ -2,13 +2,14 @@ package search
 
 import (
 	"bytes"
-	"regexp"
 	"slices"
 	"strings"
+
+	"agent-hud/internal/lazy"
 )
 
 // severalBases matches what follows the keyword in a Python class with more than one base.
-var severalBases = regexp.MustCompile(`^\w+(?:\[.*\])?\([^:]*,`)
+var severalBases = lazy.Regexp(`^\w+(?:\[.*\])?\([^:]*,`)
 
 // superOf returns a stand-in for t that has only the inherited members.
 func (p *project) superOf(t *decl) ref {
@@ -66,7 +67,7 @@ func (p *project) jointClasses() []*decl {
 			continue
 		}
 		text, _ := p.read(name, &buffer) // The search has listed an unreadable file as skipped.
-		if !slices.ContainsFunc(bytes.Split(text, []byte("class "))[1:], severalBases.Match) || p.file(name) == nil {
+		if !slices.ContainsFunc(bytes.Split(text, []byte("class "))[1:], severalBases().Match) || p.file(name) == nil {
 			continue
 		}
 		for _, decls := range p.file(name).decls {

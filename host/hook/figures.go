@@ -16,6 +16,7 @@ import (
 type savedFigures struct {
 	Model   string           `json:"model"`
 	Window  int              `json:"window"`
+	Effort  string           `json:"effort,omitempty"`
 	Figures *session.Figures `json:"quote"`
 	// Rewound is set from when the context shrinks at no cost until the next request.
 	Rewound bool `json:"rewound,omitempty"`
@@ -50,7 +51,7 @@ func RecordFigures(h host.StatusLineDecoder, input []byte, now time.Time) (e ses
 		grown := e.Figures.Tokens - last.tokens()
 		rewound = e.Figures.SameCost(*last.Figures) && (grown < 0 || grown == 0 && last.Rewound)
 	}
-	if current := (savedFigures{e.Model, e.Window, e.Figures, rewound}); !reflect.DeepEqual(current, last) {
+	if current := (savedFigures{e.Model, e.Window, e.Effort, e.Figures, rewound}); !reflect.DeepEqual(current, last) {
 		logError(errors.Join(journal(e.Session, e), store.SaveInPlace(figuresPath(e.Session), current)))
 	}
 	return e

@@ -134,11 +134,15 @@ func (s *liveSession) decode(kind string, line host.Fields, m *host.Message) {
 		if m.Trigger = host.Start; exists(s.rec.Transcript) {
 			m.Trigger = host.Resume
 		}
-		s.emit(session.Event{Kind: session.Started})
+		s.emit(session.Event{Kind: session.Started, Effort: line.Text("level")})
 		fallthrough
 	case "model_select":
 		s.model = line.Text("model")
 		s.emit(session.Event{Kind: session.ModelChosen, Model: s.model, Window: int(line.Get("window").Int())})
+	case "thinking_level_select":
+		s.emit(session.Event{Kind: session.Configured, Effort: line.Text("level")})
+	case "session_info_changed":
+		s.emit(session.Event{Kind: session.Named, Text: line.Text("name")})
 	case "session_shutdown":
 		if m.Trigger = host.Leave; line.Text("reason") == "quit" {
 			m.Trigger = host.Exit

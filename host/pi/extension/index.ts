@@ -112,7 +112,7 @@ class SessionBinding {
 		let unpromptedRequests: number | undefined = 0;
 		this.on("before_agent_start", (event) => {
 			unpromptedRequests = undefined;
-			if (this.link.open()) this.send({ ...this.startLine, reason: "reload" });
+			if (this.link.open()) this.send({ ...this.startLine, reason: "reload", level: undefined });
 			const { card, note } = this.guidance;
 			// pi forgets the card after each prompt. A section is lost if an earlier extension replaced the prompt.
 			const sections = event.systemPromptOptions.sections as Record<string, string> | undefined;
@@ -170,6 +170,9 @@ class SessionBinding {
 		this.on("session_compact", ({ type, compactionEntry }) => this.send({ type, usage: compactionEntry.usage }));
 		this.on("session_tree", ({ type }) => this.send({ type }));
 		this.on("model_select", ({ type, model }) => this.send({ type, model: model.id, window: model.contextWindow }));
+		// These are in the session's file too, but pi writes none until the first reply.
+		this.on("thinking_level_select", ({ type, level }) => this.send({ type, level }));
+		this.on("session_info_changed", ({ type, name }) => this.send({ type, name }));
 	}
 
 	private async startSession(reason: string, ctx: ExtensionContext): Promise<void> {
@@ -184,6 +187,7 @@ class SessionBinding {
 			mode: ctx.mode,
 			model: ctx.model?.id,
 			window: ctx.model?.contextWindow,
+			level: ctx.model?.reasoning ? this.pi.getThinkingLevel() : undefined,
 			wired: Boolean(this.setup.server),
 		};
 		this.link.listeners.set(session, (guidance: Guidance) => {

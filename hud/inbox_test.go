@@ -198,6 +198,16 @@ func TestALateScreenIsNotShownForAnotherSession(t *testing.T) {
 	}
 }
 
+func TestAShortScreenSpendsNoRowOnABlankLine(t *testing.T) {
+	screen := []string{"Proceed?", "1. Yes", "", "esc to cancel"}
+	if got := screenEnd(screen, 3); !slices.Equal(got, []string{"Proceed?", "1. Yes", "esc to cancel"}) {
+		t.Errorf("in three rows: %q", got)
+	}
+	if got := screenEnd(screen, 4); !slices.Equal(got, screen) {
+		t.Errorf("in four rows: %q", got)
+	}
+}
+
 func TestScreenLinesAreMasked(t *testing.T) {
 	got := screenLines("\n\x1b[31m$ export API_KEY=\x1b[0mq8Zr2LmX0pWv7Tn4\x1b]52;c;eA==\a  \n\n\n\tdone\n\n")
 	if want := []string{"$ export API_KEY=•••", "", "    done"}; !slices.Equal(got, want) {

@@ -159,11 +159,19 @@ func (b inbox) details(width, height int) []line {
 	}
 	if room := height - len(lines) - 1; room > 0 && len(b.screen) > 0 {
 		lines = append(lines, b.rule(styled(theme.Muted, "Screen"), nil, width))
-		for _, text := range b.screen[max(len(b.screen)-room, 0):] {
+		for _, text := range screenEnd(b.screen, room) {
 			lines = append(lines, b.screenLine(text, width))
 		}
 	}
 	return lines[:min(len(lines), max(height, 0))]
+}
+
+// screenEnd is the last lines of a screen. If not all fit, blank ones go first.
+func screenEnd(screen []string, room int) []string {
+	if len(screen) > room {
+		screen = slices.DeleteFunc(slices.Clone(screen), func(text string) bool { return text == "" })
+	}
+	return screen[max(len(screen)-room, 0):]
 }
 
 // screenLine draws a line of an agent's screen, muted so that a prompt there is not taken for one of ours. The agent's

@@ -13,6 +13,22 @@ import (
 // lineOption holds the text for the status bar. tmux redraws the bar as soon as an option is set.
 const lineOption = "@agent-hud-line"
 
+// The line comes in three lengths, so that it leaves room for the window list of any client.
+const (
+	narrowOption, wideOption            = lineOption + "-narrow", lineOption + "-wide"
+	narrowCells, middleCells, wideCells = 28, 56, 100
+	// fittedLine takes the narrow one below 120 columns, and the wide one from 180.
+	fittedLine = "#{?#{e|<:#{client_width},120},#{" + narrowOption + "},#{?#{e|<:#{client_width},180},#{" + lineOption + "},#{" + wideOption + "}}}"
+)
+
+// StatusLine is the text for the status bar, in each length.
+type StatusLine struct{ narrow, middle, wide string }
+
+// FitLine makes a StatusLine with a function that fits the text to a number of cells.
+func FitLine(within func(cells int) string) StatusLine {
+	return StatusLine{within(narrowCells), within(middleCells), within(wideCells)}
+}
+
 // Tmux is a tmux server.
 type Tmux struct{ socket string }
 
@@ -22,21 +38,22 @@ func TmuxOf(pane registry.PaneID) (Tmux, bool) {
 }
 
 // SetLine sets the text that the status bar shows.
-func (s Tmux) SetLine(ctx context.Context, text string) error {
-	return s.runAll(ctx, []string{"set", "-g", "--", lineOption, escapeFormat(text)})
+func (s Tmux) SetLine(ctx context.Context, line StatusLine) error {
+	set := func(option, text string) []string { return []string{"set", "-g", "--", option, escapeFormat(text)} }
+	return s.runAll(ctx, set(narrowOption, line.narrow), set(wideOption, line.wide), set(lineOption, line.middle))
 }
 
 // ShowLine puts the line at the start of status-right, unless the user's status bar has it somewhere.
 func (s Tmux) ShowLine(ctx context.Context) error {
-	const room = 34
+	const room = wideCells + 2
 	options, err := s.run(ctx, "show", "-g")
-	if err != nil || strings.Contains(options, lineOption+"}") {
+	if err != nil || strings.Contains(options, ":"+lineOption) || strings.Contains(options, "{"+lineOption) {
 		return err
 	}
 	right, _ := s.run(ctx, "show", "-gv", "status-right")
 	length, _ := s.run(ctx, "show", "-gv", "status-right-length")
 	cells, _ := strconv.Atoi(length)
-	commands := [][]string{{"set", "-g", "status-right", "#{?" + lineOption + ",#{" + lineOption + "} ,}" + right}}
+	commands := [][]string{{"set", "-g", "status-right", "#{?" + lineOption + ", " + fittedLine + " ,}" + right}}
 	if cells > 0 { // Zero means no limit.
 		commands = append(commands, []string{"set", "-g", "status-right-length", strconv.Itoa(min(cells+room, 1<<15-1))})
 	}
@@ -67,7 +84,7 @@ func (s Tmux) Bind(ctx context.Context, b Binding) (key string, err error) {
 	script := `said=$(` + b.Command + ` 2>&1 | tr -d '#%'); [ -z "$said" ] || tmux display-message "$said" || :`
 	action := []string{"run-shell", "-b", "export TMUX_PANE=#{pane_id}; " + escapeFormat(script)}
 	if b.Popup {
-		action = []string{"display-popup", "-E", "-w", "90%", "-h", "80%", b.Command}
+		action = []string{"display-popup", "-E", "-w", "90%", "-h", "90%", b.Command}
 	}
 	return key, s.runAll(ctx, append([]string{"bind", "-N", b.Note, key}, action...))
 }

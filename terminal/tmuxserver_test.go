@@ -5,6 +5,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -61,12 +62,24 @@ func TestTheLineIsShownOnceAndStaysText(t *testing.T) {
 		}
 	}
 	// The bar draws ## as #.
-	for line, want := range map[string]string{"": "mine;x", "-a,} #[bold]#{pid} %d;": "-a,} ##[bold]##{pid} %d; mine;x"} {
-		if err := server.SetLine(t.Context(), line); err != nil {
+	for line, want := range map[string]string{"": "mine;x", "-a,} #[bold]#{pid} %d;": " -a,} ##[bold]##{pid} %d; mine;x"} {
+		if err := server.SetLine(t.Context(), FitLine(func(int) string { return line })); err != nil {
 			t.Fatal(err)
 		}
 		if got := run("display-message", "-p", "#{T:status-right}"); got != want {
 			t.Errorf("status-right = %q, want %q", got, want)
+		}
+	}
+}
+
+func TestEachClientGetsTheLineThatFits(t *testing.T) {
+	server, run := privateTmux(t)
+	if err := server.SetLine(t.Context(), FitLine(strconv.Itoa)); err != nil {
+		t.Fatal(err)
+	}
+	for columns, want := range map[string]int{"80": narrowCells, "120": middleCells, "200": wideCells} {
+		if got := run("display-message", "-p", strings.ReplaceAll(fittedLine, "#{client_width}", columns)); got != strconv.Itoa(want) {
+			t.Errorf("%s columns get %s cells, want %d", columns, got, want)
 		}
 	}
 }

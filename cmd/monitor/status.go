@@ -10,7 +10,7 @@ import (
 
 // statusBars keeps the line up to date in each tmux server that an agent has run in.
 type statusBars struct {
-	shown map[terminal.Tmux]string
+	shown map[terminal.Tmux]terminal.StatusLine
 }
 
 func (b *statusBars) see(ctx context.Context, sessions []session.Summary) {
@@ -24,7 +24,8 @@ func (b *statusBars) see(ctx context.Context, sessions []session.Summary) {
 			servers[server] = true
 		}
 	}
-	line, shown := session.Line(sessions), map[terminal.Tmux]string{}
+	line := terminal.FitLine(func(cells int) string { return lineWithin(sessions, cells) })
+	shown := map[terminal.Tmux]terminal.StatusLine{}
 	for server := range servers {
 		// A server that does not answer is forgotten, unless an agent is still listed there.
 		if last, known := b.shown[server]; known && last == line || server.SetLine(ctx, line) == nil {

@@ -29,7 +29,7 @@ func TestAShortOrUnfinishedTurnIsNotToldOf(t *testing.T) {
 func TestAMessageHasTheNameAndTheReason(t *testing.T) {
 	began := time.Unix(0, 0)
 	for want, s := range map[string]session.Summary{
-		"Tax (web) needs you: permission: Bash make":   {Phase: session.Waiting, Reason: "permission: Bash make"},
+		"Tax (web) needs you: allow Bash: make":        {Phase: session.Waiting, Reason: "allow Bash: make"},
 		"Tax (web) asks: Round up?":                    {Phase: session.Idle, Since: began, Turn: session.Turn{Outcome: session.Asked, Reply: "Round up?"}},
 		"Tax (web) has failed: died":                   {Phase: session.Ended, Since: began, Turn: session.Turn{Outcome: session.Failed, Error: "died"}},
 		"Tax (web) has finished, after 60m: All pass.": {Phase: session.Idle, Since: began.Add(time.Hour), Turn: session.Turn{Outcome: session.Done, Reply: "All pass."}},

@@ -145,10 +145,11 @@ func (m *inboxModel) redraw() tea.Cmd {
 }
 
 // applyFilter lists the sessions that match. The selection stays on its session, or on its row if the session is gone.
+// On the first row it stays with the most urgent, which may arrive after the others.
 func (m *inboxModel) applyFilter() {
 	was := m.selection().ID
 	m.Others = slices.DeleteFunc(slices.Clone(m.all), func(o session.Summary) bool { return !matchesFilter(o, m.filter) })
-	if i := slices.IndexFunc(m.Others, func(o session.Summary) bool { return o.ID == was }); i >= 0 {
+	if i := slices.IndexFunc(m.Others, func(o session.Summary) bool { return o.ID == was }); i >= 0 && m.selected > 0 {
 		m.selected = i
 	}
 	m.move(0)

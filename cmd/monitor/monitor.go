@@ -1,11 +1,12 @@
 // Package monitor is the background process that does what must happen with no pane open. Each state directory has one,
-// for as long as a session is listed.
+// for as long as a session that runs our hooks is listed.
 package monitor
 
 import (
 	"context"
 	"errors"
 	"os"
+	"slices"
 	"sync"
 	"syscall"
 	"time"
@@ -13,6 +14,7 @@ import (
 	"agent-hud/feed"
 	"agent-hud/host/hook"
 	"agent-hud/internal/binary"
+	"agent-hud/internal/registry"
 	"agent-hud/internal/store"
 	"agent-hud/internal/watch"
 	"agent-hud/session"
@@ -54,10 +56,18 @@ func Run(ctx context.Context) error {
 			return syscall.Exec(binary.Path(), []string{binary.Path(), hook.MonitorCommand}, os.Environ())
 		case !errors.Is(err, errNoSessions):
 			return err
-		case len(feed.Sessions()) == 0: // An agent that came while we still held the lock has started no monitor.
+		case !anyHooked(feed.Sessions()): // An agent that came while we still held the lock has started no monitor.
 			return nil
 		}
 	}
+}
+
+// anyHooked is false once only agents that never ran our hook are left, as after an uninstall. They did not ask for a monitor.
+func anyHooked(list []session.Summary) bool {
+	return slices.ContainsFunc(list, func(s session.Summary) bool {
+		rec, err := registry.Load(s.ID)
+		return err != nil || !rec.Found
+	})
 }
 
 func runLocked(ctx context.Context) error {
@@ -97,7 +107,7 @@ func follow(ctx context.Context, observers []observer) error {
 		case <-empty.C:
 			return errNoSessions
 		case list := <-lists:
-			if empty.Stop(); len(list) == 0 {
+			if empty.Stop(); !anyHooked(list) {
 				empty.Reset(linger)
 			}
 			publish(list)

@@ -25,6 +25,9 @@ type Snapshot struct {
 	// Warnings holds what is wrong apart from the graph, whose Gate says its own.
 	Warnings []Warning `json:"warnings"`
 
+	// TurnChanges are those of the running or latest turn, and SessionChanges of all. They are nil until they are known.
+	TurnChanges, SessionChanges *session.Changes `json:"-"`
+
 	// Reconnecting is set while the FIFO is missing and the agent lives.
 	Reconnecting bool `json:"-"`
 	// Loading is set while history is being read, so totals are still short.

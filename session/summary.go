@@ -62,6 +62,11 @@ type Summary struct {
 	Limits     []Limit   `json:"limits,omitempty"`
 	CacheUntil time.Time `json:"cache_until,omitzero"`
 
+	// Turns is the timeline, oldest first.
+	Turns []TurnRecord `json:"-"`
+	// ChangedFiles counts the files that the latest finished turn changed, if that is known.
+	ChangedFiles *int `json:"-"`
+
 	// UsageUnknown is set if the agent has worked and nothing records its tokens.
 	UsageUnknown bool `json:"-"`
 	// HostTotal is the host's own total, if it has given one.

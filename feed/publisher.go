@@ -18,6 +18,8 @@ const (
 	publishEvery = time.Second
 	// checkpointEvery is about as many changes as take ten milliseconds to read again.
 	checkpointEvery = 1000
+	// turnsPublished covers the running turn and the one that finished last.
+	turnsPublished = 2
 )
 
 // publisher tells the other panes about one session. Only the process that
@@ -94,8 +96,9 @@ func (p *publisher) publish(r *reader) (wait time.Duration) {
 func (r *reader) forOthers() session.Summary {
 	sum := r.summary()
 	sum.Tools.Recent, sum.Context.History = nil, nil
+	sum.Turns = sum.Turns[max(0, len(sum.Turns)-turnsPublished):]
 	if !r.readToEnd {
-		sum.Cost.USD, sum.Context = nil, session.Context{}
+		sum.Cost.USD, sum.Context, sum.Turns = nil, session.Context{}, nil
 	}
 	if !r.journalRead {
 		sum.Phase, sum.Reason, sum.Turn = session.Connecting, "", session.Turn{}

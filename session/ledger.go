@@ -10,6 +10,7 @@ import (
 // several lines and in several files, and an early record may not have all of the output.
 type ledger struct {
 	Requests idMap[requestCost]
+	Times    requestTimes
 	Accounts []tally
 	Index    map[accountKey]int32 // into Accounts
 	First    time.Time
@@ -19,7 +20,7 @@ type ledger struct {
 type requestCost struct {
 	Input, Output, CacheRead, CacheWrite int32
 	Cost                                 Money
-	Account                              int32
+	Account, Place                       int32 // in Accounts and Times
 	Pricing                              pricing
 }
 
@@ -57,7 +58,9 @@ func (l *ledger) add(e Event) {
 		return
 	}
 	request, key := hashID(e.ID), accountKey{e.Agent, e.Purpose, e.Model}
-	if old, seen := l.Requests.get(request); seen {
+	old, seen := l.Requests.get(request)
+	place := l.Times.note(old.Place, e.At)
+	if seen {
 		// The fullest record wins. Of equal ones the main thread's does, whichever file was read first.
 		account := &l.Accounts[old.Account]
 		if cmp.Or(e.Usage.Total()-old.usage().Total(), account.Key.compare(key)) <= 0 {
@@ -66,7 +69,7 @@ func (l *ledger) add(e Event) {
 		account.Usage, account.Cost = account.Usage.Minus(old.usage()), account.Cost-old.Cost
 		account.Requests[old.Pricing]--
 	}
-	entry := requestCost{int32(e.Usage.Input), int32(e.Usage.Output), int32(e.Usage.CacheRead), int32(e.Usage.CacheWrite), 0, l.open(key), unpriced}
+	entry := requestCost{int32(e.Usage.Input), int32(e.Usage.Output), int32(e.Usage.CacheRead), int32(e.Usage.CacheWrite), 0, l.open(key), place, unpriced}
 	if e.Cost != nil && e.HostPriced {
 		entry.Cost, entry.Pricing = *e.Cost, pricedByHost
 	} else if e.Cost != nil {
@@ -76,6 +79,9 @@ func (l *ledger) add(e Event) {
 	account.Usage, account.Cost = account.Usage.Plus(entry.usage()), account.Cost+entry.Cost
 	account.Requests[entry.Pricing]++
 	l.Requests.set(request, entry)
+	if l.Times.Cost[place-1] = entry.Cost; entry.Pricing == unpriced {
+		l.Times.Cost[place-1] = noPrice
+	}
 }
 
 // open returns the place of an account, which it adds if need be.

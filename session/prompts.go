@@ -31,6 +31,11 @@ type promptSource struct {
 // promptKeys are the hashes by which the other source may know a prompt.
 type promptKeys struct{ ID, Opening uint64 }
 
+func keysOf(e Event) promptKeys {
+	opening := strings.Join(strings.Fields(e.Text[:min(len(e.Text), 4*openingLength)]), " ")
+	return promptKeys{hashID(e.ID), hashID(opening[:min(len(opening), openingLength)])}
+}
+
 type prompt struct {
 	At     time.Time
 	Keys   promptKeys
@@ -42,8 +47,7 @@ func (l *promptLog) apply(e Event) {
 	if e.Kind != Prompted && e.Kind != Injected {
 		return
 	}
-	opening := strings.Join(strings.Fields(e.Text[:min(len(e.Text), 4*openingLength)]), " ")
-	keys := promptKeys{hashID(e.ID), hashID(opening[:min(len(opening), openingLength)])}
+	keys := keysOf(e)
 	source, identity := &l.Transcript, keys.ID
 	if !e.FromTranscript {
 		source, identity = &l.Hooks, identity+uint64(e.At.UnixNano())
@@ -108,6 +112,14 @@ func (s *promptSource) typed(other *promptSource) (count int, last prompt) {
 		last = s.Latest[i]
 	}
 	return count, last
+}
+
+// overruled reports that the other source knows that no person typed a prompt.
+func (l *promptLog) overruled(keys promptKeys, fromTranscript bool) bool {
+	if fromTranscript {
+		return l.Hooks.overrules(keys)
+	}
+	return l.Transcript.overrules(keys)
 }
 
 func (s *promptSource) overrules(keys promptKeys) bool {

@@ -20,6 +20,7 @@ type State struct {
 	Traits         traits
 	Lifecycle      lifecycle
 	Turn           turnLog
+	Signs          signLog
 	Jobs           jobLog
 	Tools          toolLog
 	Agents         agentLog
@@ -58,6 +59,7 @@ func (s *State) Apply(e Event) {
 	s.Began = earlier(s.Began, e.At)
 	s.Lifecycle.apply(e)
 	s.Turn.apply(e)
+	s.Signs.apply(e)
 	s.Prompts.apply(e)
 	s.Jobs.apply(e)
 	s.Tools.apply(e)
@@ -95,6 +97,7 @@ func (s *State) Apply(e Event) {
 func (s *State) Mask() {
 	s.Prompts.mask()
 	s.Turn.mask()
+	s.Signs.mask()
 	s.Tools.mask()
 }
 
@@ -111,7 +114,7 @@ func (s *State) SummaryAfterExit(at time.Time) Summary {
 	agentsRan := slices.ContainsFunc(before.Agents, func(a Agent) bool { return a.Status == AgentRunning })
 	if !before.Unconfirmed && (agentsRan || s.Lifecycle.inTurn() && !s.Lifecycle.stopping()) {
 		sum.Turn = Turn{Outcome: Failed, Error: diedError, TurnEnded: later(sum.Since, s.Lifecycle.LastActivity)}
-		sum.Reason = sum.Error
+		sum.Reason, sum.Turns = sum.Error, ended.timeline(sum.Turn)
 	}
 	return sum
 }
@@ -147,6 +150,7 @@ func (s *State) Summary() Summary {
 		sum.RefusedFeature = s.RefusedFeature.Value
 	}
 	s.addSpending(&sum)
+	sum.Turns = s.timeline(sum.Turn)
 
 	working := map[string]bool{}
 	for _, a := range sum.Agents {

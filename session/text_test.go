@@ -41,7 +41,7 @@ func TestAJournalThatOlderRulesMaskedIsMaskedAgain(t *testing.T) {
 		}
 		s.Apply(e)
 	}
-	if shown := fmt.Sprintf("%+v", s.Summary()); strings.Contains(shown, "Winter") || strings.Count(shown, "sqlcmd -P •••") != 6 {
+	if shown := fmt.Sprintf("%+v", s.Summary()); strings.Contains(shown, "Winter") || strings.Count(shown, "sqlcmd -P •••") != 7 {
 		t.Errorf("got %s", shown)
 	}
 }

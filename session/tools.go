@@ -13,6 +13,7 @@ const recentCalls = 200
 // toolLog counts each call once, by its id.
 type toolLog struct {
 	Counted idMap[countedCall]
+	Times   callTimes
 	Calls   map[string]int
 	Failed  int
 	Lookups map[Lookup]int
@@ -29,8 +30,9 @@ type recentCall struct {
 
 // countedCall is the little that is kept of every call.
 type countedCall struct {
-	Rank                    int8
-	Named, Edited, LookedUp bool
+	Place            int32 // in Times, once its name is known
+	Rank             int8
+	Edited, LookedUp bool
 }
 
 // outcomesByRank settles two accounts of one call. Denied is the weakest, because a hook
@@ -67,9 +69,11 @@ func (t *toolLog) correctEdit(e Event) {
 func (t *toolLog) count(e Event) Outcome {
 	key := hashID(e.ID)
 	seen, _ := t.Counted.get(key)
-	if e.Name != "" && !seen.Named {
-		seen.Named = true
-		put(&t.Calls, e.Name, t.Calls[e.Name]+1)
+	if e.Name != "" {
+		if seen.Place == 0 {
+			put(&t.Calls, e.Name, t.Calls[e.Name]+1)
+		}
+		seen.Place = t.Times.note(seen.Place, e)
 	}
 	if e.Lookup != "" && !seen.LookedUp {
 		seen.LookedUp = true

@@ -20,6 +20,7 @@ type Report struct {
 	// Differences explains the gap between Total and HostTotal. HostTotal is nil if the host has reported none.
 	Differences []Line    `json:"differences"`
 	HostTotal   *float64  `json:"host_total_usd"`
+	Turns       []Turn    `json:"turns"` // the latest, oldest first
 	Tools       []Tool    `json:"tools"`
 	Failures    []Failure `json:"failures"` // the latest
 }
@@ -47,7 +48,7 @@ type Failure struct {
 
 // Of builds the report of a session.
 func Of(s session.Summary) Report {
-	r := Report{Session: s, Accounts: []Line{}, Differences: []Line{}, Tools: []Tool{}, Failures: []Failure{}}
+	r := Report{Session: s, Turns: turnsOf(s), Accounts: []Line{}, Differences: []Line{}, Tools: []Tool{}, Failures: []Failure{}}
 	r.Total = Line{What: "total", Usage: &s.Usage}
 	var sum session.Money
 	priced := !s.UsageUnknown

@@ -30,6 +30,7 @@ func (r Report) Write(w io.Writer, markdown bool) error {
 	}
 	p.table(rows)
 	r.writeHostTotal(p)
+	r.writeTurns(p)
 
 	if len(r.Tools) > 0 {
 		p.heading("##", "Tools")

@@ -1,0 +1,120 @@
+package session
+
+import (
+	"cmp"
+	"slices"
+	"time"
+)
+
+// signTextsKept is how many of the latest signs keep their text. A turn leaves about six, from both sources.
+const signTextsKept = 8 * turnsKept
+
+// signLog keeps the signs of the main thread's turns beginning and ending. A late one may split or join
+// turns, so they are put together only for a summary. Old ones stay, without their text, for the numbering.
+type signLog struct {
+	Sorted, Added []sign
+}
+
+type sign struct {
+	At                     int64 // in Unix nanoseconds
+	Keys                   promptKeys
+	Text                   string
+	Outcome                Outcome
+	Kind                   signKind
+	FromTranscript, Masked bool
+}
+
+type signKind uint8
+
+// Signs of the same time are taken in this order.
+const (
+	signWords signKind = iota
+	signTentativeEnd
+	signContinued
+	signEnd
+	signClosed
+	signStarted
+	signPrompt
+	signWoken
+)
+
+func (l *signLog) apply(e Event) {
+	if e.Agent != "" || e.At.IsZero() {
+		return
+	}
+	s := sign{At: e.At.UnixNano(), Text: e.Text, Outcome: e.Outcome, FromTranscript: e.FromTranscript}
+	switch e.Kind {
+	case Prompted:
+		s.Kind = signPrompt
+	case TurnStarted:
+		s.Kind = signWoken
+	case TurnContinued:
+		s.Kind = signContinued
+	case Said:
+		s.Kind = signWords
+	case TurnEnded:
+		if s.Kind = signEnd; e.Tentative {
+			s.Kind = signTentativeEnd
+		}
+	case Started:
+		s.Kind = signStarted
+	case Closed:
+		s.Kind = signClosed
+	default:
+		return
+	}
+	s.Keys = keysOf(e)
+	// Sorting goes over everything, so it must get rarer as the log grows.
+	if l.Added = append(l.Added, s); len(l.Added) > max(signTextsKept, len(l.Sorted)/4) {
+		l.sort()
+	}
+}
+
+// sort merges in the added signs, drops repeated ones, and lets go of old texts.
+func (l *signLog) sort() {
+	if len(l.Added) == 0 {
+		return
+	}
+	from, _ := slices.BinarySearchFunc(l.Sorted, slices.MinFunc(l.Added, compareSigns), compareSigns)
+	l.Sorted, l.Added = append(l.Sorted, l.Added...), nil
+	slices.SortFunc(l.Sorted[from:], compareSigns)
+	unique := slices.CompactFunc(l.Sorted[from:], func(a, b sign) bool { return compareSigns(a, b) == 0 })
+	l.Sorted = l.Sorted[:from+len(unique)]
+	for i := range max(0, len(l.Sorted)-signTextsKept) {
+		l.Sorted[i].Text = ""
+	}
+}
+
+func compareSigns(a, b sign) int {
+	if a.At != b.At {
+		return cmp.Compare(a.At, b.At)
+	}
+	order := cmp.Or(cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.Outcome, b.Outcome),
+		cmp.Compare(a.Keys.Opening, b.Keys.Opening), cmp.Compare(a.Keys.ID, b.Keys.ID))
+	switch {
+	case order != 0 || a.FromTranscript == b.FromTranscript:
+		return order
+	case a.FromTranscript:
+		return 1
+	}
+	return -1
+}
+
+// textsSince is the time from which signs have their text.
+func (l *signLog) textsSince() time.Time {
+	if len(l.Sorted) <= signTextsKept {
+		return time.Time{}
+	}
+	return fromNanos(l.Sorted[len(l.Sorted)-signTextsKept].At)
+}
+
+func (l *signLog) mask() {
+	l.sort()
+	for i := max(0, len(l.Sorted)-signTextsKept); i < len(l.Sorted); i++ {
+		if s := &l.Sorted[i]; !s.Masked {
+			s.Text, s.Masked = Preview(s.Text), true
+		}
+	}
+}
+
+func fromNanos(at int64) time.Time { return time.Unix(0, at).UTC() }

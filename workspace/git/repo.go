@@ -17,17 +17,21 @@ import (
 	"agent-hud/workspace"
 )
 
-const timeout = 10 * time.Second
+const (
+	timeout       = 10 * time.Second
+	submoduleMode = "160000"
+)
 
 // Repo runs git in one work tree. It knows the settings as they were at Open, so open one for each piece of work.
 type Repo struct {
-	root        string
-	isSubmodule bool
+	root   string
+	gitDir string // relative to root; empty if git is to find it
 	// driverKeys are the settings that name a program, here and in every submodule.
 	driverKeys []string
 	// filters holds the names of the filters that would have run on a file on its way into git.
 	filters    map[string]bool
 	tracked    []string
+	unwatched  []string         // tracked files that git was told not to look at
 	submodules map[string]*Repo // those that are checked out, by path
 }
 
@@ -40,6 +44,15 @@ func Open(ctx context.Context, root string) (*Repo, error) {
 	return r, nil
 }
 
+// OpenOwn returns a Repo for a bare repository that this program made, and whose settings name no program.
+func OpenOwn(dir string) *Repo { return &Repo{root: dir, gitDir: "."} }
+
+// Root is the top of the work tree.
+func (r *Repo) Root() string { return r.root }
+
+// Submodules returns the submodules that are checked out, by path.
+func (r *Repo) Submodules() map[string]*Repo { return r.submodules }
+
 func (r *Repo) load(ctx context.Context) error {
 	keys, err := r.list(ctx, "config", "--list", "--name-only", "-z")
 	if err != nil {
@@ -47,7 +60,7 @@ func (r *Repo) load(ctx context.Context) error {
 	}
 	r.driverKeys, r.filters = findDrivers(keys)
 
-	entries, err := r.list(ctx, "ls-files", "--stage", "-z")
+	entries, err := r.list(ctx, "ls-files", "--stage", "-v", "-z")
 	if err != nil {
 		return err
 	}
@@ -55,10 +68,14 @@ func (r *Repo) load(ctx context.Context) error {
 	for _, entry := range entries {
 		_, path, _ := strings.Cut(entry, "\t")
 		r.tracked = append(r.tracked, path)
-		if !strings.HasPrefix(entry, "160000 ") {
+		if tag, rest, _ := strings.Cut(entry, " "); !strings.HasPrefix(rest, submoduleMode) {
+			if tag == "h" || tag == "s" || tag == "S" { // assume-unchanged, skip-worktree
+				r.unwatched = append(r.unwatched, path)
+			}
 			continue
 		}
-		sub := &Repo{root: filepath.Join(r.root, path), isSubmodule: true}
+		// Naming the directory skips the check of its owner. git also trusts the submodules of a trusted repository.
+		sub := &Repo{root: filepath.Join(r.root, path), gitDir: ".git"}
 		if !workspace.IsCheckout(sub.root) || isSymlink(sub.root) {
 			continue
 		}
@@ -75,9 +92,10 @@ func (r *Repo) load(ctx context.Context) error {
 
 // Command is one run of git.
 type Command struct {
-	Args  []string
-	Env   []string // added to the environment, such as GIT_INDEX_FILE
-	Stdin io.Reader
+	Args     []string
+	Settings []string // key=value, as for -c
+	Env      []string // added to the environment, such as GIT_INDEX_FILE
+	Stdin    io.Reader
 }
 
 // Run returns the output of a git command that needs no network. Files are read as they are on disk, unfiltered.
@@ -87,8 +105,11 @@ func (r *Repo) Run(ctx context.Context, c Command) (string, error) {
 	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
 	place := []string{"-C", r.root}
-	if r.isSubmodule {
-		place = append(place, "--git-dir=.git") // as git does, which trusts the submodules of a trusted repository
+	if r.gitDir != "" {
+		place = append(place, "--git-dir="+r.gitDir)
+	}
+	for _, setting := range c.Settings {
+		place = append(place, "-c", setting)
 	}
 	var stdout, stderr strings.Builder
 	cmd := exec.CommandContext(ctx, "git", slices.Concat(place, emptyingOptions(r.driverKeys), c.Args)...)
@@ -103,10 +124,11 @@ func (r *Repo) Run(ctx context.Context, c Command) (string, error) {
 // list runs a command whose output is entries that end in NUL.
 func (r *Repo) list(ctx context.Context, args ...string) ([]string, error) {
 	out, err := r.Run(ctx, Command{Args: args})
-	return splitEntries(out), err
+	return Entries(out), err
 }
 
-func splitEntries(out string) []string {
+// Entries splits the output of a command that was given -z.
+func Entries(out string) []string {
 	entries := strings.Split(out, "\x00")
 	return entries[:len(entries)-1]
 }

@@ -83,24 +83,16 @@ func onlyContentDiffers(entry string) (path string, ok bool) {
 
 // countUnsure counts the paths that may differ only because their filter did not run.
 func (r *Repo) countUnsure(ctx context.Context, paths []string) (n int, _ error) {
-	var files strings.Builder
+	var files []string
 	for _, path := range paths {
 		if sub := r.submodules[path]; sub == nil {
-			files.WriteString(path + "\x00")
+			files = append(files, path)
 		} else if status, _, err := sub.status(ctx); err != nil {
 			return 0, err
 		} else if status.Changed == 0 {
 			n++
 		}
 	}
-	if len(r.filters) == 0 || files.Len() == 0 {
-		return n, nil
-	}
-	out, err := r.Run(ctx, Command{Args: []string{"check-attr", "--stdin", "-z", "filter"}, Stdin: strings.NewReader(files.String())})
-	for i, field := range splitEntries(out) {
-		if i%3 == 2 && r.filters[field] { // path, attribute, value
-			n++
-		}
-	}
-	return n, err
+	filtered, err := r.withFilter(ctx, files)
+	return n + len(filtered), err
 }

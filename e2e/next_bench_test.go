@@ -26,10 +26,7 @@ func BenchmarkNext(b *testing.B) {
 	r.Client()
 	inTmux := []string{"TMUX=" + claude.Format("#{socket_path},#{pid},0")}
 	ratios(b, [2]string{"next", "empty"}, func(int) float64 {
-		ms := wallMS(b, r.Command(program, "next"), inTmux, nil)
-		for _, command := range []string{"select-window", "select-pane", "switch-client"} {
-			ms -= wallMS(b, r.Command("tmux", command, "-t", claude.ID), inTmux, nil)
-		}
-		return ms
+		tmux := r.Command("tmux", "select-window", "-t", claude.ID, ";", "select-pane", "-t", claude.ID, ";", "switch-client", "-t", claude.ID)
+		return wallMS(b, r.Command(program, "next"), inTmux, nil) - wallMS(b, tmux, inTmux, nil)
 	}, func(int) float64 { return wallMS(b, r.Command(empty), nil, nil) })
 }

@@ -1,6 +1,7 @@
 package terminal
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"strconv"
@@ -78,16 +79,14 @@ func (t tmux) waitGone(ctx context.Context, pane registry.PaneID, _ proc.ID) err
 }
 
 func (t tmux) focus(ctx context.Context, pane, from registry.PaneID) error {
-	for _, command := range []string{"select-window", "select-pane"} {
-		if _, err := t.run(ctx, pane, command, "-t", pane.Pane); err != nil {
-			return err
-		}
-	}
+	selects := [][]string{{"select-window", "-t", pane.Pane}, {"select-pane", "-t", pane.Pane}}
 	if from.Server != pane.Server {
-		return errOtherWindow
+		return cmp.Or(t.runAll(ctx, pane, selects...), errOtherWindow)
 	}
-	_, _ = t.run(ctx, pane, "switch-client", "-t", pane.Pane) // It fails if no client is attached, which is fine.
-	return nil
+	if t.runAll(ctx, pane, append(selects, []string{"switch-client", "-t", pane.Pane})...) == nil {
+		return nil
+	}
+	return t.runAll(ctx, pane, selects...) // The switch fails if no client is attached, which is fine.
 }
 
 func (t tmux) visible(ctx context.Context, pane registry.PaneID) (bool, error) {

@@ -66,7 +66,7 @@ func (r *reader) reloadRecord() (changed bool) {
 	}
 	r.rec, r.exitedAt = rec, time.Time{}
 	if r.host, _ = all.Named(rec.Host); r.host != nil {
-		r.window = host.ContextWindow(r.host, rec)
+		r.window = host.ContextWindow(r.host, rec, host.NoBudget)
 	}
 	// A resume brings a new process to the same files, which need not be read again.
 	if moved || r.resumeSource(r.sourceProgress()) != nil {

@@ -71,8 +71,8 @@ func FindCard(h Host, rec registry.Record, budget int64) CardState {
 
 // ContextSizer is a Host whose settings affect how much context a session may use.
 type ContextSizer interface {
-	// ContextWindow reads those settings for a session.
-	ContextWindow(registry.Record) WindowFunc
+	// ContextWindow reads those settings for a session. It passes over a growing file of more than budget bytes.
+	ContextWindow(rec registry.Record, budget int64) WindowFunc
 }
 
 // WindowFunc returns a model's context window. Size is the one that the agent reported, or 0.
@@ -80,9 +80,9 @@ type ContextSizer interface {
 type WindowFunc func(model string, size int, version string) session.Window
 
 // ContextWindow returns how to size a session's context. The default is the reported size.
-func ContextWindow(h Host, rec registry.Record) WindowFunc {
+func ContextWindow(h Host, rec registry.Record, budget int64) WindowFunc {
 	if sizer, ok := h.(ContextSizer); ok {
-		return sizer.ContextWindow(rec)
+		return sizer.ContextWindow(rec, budget)
 	}
 	return func(_ string, size int, _ string) session.Window {
 		return session.Window{Tokens: size, Kind: session.ModelSize}

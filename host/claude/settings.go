@@ -38,11 +38,11 @@ type windowSettings struct {
 }
 
 // ContextWindow implements host.ContextSizer.
-func (Host) ContextWindow(rec registry.Record) host.WindowFunc {
-	return readWindowSettings(rec, rec.Process.Args(), managedDir()).window
+func (Host) ContextWindow(rec registry.Record, budget int64) host.WindowFunc {
+	return readWindowSettings(rec, rec.Process.Args(), managedDir(), budget).window
 }
 
-func readWindowSettings(rec registry.Record, args []string, managed string) (w windowSettings) {
+func readWindowSettings(rec registry.Record, args []string, managed string, budget int64) (w windowSettings) {
 	var model string
 	var automatic gjson.Result
 	for _, get := range settingLayers(rec, args, managed) {
@@ -56,7 +56,7 @@ func readWindowSettings(rec registry.Record, args []string, managed string) (w w
 		w.compactAt = tokens
 	}
 	if !automatic.Exists() {
-		automatic = userState(rec.Env, "autoCompactEnabled")
+		automatic = userState(rec.Env, "autoCompactEnabled", budget)
 	}
 	w.manual = automatic.Type == gjson.False || isOn(rec.Env[noCompactEnv]) || isOn(rec.Env[noAutoCompactEnv])
 	w.longContext = strings.HasSuffix(strings.ToLower(cmp.Or(flagValue(args, "--model"), rec.Env[modelEnv], model)), longContextMark)
@@ -68,9 +68,9 @@ func userStatePath(env map[string]string) string {
 	return filepath.Join(cmp.Or(env[configDirEnv], env["HOME"]), ".claude.json")
 }
 
-// userState reads one member quickly enough for the status line, though the file grows to many megabytes.
-func userState(env map[string]string, name string) gjson.Result {
-	raw, _ := regular.Read(userStatePath(env), fifo.LineLimit)
+// userState reads one member of a file that grows to many megabytes.
+func userState(env map[string]string, name string, budget int64) gjson.Result {
+	raw, _ := regular.Read(userStatePath(env), min(budget, fifo.LineLimit))
 	if !bytes.Contains(raw, []byte(name)) {
 		return gjson.Result{}
 	}

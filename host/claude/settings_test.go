@@ -1,6 +1,7 @@
 package claude
 
 import (
+	"os"
 	"path/filepath"
 	"runtime"
 	"strings"
@@ -92,8 +93,22 @@ func TestTheWindowFollowsArgumentsAndManagedSettings(t *testing.T) {
 			}
 		}
 		rec := registry.Record{Dir: dir, Env: map[string]string{"HOME": home}}
-		if got := readWindowSettings(rec, strings.Fields(c.args), dir); got != c.want {
+		if got := readWindowSettings(rec, strings.Fields(c.args), dir, host.NoBudget); got != c.want {
 			t.Errorf("%q with %q: got %+v, want %+v", c.args, c.managedFile, got, c.want)
+		}
+	}
+}
+
+func TestAUserStateOverTheBudgetIsNotRead(t *testing.T) {
+	dir := t.TempDir()
+	rec := registry.Record{Env: map[string]string{configDirEnv: dir}}
+	const state = `{"autoCompactEnabled":false}`
+	if err := os.WriteFile(userStatePath(rec.Env), []byte(state), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	for budget, want := range map[int64]bool{int64(len(state)): true, int64(len(state)) - 1: false} {
+		if got := readWindowSettings(rec, nil, dir, budget).manual; got != want {
+			t.Errorf("with a budget of %d, manual is %v", budget, got)
 		}
 	}
 }

@@ -39,7 +39,7 @@ func (p *replay) checkServers(rec registry.Record) {
 
 func (p *replay) checkWindow(rec registry.Record, model string) {
 	const size = 200_000
-	window := host.ContextWindow(p.Host, rec)
+	window := host.ContextWindow(p.Host, rec, host.NoBudget)
 	if w := window(model, size, ""); w.Tokens > size || w.Reserve < 0 || w.Reserve >= w.Tokens {
 		p.t.Errorf("a model of %d tokens has the window %+v", size, w)
 	}

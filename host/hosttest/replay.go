@@ -124,7 +124,7 @@ func (p *replay) summarize(batches ...[]session.Event) map[string]session.Summar
 			}
 		}
 		sum := state.Summary()
-		sum.Context = sum.Context.WithWindow(host.ContextWindow(p.Host, rec)(sum.Model, sum.Context.Size, sum.Context.HostVersion))
+		sum.Context = sum.Context.WithWindow(host.ContextWindow(p.Host, rec, host.NoBudget)(sum.Model, sum.Context.Size, sum.Context.HostVersion))
 		for i, file := range sum.Files {
 			sum.Files[i].Path = workspace.Relative(rec.Root, workspace.Abs(rec.Dir, file.Path))
 		}

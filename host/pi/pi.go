@@ -51,7 +51,7 @@ func home(env map[string]string, path string) string {
 }
 
 // ContextWindow implements host.ContextSizer. pi measures against the model's size.
-func (Host) ContextWindow(rec registry.Record) host.WindowFunc {
+func (Host) ContextWindow(rec registry.Record, _ int64) host.WindowFunc {
 	reserve, manual := 16384, false
 	for _, dir := range []string{agentDir(rec.Env), ".pi"} {
 		settings := host.ReadJSON(filepath.Join(workspace.Abs(rec.Dir, dir), "settings.json"))

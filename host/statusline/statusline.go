@@ -18,6 +18,9 @@ import (
 	"agent-hud/theme"
 )
 
+// settingsBudget keeps the line's work constant. What a larger file would say, the host's own percentage corrects.
+const settingsBudget = 256 << 10
+
 // Run serves one call on the standard streams. Given the user's own command, it returns only if that
 // cannot be started. Errors go to the log.
 func Run(h host.StatusLineHost, userCommand string) {
@@ -44,7 +47,7 @@ func load(h host.Host, figures session.Event, now time.Time) line {
 	rec, err := registry.Load(figures.Session)
 	if err == nil {
 		context := &l.session.Context
-		*context = context.WithWindow(host.ContextWindow(h, rec)(l.session.Model, context.Size, context.HostVersion))
+		*context = context.WithWindow(host.ContextWindow(h, rec, settingsBudget)(l.session.Model, context.Size, context.HostVersion))
 		if gate := client.ForCaller(rec.Root); gate.Watched {
 			l.graph = gate.State
 		}

@@ -111,7 +111,7 @@ func (s scene) details(r row, width int) (lines []line) {
 	if !strings.Contains(s.table([]row{r}, s.innerWidth())[0].String(), r.full) {
 		lines = s.wrap(theme.Text, r.full, width, 12)
 	}
-	return append(lines, s.wrapFacts(r.facts, width)...)
+	return slices.Concat(lines, s.wrap(theme.Text, r.note, width, 6), s.wrapFacts(r.facts, width))
 }
 
 // wrapFacts lists facts on as many lines as they need, and never breaks one.

@@ -44,6 +44,7 @@ var exampleGroups = []struct {
 	{"browser", theme.Unicode(), browserExamples()},
 	{"sessions", theme.Unicode(), sessionExamples()},
 	{"attention", theme.Unicode(), attentionExamples()},
+	{"changes", theme.Unicode(), changeExamples()},
 	{"strip", theme.Unicode(), stripExamples()},
 }
 
@@ -120,7 +121,7 @@ func browserExamples() (all []example) {
 			return f
 		}})
 	}
-	return append(all, example{"help", fullSnapshot(), 26, widths, scene.helpScreen})
+	return append(all, example{"help", fullSnapshot(), 31, widths, scene.helpScreen})
 }
 
 func sessionExamples() []example {

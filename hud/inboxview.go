@@ -127,6 +127,9 @@ func (b inbox) list(l inboxLayout) (lines []line) {
 				styled(format.PercentRole(o.Context.Percent, theme.Muted), format.Percent(o.Context, b.th.Glyphs)).padLeft(percentColumn+1),
 				styled(theme.Muted, format.Cost(o.Cost, b.th.Glyphs)).padLeft(costColumn+1), figures)
 		}
+		if files := finishedFiles(o); files != nil {
+			figures = concat(files, space(1), figures)
+		}
 		head := concat(r.mark, space(1), r.label.pad(projectWidth+2))
 		drawn := []line{b.justify(concat(head, r.text), figures, l.width), concat(space(r.mark.width()+1), why).cut(l.width, b.th.Ellipsis)}
 		if l.rowHeight == 1 {

@@ -25,6 +25,8 @@ func actions() []action {
 	return []action{
 		bind("n", "most urgent", (*model).jumpToUrgent, "n"),
 		bind("1-9", "go to a session", nil),
+		bind("t", "turns", (*model).openTurns, "t"),
+		bind("a", "all turns' files", (*model).toggleScope, "a"),
 		bind("tab", "next section", cycle(1), "tab", "right", "l"),
 		bind("", "", (*model).enter, "enter"),
 		bind("shift+tab", "previous one", cycle(-1), "shift+tab", "left", "h"),

@@ -43,7 +43,7 @@ func (m *model) openLayout() tea.Cmd {
 // layout list, or else the one that is open.
 func layoutAction(change func(l *config.Layout, section string)) func(*model) tea.Cmd {
 	return func(m *model) tea.Cmd {
-		if m.help || m.cursor.title == "" {
+		if m.help || m.cursor.title == "" || m.cursor.title == turnsTitle {
 			return nil
 		}
 		section := configName(m.cursor.title)

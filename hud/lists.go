@@ -12,10 +12,8 @@ import (
 	"agent-hud/theme"
 )
 
-const filesTitle = "Files"
-
-// The most rows in the overview.
-const todosShown, filesShown = 3, 6
+// todosShown is the most rows in the overview.
+const todosShown = 3
 
 func (s scene) agentsSection(width int) section {
 	agents := slices.Clone(s.Session.Agents)
@@ -117,30 +115,6 @@ func (s scene) todoRow(t session.Todo) row {
 	return r
 }
 
-func (s scene) filesSection(int) section {
-	files := s.Session.Files
-	if len(files) == 0 {
-		return section{}
-	}
-	var total session.File
-	for _, f := range files {
-		total.Added, total.Removed = total.Added+f.Added, total.Removed+f.Removed
-	}
-	return section{
-		title:   filesTitle,
-		summary: join(space(2), styled(theme.Muted, fmt.Sprintf("%d edited", len(files))), s.lineCounts(total)),
-		size:    len(files),
-		row: func(i int) row {
-			f := files[i]
-			return row{
-				key: f.Path, mark: styled(theme.Muted, s.th.Dot), text: pathLine(f.Path), isPath: true, figure: s.lineCounts(f),
-				full: f.Path, facts: []string{plural(f.Added, "line") + " added", fmt.Sprintf("%d removed", f.Removed)},
-			}
-		},
-		overview: firstIndexes(min(len(files), filesShown)),
-	}
-}
-
 func (s scene) mcpSection(int) section {
 	if len(s.MCP) == 0 {
 		return section{}
@@ -176,21 +150,4 @@ func (s scene) serverRow(m session.Server) row {
 
 func (s scene) fraction(done, all int) line {
 	return concat(styled(s.figureRole(theme.Text), strconv.Itoa(done)), styled(theme.Muted, "/"+strconv.Itoa(all)+" done"))
-}
-
-func (s scene) lineCounts(f session.File) line {
-	var added, removed line
-	if f.Added > 0 {
-		added = styled(s.figureRole(theme.Good), "+"+strconv.Itoa(f.Added))
-	}
-	if f.Removed > 0 {
-		removed = styled(s.figureRole(theme.Bad), s.th.Minus+strconv.Itoa(f.Removed))
-	}
-	return join(space(1), added, removed)
-}
-
-// pathLine shows a path with its directory muted.
-func pathLine(name string) line {
-	i := strings.LastIndexByte(name, '/') + 1
-	return concat(styled(theme.Muted, name[:i]), styled(theme.Text, name[i:]))
 }

@@ -123,7 +123,7 @@ func (m *model) openSection() (section, bool) {
 	if m.cursor.title == "" {
 		return section{}, false
 	}
-	return m.cursor.find(append(m.sections(), m.layoutSection()))
+	return m.cursor.find(append(m.sections(), m.layoutSection(), m.turnsSection()))
 }
 
 // scheduleRedraw sets the pane's only timer, for when something on screen goes out of date.

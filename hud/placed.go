@@ -25,8 +25,11 @@ func (p *placedSection) requests() []lineRequest {
 	for i := range p.overview {
 		rowRank, sublineRank := p.rowRanks(i)
 		if requests = append(requests, lineRequest{rowRank, p.column, &p.rowLines}); i < p.withSubline {
-			requests = append(requests, lineRequest{sublineRank, p.column, &p.sublines})
-			if r := p.row(p.overview[i]); r.subline.width() > r.sublineWidth(p.width) {
+			r := p.row(p.overview[i])
+			if r.subline != nil {
+				requests = append(requests, lineRequest{sublineRank, p.column, &p.sublines})
+			}
+			if r.subline.width() > r.sublineWidth(p.width) {
 				requests = append(requests, lineRequest{max(sublineRank, rankPending), p.column, &p.wrappedLines})
 			}
 		}
@@ -100,10 +103,11 @@ func (s scene) drawSection(p *placedSection) []line {
 	for i, index := range shown {
 		rows[i] = p.row(index)
 	}
-	spare := p.wrappedLines
+	sublinesLeft, spare := p.sublines, p.wrappedLines
 	for i, l := range s.table(rows, width) {
 		rowLines := []line{l}
-		if i < p.sublines {
+		if sublinesLeft > 0 && rows[i].subline != nil {
+			sublinesLeft--
 			sublines := s.sublines(rows[i], width, spare > 0)
 			rowLines, spare = append(rowLines, sublines...), spare-max(len(sublines)-1, 0)
 		}

@@ -24,6 +24,7 @@ type scene struct {
 	width, height int     // a height of 0 is unlimited
 	demo          bool    // the session is a recording
 	interactive   bool    // there is a keyboard, and a screen to fill
+	wholeSession  bool    // Files lists the changes of all turns
 	question      warning // shown until the next key
 	actionError   string  // why the last key's action failed
 }

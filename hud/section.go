@@ -45,9 +45,9 @@ type row struct {
 	isPath  bool
 	figure  line
 	subline line
-	// full and facts are shown under the row when the cursor is on it.
-	full  string
-	facts []string
+	// full, note and facts are shown under the row when the cursor is on it.
+	full, note string
+	facts      []string
 }
 
 // panel makes a section for a given width. An empty section has no title.

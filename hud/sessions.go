@@ -106,12 +106,25 @@ func (s scene) sessionRow(o session.Summary, width int) row {
 	percent, cost := format.Percent(o.Context, s.th.Glyphs), format.Cost(o.Cost, s.th.Glyphs)
 	if !s.fitsTable(width) {
 		r.facts = append(r.facts, "context "+percent, "cost "+cost)
+		if files := finishedFiles(o); files != nil && width >= narrowWidth {
+			r.figure = concat(files, r.figure.padLeft(len(" 59m")))
+		} else {
+			r.facts = append(r.facts, files.String())
+		}
 		return r
 	}
 	agent := styled(theme.Muted, cmp.Or(fitModelName(o.Model, modelColumn), o.Host)).cut(modelColumn, s.th.Ellipsis)
-	r.figure = concat(styled(state.role, state.word).pad(stateColumn), agent.pad(modelColumn),
+	r.figure = concat(join(space(2), finishedFiles(o), styled(state.role, state.word).pad(stateColumn)), agent.pad(modelColumn),
 		styled(theme.Muted, percent).padLeft(percentColumn), styled(theme.Muted, cost).padLeft(costColumn), r.figure.padLeft(ageColumn))
 	return r
+}
+
+// finishedFiles counts the files that a session's last turn changed. It is empty once the next turn has begun.
+func finishedFiles(o session.Summary) line {
+	if o.Phase == session.Active || o.Phase == session.Waiting {
+		return nil
+	}
+	return fileCount(o.ChangedFiles)
 }
 
 // fitsTable reports whether there is room for a column for each fact.

@@ -101,7 +101,7 @@ func (s scene) callRow(c session.Call, width int) row {
 	case session.Done:
 		r.mark = styled(s.figureRole(theme.Good), s.th.Done)
 		if c.Edit != nil {
-			r.figure = s.lineCounts(*c.Edit)
+			r.figure = s.lineCounts(c.Edit.Added, c.Edit.Removed)
 		} else if width >= narrowWidth && elapsed != "0.0s" {
 			r.figure = styled(theme.Muted, elapsed)
 		}

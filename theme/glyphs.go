@@ -5,7 +5,7 @@ type Glyphs struct {
 	Live, Rest, Stop, Attention, Question string // a session or a server
 	Running, Done, Failed, Skipped, Open  string // a row
 	Prompt, Cursor                        string
-	Ahead, Behind, Minus                  string
+	Ahead, Behind, Minus, Moved           string
 	Unknown, Ellipsis, Dot                string
 	Rule, Filled, Track                   string
 	Levels                                []string // a sparkline's, lowest first
@@ -18,7 +18,7 @@ func Unicode() Glyphs {
 		Live: "●", Rest: "○", Stop: "■", Attention: "!", Question: "?",
 		Running: "▸", Done: "✓", Failed: "×", Skipped: "–", Open: "○",
 		Prompt: "›", Cursor: "▌",
-		Ahead: "↑", Behind: "↓", Minus: "−",
+		Ahead: "↑", Behind: "↓", Minus: "−", Moved: "→",
 		Unknown: "–", Ellipsis: "…", Dot: "·",
 		Rule: "─", Filled: "■", Track: "·",
 		Levels:  []string{"▁", "▂", "▃", "▄", "▅", "▆", "▇"},
@@ -32,7 +32,7 @@ func ASCII() Glyphs {
 		Live: "*", Rest: "o", Stop: "#", Attention: "!", Question: "?",
 		Running: ">", Done: "+", Failed: "x", Skipped: "-", Open: "o",
 		Prompt: ">", Cursor: "|",
-		Ahead: "+", Behind: "-", Minus: "-",
+		Ahead: "+", Behind: "-", Minus: "-", Moved: ">",
 		Unknown: "-", Ellipsis: "...", Dot: "|",
 		Rule: "-", Filled: "#", Track: ".",
 		Levels:  []string{"_", ".", "-", "=", "^"},

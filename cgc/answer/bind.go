@@ -83,6 +83,9 @@ func (l link) row() Row {
 
 // linksTo returns the calls of the targets, which share a name: the best one of each line.
 func (e *evidence) linksTo(targets []search.Definition) []link {
+	if len(targets) == 0 {
+		return nil
+	}
 	var links []link
 	for _, o := range e.calls(targets[0].Name) {
 		if b, found := e.bind(o, targets); found {

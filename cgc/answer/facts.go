@@ -26,6 +26,8 @@ type request struct {
 	defined, called, calling []string
 	// Every function, and every type's bases.
 	functions, bases bool
+	// wait is for a question that the search cannot answer alone.
+	wait bool
 }
 
 type facts struct {
@@ -84,7 +86,7 @@ func (q *inquiry) read(ctx context.Context, r request) (facts, error) {
 	}
 	// An answer that has begun with the graph ends with it, and only the graph can list every function.
 	ask := q.Graph.CallNow
-	if q.gate.State != "" || r.functions {
+	if q.gate.State != "" || r.functions || r.wait {
 		ask = q.Graph.Call
 	}
 	result, err := ask(ctx, cgc.Call{Name: cgc.FactsTool, Arguments: map[string]any{

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"io"
 	"io/fs"
+	"maps"
 	"os"
 	"path"
 	"path/filepath"
@@ -38,7 +39,8 @@ type project struct {
 	root      string
 	paths     []string // in order
 	manifests []string
-	files     map[string]*file // nil for one that cannot be read
+	texts     map[string][]byte // in place of the source on disk
+	files     map[string]*file  // nil for one that cannot be read
 	skipped   set
 	kept      atomic.Int64
 
@@ -54,14 +56,21 @@ type project struct {
 	expanding    expansion
 }
 
-func openProject(ctx context.Context, root string) (*project, error) {
+func openProject(ctx context.Context, root string, texts map[string][]byte) (*project, error) {
 	all, err := listTracked(ctx, root)
 	if err != nil {
 		if all, err = listOnDisk(ctx, root); err != nil {
 			return nil, err
 		}
 	}
-	return newProject(root, all), nil
+	p := newProject(root, slices.AppendSeq(all, maps.Keys(texts)))
+	p.texts = texts
+	// A nil text stands for no file at all, so no import may lead to it.
+	p.paths = slices.DeleteFunc(p.paths, func(name string) bool {
+		text, given := texts[name]
+		return given && text == nil
+	})
+	return p, nil
 }
 
 func newProject(root string, all []string) *project {
@@ -122,6 +131,9 @@ func listOnDisk(ctx context.Context, root string) ([]string, error) {
 
 // read returns a file's text in buffer. A binary file, a link and a file that is gone have none, and are no error.
 func (p *project) read(name string, buffer *bytes.Buffer) ([]byte, error) {
+	if text := p.texts[name]; text != nil {
+		return text, nil
+	}
 	source, size, err := regular.Open(filepath.Join(p.root, name), os.O_RDONLY|syscall.O_NOFOLLOW)
 	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ELOOP) || errors.Is(err, regular.ErrNotRegular) {
 		return nil, nil

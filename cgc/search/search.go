@@ -80,7 +80,12 @@ type place struct {
 // Find searches the source files under root for unqualified names, all in one pass.
 // It leaves out what git ignores, installed packages and other checkouts.
 func Find(ctx context.Context, root string, names ...string) (*Result, error) {
-	p, err := openProject(ctx, root)
+	return FindWith(ctx, root, nil, names...)
+}
+
+// FindWith is Find as if some files had the given texts, whether or not they are on disk.
+func FindWith(ctx context.Context, root string, texts map[string][]byte, names ...string) (*Result, error) {
+	p, err := openProject(ctx, root, texts)
 	if err != nil {
 		return nil, err
 	}

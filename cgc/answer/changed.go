@@ -1,0 +1,112 @@
+package answer
+
+import (
+	"context"
+	"slices"
+
+	"agent-hud/cgc"
+	"agent-hud/cgc/client"
+	"agent-hud/cgc/search"
+	"agent-hud/session"
+)
+
+const (
+	maxChangedFunctions = 200
+	maxChangedCallers   = 500
+)
+
+// ChangedFile is a file's text before and after a change. A side is nil if the file did not exist,
+// and both are if it is not source. A renamed file is one that went and one that came.
+type ChangedFile struct {
+	Path          string // relative to the workspace
+	Before, After []byte
+}
+
+// HasGraph reports whether a workspace has a graph to ask, for the price of one file read.
+func HasGraph(root string) bool {
+	return slices.Contains([]cgc.State{cgc.Clean, cgc.Drift, cgc.Syncing}, client.Recorded(root).State)
+}
+
+// CallersOfChanges returns the direct, resolved calls of the functions that were changed or removed, in the files
+// that are not listed. Those of removed functions come first. It returns nil if they cannot be known.
+func CallersOfChanges(ctx context.Context, root string, files []ChangedFile) (callers []session.Caller, err error) {
+	if !HasGraph(root) {
+		return nil, nil
+	}
+	err = client.OnBehalf(root, func(graph client.Client, _ context.Context) (_ cgc.Gate, err error) {
+		callers, err = Asker{Root: root, Graph: graph}.callersOfChanges(ctx, files)
+		return cgc.Gate{}, err
+	})
+	return callers, err
+}
+
+func (a Asker) callersOfChanges(ctx context.Context, files []ChangedFile) ([]session.Caller, error) {
+	diff, err := compareFunctions(ctx, files)
+	if err != nil {
+		return nil, err
+	}
+	if len(diff.changed) == 0 {
+		return []session.Caller{}, nil
+	}
+	q, names := a.inquire(), namesOf(diff.changed)
+	now, err := q.gather(ctx, names, request{defined: names, called: names, wait: true})
+	if err != nil || !now.hasGraph {
+		return nil, err
+	}
+	var gone []search.Definition
+	var ofChanged []link
+	for _, function := range diff.changed {
+		if targets := now.definitionsOf(function); len(targets) > 0 {
+			ofChanged = append(ofChanged, now.linksTo(targets)...)
+		} else {
+			gone = append(gone, function)
+		}
+	}
+	ofGone, err := q.linksToGone(ctx, gone, diff, now)
+	if err != nil {
+		return nil, err
+	}
+	callers := []session.Caller{}
+	for _, l := range slices.Concat(ofGone, ofChanged) {
+		if _, touched := diff.before[l.Path]; !touched && l.certainty == Resolved && len(callers) < maxChangedCallers {
+			symbol := Symbol{Name: l.target.Name}
+			if l.target.Owner != "" {
+				symbol.Scope = []string{l.target.Owner}
+			}
+			callers = append(callers, session.Caller{Symbol: symbol.String(), Path: l.Path, Line: l.Line, DefinedIn: l.target.Path})
+		}
+	}
+	return callers, nil
+}
+
+// linksToGone finds the calls of functions that the graph no longer has, by searching the source as it was.
+func (q *inquiry) linksToGone(ctx context.Context, gone []search.Definition, diff functionDiff, now *evidence) ([]link, error) {
+	if len(gone) == 0 {
+		return nil, nil
+	}
+	found, err := search.FindWith(ctx, q.Root, diff.before, namesOf(gone)...)
+	if err != nil {
+		return nil, err
+	}
+	then := q.join(found, facts{})
+	var links []link
+	for _, function := range gone {
+		// A call that has followed the function to another file is as it was.
+		followed := map[site]bool{}
+		for _, moved := range diff.movedTo[function] {
+			for _, l := range now.linksTo(now.definitionsOf(moved)) {
+				followed[siteOf(l.Occurrence)] = l.certainty == Resolved
+			}
+		}
+		all := then.linksTo(then.definitionsOf(function))
+		links = append(links, slices.DeleteFunc(all, func(l link) bool { return followed[siteOf(l.Occurrence)] })...)
+	}
+	return links, nil
+}
+
+// definitionsOf finds a function that is given without its line.
+func (e *evidence) definitionsOf(function search.Definition) []search.Definition {
+	return slices.DeleteFunc(slices.Clone(e.definitions(function.Name)), func(d search.Definition) bool {
+		return d.Path != function.Path || d.Owner != function.Owner
+	})
+}

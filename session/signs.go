@@ -6,13 +6,19 @@ import (
 	"time"
 )
 
-// signTextsKept is how many of the latest signs keep their text. A turn leaves about six, from both sources.
-const signTextsKept = 8 * turnsKept
+// Only the latest signs keep their text, since each must be masked.
+const (
+	// startsWithText is for each source, and allows for prompts that began no turn.
+	startsWithText = turnsKept + turnsKept/10
+	// signsWithText allows for eight a turn, from both sources.
+	signsWithText = 8 * turnsKept
+)
 
 // signLog keeps the signs of the main thread's turns beginning and ending. A late one may split or join
 // turns, so they are put together only for a summary. Old ones stay, without their text, for the numbering.
 type signLog struct {
 	Sorted, Added []sign
+	TextsFrom     int // in Sorted
 }
 
 type sign struct {
@@ -65,7 +71,7 @@ func (l *signLog) apply(e Event) {
 	}
 	s.Keys = keysOf(e)
 	// Sorting goes over everything, so it must get rarer as the log grows.
-	if l.Added = append(l.Added, s); len(l.Added) > max(signTextsKept, len(l.Sorted)/4) {
+	if l.Added = append(l.Added, s); len(l.Added) > max(signsWithText, len(l.Sorted)/4) {
 		l.sort()
 	}
 }
@@ -80,9 +86,25 @@ func (l *signLog) sort() {
 	slices.SortFunc(l.Sorted[from:], compareSigns)
 	unique := slices.CompactFunc(l.Sorted[from:], func(a, b sign) bool { return compareSigns(a, b) == 0 })
 	l.Sorted = l.Sorted[:from+len(unique)]
-	for i := range max(0, len(l.Sorted)-signTextsKept) {
+	l.TextsFrom = textsFrom(l.Sorted)
+	for i := range l.TextsFrom {
 		l.Sorted[i].Text = ""
 	}
+}
+
+func textsFrom(signs []sign) int {
+	// A prompt and a wake are counted apart, as some hosts give both for one turn.
+	var hooked, logged [signWoken + 1]int
+	for i := len(signs) - 1; i > 0; i-- {
+		s, counts := &signs[i], &hooked
+		if s.FromTranscript {
+			counts = &logged
+		}
+		if counts[s.Kind]++; s.Kind >= signPrompt && counts[s.Kind] == startsWithText || len(signs)-i == signsWithText {
+			return i
+		}
+	}
+	return 0
 }
 
 func compareSigns(a, b sign) int {
@@ -102,15 +124,15 @@ func compareSigns(a, b sign) int {
 
 // textsSince is the time from which signs have their text.
 func (l *signLog) textsSince() time.Time {
-	if len(l.Sorted) <= signTextsKept {
+	if l.TextsFrom == 0 {
 		return time.Time{}
 	}
-	return fromNanos(l.Sorted[len(l.Sorted)-signTextsKept].At)
+	return fromNanos(l.Sorted[l.TextsFrom].At)
 }
 
 func (l *signLog) mask() {
 	l.sort()
-	for i := max(0, len(l.Sorted)-signTextsKept); i < len(l.Sorted); i++ {
+	for i := l.TextsFrom; i < len(l.Sorted); i++ {
 		if s := &l.Sorted[i]; !s.Masked {
 			s.Text, s.Masked = Preview(s.Text), true
 		}

@@ -32,7 +32,7 @@ type TurnRecord struct {
 func (s *State) timeline(latest Turn) []TurnRecord {
 	signs := s.Signs.Sorted
 	work := workBetween(signs, &s.Tools.Times, &s.Spending.Times)
-	var split turnSplitter
+	split := turnSplitter{finished: make([]TurnRecord, 0, min(len(signs)/2, 2*turnsKept))}
 	split.addWork(work[0])
 	for i, sign := range signs {
 		if sign.Kind == signPrompt && s.Prompts.overruled(sign.Keys, sign.FromTranscript) {

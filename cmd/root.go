@@ -40,6 +40,7 @@ func Root() *cobra.Command {
 		newSessionsCommand(),
 		newInboxCommand(),
 		newReportCommand(),
+		newChangesCommand(),
 		newNextCommand(),
 		newTmuxCommand(),
 		newStatusLineCommand(),

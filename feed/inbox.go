@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"agent-hud/history/changes"
 	"agent-hud/internal/proc"
 	"agent-hud/internal/registry"
 	"agent-hud/internal/store"
@@ -74,7 +75,7 @@ func readLive(rec registry.Record, prices *price.Table) session.Summary {
 	} else {
 		store.Log("feed", r.readAll())
 	}
-	return r.summary()
+	return new(changes.Counter).Fill(r.summary())
 }
 
 // listDead sums up the dead agents that need attention, reading only those that are not known yet. It then gives
@@ -105,7 +106,7 @@ func listDead(live, dead []registry.Record, known map[proc.ID]session.Summary, p
 func readDead(rec registry.Record, prices *price.Table) session.Summary {
 	r := newReader(rec.ID, prices)
 	store.Log("feed", r.readAll())
-	sum := r.summary()
+	sum := new(changes.Counter).Fill(r.summary())
 	// The time of a death is not known, so no time shows that it was seen. Seeing it takes the agent off the record.
 	var seen time.Time
 	if !sum.Died() {

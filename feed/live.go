@@ -33,6 +33,7 @@ const (
 	hookChanged
 	listsChanged
 	marksChanged
+	turnRecorded
 )
 
 // A pane is open all day and mostly idle, so the memory that a burst took is given back.
@@ -141,6 +142,7 @@ func (f *feed) run(ctx context.Context, signals <-chan os.Signal) {
 func (f *feed) sendSnapshot() {
 	snap := f.workspace.snapshot(f.session, f.otherSessions)
 	f.hook.explain(&snap)
+	f.session.changesReader.see(snap)
 	sendLatest(f.out, snap)
 }
 
@@ -183,8 +185,11 @@ func (f *feed) onFileChange(ctx context.Context, topics watch.Topics) (news bool
 	nudge(channelChanged, f.rereadJournal)
 	f.others.wake(topics)
 	nudge(treeChanged, f.rereadGit)
+	if topics&(treeChanged|turnRecorded) != 0 {
+		f.session.changesReader.nudge()
+	}
 	nudge(gateChanged|treeChanged, f.rereadGate) // With no keeper alive, only the tree shows that a clean graph has drifted.
-	return news || s != f.session || s.changes != changes || topics&(settingsChanged|pricesChanged) != 0
+	return news || s != f.session || s.changes != changes || topics&(settingsChanged|pricesChanged|turnRecorded) != 0
 }
 
 // choose moves to the picker's session, if that is another one.
@@ -208,6 +213,7 @@ func (f *feed) choose(ctx context.Context) {
 
 	f.watches.Watch(channelChanged, registry.Dir(id))
 	reading := f.sessionScope.renew(ctx)
+	f.followChanges(reading, next)
 	go fifo.ForSession(id).Follow(reading, next.journal.Position, f.rereadJournal, func(update fifo.Update) {
 		f.post(reading, func() { f.onJournal(ctx, update) })
 	})
@@ -228,6 +234,7 @@ func (f *feed) onJournal(ctx context.Context, update fifo.Update) {
 	}
 	if slices.ContainsFunc(events, func(e session.Event) bool { return e.Kind == session.ToolEnded || e.Kind == session.Prompted }) {
 		watch.Nudge(f.rereadGit) // A huge tree is only polled.
+		s.changesReader.nudge()
 	}
 	if slices.ContainsFunc(events, func(e session.Event) bool { return !s.owns(e) }) {
 		f.choose(ctx)

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"sync"
 
+	"agent-hud/history/changes"
 	"agent-hud/internal/registry"
 	"agent-hud/session"
 	"agent-hud/session/price"
@@ -32,6 +33,7 @@ func Once(ctx context.Context, picker Picker) (Snapshot, error) {
 	err = r.readAll()
 	readers.Wait()
 	s.marks = loadMarks(r.rec)
+	s.onDisk = readChanges(ctx, s.summary(), rest)
 	return w.snapshot(s, rest), err
 }
 
@@ -42,7 +44,7 @@ func Summary(picker Picker) (session.Summary, error) {
 		return session.Summary{}, err
 	}
 	err = r.readAll()
-	return r.summary(), err
+	return new(changes.Counter).Fill(r.summary()), err
 }
 
 func pickedReader(picker Picker, prices *price.Table) (*reader, error) {

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"agent-hud/fifo"
+	"agent-hud/history/changes"
 	"agent-hud/host/all"
 	"agent-hud/internal/registry"
 	"agent-hud/internal/store"
@@ -28,6 +29,7 @@ type other struct {
 	rec      registry.Record
 	cacheKey string
 	marks    marks
+	counter  changes.Counter
 	summary  session.Summary // the last that was known
 
 	published       cacheEntry

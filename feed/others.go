@@ -8,6 +8,7 @@ import (
 	"slices"
 	"time"
 
+	"agent-hud/history/changes"
 	"agent-hud/internal/proc"
 	"agent-hud/internal/registry"
 	"agent-hud/internal/watch"
@@ -164,7 +165,7 @@ func (o *others) send() (wait time.Duration) {
 	list := slices.AppendSeq(make([]session.Summary, 0, len(o.dead)+len(o.byID)), maps.Values(o.dead))
 	for _, s := range o.byID {
 		if s.listed() {
-			list = append(list, s.marks.on(s.summary))
+			list = append(list, s.marks.on(s.counter.Fill(s.summary)))
 		}
 	}
 	slices.SortFunc(list, session.CompareUrgency)
@@ -186,7 +187,7 @@ func (o *others) watch(ctx context.Context) {
 	var paths []string
 	processes := map[proc.ID]bool{}
 	for _, s := range o.byID {
-		paths = append(paths, s.paths()...)
+		paths = append(append(paths, s.paths()...), changes.RecordPath(s.rec.ID))
 		if processes[s.rec.Process] = true; s.publishedUsable {
 			processes[s.published.Reader] = true
 		}

@@ -8,7 +8,12 @@ import (
 // runThrottled calls read once, and again after each request. It rests between calls,
 // longer after a slow one, so that a busy tree cannot keep a core busy.
 func runThrottled(ctx context.Context, requests <-chan struct{}, read func()) {
-	const shortestRest, restPerWork = 200 * time.Millisecond, 10
+	runPaced(ctx, requests, 10, read)
+}
+
+// runPaced is runThrottled with a rest of so many times the work.
+func runPaced(ctx context.Context, requests <-chan struct{}, restPerWork time.Duration, read func()) {
+	const shortestRest = 200 * time.Millisecond
 	for {
 		began := time.Now()
 		read()

@@ -6,6 +6,7 @@ import (
 
 	"github.com/gofrs/flock"
 
+	"agent-hud/history/changes"
 	"agent-hud/host"
 	"agent-hud/internal/registry"
 	"agent-hud/session"
@@ -18,6 +19,10 @@ type shown struct {
 	publisher *publisher
 	paneLock  *flock.Flock
 	marks     marks
+
+	counter       changes.Counter
+	onDisk        onDisk
+	changesReader *changesReader // nil unless the session is followed
 
 	// servers holds the MCP servers that the host's settings name.
 	servers      []host.Server
@@ -74,5 +79,5 @@ func (s *shown) summary() session.Summary {
 		sum.Model = s.earlierModel
 		sum = s.describe(sum)
 	}
-	return sum
+	return s.counter.Fill(sum)
 }

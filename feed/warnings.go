@@ -12,12 +12,13 @@ import (
 const (
 	// nearCompaction is the share of the way there from which it is worth a warning.
 	nearCompaction = 0.9
-	// conflictWindow is how long after the later edit a file that two sessions changed is worth one.
+	// conflictWindow is how long after the later edit a file that two sessions changed is worth one,
+	// where git cannot say that it has been committed.
 	conflictWindow = 30 * time.Minute
 )
 
 // sessionWarnings lists the signs that a session is going wrong.
-func sessionWarnings(s session.Summary, others []session.Summary, now time.Time) (warnings []Warning) {
+func sessionWarnings(s session.Summary, others []session.Summary, collisions map[string][]string, now time.Time) (warnings []Warning) {
 	if s.Phase == session.Ended {
 		return nil
 	}
@@ -34,38 +35,42 @@ func sessionWarnings(s session.Summary, others []session.Summary, now time.Time)
 		warnings = append(warnings, Warning{Cause: "The agent refused our " + s.RefusedFeature, Next: "agent-hud doctor"})
 	}
 	for _, other := range others {
-		if w, ok := conflictWarning(s, other, now); ok {
+		if paths := collisions[other.ID]; paths != nil {
+			warnings = append(warnings, collisionWarning(other, paths))
+		} else if paths, until := editedByBoth(s, other, now); paths != nil && !shareCheckout(s, other) {
+			w := collisionWarning(other, paths)
+			w.Until = until
 			warnings = append(warnings, w)
 		}
 	}
 	return warnings
 }
 
-// conflictWarning warns of the files that another session has changed too.
-func conflictWarning(s, other session.Summary, now time.Time) (w Warning, found bool) {
+// editedByBoth lists the files that the editing tools of two sessions have changed lately, and when that lapses.
+func editedByBoth(s, other session.Summary, now time.Time) (shared []string, lapses time.Time) {
 	theirs := map[string]time.Time{}
 	for _, file := range other.Files {
 		theirs[workspace.Abs(other.Cwd, file.Path)] = file.At
 	}
-	var shared []string
 	for _, file := range s.Files {
 		at, both := theirs[workspace.Abs(s.Cwd, file.Path)]
 		if file.At.After(at) {
 			at = file.At
 		}
 		if until := at.Add(conflictWindow); both && now.Before(until) {
-			if shared = append(shared, file.Path); until.After(w.Until) {
-				w.Until = until
+			if shared = append(shared, file.Path); until.After(lapses) {
+				lapses = until
 			}
 		}
 	}
-	if shared == nil {
-		return w, false
-	}
-	w.Cause = "Another session also changed " + shared[0]
+	return shared, lapses
+}
+
+func collisionWarning(other session.Summary, shared []string) (w Warning) {
+	w.Cause = "Another session also changed " + session.Label(shared[0])
 	if len(shared) > 1 {
 		w.Cause += fmt.Sprintf(" and %d more", len(shared)-1)
 	}
 	w.Next = fmt.Sprintf("see %s in %s", other.Host, filepath.Base(other.Cwd))
-	return w, true
+	return w
 }

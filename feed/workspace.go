@@ -67,6 +67,9 @@ func (w *workspaceState) snapshot(s *shown, listed []session.Summary) Snapshot {
 		Others:     others,
 		Loading:    s.id != "" && s.loading(),
 		SwitchedAt: s.switchedAt,
+
+		TurnChanges:    s.onDisk.turn,
+		SessionChanges: s.onDisk.session,
 	}
 	snap.Session.Cwd = w.root
 	snap.Reconnecting = s.pipeMissing && s.rec.ID != "" && !s.rec.Found && snap.Session.Phase != session.Ended
@@ -76,7 +79,7 @@ func (w *workspaceState) snapshot(s *shown, listed []session.Summary) Snapshot {
 		snap.Access = w.access(s.servers)
 	}
 
-	snap.Warnings = append([]Warning{}, sessionWarnings(snap.Session, others, time.Now())...)
+	snap.Warnings = append([]Warning{}, sessionWarnings(snap.Session, others, s.onDisk.collisions, time.Now())...)
 	for _, problem := range w.problems {
 		snap.Warnings = append(snap.Warnings, Warning{Cause: problem, Next: "the setting is ignored"})
 	}

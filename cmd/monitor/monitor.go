@@ -30,12 +30,13 @@ const (
 	focusPoll = 3 * time.Second
 )
 
-// An observer is given the latest list of sessions after each change, and an empty one when the monitor leaves.
+// An observer is given the latest list of sessions after each change, and nil when the monitor leaves.
 // Each runs in a goroutine of its own, so a slow one holds up no other, but may skip lists.
 type observer func(context.Context, []session.Summary)
 
 func newObservers() []observer {
 	return []observer{
+		new(turnRecorder).see,
 		new(notify.Watcher).See,
 		new(seenMarker).see,
 		new(statusBars).see,
@@ -138,11 +139,7 @@ func start(observers []observer) (publish func([]session.Summary), finish func()
 	}
 	publish = func(list []session.Summary) {
 		for _, mailbox := range mailboxes {
-			select {
-			case <-mailbox:
-			default:
-			}
-			mailbox <- list
+			replace(mailbox, list)
 		}
 	}
 	return publish, func() {
@@ -152,4 +149,13 @@ func start(observers []observer) (publish func([]session.Summary), finish func()
 		}
 		running.Wait()
 	}
+}
+
+// replace puts a list in a mailbox of one slot, in the place of any that is still unread.
+func replace(mailbox chan []session.Summary, list []session.Summary) {
+	select {
+	case <-mailbox:
+	default:
+	}
+	mailbox <- list
 }

@@ -10,6 +10,7 @@ type Config struct {
 	Pane    Pane
 	// Notify turns on notifications about agents that are not on screen.
 	Notify    bool
+	Changes   Changes
 	Guidance  Guidance
 	CGC       CGC
 	Lifecycle Lifecycle
@@ -35,6 +36,9 @@ type Pane struct {
 	Side  string // right or left
 	Width int
 }
+
+// Changes is how the changes of each turn are found.
+type Changes struct{ Snapshots bool }
 
 // Guidance is what the agent is offered. The card itself has no switch.
 type Guidance struct{ RoutingSkill bool }
@@ -77,6 +81,7 @@ func Default() Config {
 		Display:  Display{Theme: "auto", Glyphs: "auto"},
 		Pane:     Pane{Side: "right", Width: 44},
 		Notify:   true,
+		Changes:  Changes{Snapshots: true},
 		Guidance: Guidance{RoutingSkill: true},
 		CGC: CGC{
 			Executable:          "cgc",

@@ -34,6 +34,7 @@ func (c *Config) keys() []key {
 		{"display.notify", "AGENT_HUD_NOTIFY", anyFile, boolean(&c.Notify)},
 		{"pane.side", "AGENT_HUD_PANE_SIDE", anyFile, choice(&c.Pane.Side, "right", "left")},
 		{"pane.width", "AGENT_HUD_PANE_WIDTH", anyFile, number(&c.Pane.Width, 20, 200)},
+		{"changes.snapshots", "AGENT_HUD_SNAPSHOTS", userOnly, boolean(&c.Changes.Snapshots)},
 		{"guidance.routingSkill", "CGC_GUIDANCE_ROUTING_SKILL", anyFile, boolean(&c.Guidance.RoutingSkill)},
 		{"proactive.sessionNote", "CGC_PROACTIVE_SESSION_NOTE", anyFile, boolean(&c.Proactive.SessionNote)},
 		{"proactive.driftSteers", "CGC_PROACTIVE_DRIFT_STEERS", anyFile, boolean(&c.Proactive.DriftSteers)},

@@ -1,0 +1,59 @@
+package cmd
+
+import (
+	"errors"
+	"fmt"
+	"os"
+
+	"github.com/charmbracelet/x/term"
+	"github.com/spf13/cobra"
+
+	"agent-hud/feed"
+	"agent-hud/history/changes"
+)
+
+func newChangesCommand() *cobra.Command {
+	var id string
+	var turn int
+	var asJSON, asPatch bool
+	cmd := &cobra.Command{
+		Use:   "changes",
+		Short: "List the files that a session or one of its turns changed, or print a patch",
+		Args:  cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			if cmd.Flags().Changed("turn") && turn < 1 {
+				return fmt.Errorf("--turn %d: turns are counted from 1", turn)
+			}
+			picker, err := pick(id, feed.Latest)
+			if err != nil {
+				return err
+			}
+			summary, err := feed.Summary(picker)
+			if err != nil {
+				return err
+			} else if summary.ID == "" {
+				return errors.New("no agent has run in this directory; `agent-hud sessions --json` has the ids of live ones")
+			}
+			set, err := changes.Of(cmd.Context(), summary, turn)
+			if err != nil {
+				return err
+			}
+			switch out := cmd.OutOrStdout(); {
+			case asJSON:
+				return set.WriteJSON(out)
+			case !asPatch:
+				return set.WriteList(out)
+			case term.IsTerminal(os.Stdout.Fd()):
+				return set.WriteShownPatch(cmd.Context(), out)
+			default:
+				return set.Patch(cmd.Context(), out)
+			}
+		},
+	}
+	cmd.Flags().StringVar(&id, "session", "", "the session's id or name (default: the latest in this directory)")
+	cmd.Flags().IntVar(&turn, "turn", 0, "one turn, as report numbers them (default: the whole session)")
+	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON")
+	cmd.Flags().BoolVar(&asPatch, "patch", false, "print a patch for git apply")
+	cmd.MarkFlagsMutuallyExclusive("json", "patch")
+	return cmd
+}

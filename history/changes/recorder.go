@@ -1,0 +1,201 @@
+package changes
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"os"
+	"slices"
+	"time"
+
+	"agent-hud/internal/config"
+	"agent-hud/internal/registry"
+	"agent-hud/internal/store"
+	"agent-hud/session"
+	"agent-hud/workspace/snapshot"
+)
+
+// endGrace is how soon after a turn's end a snapshot still shows that end. The person may edit afterwards.
+const endGrace = 5 * time.Second
+
+// Record takes a snapshot if one of the session's turns has started or ended since the last call. The others are the
+// sessions that may share its tree. Only one call at a time may run for a session.
+func Record(ctx context.Context, sum session.Summary, others []session.Summary) error {
+	agent, err := registry.Load(sum.ID)
+	if err != nil || agent.Found || sum.Phase == session.Connecting || sum.Cwd == "" {
+		return nil //nolint:nilerr // The session has been removed, or never ran our hook.
+	}
+	r := recorder{sum: sum, agent: agent}
+	if r.record, err = load(sum.ID); err != nil {
+		// What cannot be read is kept aside, so that later turns are still recorded.
+		r.errs = append(r.errs, err, os.Rename(RecordPath(sum.ID), RecordPath(sum.ID)+".unreadable"))
+	}
+	for _, told := range sum.Turns {
+		r.follow(ctx, told, others)
+	}
+	if r.Rest.Root != sum.Cwd && sum.Phase == session.Idle {
+		r.Rest = r.snapshot(ctx, sum.Cwd)
+	}
+	for i := range r.Turns {
+		if t := &r.Turns[i]; !t.open() && t.Files == nil && r.touched[t.N] {
+			r.count(ctx, t)
+		}
+	}
+	r.Turns = r.Turns[max(0, len(r.Turns)-turnsKept):]
+	return errors.Join(append(r.errs, store.Save(RecordPath(sum.ID), r.record))...)
+}
+
+// recorder is one look at a session.
+type recorder struct {
+	record
+	sum   session.Summary
+	agent registry.Record
+
+	taken   map[string]mark // by workspace
+	touched map[int]bool    // the turns whose snapshots have changed
+	errs    []error
+}
+
+func (r *recorder) follow(ctx context.Context, told session.TurnRecord, others []session.Summary) {
+	live, t := running(r.sum, told), r.find(told)
+	if t == nil {
+		if t = r.begin(ctx, told, live); t == nil {
+			return
+		}
+	}
+	t.N, t.Began = told.N, told.Began
+	if !told.FirstCall.IsZero() {
+		r.checkStart(t, told.FirstCall, live)
+	}
+	last := t == &r.Turns[len(r.Turns)-1]
+	switch {
+	case live && last && !t.open(): // A hook has refused to let the agent stop.
+		r.Counted = withoutEdits(r.Counted, t.Edits)
+		t.Ended, t.To, t.Files, t.Paths, t.Edits = time.Time{}, mark{}, nil, nil, nil
+	case !live && t.open():
+		r.end(ctx, t, told.TurnEnded)
+	case !live && last && told.TurnEnded.After(t.To.At): // The same, but it was over before we looked.
+		r.Counted = withoutEdits(r.Counted, t.Edits)
+		r.end(ctx, t, told.TurnEnded)
+	}
+	t.Shared = t.Shared || slices.ContainsFunc(others, func(other session.Summary) bool { return other.ID != r.sum.ID && workedDuring(other, t) })
+}
+
+// begin puts a turn on record, unless it is history: its start can no longer be known.
+func (r *recorder) begin(ctx context.Context, told session.TurnRecord, live bool) *turn {
+	if !live && (told.Began.Before(r.agent.Since.Add(-beganSlack)) || told.Began.Before(r.Rest.At) && r.Rest.At.Sub(told.TurnEnded) > endGrace) {
+		return nil
+	}
+	t := turn{N: told.N, Began: told.Began}
+	if len(r.Turns) > 0 {
+		last := &r.Turns[len(r.Turns)-1]
+		if !last.Began.Before(told.Began) {
+			return nil
+		}
+		if last.open() { // Its end was missed.
+			r.end(ctx, last, time.Time{})
+		}
+	}
+	if t.From = r.snapshot(ctx, r.sum.Cwd); r.Rest.Root == t.From.Root {
+		t.Earlier = r.Rest
+	}
+	if t.From.ID != "" {
+		t.Head = head(ctx, t.From.Root)
+	}
+	r.Turns = append(r.Turns, t)
+	return &r.Turns[len(r.Turns)-1]
+}
+
+// checkStart deals with snapshots that were not complete when a turn's first call began.
+func (r *recorder) checkStart(t *turn, firstCall time.Time, live bool) {
+	for i := range r.Turns {
+		if before := &r.Turns[i]; before.Began.Before(t.Began) && before.To.At.After(firstCall) {
+			before.Late = true
+		}
+	}
+	earlier := t.Earlier
+	if t.Earlier = (mark{}); t.Late || !t.From.At.After(firstCall) {
+		return
+	}
+	// If the tree was still as it had been before the call, nothing was missed.
+	t.Late = earlier.ID != t.From.ID || earlier.At.After(firstCall)
+	if earlier.ID != "" {
+		t.From, t.Files = earlier, nil
+		r.touch(t)
+	} else if !live && t.From.ID != "" {
+		t.From.ID, t.Files = "", nil // Two snapshots from after the turn would say that it changed nothing.
+		r.touch(t)
+	}
+}
+
+func (r *recorder) end(ctx context.Context, t *turn, ended time.Time) {
+	t.Ended, t.To, t.Files = ended, r.snapshot(ctx, t.From.Root), nil
+	t.Late = t.Late || t.To.At.Sub(ended) > endGrace && t.To.ID != t.From.ID
+	t.Edits = editsSince(r.sum, t.Began, r.Counted)
+	r.Rest, r.Counted = t.To, editsSince(r.sum, time.Time{}, nil)
+	r.touch(t)
+}
+
+func (r *recorder) touch(t *turn) {
+	if r.touched == nil {
+		r.touched = map[int]bool{}
+	}
+	r.touched[t.N] = true
+}
+
+// count notes what a finished turn changed, so that lists need no git.
+func (r *recorder) count(ctx context.Context, t *turn) {
+	set := fromTools(t.From.Root, t.Edits)
+	if t.hasSnapshots() {
+		var err error
+		if set, err = (&View{sum: r.sum}).between(ctx, t); err == nil {
+			err = set.compare(ctx)
+		}
+		if err != nil {
+			r.errs = append(r.errs, err)
+			return
+		}
+	}
+	if t.Files, t.Paths = new(len(set.Files)), nil; len(set.Files) <= pathsKept {
+		t.Paths = pathsIn(set.Files)
+	}
+}
+
+// snapshot takes one for all the turns that start or end in this look.
+func (r *recorder) snapshot(ctx context.Context, root string) mark {
+	if m, ok := r.taken[root]; ok {
+		return m
+	}
+	m := mark{Root: root}
+	if r.readSetting(); !r.Off {
+		snapshots, err := snapshot.Open(storeDir(r.sum.ID, root), root)
+		if err == nil {
+			m.ID, err = snapshots.Take(ctx)
+		}
+		if !errors.Is(err, snapshot.ErrNoRepository) {
+			r.errs = append(r.errs, err)
+		}
+	}
+	if m.At = time.Now().UTC(); r.taken == nil {
+		r.taken = map[string]mark{}
+	}
+	r.taken[root] = m
+	return m
+}
+
+// readSetting goes by this agent's environment, not by that of the one that started the monitor.
+func (r *recorder) readSetting() {
+	if getenv := r.agent.Process.Getenv(); getenv("HOME") != "" {
+		r.Off = !config.LoadEnv("", getenv).Changes.Snapshots
+	} else {
+		r.Off = r.Off || !config.Load("").Changes.Snapshots
+	}
+}
+
+// workedDuring reports whether another session made calls in the same tree between a turn's two snapshots.
+func workedDuring(other session.Summary, t *turn) bool {
+	from, to := t.From.At, cmp.Or(t.To.At, time.Now())
+	return other.Cwd == t.From.Root && slices.ContainsFunc(other.Turns, func(theirs session.TurnRecord) bool {
+		return !theirs.FirstCall.IsZero() && theirs.FirstCall.Before(to) && (running(other, theirs) || theirs.TurnEnded.After(from))
+	})
+}

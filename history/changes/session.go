@@ -1,0 +1,77 @@
+package changes
+
+import (
+	"context"
+	"maps"
+	"slices"
+	"time"
+
+	"agent-hud/session"
+	"agent-hud/workspace/snapshot"
+)
+
+// Session returns the changes to the files that the session's turns changed, each from before its first change.
+// If the session has moved, they are those in the workspace of its last turn.
+func (v *View) Session(ctx context.Context) (*Set, error) {
+	turns := slices.DeleteFunc(slices.Clone(v.rec.Turns), func(t turn) bool { return !t.hasSnapshots() })
+	if len(turns) == 0 || !v.rec.Turns[len(v.rec.Turns)-1].hasSnapshots() && v.rec.Off {
+		return fromTools(v.sum.Cwd, editsSince(v.sum, time.Time{}, nil)), nil
+	}
+	set, err := v.session(ctx, turns)
+	if err != nil {
+		return nil, explain(err)
+	}
+	set.Exact = len(v.rec.Turns) < turnsKept && !slices.ContainsFunc(v.rec.Turns, func(t turn) bool { return t.Late || t.Shared }) &&
+		!slices.ContainsFunc(v.sum.Turns, func(told session.TurnRecord) bool {
+			t := v.rec.find(told)
+			return t == nil && told.Calls > 0 || t != nil && (!v.exact(t, told) || t.From.Root != set.Root)
+		})
+	return set, nil
+}
+
+// session makes the state before from the last state, with each changed file put back.
+func (v *View) session(ctx context.Context, turns []turn) (*Set, error) {
+	set, err := v.between(ctx, &turns[len(turns)-1])
+	if err != nil {
+		return nil, err
+	}
+	before := map[string]snapshot.ID{}
+	for _, t := range slices.Backward(turns) {
+		if t.From.Root != set.Root {
+			continue
+		}
+		paths, err := set.pathsOf(ctx, t)
+		if err != nil {
+			return nil, err
+		}
+		for _, path := range paths {
+			before[path] = t.From.ID
+		}
+	}
+	if set.from, err = set.store.Overlay(ctx, set.to, before); err != nil {
+		return nil, err
+	}
+	return set, set.compare(ctx)
+}
+
+// pathsOf lists what a turn changed. An open one ends where the set does.
+func (s *Set) pathsOf(ctx context.Context, t turn) ([]string, error) {
+	if t.open() {
+		t.To.ID = s.to
+	} else if t.Files != nil && *t.Files <= pathsKept {
+		return slices.Clone(t.Paths), nil
+	}
+	files, err := s.store.Diff(ctx, t.From.ID, t.To.ID)
+	return pathsIn(files), err
+}
+
+// pathsIn gives both names of a renamed file.
+func pathsIn(files []session.ChangedFile) []string {
+	paths := map[string]bool{}
+	for _, file := range files {
+		if paths[file.Path] = true; file.From != nil {
+			paths[*file.From] = true
+		}
+	}
+	return slices.Sorted(maps.Keys(paths))
+}

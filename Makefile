@@ -97,6 +97,7 @@ bench: build e2e-tools
 	$(call BENCH,Idle|Memory|Crowd|BusyAgents,1x)
 	$(call BENCH,Fresh|WaitShows,5x)
 	go test ./cgc/project -run '^$$' -bench Scan -benchtime 11x
+	go test ./workspace/snapshot -run '^$$' -bench . -benchtime 11x
 	$(MAKE) bench-graph
 
 # Needs rg, and Rust with rust-analyzer.

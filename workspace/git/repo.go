@@ -24,8 +24,9 @@ const (
 
 // Repo runs git in one work tree. It knows the settings as they were at Open, so open one for each piece of work.
 type Repo struct {
-	root   string
-	gitDir string // relative to root; empty if git is to find it
+	root         string
+	gitDir       string // relative to root; empty if git is to find it
+	ignoresModes bool
 	// driverKeys are the settings that name a program, here and in every submodule.
 	driverKeys []string
 	// filters holds the names of the filters that would have run on a file on its way into git.
@@ -50,13 +51,23 @@ func OpenOwn(dir string) *Repo { return &Repo{root: dir, gitDir: "."} }
 // Root is the top of the work tree.
 func (r *Repo) Root() string { return r.root }
 
+// TrustsModes reports whether git records a new file as executable if it is so on disk.
+func (r *Repo) TrustsModes() bool { return !r.ignoresModes }
+
 // Submodules returns the submodules that are checked out, by path.
 func (r *Repo) Submodules() map[string]*Repo { return r.submodules }
 
 func (r *Repo) load(ctx context.Context) error {
-	keys, err := r.list(ctx, "config", "--list", "--name-only", "-z")
+	settings, err := r.list(ctx, "config", "--list", "-z")
 	if err != nil {
 		return err
+	}
+	var keys []string
+	for _, setting := range settings {
+		key, value, _ := strings.Cut(setting, "\n")
+		if keys = append(keys, key); key == "core.filemode" {
+			r.ignoresModes = slices.Contains([]string{"false", "no", "off", "0"}, strings.ToLower(value))
+		}
 	}
 	r.driverKeys, r.filters = findDrivers(keys)
 

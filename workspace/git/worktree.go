@@ -71,7 +71,7 @@ func (r *Repo) withFilter(ctx context.Context, paths []string) (filtered []strin
 		return nil, nil
 	}
 	input := strings.NewReader(strings.Join(paths, "\x00") + "\x00")
-	out, err := r.Run(ctx, Command{Args: []string{"check-attr", "--stdin", "-z", "filter"}, Stdin: input})
+	out, err := r.Run(ctx, Command{Args: []string{"check-attr", "--stdin", "-z", "filter"}, Env: []string{"GIT_FLUSH=0"}, Stdin: input})
 	for fields := range slices.Chunk(Entries(out), 3) { // path, attribute, value
 		if r.filters[fields[2]] {
 			filtered = append(filtered, fields[0])

@@ -1,11 +1,15 @@
 package snapshot
 
 import (
+	"bytes"
 	"context"
 	"fmt"
 	"os"
+	"path/filepath"
+	"slices"
 	"strings"
 
+	"agent-hud/internal/regular"
 	"agent-hud/workspace/git"
 )
 
@@ -21,11 +25,21 @@ func (r *recorder) store(ctx context.Context, repo *git.Repo, files []file) (map
 	}
 	defer os.RemoveAll(incoming)
 	ids := map[string]string{}
-	var names []string
+	var names, withCRLF []string
 	for _, f := range files {
 		names = append(names, f.name)
+		if content, _ := regular.Read(filepath.Join(r.root, f.path), MaxFileSize); bytes.Contains(content, []byte("\r\n")) {
+			withCRLF = append(withCRLF, f.name)
+		}
 	}
 	if err := hashFiles(ctx, repo, incoming, names, ids); err != nil {
+		return nil, err
+	}
+	verbatim, err := committedWithCRLF(ctx, repo, withCRLF)
+	if err != nil {
+		return nil, err
+	}
+	if err := hashFiles(ctx, repo, incoming, verbatim, ids, "--no-filters"); err != nil {
 		return nil, err
 	}
 	for _, id := range ids {
@@ -34,8 +48,29 @@ func (r *recorder) store(ctx context.Context, repo *git.Repo, files []file) (map
 	return ids, r.objects.err
 }
 
+// committedWithCRLF picks the files that have CRLF in the index too. git add leaves their line ends alone, but
+// hash-object does not look there.
+func committedWithCRLF(ctx context.Context, repo *git.Repo, names []string) (picked []string, _ error) {
+	for some := range slices.Chunk(names, maxNames) {
+		args := append([]string{"ls-files", "--eol", "-z", "--"}, some...)
+		out, err := repo.Run(ctx, git.Command{Args: args, Env: []string{"GIT_LITERAL_PATHSPECS=1"}})
+		if err != nil {
+			return nil, err
+		}
+		for _, line := range git.Entries(out) {
+			if info, name, _ := strings.Cut(line, "\t"); strings.HasPrefix(info, "i/crlf") || strings.HasPrefix(info, "i/mixed") {
+				picked = append(picked, name)
+			}
+		}
+	}
+	return picked, nil
+}
+
 // hashFiles writes the named files' objects to dir, and their ids to ids.
 func hashFiles(ctx context.Context, repo *git.Repo, dir string, names []string, ids map[string]string, options ...string) error {
+	if len(names) == 0 {
+		return nil
+	}
 	var input strings.Builder
 	for _, name := range names {
 		input.WriteString(git.Quote(name) + "\n")

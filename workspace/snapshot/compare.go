@@ -39,7 +39,7 @@ func (s *Store) compare(ctx context.Context, from, to ID, only []string) (*compa
 		old, inA := a.Files[path]
 		now, inB := b.Files[path]
 		// A file that came to be ignored was not deleted, and one that ceased to be was not added.
-		return inA && inB && old == now || a.ignores(path) || b.ignores(path) || len(only) > 0 && !within(wanted, path)
+		return inA && inB && old.same(now) || a.ignores(path) || b.ignores(path) || len(only) > 0 && !within(wanted, path)
 	})
 	if c.before, err = c.lookup(ctx, a, paths); err != nil {
 		return nil, err
@@ -48,7 +48,7 @@ func (s *Store) compare(ctx context.Context, from, to ID, only []string) (*compa
 		return nil, err
 	}
 	for _, path := range paths {
-		if c.before[path] == c.after[path] {
+		if c.before[path].same(c.after[path]) {
 			c.drop(path)
 		}
 	}

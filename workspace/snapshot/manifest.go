@@ -1,7 +1,6 @@
 package snapshot
 
 import (
-	"bytes"
 	"context"
 	"fmt"
 	"maps"
@@ -13,6 +12,9 @@ import (
 
 	"agent-hud/workspace/git"
 )
+
+// maxNames is how many paths go on one command line.
+const maxNames = 200
 
 // manifest is the content of a snapshot. It is stored as MessagePack, since a path need not be UTF-8.
 type manifest struct {
@@ -30,11 +32,16 @@ type manifest struct {
 type entry struct {
 	Mode   string
 	Object string
-	// Fingerprint takes the place of Object for a file that is named but not stored.
+	// Fingerprint takes the place of Object for a file that is named but not stored. If the file was read,
+	// it is the id that its object would have.
 	Fingerprint string
 }
 
 func (e entry) exists() bool { return e.Mode != "" }
+
+func (e entry) same(other entry) bool {
+	return e.Mode == other.Mode && e.Object+e.Fingerprint == other.Object+other.Fingerprint
+}
 
 // row is a pair of a map. Maps are stored as sorted rows, so that equal snapshots have one ID.
 type row[V any] struct {
@@ -66,16 +73,15 @@ func fromRows[V any](rows []row[V]) map[string]V {
 
 func (s *Store) save(m *manifest) (ID, error) {
 	dirs := slices.Compact(slices.Sorted(slices.Values(m.ObjectDirs)))
-	var content bytes.Buffer
-	encoder := msgpack.NewEncoder(&content)
-	if err := encoder.Encode(storedManifest{toRows(m.Heads), toRows(m.Files), toRows(m.Ignored), dirs}); err != nil {
+	content, err := msgpack.Marshal(storedManifest{toRows(m.Heads), toRows(m.Files), toRows(m.Ignored), dirs})
+	if err != nil {
 		return "", err
 	}
-	if s.used()+int64(content.Len()) > Budget {
+	if s.used()+int64(len(content)) > Budget {
 		return "", ErrFull
 	}
 	o := s.objects(s.path("objects"))
-	id := o.put("blob", content.Bytes())
+	id := o.put("blob", content)
 	if o.err != nil {
 		return "", o.err
 	}
@@ -148,7 +154,6 @@ func isClean(file string) bool { return path.Clean("/"+file) == "/"+file && file
 
 // listCommit returns a commit's files: at least the named ones, or with no names, all.
 func (r reader) listCommit(ctx context.Context, commit string, names []string) (map[string]entry, error) {
-	const maxNames = 200 // Command lines are bounded.
 	if commit == "" {
 		return nil, nil
 	} else if len(names) > maxNames {

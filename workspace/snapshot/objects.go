@@ -14,6 +14,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"agent-hud/internal/regular"
 )
@@ -59,6 +60,16 @@ func replace(path string, content []byte) error {
 	return os.Rename(file.Name(), path)
 }
 
+// removeLeftovers deletes the temporary files of processes that were killed.
+func (s *Store) removeLeftovers() {
+	entries, _ := os.ReadDir(s.dir)
+	for _, e := range entries {
+		if info, err := e.Info(); err == nil && strings.HasPrefix(e.Name(), "tmp") && time.Since(info.ModTime()) > time.Hour {
+			_ = os.RemoveAll(s.path(e.Name()))
+		}
+	}
+}
+
 // objects writes git's loose objects to a directory. The first error sticks.
 type objects struct {
 	dir    string
@@ -74,14 +85,19 @@ func (s *Store) objects(dir string) *objects {
 
 func objectPath(dir, id string) string { return filepath.Join(dir, id[:2], id[2:]) }
 
-func (o *objects) put(kind string, content []byte) (id string) {
-	object := append(fmt.Appendf(nil, "%s %d\x00", kind, len(content)), content...)
+// encode returns an object as git hashes it, and its id.
+func (o *objects) encode(kind string, content []byte) (object []byte, id string) {
+	object = append(fmt.Appendf(nil, "%s %d\x00", kind, len(content)), content...)
 	hash := sha1.New() //nolint:gosec // It is how git names objects.
 	if o.sha256 {
 		hash = sha256.New()
 	}
 	hash.Write(object)
-	id = hex.EncodeToString(hash.Sum(nil))
+	return object, hex.EncodeToString(hash.Sum(nil))
+}
+
+func (o *objects) put(kind string, content []byte) (id string) {
+	object, id := o.encode(kind, content)
 	if o.err != nil || o.has(id) {
 		return id
 	}

@@ -36,7 +36,8 @@ var errUnsteady = errors.New("storing files")
 // file is a file to be recorded.
 type file struct {
 	name, path string // in its repository, and in the workspace
-	known      git.File
+	mode       string // as git would record it, if that is known
+	deleted    bool
 	filtered   bool
 }
 
@@ -48,10 +49,8 @@ type stamp struct {
 
 // fingerprint survives a rename, which changes only the time of the last change.
 func (s stamp) fingerprint() string {
-	return digest(fmt.Appendf(nil, "%d %d %d", s.Size, s.Modified, s.Inode))
+	return fmt.Sprintf("%x", sha256.Sum256(fmt.Appendf(nil, "%d %d %d", s.Size, s.Modified, s.Inode)))
 }
-
-func digest(content []byte) string { return fmt.Sprintf("%x", sha256.Sum256(content)) }
 
 // recorded is what the last snapshot made of a file.
 type recorded struct {
@@ -129,7 +128,7 @@ func (r *recorder) record(ctx context.Context, repo *git.Repo, files []file) (ma
 	var toStore []file
 	for _, f := range files {
 		now, mode, err := r.stat(f.path)
-		if f.known.Deleted || err != nil || mode&fs.ModeIrregular != 0 {
+		if f.deleted || err != nil || mode&fs.ModeIrregular != 0 {
 			entries[f.path] = entry{}
 			continue
 		}
@@ -154,11 +153,12 @@ func (r *recorder) record(ctx context.Context, repo *git.Repo, files []file) (ma
 
 // examine returns a file's entry, with only its mode if git is to store it.
 func (r *recorder) examine(f file, now stamp, mode fs.FileMode) entry {
-	path, e := filepath.Join(r.root, f.path), entry{Mode: gitMode(f.known, mode)}
+	path, e := filepath.Join(r.root, f.path), entry{Mode: gitMode(f.mode, mode)}
 	last := r.last[f.path]
-	unread := last.Entry.Fingerprint == now.fingerprint()
+	// A file that is read again only because it is young is stored or named as before, and costs nothing.
+	again := last.Stamp == now
 	switch {
-	case last.Stamp == now && (last.Settled || unread):
+	case again && (last.Settled || last.Entry.Fingerprint == now.fingerprint()):
 		e.Object, e.Fingerprint = last.Entry.Object, last.Entry.Fingerprint
 	case mode&fs.ModeSymlink != 0:
 		target, err := os.Readlink(path)
@@ -166,11 +166,11 @@ func (r *recorder) examine(f file, now stamp, mode fs.FileMode) entry {
 			return entry{Mode: e.Mode, Fingerprint: now.fingerprint()}
 		}
 		e.Object = r.objects.put("blob", []byte(target))
-	case last.Stamp != now && !r.admit(now.Size) || unix.Access(path, unix.R_OK) != nil:
+	case !again && !r.admit(now.Size) || unix.Access(path, unix.R_OK) != nil:
 		e.Fingerprint = now.fingerprint()
-	case f.filtered || last.Stamp == now && last.Entry.Fingerprint != "" || last.Stamp != now && !r.reserve(now.Size):
+	case f.filtered, again && last.Entry.Fingerprint != "", !again && !r.reserve(now.Size):
 		content, err := regular.Read(path, MaxFileSize)
-		if e.Fingerprint = digest(content); err != nil {
+		if _, e.Fingerprint = r.objects.encode("blob", content); err != nil {
 			e.Fingerprint = now.fingerprint()
 		}
 	}
@@ -197,12 +197,12 @@ func (r *recorder) reserve(size int64) bool {
 }
 
 // gitMode prefers the mode that git gave, which heeds core.fileMode and core.symlinks.
-func gitMode(known git.File, mode fs.FileMode) string {
+func gitMode(known string, mode fs.FileMode) string {
 	switch {
 	case mode&fs.ModeSymlink != 0:
 		return symlinkMode
-	case known.Mode != "":
-		return known.Mode
+	case known != "":
+		return known
 	case mode&0o100 != 0:
 		return executableMode
 	}

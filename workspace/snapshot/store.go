@@ -42,21 +42,32 @@ type Store struct {
 	dir, root string
 }
 
-// Open returns the store in dir, a private directory, for the work tree whose top is root.
+// Open returns the store in dir, a private directory, for the work tree whose top is root. Snapshots
+// outlive their work tree, so a store that has some opens without it.
 func Open(dir, root string) (*Store, error) {
-	if root == "" || !workspace.IsCheckout(root) || workspace.TooBroad(root) {
+	s := &Store{dir: dir}
+	if root == "" || workspace.TooBroad(root) || !workspace.IsCheckout(root) && !s.created() {
 		return nil, fmt.Errorf("%s: %w", root, ErrNoRepository)
 	}
-	dir, dirErr := filepath.Abs(dir)
-	root, rootErr := filepath.Abs(root)
-	return &Store{dir: dir, root: root}, errors.Join(dirErr, rootErr, os.MkdirAll(dir, 0o700), os.Chmod(dir, 0o700))
+	var dirErr, rootErr error
+	s.dir, dirErr = filepath.Abs(dir)
+	s.root, rootErr = filepath.Abs(root)
+	if err := errors.Join(dirErr, rootErr, os.MkdirAll(dir, 0o700), os.Chmod(dir, 0o700)); err != nil {
+		return nil, err
+	}
+	return s, nil
+}
+
+func (s *Store) created() bool {
+	_, err := os.Stat(s.path("HEAD"))
+	return err == nil
 }
 
 func (s *Store) path(parts ...string) string { return filepath.Join(s.dir, filepath.Join(parts...)) }
 
 // create makes the store a bare repository with the same hash function as repo, unless it is one.
 func (s *Store) create(ctx context.Context, repo *git.Repo) error {
-	if _, err := os.Stat(s.path("HEAD")); err == nil {
+	if s.created() {
 		return nil
 	}
 	format, err := repo.Run(ctx, git.Command{Args: []string{"rev-parse", "--show-object-format"}})

@@ -13,6 +13,10 @@ import (
 
 // Take records the work tree as it is now.
 func (s *Store) Take(ctx context.Context) (id ID, err error) {
+	if !workspace.IsCheckout(s.root) {
+		return "", ErrNoRepository
+	}
+	s.removeLeftovers()
 	const attempts = 3
 	for range attempts {
 		if id, err = s.take(ctx); !errors.Is(err, errUnsteady) || ctx.Err() != nil {
@@ -72,7 +76,11 @@ func (m *manifest) add(ctx context.Context, rec *recorder, repo *git.Repo, prefi
 	seen := map[string]bool{}
 	consider := func(name string, f file) {
 		if !seen[name] {
-			f.name, f.path, f.known = name, prefix+name, tree.Changed[name]
+			known := tree.Changed[name]
+			f.name, f.path, f.mode, f.deleted = name, prefix+name, known.Mode, known.Deleted
+			if f.mode == "" && !repo.TrustsModes() {
+				f.mode = plainMode
+			}
 			files, seen[name] = append(files, f), true
 		}
 	}

@@ -76,6 +76,7 @@ func (r *Repo) load(ctx context.Context) error {
 		return err
 	}
 	r.submodules = map[string]*Repo{}
+	r.tracked = make([]string, 0, len(entries))
 	for _, entry := range entries {
 		_, path, _ := strings.Cut(entry, "\t")
 		r.tracked = append(r.tracked, path)

@@ -6,6 +6,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"golang.org/x/sync/errgroup"
 )
 
 // WorkTree is how the files on disk differ from HEAD. It leaves out what is inside submodules.
@@ -17,6 +19,8 @@ type WorkTree struct {
 	Ignored []string
 	// Unwatched lists files on disk that git does not compare: those marked assume-unchanged or skip-worktree.
 	Unwatched []string
+	// Filtered lists the files, changed or not, that a filter rewrites on their way into git.
+	Filtered []string
 }
 
 // File is what git knows of a changed file.
@@ -26,7 +30,31 @@ type File struct {
 }
 
 // WorkTree compares the work tree with HEAD.
-func (r *Repo) WorkTree(ctx context.Context) (WorkTree, error) {
+func (r *Repo) WorkTree(ctx context.Context) (tree WorkTree, _ error) {
+	var group errgroup.Group
+	var tracked, untracked []string
+	group.Go(func() (err error) {
+		tracked, err = r.withFilter(ctx, r.tracked)
+		return err
+	})
+	group.Go(func() (err error) {
+		if tree, err = r.compareWithHead(ctx); err != nil {
+			return err
+		}
+		for path, file := range tree.Changed {
+			if file.Mode == "" {
+				untracked = append(untracked, path)
+			}
+		}
+		untracked, err = r.withFilter(ctx, untracked)
+		return err
+	})
+	err := group.Wait()
+	tree.Filtered = slices.Sorted(slices.Values(append(tracked, untracked...)))
+	return tree, err
+}
+
+func (r *Repo) compareWithHead(ctx context.Context) (WorkTree, error) {
 	entries, err := r.list(ctx, "status", "--porcelain=v2", "--branch", "--no-ahead-behind", "--no-renames", "-z",
 		"--untracked-files=all", "--ignored=matching", "--ignore-submodules=dirty")
 	tree := WorkTree{Changed: map[string]File{}}
@@ -58,14 +86,7 @@ func (r *Repo) WorkTree(ctx context.Context) (WorkTree, error) {
 	return tree, err
 }
 
-// Filtered returns the files, tracked or among others, that a filter rewrites on their way into git.
-func (r *Repo) Filtered(ctx context.Context, others []string) ([]string, error) {
-	if len(r.filters) == 0 {
-		return nil, nil
-	}
-	return r.withFilter(ctx, slices.Concat(r.tracked, others))
-}
-
+// withFilter picks the files that a filter rewrites on their way into git.
 func (r *Repo) withFilter(ctx context.Context, paths []string) (filtered []string, _ error) {
 	if len(r.filters) == 0 || len(paths) == 0 {
 		return nil, nil

@@ -108,6 +108,19 @@ func TestLargeFileIsOnlyNamed(t *testing.T) {
 	}
 }
 
+func TestManyNewFilesAreOnlyNamed(t *testing.T) {
+	p := newProject(t, "")
+	from := p.snap()
+	for i := range maxNewFiles + 1 {
+		check(t, os.WriteFile(filepath.Join(p.root, fmt.Sprintf("%05d", i)), []byte("x\n"), 0o600))
+	}
+	to := p.snap()
+	if got := p.diff(from, to); !strings.HasSuffix(got, "; added 04999 +1 -0; added 05000") {
+		t.Errorf("the changes end in %q", got[max(0, len(got)-60):])
+	}
+	p.wantDiff(to, p.snap(), "")
+}
+
 func TestBudget(t *testing.T) {
 	p := newProject(t, `echo a >a; commit; echo u >u`)
 	from := p.snap()

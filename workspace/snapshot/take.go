@@ -62,10 +62,6 @@ func (m *manifest) add(ctx context.Context, rec *recorder, repo *git.Repo, prefi
 	if err != nil {
 		return err
 	}
-	filtered, err := repo.Filtered(ctx, slices.Collect(maps.Keys(tree.Changed)))
-	if err != nil {
-		return err
-	}
 	_, common := workspace.GitDirs(repo.Root())
 	m.Heads[prefix], m.ObjectDirs = tree.Head, append(m.ObjectDirs, filepath.Join(common, "objects"))
 	for _, name := range tree.Ignored {
@@ -85,7 +81,7 @@ func (m *manifest) add(ctx context.Context, rec *recorder, repo *git.Repo, prefi
 		}
 	}
 	// The repository has only what the filter made of these, so they are compared among snapshots, changed or not.
-	for _, name := range filtered {
+	for _, name := range tree.Filtered {
 		consider(name, file{filtered: true})
 	}
 	for _, name := range slices.Concat(slices.Sorted(maps.Keys(tree.Changed)), tree.Unwatched) {

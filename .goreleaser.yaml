@@ -24,6 +24,7 @@ archives:
       - docs/*.md
       - docs/*.png
       - guidance/*.md
+      - { src: hud/diff/LICENSE.chroma, strip_parent: true }
       - { src: session/mask/LICENSE.gitleaks, strip_parent: true }
       - { src: bin/share, dst: share }
 nfpms:
@@ -38,6 +39,7 @@ nfpms:
       - { src: bin/share/zsh/site-functions/_agent-hud, dst: /usr/share/zsh/vendor-completions/_agent-hud }
       - { src: bin/share/fish/vendor_completions.d/agent-hud.fish, dst: /usr/share/fish/vendor_completions.d/agent-hud.fish }
       - { src: README.md, dst: /usr/share/doc/agent-hud/README.md }
+      - { src: hud/diff/LICENSE.chroma, dst: /usr/share/doc/agent-hud/LICENSE.chroma }
       - { src: session/mask/LICENSE.gitleaks, dst: /usr/share/doc/agent-hud/LICENSE.gitleaks }
       - { src: docs/*.md, dst: /usr/share/doc/agent-hud/docs }
       - { src: docs/pane.png, dst: /usr/share/doc/agent-hud/docs/pane.png }

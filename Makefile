@@ -48,7 +48,7 @@ install: build share
 	install bin/agent-hud bin/agent-hud-hook "$(PREFIX)/bin"
 	cp -R bin/share/. "$(PREFIX)/share"
 	mkdir -p "$(PREFIX)/share/doc/agent-hud"
-	cp session/mask/LICENSE.gitleaks "$(PREFIX)/share/doc/agent-hud"
+	cp session/mask/LICENSE.gitleaks hud/diff/LICENSE.chroma "$(PREFIX)/share/doc/agent-hud"
 
 dist: share $(RELEASER)
 	$(RELEASE)
@@ -60,6 +60,7 @@ dist-here: share $(RELEASER)
 # Needs rsvg-convert. cgc's Python has the one library that the script uses.
 picture: build $(CGC)
 	.tools/cgc-locking/bin/python docs/picture.py bin/agent-hud docs/pane.png
+	.tools/cgc-locking/bin/python docs/picture.py bin/agent-hud docs/diff.png 44 dark 38 d
 
 test:
 	go test ./...
@@ -98,6 +99,7 @@ bench: build e2e-tools
 	$(call BENCH,Fresh|WaitShows,5x)
 	go test ./cgc/project -run '^$$' -bench Scan -benchtime 11x
 	go test ./workspace/snapshot -run '^$$' -bench . -benchtime 11x
+	go test ./hud -run '^$$' -bench Diff
 	$(MAKE) bench-graph
 
 # Needs rg, and Rust with rust-analyzer.

@@ -2,12 +2,16 @@ package cmd
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"time"
 
 	"agent-hud/cgc/client"
-
+	"agent-hud/history/changes"
+	"agent-hud/hud"
 	"agent-hud/internal/config"
 	"agent-hud/internal/store"
+	"agent-hud/session"
 )
 
 // control wires the pane's keys.
@@ -18,6 +22,42 @@ func (control) Sync(root string) error    { return client.OnBehalf(root, client.
 func (control) Rebuild(root string) error { return client.OnBehalf(root, client.Client.Rebuild) }
 
 func (control) Jump(id string) error { return jump(context.Background(), id) }
+
+// The bounds of a patch that the pane shows.
+const (
+	patchTimeout = time.Minute
+	patchLimit   = 16 << 20
+)
+
+var errLongPatch = errors.New("too large for the pane: open one file of it, or use `agent-hud changes`")
+
+func (control) Patch(sum session.Summary, turn int, paths ...string) (hud.Patch, error) {
+	ctx, cancel := context.WithTimeout(context.Background(), patchTimeout)
+	defer cancel()
+	set, err := changes.Of(ctx, sum, turn)
+	if err != nil {
+		return hud.Patch{}, err
+	}
+	var out patchBuffer
+	if err = set.Patch(ctx, &out, paths...); out.overflowed {
+		err = errLongPatch
+	}
+	return hud.Patch{Text: out.text, Root: set.Root, Exact: set.Exact}, err
+}
+
+// patchBuffer refuses more than patchLimit bytes.
+type patchBuffer struct {
+	text       []byte
+	overflowed bool
+}
+
+func (b *patchBuffer) Write(p []byte) (int, error) {
+	if b.overflowed = b.overflowed || len(b.text)+len(p) > patchLimit; b.overflowed {
+		return 0, errLongPatch
+	}
+	b.text = append(b.text, p...)
+	return len(p), nil
+}
 
 // layoutPath is named after the configured layout, so that a change to that wins over older keys.
 func (c control) layoutPath() string {

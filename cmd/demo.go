@@ -25,7 +25,7 @@ func newDemoCommand() *cobra.Command {
 			}
 			ctx, stop := signal.NotifyContext(cmd.Context(), syscall.SIGHUP, syscall.SIGINT, syscall.SIGTERM)
 			defer stop()
-			opts := hud.Options{Display: config.Load("").Display, Demo: true}
+			opts := hud.Options{Display: config.Load("").Display, Demo: true, Control: control{}}
 			return demo.Play(ctx, func(ctx context.Context, snapshots <-chan feed.Snapshot) error {
 				_, err := hud.Run(ctx, snapshots, opts)
 				return err

@@ -1,6 +1,6 @@
 """Take a picture of `agent-hud demo`, in a private tmux server.
 
-    picture.py BINARY OUT.png [COLUMNS [dark|light [ROWS]]]
+    picture.py BINARY OUT.png [COLUMNS [dark|light [ROWS [KEYS]]]]
 
 Needs tmux, rich (PyPI), rsvg-convert and the font JetBrains Mono or DejaVu Sans Mono.
 """
@@ -30,8 +30,8 @@ font-variant-ligatures: none }} {styles}</style>
 <g transform="translate({terminal_x}, 24)">{backgrounds}{matrix}</g></svg>"""
 
 
-def capture(binary: str, columns: str, rows: str, theme: str) -> str:
-    """Return the screen at the demo's busiest moment."""
+def capture(binary: str, columns: str, rows: str, theme: str, keys: str) -> str:
+    """Return the screen at the demo's busiest moment, after the keys."""
     with tempfile.TemporaryDirectory() as home:
         env = {"HOME": home, "PATH": os.environ["PATH"], "LANG": "C.UTF-8", "AGENT_HUD_THEME": theme}
 
@@ -46,15 +46,16 @@ def capture(binary: str, columns: str, rows: str, theme: str) -> str:
                     sys.exit("The demo never ran its tests on screen.")
                 time.sleep(0.1)
             tmux("resize-window", "-y", rows)
+            tmux("send-keys", "-l", keys)
             time.sleep(0.5)  # for the pane to draw at its new size
             return tmux("capture-pane", "-epN")
         finally:
             tmux("kill-server")
 
 
-def main(binary: str, out: str, columns: str = "44", name: str = "dark", rows: str = "38") -> None:
+def main(binary: str, out: str, columns: str = "44", name: str = "dark", rows: str = "38", keys: str = "") -> None:
     theme = THEMES[name]
-    text = Text.from_ansi(capture(binary, columns, rows, name).removesuffix("\n"))
+    text = Text.from_ansi(capture(binary, columns, rows, name, keys).removesuffix("\n"))
     width = max(line.cell_len for line in text.split()) + 1
     console = Console(file=io.StringIO(), record=True, width=width, color_system="truecolor")
     console.print(text, no_wrap=True)

@@ -71,7 +71,7 @@ func (s scene) browser(sec section, c cursor) (frame, cursor) {
 	intro := slices.Concat(sec.above, sec.below, sec.description)
 	if sec.size == 0 {
 		lines = append(lines, intro[:min(len(intro), room)]...)
-		return s.paint(s.withFooter(indent(1, lines...), s.browserHints(""))), c
+		return s.paint(s.withFooter(indent(1, lines...), s.browserHints(sec, ""))), c
 	}
 	if intro = intro[:min(len(intro), max(room/2-1, 0))]; len(intro) > 0 {
 		lines, room = append(append(lines, intro...), nil), room-len(intro)-1
@@ -91,11 +91,14 @@ func (s scene) browser(sec section, c cursor) (frame, cursor) {
 			lines = append(lines, concat(styled(theme.Accent, s.th.Cursor), l))
 		}
 	}
-	return s.paint(s.withFooter(lines, s.browserHints(fmt.Sprintf("%d/%d", c.index+1, sec.size)))), c
+	return s.paint(s.withFooter(lines, s.browserHints(sec, fmt.Sprintf("%d/%d", c.index+1, sec.size)))), c
 }
 
-func (s scene) browserHints(position string) line {
-	hints := []hint{{"esc", "back"}, {"tab", "next"}}
+func (s scene) browserHints(sec section, position string) line {
+	if s.actionError != "" {
+		return styled(theme.Bad, s.actionError)
+	}
+	hints := slices.Concat([]hint{{"esc", "back"}}, sec.hints, []hint{{"tab", "next"}})
 	if position != "" {
 		hints = append(hints, hint{"j/k", position})
 	}

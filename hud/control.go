@@ -31,7 +31,7 @@ func (m *model) jump(i int) tea.Cmd {
 		return nil
 	}
 	control, id := m.control, m.Others[i].ID
-	m.cursor = cursor{}
+	m.cursor, m.diff = cursor{}, nil
 	return m.background(func() error { return control.Jump(id) })
 }
 
@@ -47,7 +47,8 @@ func (m *model) jumpToUrgent() tea.Cmd {
 // confirm shows a question on the overview. Any key but y means no.
 func (m *model) confirm(question, effect string, onConfirm tea.Cmd) tea.Cmd {
 	if onConfirm != nil {
-		m.question, m.onConfirm, m.help, m.cursor = warning{theme.Accent, question + " y/n", effect}, onConfirm, false, cursor{}
+		m.question, m.onConfirm = warning{theme.Accent, question + " y/n", effect}, onConfirm
+		m.help, m.diff, m.cursor = false, nil, cursor{}
 	}
 	return nil
 }

@@ -45,6 +45,7 @@ var exampleGroups = []struct {
 	{"sessions", theme.Unicode(), sessionExamples()},
 	{"attention", theme.Unicode(), attentionExamples()},
 	{"changes", theme.Unicode(), changeExamples()},
+	{"diff", theme.Unicode(), diffExamples()},
 	{"strip", theme.Unicode(), stripExamples()},
 }
 
@@ -121,7 +122,7 @@ func browserExamples() (all []example) {
 			return f
 		}})
 	}
-	return append(all, example{"help", fullSnapshot(), 31, widths, scene.helpScreen})
+	return append(all, example{"help", fullSnapshot(), 34, widths, scene.helpScreen})
 }
 
 func sessionExamples() []example {

@@ -37,7 +37,15 @@ func (s scene) filesSection(int) section {
 		return section{}
 	}
 	shown := min(len(files), filesShown)
+	hints := []hint{{"enter", "diff"}, {"a", "all turns"}, {"e", "edit"}}
+	if s.wholeSession {
+		hints[1].description = "this turn"
+	}
+	if len(files) == 0 {
+		hints = hints[1:2]
+	}
 	return section{
+		hints:       hints,
 		title:       filesTitle,
 		summary:     s.changesSummary(changes),
 		size:        len(files),
@@ -160,8 +168,11 @@ func pathLine(name string) line {
 	return concat(styled(theme.Muted, name[:i]), styled(theme.Text, name[i:]))
 }
 
-// toggleScope switches Files between this turn's changes and the session's.
+// toggleScope switches Files, and an open diff, between this turn's changes and the session's.
 func (m *model) toggleScope() tea.Cmd {
-	m.wholeSession = !m.wholeSession
+	if m.wholeSession = !m.wholeSession; m.diff != nil {
+		m.wholeSession, m.cursor = m.diff.turn != AllTurns, cursor{}
+		return m.showDiff()
+	}
 	return nil
 }

@@ -52,6 +52,7 @@ var (
 	roleNames = []string{
 		theme.Text: "text", theme.Strong: "strong", theme.Muted: "muted", theme.Faint: "faint", theme.Accent: "accent",
 		theme.Good: "good", theme.Warn: "warn", theme.Bad: "bad", theme.Badge: "badge", theme.Alert: "alert",
+		theme.Keyword: "keyword", theme.Literal: "literal", theme.Removed: "removed", theme.AddedWord: "added-word", theme.RemovedWord: "removed-word",
 	}
 	// styledRun matches what render writes, and captures the escape's parameters and the text.
 	styledRun = regexp.MustCompile("\x1b\\[([0-9;]+)m([^\x1b]*)\x1b\\[m")
@@ -121,7 +122,7 @@ func styleInWords(text string) string {
 	if run == nil {
 		return "plain"
 	}
-	names := map[string]string{"1": "bold", "2": "faint", "7": "reverse", "31": "red", "32": "green", "33": "yellow", "36": "cyan"}
+	names := map[string]string{"1": "bold", "2": "faint", "7": "reverse", "31": "red", "32": "green", "33": "yellow", "35": "magenta", "36": "cyan"}
 	words := strings.Split(strings.NewReplacer("38;5;", "fg=", "48;5;", "bg=").Replace(run[1]), ";")
 	for i, word := range words {
 		words[i] = cmp.Or(names[word], word)

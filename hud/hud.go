@@ -12,6 +12,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"os/exec"
 	"time"
 
 	tea "charm.land/bubbletea/v2"
@@ -28,7 +29,7 @@ type Options struct {
 	Display config.Display
 	// Demo marks the session as a recording.
 	Demo bool
-	// Control is required by Run, unless Demo is set.
+	// Control is required by Run. A demo uses only its Patch.
 	Control Control
 }
 
@@ -38,9 +39,25 @@ type Control interface {
 	Sync(root string) error
 	Rebuild(root string) error
 	Jump(session string) error
+	// Patch returns the changes of a session's turn, or of AllTurns, to the given files or to all.
+	Patch(sum session.Summary, turn int, paths ...string) (Patch, error)
+	// Pager and Editor return the user's own programs, ready to start. They must be quick. The path is relative to the
+	// workspace of cwd.
+	Pager(patch []byte) *exec.Cmd
+	Editor(cwd, path string) (*exec.Cmd, error)
 	// SaveLayout stores the layout for later panes. It must be quick.
 	SaveLayout(config.Layout) error
 }
+
+// Patch is some changes as git writes them.
+type Patch struct {
+	Text  []byte
+	Root  string // the workspace that its paths are relative to
+	Exact bool
+}
+
+// AllTurns stands for the whole session where a turn's number is asked for.
+const AllTurns = 0
 
 // Run shows the pane until ctx ends or the user quits, and reports which. The caller handles signals.
 func Run(ctx context.Context, snapshots <-chan feed.Snapshot, opts Options) (quit bool, err error) {

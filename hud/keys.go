@@ -25,6 +25,9 @@ func actions() []action {
 	return []action{
 		bind("n", "most urgent", (*model).jumpToUrgent, "n"),
 		bind("1-9", "go to a session", nil),
+		bind("d", "diff", (*model).showDiff, "d"),
+		bind("p", "diff in a pager", (*model).openPager, "p"),
+		bind("e", "edit the file", (*model).openEditor, "e"),
 		bind("t", "turns", (*model).openTurns, "t"),
 		bind("a", "all turns' files", (*model).toggleScope, "a"),
 		bind("tab", "next section", cycle(1), "tab", "right", "l"),
@@ -47,7 +50,8 @@ func actions() []action {
 		bind("s", "sync the graph", (*model).sync, "s"),
 		bind("r", "rebuild it", (*model).rebuild, "r"),
 		bind("?", "this help", (*model).toggleHelp, "?"),
-		bind("q", "close the pane", (*model).closePane, "q", "ctrl+c"),
+		bind("q", "close the pane", (*model).leave, "q"),
+		bind("", "", (*model).closePane, "ctrl+c"),
 	}
 }
 
@@ -72,14 +76,24 @@ func (m *model) onKey(msg tea.KeyPressMsg) tea.Cmd {
 
 func cycle(step int) func(*model) tea.Cmd {
 	return func(m *model) tea.Cmd {
-		m.help, m.cursor = false, m.cursor.cycle(m.sections(), step)
+		if m.help = false; m.diff != nil {
+			m.cycleDiffFile(step)
+		} else {
+			m.cursor = m.cursor.cycle(m.sections(), step)
+		}
 		return nil
 	}
 }
 
 func move(rows, pages int) func(*model) tea.Cmd {
 	return func(m *model) tea.Cmd {
-		if sec, open := m.openSection(); open && !m.help {
+		switch sec, open := m.openSection(); {
+		case m.help:
+		case m.diff != nil && pages != 0:
+			m.pageDiff(pages)
+		case m.diff != nil:
+			m.scrollDiff(rows)
+		case open:
 			m.cursor = m.cursor.moveTo(sec, m.cursor.index+rows+pages*max(m.height/2, 1))
 		}
 		return nil
@@ -87,23 +101,41 @@ func move(rows, pages int) func(*model) tea.Cmd {
 }
 
 func (m *model) enter() tea.Cmd {
-	if m.cursor.title == sessionsTitle && !m.help {
+	switch {
+	case m.help || m.diff != nil:
+	case m.cursor.title == sessionsTitle:
 		return m.jump(m.cursor.index)
+	case m.cursor.title == turnsTitle:
+		return m.showDiff()
+	case m.selectedFile() != "":
+		return m.openDiff(m.selectedTurn(), m.selectedFile())
 	}
 	return cycle(1)(m)
 }
 
 func (m *model) back() tea.Cmd {
-	if !m.help {
+	switch {
+	case m.help:
+		m.help = false
+	case m.diff != nil:
+		m.diff = nil
+	default:
 		m.cursor = cursor{}
 	}
-	m.help = false
 	return nil
 }
 
 func (m *model) toggleHelp() tea.Cmd {
 	m.help = !m.help
 	return nil
+}
+
+// leave closes a diff, as q does in any pager, and otherwise the pane.
+func (m *model) leave() tea.Cmd {
+	if m.diff != nil && !m.help {
+		return m.back()
+	}
+	return m.closePane()
 }
 
 func (m *model) closePane() tea.Cmd {

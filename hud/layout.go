@@ -35,7 +35,7 @@ func (s scene) layoutSection() section {
 }
 
 func (m *model) openLayout() tea.Cmd {
-	m.help, m.cursor = false, cursor{title: layoutTitle}
+	m.help, m.diff, m.cursor = false, nil, cursor{title: layoutTitle}
 	return nil
 }
 
@@ -43,7 +43,7 @@ func (m *model) openLayout() tea.Cmd {
 // layout list, or else the one that is open.
 func layoutAction(change func(l *config.Layout, section string)) func(*model) tea.Cmd {
 	return func(m *model) tea.Cmd {
-		if m.help || m.cursor.title == "" || m.cursor.title == turnsTitle {
+		if m.help || m.diff != nil || m.cursor.title == "" || m.cursor.title == turnsTitle {
 			return nil
 		}
 		section := configName(m.cursor.title)

@@ -6,6 +6,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"agent-hud/feed"
+	"agent-hud/hud/diff"
 	"agent-hud/internal/config"
 	"agent-hud/theme"
 )
@@ -27,6 +28,9 @@ type model struct {
 	cursor cursor
 	help   bool
 	quit   bool
+	// diff covers the overview or the open section, unless it is nil.
+	diff    *diffView
+	colours diff.Highlighter
 	// onConfirm runs if the user answers the question with y.
 	onConfirm tea.Cmd
 	control   Control
@@ -56,13 +60,15 @@ func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	switch msg := msg.(type) {
 	case snapshotMsg:
 		if msg.Session.ID != m.Session.ID {
-			m.cursor = cursor{}
+			m.cursor, m.diff = cursor{}, nil
 		}
 		m.Snapshot, cmd = feed.Snapshot(msg), m.receive
 	case redrawMsg:
 		if m.redrawAt.Equal(time.Time(msg)) {
 			m.redrawAt = time.Time{}
 		}
+	case diffMsg:
+		m.onDiff(msg)
 	case actionErrorMsg:
 		m.actionError = string(msg)
 	case tea.KeyPressMsg:
@@ -109,6 +115,10 @@ func (m *model) redraw() {
 	m.now = m.clock()
 	if m.help {
 		m.frame = m.helpScreen()
+		return
+	}
+	if m.diff != nil {
+		m.frame = m.diffScreen(*m.diff, &m.colours)
 		return
 	}
 	if sec, ok := m.openSection(); ok {

@@ -44,7 +44,7 @@ func (m *model) onClick(mouse tea.Mouse) tea.Cmd {
 	hit, ok := m.frame.at(mouse)
 	switch {
 	case !ok || mouse.Button != tea.MouseLeft:
-	case hit.index == titleIndex && m.cursor.title != "":
+	case hit.index == titleIndex && (m.cursor.title != "" || m.diff != nil):
 		return m.back()
 	case hit.index == titleIndex:
 		m.changeLayout(func(l *config.Layout) { toggleFolded(l, configName(hit.title)) })
@@ -58,7 +58,7 @@ func (m *model) onClick(mouse tea.Mouse) tea.Cmd {
 
 // onWheel scrolls the open section, or opens the one under the pointer.
 func (m *model) onWheel(mouse tea.Mouse) tea.Cmd {
-	if hit, ok := m.frame.at(mouse); ok && m.cursor.title == "" {
+	if hit, ok := m.frame.at(mouse); ok && m.cursor.title == "" && m.diff == nil {
 		m.cursor = cursor{title: hit.title, index: max(hit.index, 0)}
 		return nil
 	}

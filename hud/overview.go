@@ -134,6 +134,12 @@ func (s scene) overviewHints(folded []section, browsable bool) line {
 		if s.needingYou() > 0 {
 			hints = append(hints, hint{"n", "next"})
 		}
+		if changes := s.changes(); changes != nil && len(changes.Files) > 0 {
+			hints = append(hints, hint{"d", "diff"})
+		}
+		if len(s.Session.Turns) > 0 {
+			hints = append(hints, hint{"t", "turns"})
+		}
 		if browsable {
 			hints = append(hints, hint{"tab", "details"})
 		}

@@ -14,6 +14,8 @@ type section struct {
 	below   []line // shown after the rows
 	// description is shown only in the browser.
 	description []line
+	// hints are its own keys in the browser.
+	hints []hint
 
 	size int
 	// row is called only for the rows on screen: a list may hold thousands.

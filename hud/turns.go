@@ -19,11 +19,12 @@ func (s scene) turnsSection() section {
 	sec := section{
 		title:   turnsTitle,
 		summary: styled(theme.Muted, plural(len(turns), "turn")),
+		hints:   []hint{{"enter", "diff"}},
 		size:    len(turns),
 		row:     func(i int) row { return s.turnRow(turns[len(turns)-1-i], i == 0) },
 	}
 	if len(turns) == 0 {
-		sec.summary, sec.description = nil, []line{styled(theme.Muted, "No turn yet.")}
+		sec.summary, sec.hints, sec.description = nil, nil, []line{styled(theme.Muted, "No turn yet.")}
 	}
 	return sec
 }
@@ -67,6 +68,6 @@ func fileCount(n *int) line {
 }
 
 func (m *model) openTurns() tea.Cmd {
-	m.help, m.cursor = false, cursor{title: turnsTitle}
+	m.help, m.diff, m.cursor = false, nil, cursor{title: turnsTitle}
 	return nil
 }

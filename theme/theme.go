@@ -22,6 +22,12 @@ const (
 	Bad
 	Badge
 	Alert // a badge that asks for the user's attention
+	// The roles in a diff.
+	Keyword
+	Literal // a string or a number
+	Removed
+	AddedWord
+	RemovedWord
 	roles
 )
 

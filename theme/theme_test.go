@@ -33,7 +33,7 @@ func TestTextHasEnoughContrast(t *testing.T) {
 		// No colour reaches 4.5 on both white and charcoal.
 		{"neutral", Neutral(), []color.Color{color.White, color.Black, charcoal}, 3.5},
 	} {
-		for _, role := range []Role{Muted, Accent, Good, Warn, Bad, Badge, Alert} {
+		for _, role := range []Role{Muted, Accent, Good, Warn, Bad, Badge, Alert, Keyword, Literal, Removed, AddedWord, RemovedWord} {
 			style := c.palette.styles[role]
 			for _, background := range c.backgrounds {
 				if style.Background != 0 {

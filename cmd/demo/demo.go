@@ -1,5 +1,5 @@
 // Package demo plays a scripted Claude Code session in a scratch directory. The hook, the FIFO, the
-// transcript reader and git are the real ones. The graph's states are part of the script, so that the
+// transcript reader and git are the real ones. The graph's states and callers are part of the script, so that the
 // demo needs no cgc.
 package demo
 
@@ -33,7 +33,7 @@ type step struct {
 	Agent      string          `json:"agent"` // names the agent of a hook, if it is not the main one
 	StatusLine json.RawMessage `json:"statusline"`
 	Transcript json.RawMessage `json:"transcript"`
-	Edit       string          `json:"edit"` // a file to change
+	Edit       string          `json:"edit"` // a file to replace with its version in shop/after
 	Graph      *cgc.Gate       `json:"graph"`
 	PauseMS    int             `json:"pause_ms"`
 }
@@ -93,6 +93,9 @@ func (p *player) play(ctx context.Context) error {
 	for round := 1; ; round++ {
 		id := "demo-" + strconv.Itoa(round)
 		transcript := filepath.Join(p.dir, id+".jsonl")
+		if err := p.resetShop(); err != nil {
+			return err
+		}
 		for line := range strings.Lines(recording) {
 			line = strings.NewReplacer(
 				"$ROOT", escapeJSON(p.root), "$SESSION", id, "$TRANSCRIPT", escapeJSON(transcript),
@@ -123,7 +126,7 @@ func (p *player) playStep(ctx context.Context, next step, transcript string) err
 	case next.Transcript != nil:
 		return appendLine(transcript, next.Transcript)
 	case next.Edit != "":
-		return appendLine(filepath.Join(p.root, next.Edit), []byte("// changed"))
+		return p.copyIn("after", next.Edit)
 	case next.Graph != nil:
 		select {
 		case p.gates <- *next.Graph:
@@ -177,6 +180,7 @@ func (p *player) withGraph(ctx context.Context, snapshots <-chan feed.Snapshot) 
 		snap, gate := <-snapshots, cgc.Gate{State: cgc.Unknown}
 		for {
 			snap.Graph, snap.Guidance.State = gate, guidance.StateOf(gate, session.Done)
+			snap.TurnChanges, snap.SessionChanges = withCallers(snap.TurnChanges), withCallers(snap.SessionChanges)
 			snap.Access.Kind = feed.SharedServer
 			select {
 			case out <- snap:

@@ -1,0 +1,82 @@
+package diff
+
+import (
+	"fmt"
+	"reflect"
+	"slices"
+	"strings"
+	"testing"
+
+	"agent-hud/theme"
+)
+
+func parse(t *testing.T, name string, lines ...string) *Diff {
+	t.Helper()
+	side := func(other byte) int {
+		return len(slices.DeleteFunc(slices.Clone(lines), func(l string) bool { return l[0] == other }))
+	}
+	patch := fmt.Sprintf("diff --git \"a/%s\" \"b/%[1]s\"\n--- \"a/%[1]s\"\n+++ \"b/%[1]s\"\n@@ -1,%d +1,%d @@\n%s\n", name, side('+'), side('-'), strings.Join(lines, "\n"))
+	d, err := Parse([]byte(patch))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return d
+}
+
+func TestNoSecretOrControlCharacterIsShown(t *testing.T) {
+	body := strings.Repeat("MIIEvQ7x", 8)
+	for name, c := range map[string]struct{ lines, want []string }{
+		"a password": {[]string{"-DB_PASSWORD=hunter2Xy9", "+DB_PASSWORD=hunter3Xy9"}, []string{"DB_PASSWORD=•••", "DB_PASSWORD=•••"}},
+		"a key": {
+			[]string{" a", "+-----BEGIN PRIVATE KEY-----", "+" + body, "+Zm9v", "+-----END PRIVATE KEY-----", "+b"},
+			[]string{"a", "•••", "•••", "•••", "•••", "b"},
+		},
+		"the middle of a key": {[]string{" " + body, "-" + body}, []string{"•••", "•••"}},
+		"escapes":             {[]string{"+a\x1b]0;title\ab\u202e", "+c\r"}, []string{"ab" + controlsNote, "c"}},
+	} {
+		d := parse(t, `x\033[2J\ny`, c.lines...)
+		var got []string
+		plain := ""
+		for i, l := range d.Lines[1:] {
+			got, plain = append(got, l.Text), plain+c.lines[i][:1]+l.Text+"\n"
+		}
+		if !slices.Equal(got, c.want) || d.Lines[0].Text != "x y" {
+			t.Errorf("%s: got %q in %q, want %q", name, got, d.Lines[0].Text, c.want)
+		}
+		if text := string(d.Plain); !strings.HasSuffix(text, "@@ \n"+plain) || strings.Contains(text, "\x1b") {
+			t.Errorf("%s: a pager would get %q", name, text)
+		}
+	}
+}
+
+func TestChangedWordsAreMarkedOnlyInSimilarLines(t *testing.T) {
+	d := parse(t, "a.txt", "-the café is open", "-one thing", "+the café is shut", "+quite another")
+	var h Highlighter
+	for i, want := range [][]Piece{
+		{{"the café is ", theme.Removed}, {"open", theme.RemovedWord}},
+		{{"one thing", theme.Removed}},
+		{{"the café is ", theme.Text}, {"shut", theme.AddedWord}},
+		{{"quite another", theme.Text}},
+	} {
+		if got := h.Pieces(d.Lines[i+1], "a.txt"); !reflect.DeepEqual(got, want) {
+			t.Errorf("got %v, want %v", got, want)
+		}
+	}
+}
+
+func TestEveryLanguageColoursAString(t *testing.T) {
+	var h Highlighter
+	for extension := range strings.FieldsSeq("go java json sql swift toml py ts c cs kt rb rs sh yml") {
+		text := map[string]string{"json": `{"a": "word"}`, "yml": `a: "word"`}[extension]
+		if text == "" {
+			text = `a = "word"`
+		}
+		pieces := h.Pieces(Line{Kind: Added, Text: text}, "a."+extension)
+		if !slices.Contains(pieces, Piece{`"word"`, theme.Literal}) {
+			t.Errorf("%s: %v", extension, pieces)
+		}
+	}
+	if files, _ := lexerFiles.ReadDir("lexers"); len(files) != len(h.lexers) {
+		t.Errorf("%d of %d lexers were used", len(h.lexers), len(files))
+	}
+}

@@ -15,7 +15,7 @@ import (
 // foregroundJob runs the command line in $0 as a job of its own, so that Ctrl+C in it does not end the pane. A pane has
 // no prompt to return to, so a job that Ctrl+Z stopped goes on.
 const foregroundJob = `set -m; trap : INT
-/bin/sh -c "$0" sh "$@"; status=$?
+/bin/sh -c "trap : INT; $0" sh "$@"; status=$?
 while [ $status -gt 128 ] && [ "$(kill -l $status)" = TSTP ]; do fg >/dev/null; status=$?; done
 exit $status`
 

@@ -1,5 +1,5 @@
 // Package demo plays a scripted Claude Code session in a scratch directory. The hook, the FIFO, the
-// transcript reader and git are the real ones. The graph's states and callers are part of the script, so that the
+// transcript reader, the snapshots and git are the real ones. The graph's states and callers are part of the script, so that the
 // demo needs no cgc.
 package demo
 
@@ -19,6 +19,7 @@ import (
 	"agent-hud/cgc"
 	"agent-hud/feed"
 	"agent-hud/guidance"
+	"agent-hud/history/changes"
 	"agent-hud/internal/store"
 	"agent-hud/session"
 )
@@ -189,6 +190,8 @@ func (p *player) withGraph(ctx context.Context, snapshots <-chan feed.Snapshot) 
 			}
 			select {
 			case snap = <-snapshots:
+				// No monitor runs for the scratch directory. If this fails, Files lists what the tools reported.
+				_ = changes.Record(ctx, snap.Session, nil)
 			case gate = <-p.gates:
 			case <-ctx.Done():
 				return

@@ -10,6 +10,7 @@ import (
 
 	"agent-hud/feed"
 	"agent-hud/history/changes"
+	"agent-hud/internal/store"
 )
 
 func newChangesCommand() *cobra.Command {
@@ -37,6 +38,10 @@ func newChangesCommand() *cobra.Command {
 			set, err := changes.Of(cmd.Context(), summary, turn)
 			if err != nil {
 				return err
+			}
+			if !asPatch {
+				set.Callers, err = set.FindCallers(cmd.Context())
+				store.Log("callers", err) // The files are still worth having.
 			}
 			switch out := cmd.OutOrStdout(); {
 			case asJSON:

@@ -6,8 +6,17 @@ import (
 	"path/filepath"
 	"testing"
 
+	"github.com/tidwall/gjson"
+
 	"agent-hud/e2e/rig"
 )
+
+func wantTurns(t *testing.T, r *rig.Rig, want string) {
+	t.Helper()
+	if got := gjson.Get(r.Run("agent-hud", "report", "--json"), "turns.#.[n,prompt,outcome,calls]").Raw; got != "["+want+"]" {
+		t.Errorf("turns = %s, want [%s]", got, want)
+	}
+}
 
 func TestABackgroundCommandRunsUntilItFails(t *testing.T) {
 	t.Parallel()
@@ -22,6 +31,8 @@ func TestABackgroundCommandRunsUntilItFails(t *testing.T) {
 	server.Open()
 	hud.Shows("× job")
 	r.Reports(rig.Fields{"session.jobs.#.status": []string{"failed"}, "session.reply": "OK", "session.prompts": 1, "session.prompt": "serve", "session.agents.#": 0})
+	r.Reports(rig.Fields{"session.phase": "idle"})
+	wantTurns(t, r, `[1,"serve","done",1],[2,null,"done",0]`)
 }
 
 func TestARateLimitAndADeathAreFailures(t *testing.T) {
@@ -65,6 +76,7 @@ func TestAStopHookThatBlocksIsNoEnd(t *testing.T) {
 	secondTry.Open()
 	claude.Beside().Shows("idle")
 	r.Reports(rig.Fields{"session.phase": "idle", "session.outcome": "done", "session.reply": "Tested.", "session.prompts": 1})
+	wantTurns(t, r, `[1,"fix it","done",0]`)
 }
 
 func TestHowPisTurnsEnd(t *testing.T) {
@@ -80,5 +92,6 @@ func TestHowPisTurnsEnd(t *testing.T) {
 		r.Model.On("too much", rig.RateLimit())
 		pi.Enter("too much")
 		r.Reports(rig.Fields{"session.outcome": "failed", "session.error": "429 Too many requests"})
+		wantTurns(t, r, `[1,"fix it","done",0],[2,null,"asked",0],[3,"too much","failed",0]`)
 	})
 }

@@ -74,7 +74,8 @@ func latestTurn(s session.Summary) int {
 // followChanges reads the changes of a session until ctx ends.
 func (f *feed) followChanges(ctx context.Context, s *shown) {
 	r := &changesReader{reread: make(chan struct{}, 1)}
-	s.changesReader = r
+	callers := f.followCallers(ctx)
+	s.changesReader, s.callers = r, callers
 	f.watches.Watch(turnRecorded, changes.RecordPath(s.id))
 
 	var view changes.View
@@ -95,8 +96,10 @@ func (f *feed) followChanges(ctx context.Context, s *shown) {
 		if recorded, err := view.Update(snap.Session); recorded || view.Live() || key != postedKey {
 			store.Log("changes", err)
 			postedKey = key
-			now.turn = changesOf(view.Turn(ctx, latestTurn(snap.Session)))
+			set, err := view.Turn(ctx, latestTurn(snap.Session))
+			now.turn = changesOf(set, err)
 			post(now)
+			callers.ask(latestTurn(snap.Session), set)
 			now.session = changesOf(view.Session(ctx))
 		}
 		now.collisions = collisions(ctx, &view, snap.Session, snap.Others)

@@ -143,6 +143,7 @@ func (f *feed) sendSnapshot() {
 	snap := f.workspace.snapshot(f.session, f.otherSessions)
 	f.hook.explain(&snap)
 	f.session.changesReader.see(snap)
+	f.session.callers.see(snap.Graph.State)
 	sendLatest(f.out, snap)
 }
 

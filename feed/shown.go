@@ -22,6 +22,7 @@ type shown struct {
 
 	counter       changes.Counter
 	onDisk        onDisk
+	callers       *callersReader // nil unless the session is followed
 	changesReader *changesReader // nil unless the session is followed
 
 	// servers holds the MCP servers that the host's settings name.

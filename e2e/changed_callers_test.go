@@ -23,7 +23,6 @@ func TestTheCallersOfWhatATurnChanged(t *testing.T) {
 		out := r.Run("agent-hud", append([]string{"changes", "--json"}, args...)...)
 		return gjson.Get(out, "callers|@ugly").Raw
 	}
-	// The first prompt gives the monitor time to take its snapshot.
 	claude.Ask("look")
 
 	t.Log("They are unknown until there is a graph.")
@@ -47,6 +46,5 @@ func TestTheCallersOfWhatATurnChanged(t *testing.T) {
 	}
 
 	wantTurns(t, r, `[1,"look","done",0],[2,"raise it","done",1],[3,"rename it","done",1]`)
-	t.Log(r.Run("agent-hud", "report"))
 	wantText(t, r.Run("agent-hud", "report"), "last words", "rename it")
 }

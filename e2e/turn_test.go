@@ -31,7 +31,9 @@ func TestABackgroundCommandRunsUntilItFails(t *testing.T) {
 	server.Open()
 	hud.Shows("× job")
 	r.Reports(rig.Fields{"session.jobs.#.status": []string{"failed"}, "session.reply": "OK", "session.prompts": 1, "session.prompt": "serve", "session.agents.#": 0})
-	r.Reports(rig.Fields{"session.phase": "idle"})
+	r.Eventually("the woken turn to end", func() bool {
+		return gjson.Get(r.Run("agent-hud", "report", "--json"), "turns.1.outcome").Str != ""
+	})
 	wantTurns(t, r, `[1,"serve","done",1],[2,null,"done",0]`)
 }
 

@@ -51,8 +51,8 @@ func (s *State) timeline(latest Turn) []TurnRecord {
 	} else if s.Lifecycle.inTurn() && !split.turn.endConfirmed {
 		last.Turn = Turn{}
 	}
-	turns := append(split.finished, last)
-	turns = turns[max(0, len(turns)-turnsKept):]
+	split.finished = append(split.finished, last)
+	turns := split.finished[max(0, len(split.finished)-turnsKept):]
 	for len(turns) > 1 && turns[0].Began.Before(s.Signs.textsSince()) {
 		turns = turns[1:]
 	}

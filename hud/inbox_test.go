@@ -34,6 +34,7 @@ func inboxSessions() []session.Summary {
 		listed(1, "shop", "Fix order totals", session.Idle, 9000, session.Turn{Outcome: session.Done, Reply: "All 14 tests pass."}),
 	}
 	all[0].Reason, all[2].Host, all[4].Cost = "allow Bash: npm publish", "pi", session.Cost{}
+	all[3].ChangedFiles = new(3)
 	return all
 }
 

@@ -5,6 +5,7 @@ package e2e
 import (
 	"path/filepath"
 	"testing"
+	"time"
 
 	"github.com/tidwall/gjson"
 
@@ -96,4 +97,17 @@ func TestHowPisTurnsEnd(t *testing.T) {
 		r.Reports(rig.Fields{"session.outcome": "failed", "session.error": "429 Too many requests"})
 		wantTurns(t, r, `[1,"fix it","done",0],[2,null,"asked",0],[3,"too much","failed",0]`)
 	})
+}
+
+func TestAPromptTypedDuringATurnStartsNone(t *testing.T) {
+	t.Parallel()
+	r := rig.New(t)
+	claude, reply := r.Claude("--allowedTools Bash"), r.Latch()
+	claude.Begin("fix it", rig.Bash("true").After(reply))
+	// The first request is still open, so the turn has made no call yet.
+	r.Eventually("the turn to be a second old", func() bool { return time.Since(r.Status().Get("session.since").Time()) > time.Second })
+	claude.Enter("and test it")
+	reply.Open()
+	r.Reports(rig.Fields{"session.outcome": "done", "session.prompts": 2})
+	wantTurns(t, r, `[1,"fix it","done",1]`)
 }

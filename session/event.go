@@ -60,6 +60,8 @@ type Event struct {
 	FromTranscript bool `json:"-"`
 	// Copied marks one that the host says was copied from the session that this one was forked from.
 	Copied bool `json:"-"`
+	// Absorbed marks a prompt that the host says it took in during a turn.
+	Absorbed bool `json:"-"`
 
 	ID            string    `json:"id,omitempty"`
 	Name          string    `json:"name,omitempty"`

@@ -45,7 +45,7 @@ const (
 )
 
 func (l *signLog) apply(e Event) {
-	if e.Agent != "" || e.At.IsZero() {
+	if e.Agent != "" || e.Absorbed || e.At.IsZero() {
 		return
 	}
 	s := sign{At: e.At.UnixNano(), Text: e.Text, Outcome: e.Outcome, FromTranscript: e.FromTranscript}

@@ -170,8 +170,9 @@ func (p *turnSplitter) addPrompt(s sign) {
 	case isTwin:
 	case t.N == 0 || t.stopped():
 		p.begin(at)
-	case own.At != 0 && t.Calls == 0 && !atStart:
+	case own.At != 0 && t.Calls == 0 && !atStart && own.Keys.ID != s.Keys.ID:
 		// A turn takes in a prompt only with the result of a call, so this one came to nothing and left no end.
+		// A prompt that is told of while it still waits has the id of the running turn.
 		p.begin(at)
 	case own.At != 0 || t.Calls > 0 || other.At == 0 && !atStart:
 		return // It was absorbed in mid-turn.

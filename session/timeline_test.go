@@ -20,15 +20,16 @@ func TestWhatStartsATurn(t *testing.T) {
 		events []Event
 		want   string
 	}{
-		"both sources":         {[]Event{typed("a"), logged(typed("a")), call("1"), said("ok"), stop, logged(typed("a")), typed("a")}, "a/done/ok/1 a///0"},
-		"a blocked stop":       {[]Event{typed("a"), said("no"), stop, {Kind: TurnContinued}, call("1"), said("ok"), stop}, "a/done/ok/1"},
-		"an absorbed prompt":   {[]Event{typed("a"), call("1"), typed("b"), logged(typed("b")), call("2"), stop}, "a/done//2"},
-		"a background task":    {[]Event{typed("a"), stop, woken, logged(woken), call("1"), typed("b"), stop}, "a/done//0 /done//1"},
-		"a program's prompt":   {[]Event{typed("a"), logged(Event{Kind: Injected, Text: "a"}), stop}, "/done//0"},
-		"a prompt with no end": {[]Event{typed("a"), typed("b"), stop}, "a/interrupted//0 b/done//0"},
-		"only words end it":    {[]Event{logged(typed("a")), call("1"), said("ok"), logged(typed("b"))}, "a/done/ok/1 b///0"},
-		"a killed process":     {[]Event{typed("a"), call("1"), {Kind: Started}, typed("b")}, "a/interrupted//1 b///0"},
-		"a failure":            {[]Event{typed("a"), {Kind: TurnEnded, Outcome: Failed}, stop, typed("b")}, "a/failed//0 b///0"},
+		"both sources":              {[]Event{typed("a"), logged(typed("a")), call("1"), said("ok"), stop, logged(typed("a")), typed("a")}, "a/done/ok/1 a///0"},
+		"a blocked stop":            {[]Event{typed("a"), said("no"), stop, {Kind: TurnContinued}, call("1"), said("ok"), stop}, "a/done/ok/1"},
+		"an absorbed prompt":        {[]Event{typed("a"), call("1"), typed("b"), logged(typed("b")), call("2"), stop}, "a/done//2"},
+		"one that waits for a call": {[]Event{typed("a"), {Kind: Prompted, ID: "a", Text: "b"}, call("1"), stop}, "a/done//1"},
+		"a background task":         {[]Event{typed("a"), stop, woken, logged(woken), call("1"), typed("b"), stop}, "a/done//0 /done//1"},
+		"a program's prompt":        {[]Event{typed("a"), logged(Event{Kind: Injected, Text: "a"}), stop}, "/done//0"},
+		"a prompt with no end":      {[]Event{typed("a"), typed("b"), stop}, "a/interrupted//0 b/done//0"},
+		"only words end it":         {[]Event{logged(typed("a")), call("1"), said("ok"), logged(typed("b"))}, "a/done/ok/1 b///0"},
+		"a killed process":          {[]Event{typed("a"), call("1"), {Kind: Started}, typed("b")}, "a/interrupted//1 b///0"},
+		"a failure":                 {[]Event{typed("a"), {Kind: TurnEnded, Outcome: Failed}, stop, typed("b")}, "a/failed//0 b///0"},
 	} {
 		var got []string
 		for _, turn := range fold(c.events...).Turns {

@@ -44,7 +44,7 @@ func (t *transcript) userText(line host.Fields, text string) {
 		// A note beside a prompt, or the log of a built-in command, starts no turn.
 		t.emit(session.Event{Kind: session.Injected, Text: text})
 	case origin == "human" || origin == "" && unmarked && !strings.Contains(text, "<teammate-message "):
-		t.prompt(line.Text("uuid"), text, line.Text("permissionMode"))
+		t.prompt(line.Text("uuid"), text, line.Text("permissionMode"), false)
 	default:
 		t.emit(session.Event{Kind: session.Injected, ID: line.Text("promptId"), Text: text})
 		t.emit(session.Event{Kind: session.TurnStarted})
@@ -58,15 +58,15 @@ func (t *transcript) queuedPrompt(attachment host.Fields, uuid string) {
 	switch origin := attachment.Object("origin").Text("kind"); {
 	case t.Agent != "":
 	case origin == "human" || origin == "" && !t.MarksOrigin && attachment.Is("commandMode", "prompt"):
-		t.prompt(uuid, text, "")
+		t.prompt(uuid, text, "", true)
 	default:
 		t.emit(session.Event{Kind: session.Injected, Text: text})
 	}
 }
 
-func (t *transcript) prompt(id, text, mode string) {
+func (t *transcript) prompt(id, text, mode string, absorbed bool) {
 	e := promptEvent(id, text)
-	e.Tokens, e.Mode = t.Growth.ContextTokens, mode
+	e.Tokens, e.Mode, e.Absorbed = t.Growth.ContextTokens, mode, absorbed
 	t.emit(e)
 	t.Growth.Add(e.ID, "", e.Text, len(text))
 }

@@ -206,7 +206,7 @@ func TestPiPaneFollowsEveryReplacement(t *testing.T) {
 		hud.Shows("idle", "Mock 1")
 		pi.Ask("first", rig.Call("write", rig.Input{"path": "notes.md", "content": "a\nb\n"}),
 			rig.Call("edit", rig.Input{"path": "notes.md", "edits": []rig.Input{{"oldText": "a", "newText": "c"}}}), rig.PiShell("false"))
-		hud.Shows("idle", "notes.md", "+3 −1", "1 failed", "13k/200k", " $0.03")
+		hud.Shows("idle", "this turn", "+ notes.md", "+2", "1 failed", "13k/200k", " $0.03")
 		wantCards(t, r, 0, "first")
 
 		pi.Enter("/question")

@@ -29,7 +29,7 @@ func actions() []action {
 		bind("p", "diff in a pager", (*model).openPager, "p"),
 		bind("e", "edit the file", (*model).openEditor, "e"),
 		bind("t", "turns", (*model).openTurns, "t"),
-		bind("a", "all turns' files", (*model).toggleScope, "a"),
+		bind("a", "this turn, all", (*model).toggleScope, "a"),
 		bind("tab", "next section", cycle(1), "tab", "right", "l"),
 		bind("", "", (*model).enter, "enter"),
 		bind("shift+tab", "previous one", cycle(-1), "shift+tab", "left", "h"),

@@ -276,6 +276,9 @@ func TestAgentsAtWorkTogetherCollideOnlyOnWhatBothEdit(t *testing.T) {
 	a.edit("a").edit("c").end().look()
 	b.end().look().want(1, "~ a+1 b+1 c+2")
 	a.wantCollisions(b, "c")
+	if count := new(changes.Counter).Fill(a.Summary).ChangedFiles; count != nil {
+		t.Errorf("its count of %d has the other's files in it", *count)
+	}
 }
 
 func TestOnlyAPipedPatchHasControlSequences(t *testing.T) {
@@ -287,5 +290,14 @@ func TestOnlyAPipedPatchHasControlSequences(t *testing.T) {
 	}
 	if !strings.Contains(piped.String(), "+\x1b]0;title\a\u009btext\r\n") {
 		t.Errorf("piped: %q", piped.String())
+	}
+}
+
+func TestAShownPatchMasksAKeyOfManyLines(t *testing.T) {
+	body := strings.Repeat("MIIEvQIBADANBgkqhkiG9w0BAQEFAASC", 2)
+	set := newAgent(t, true).turn(fmt.Sprintf(`printf -- '-----BEGIN %[1]s-----\n%[2]s\n%[2]s\n-----END %[1]s-----\n' > key; echo after > z`, "PRIVATE KEY", body)).of(1)
+	var shown strings.Builder
+	if err := set.WriteShownPatch(t.Context(), &shown); err != nil || strings.Contains(shown.String(), body) || !strings.HasSuffix(shown.String(), "+after\n") {
+		t.Errorf("shown: %s, %v", shown.String(), err)
 	}
 }

@@ -15,11 +15,11 @@ import (
 	"agent-hud/workspace/snapshot"
 )
 
-// revertsChecked bounds the files whose contents are compared for one pair of sessions.
+// revertsChecked bounds the files, and the turns of each, whose contents are compared for one pair of sessions.
 const revertsChecked = 10
 
-// claim is the first and the last of a session's turns that changed a file. Both are nil if only a tool says so.
-type claim struct{ first, last *turn }
+// claim is the turns of a session that changed a file, oldest first. It is empty if none is on record.
+type claim []*turn
 
 // Collisions lists the files that this session and another in the same checkout have both changed, and that have been
 // neither committed nor reverted since. It runs git only if they have a file in common.
@@ -43,13 +43,14 @@ func (v *View) Collisions(ctx context.Context, other session.Summary) ([]string,
 	// A file may be dirty again, with only one session's work in it.
 	byHead := map[string][]string{}
 	committed := func(c claim, path string) bool {
-		if c.last == nil || c.last.From.ID == "" {
+		if len(c) == 0 || c[len(c)-1].From.ID == "" {
 			return false
 		}
-		if _, asked := byHead[c.last.Head]; !asked {
-			byHead[c.last.Head] = committedSince(ctx, v.sum.Cwd, c.last.Head)
+		commit := c[len(c)-1].Head
+		if _, asked := byHead[commit]; !asked {
+			byHead[commit] = committedSince(ctx, v.sum.Cwd, commit)
 		}
-		return slices.Contains(byHead[c.last.Head], path)
+		return slices.Contains(byHead[commit], path)
 	}
 	var shared []string
 	for i, path := range paths {
@@ -81,11 +82,7 @@ func (v *View) claims() map[string]claim {
 			}
 		}
 		for _, path := range paths {
-			c, known := claims[path]
-			if c.last = t; !known {
-				c.first = t
-			}
-			claims[path] = c
+			claims[path] = append(claims[path], t)
 		}
 	}
 	if len(v.rec.Turns) == 0 {
@@ -96,14 +93,20 @@ func (v *View) claims() map[string]claim {
 	return claims
 }
 
-// revertedBefore reports that our change to a file had been undone by the time that the other session made its first.
+// revertedBefore reports that a later turn of the other session found a file as it had been before we changed it.
 func (v *View) revertedBefore(ctx context.Context, path string, ours claim, other *View, theirs claim) bool {
-	if ours.last == nil || theirs.first == nil || ours.last.open() || theirs.first.From.At.Before(ours.last.To.At) {
+	if len(ours) == 0 || ours[len(ours)-1].open() {
 		return false
 	}
-	original, ok := v.atStart(ctx, ours.first, path)
-	found, okToo := other.atStart(ctx, theirs.first, path)
-	return ok && okToo && bytes.Equal(original, found)
+	later := slices.DeleteFunc(slices.Clone(theirs), func(t *turn) bool { return t.From.At.Before(ours[len(ours)-1].To.At) })
+	if len(later) == 0 {
+		return false
+	}
+	original, ok := v.atStart(ctx, ours[0], path)
+	return ok && slices.ContainsFunc(later[:min(len(later), revertsChecked)], func(t *turn) bool {
+		found, ok := other.atStart(ctx, t, path)
+		return ok && bytes.Equal(original, found)
+	})
 }
 
 func (v *View) atStart(ctx context.Context, t *turn, path string) (content []byte, ok bool) {

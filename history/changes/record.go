@@ -65,6 +65,11 @@ func (t *turn) open() bool { return t.To.At.IsZero() }
 
 func (t *turn) hasSnapshots() bool { return t.From.ID != "" && (t.open() || t.To.ID != "") }
 
+// countsItsOwn is false if Files may have another agent's or another turn's changes in it, or may have missed them all.
+func (t *turn) countsItsOwn() bool {
+	return t.Files != nil && (!t.hasSnapshots() || !t.Shared && (!t.Late || !t.Ended.IsZero() && *t.Files > 0))
+}
+
 // RecordPath is the file that changes when a session's turn is recorded.
 func RecordPath(id string) string { return filepath.Join(dir(id), "turns.json") }
 
@@ -125,7 +130,7 @@ func (c *Counter) Fill(sum session.Summary) session.Summary {
 		if running(sum, t) {
 			break
 		}
-		if known := c.rec.find(t); known != nil {
+		if known := c.rec.find(t); known != nil && known.countsItsOwn() {
 			sum.Turns[i].Files = known.Files
 		}
 		sum.ChangedFiles = sum.Turns[i].Files

@@ -13,6 +13,7 @@ import (
 	"unicode/utf16"
 
 	"agent-hud/session"
+	"agent-hud/session/mask"
 )
 
 // WriteList writes a row for each file, for a person to read.
@@ -85,17 +86,23 @@ func (s *Set) WriteShownPatch(ctx context.Context, w io.Writer) error {
 	patch, into := io.Pipe()
 	defer patch.Close()
 	go func() { into.CloseWithError(s.Patch(ctx, into)) }()
-	lines, out := bufio.NewReader(patch), bufio.NewWriter(w)
-	for {
-		// Line by line, so that a sequence that never ends hides no more than its own line.
+	var file strings.Builder
+	for lines := bufio.NewReader(patch); ; {
 		line, err := lines.ReadString('\n')
-		if line != "" {
-			_, _ = out.WriteString(session.Scrub(strings.TrimSuffix(line, "\n")) + "\n") // Flush returns the error.
+		// Secrets are masked a file at a time, since a private key has many lines.
+		if line == "" || strings.HasPrefix(line, "diff --git ") {
+			if _, err := io.WriteString(w, mask.Secrets(file.String())); err != nil {
+				return err
+			}
+			file.Reset()
 		}
-		if errors.Is(err, io.EOF) {
-			return out.Flush()
-		} else if err != nil {
-			return errors.Join(err, out.Flush())
+		switch {
+		case line != "": // Controls go line by line, so that a sequence that never ends hides no more than its line.
+			file.WriteString(session.StripControls(strings.TrimSuffix(line, "\n")) + "\n")
+		case errors.Is(err, io.EOF):
+			return nil
+		default:
+			return err
 		}
 	}
 }

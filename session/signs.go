@@ -3,6 +3,7 @@ package session
 import (
 	"cmp"
 	"slices"
+	"strings"
 	"time"
 )
 
@@ -12,6 +13,10 @@ const (
 	startsWithText = turnsKept + turnsKept/10
 	// signsWithText allows for eight a turn, from both sources.
 	signsWithText = 8 * turnsKept
+	// signTextLimit is in bytes, and about a row of a wide screen.
+	signTextLimit = 120
+	// signScanLimit goes further, since what marks a secret may come after it.
+	signScanLimit = 2 * signTextLimit
 )
 
 // signLog keeps the signs of the main thread's turns beginning and ending. A late one may split or join
@@ -48,7 +53,7 @@ func (l *signLog) apply(e Event) {
 	if e.Agent != "" || e.Absorbed || e.At.IsZero() {
 		return
 	}
-	s := sign{At: e.At.UnixNano(), Text: e.Text, Outcome: e.Outcome, FromTranscript: e.FromTranscript}
+	s := sign{At: e.At.UnixNano(), Outcome: e.Outcome, FromTranscript: e.FromTranscript}
 	switch e.Kind {
 	case Prompted:
 		s.Kind = signPrompt
@@ -69,7 +74,7 @@ func (l *signLog) apply(e Event) {
 	default:
 		return
 	}
-	s.Keys = keysOf(e)
+	s.Keys, s.Text = keysOf(e), strings.Clone(e.Text[:min(len(e.Text), signScanLimit+1)])
 	// Sorting goes over everything, so it must get rarer as the log grows.
 	if l.Added = append(l.Added, s); len(l.Added) > max(signsWithText, len(l.Sorted)/4) {
 		l.sort()
@@ -134,7 +139,7 @@ func (l *signLog) mask() {
 	l.sort()
 	for i := l.TextsFrom; i < len(l.Sorted); i++ {
 		if s := &l.Sorted[i]; !s.Masked {
-			s.Text, s.Masked = Preview(s.Text), true
+			s.Text, s.Masked = cut(previewOf(s.Text, signScanLimit), signTextLimit), true
 		}
 	}
 }

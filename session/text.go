@@ -20,14 +20,17 @@ const (
 func Scrub(text string) string { return mask.Secrets(StripControls(text)) }
 
 // Preview is the start of Scrub's result, on one line.
-func Preview(text string) string {
+func Preview(text string) string { return previewOf(text, scanLimit) }
+
+// previewOf looks at no more than so many bytes.
+func previewOf(text string, scanned int) string {
 	if text == "" {
 		return ""
 	}
-	if len(text) <= scanLimit {
+	if len(text) <= scanned {
 		return cut(oneLine(Scrub(text)), previewLimit)
 	}
-	text = oneLine(Scrub(strings.ToValidUTF8(text[:scanLimit], "")))
+	text = oneLine(Scrub(strings.ToValidUTF8(text[:scanned], "")))
 	// Half a secret may match no rule, so the word that the limit cuts is never shown.
 	whole := strings.TrimRightFunc(text, func(r rune) bool { return r > ' ' && r < utf8.RuneSelf })
 	return cut(whole+"…", previewLimit)

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
+	"slices"
 	"sync/atomic"
 	"time"
 
@@ -29,7 +30,7 @@ type changesReader struct {
 	reread chan struct{}
 	latest atomic.Pointer[Snapshot]
 	// key is the part of the latest Snapshot that the changes depend on. It belongs to the feed's goroutine.
-	key string
+	key []string
 }
 
 // see asks for a read if a turn has started or ended, or a tool has edited, in the session or one that shares its tree.
@@ -38,13 +39,13 @@ func (r *changesReader) see(snap Snapshot) {
 		return
 	}
 	r.latest.Store(&snap)
-	key := changesKey(snap.Session)
+	key := []string{changesKey(snap.Session)}
 	for _, other := range snap.Others {
 		if other.Cwd == snap.Session.Cwd {
-			key += changesKey(other)
+			key = append(key, changesKey(other))
 		}
 	}
-	if key != r.key {
+	if !slices.Equal(key, r.key) {
 		r.key = key
 		r.nudge()
 	}

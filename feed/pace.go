@@ -12,7 +12,7 @@ func runThrottled(ctx context.Context, requests <-chan struct{}, read func()) {
 }
 
 // runPaced is runThrottled with a rest of so many times the work.
-func runPaced(ctx context.Context, requests <-chan struct{}, restPerWork time.Duration, read func()) {
+func runPaced(ctx context.Context, requests <-chan struct{}, restPerWork int, read func()) {
 	const shortestRest = 200 * time.Millisecond
 	for {
 		began := time.Now()
@@ -20,7 +20,7 @@ func runPaced(ctx context.Context, requests <-chan struct{}, restPerWork time.Du
 		select {
 		case <-ctx.Done():
 			return
-		case <-time.After(max(shortestRest, restPerWork*time.Since(began))):
+		case <-time.After(max(shortestRest, time.Duration(restPerWork)*time.Since(began))):
 		}
 		select {
 		case <-ctx.Done():

@@ -48,7 +48,7 @@ func TestShellEditsAndToolEditsAreBothChanges(t *testing.T) {
 			begin()
 			hud.Shows("working", "by-shell.txt", "by-tool.txt")
 			end.Open()
-			r.Eventually("the turn's count", func() bool { return gjson.Get(r.Run("agent-hud", "report", "--json"), "turns.0.files").Int() == 2 })
+			awaitTwoFilesRecorded(r)
 			wantBothEdits(t, r, "--turn", "1")
 			wantBothEdits(t, r)
 
@@ -69,9 +69,16 @@ func TestShellEditsAndToolEditsAreBothChanges(t *testing.T) {
 		recorded := fmt.Sprintf("for i in $(seq 400); do ls '%s'/sessions/*/changes/turns.json && break; sleep 0.05; done; ", r.State)
 		r.Model.On("edit", rig.Bash(recorded+shellEdit+"; echo new > by-tool.txt"), rig.Say("Edited."))
 		r.Run("claude", "-p", "edit", "--allowedTools", "Bash")
-		r.Eventually("the turn's count", func() bool { return gjson.Get(r.Run("agent-hud", "report", "--json"), "turns.0.files").Int() == 2 })
+		awaitTwoFilesRecorded(r)
 		r.Write("mine.txt", "written afterwards\n")
 		wantBothEdits(t, r)
+	})
+}
+
+// awaitTwoFilesRecorded reads the record itself: a scripted model can outrun the first snapshot, and `report` then gives no count.
+func awaitTwoFilesRecorded(r *rig.Rig) {
+	r.Eventually("the turn's count", func() bool {
+		return gjson.Get(r.Run("sh", "-c", `cat "$0"/sessions/*/changes/turns.json || true`, r.State), "data.turns.0.files").Int() == 2
 	})
 }
 

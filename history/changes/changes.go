@@ -147,7 +147,7 @@ func (v *View) turn(ctx context.Context, told session.TurnRecord) (*Set, error) 
 
 func (v *View) exact(t *turn, told session.TurnRecord) bool {
 	overdue := t.open() && !running(v.sum, told) && time.Since(told.TurnEnded) > endGrace
-	return t.hasSnapshots() && !t.Late && !t.Shared && !overdue
+	return t.exact() && !overdue
 }
 
 // between is a turn's Set, not compared yet.

@@ -65,10 +65,8 @@ func (t *turn) open() bool { return t.To.At.IsZero() }
 
 func (t *turn) hasSnapshots() bool { return t.From.ID != "" && (t.open() || t.To.ID != "") }
 
-// countsItsOwn is false if Files may have another agent's or another turn's changes in it, or may have missed them all.
-func (t *turn) countsItsOwn() bool {
-	return t.Files != nil && (!t.hasSnapshots() || !t.Shared && (!t.Late || !t.Ended.IsZero() && *t.Files > 0))
-}
+// exact is false if the turn's changes may have another agent's or another turn's in them, or may lack some.
+func (t *turn) exact() bool { return t.hasSnapshots() && !t.Late && !t.Shared }
 
 // RecordPath is the file that changes when a session's turn is recorded.
 func RecordPath(id string) string { return filepath.Join(dir(id), "turns.json") }
@@ -119,7 +117,7 @@ func (c *Counter) reload(id string) (changed bool, err error) {
 	return true, err
 }
 
-// Fill sets ChangedFiles, and the Files of each finished turn.
+// Fill sets ChangedFiles, and the Files of each finished turn whose count is exact.
 func (c *Counter) Fill(sum session.Summary) session.Summary {
 	if len(sum.Turns) == 0 {
 		return sum
@@ -130,7 +128,7 @@ func (c *Counter) Fill(sum session.Summary) session.Summary {
 		if running(sum, t) {
 			break
 		}
-		if known := c.rec.find(t); known != nil && known.countsItsOwn() {
+		if known := c.rec.find(t); known != nil && known.exact() {
 			sum.Turns[i].Files = known.Files
 		}
 		sum.ChangedFiles = sum.Turns[i].Files

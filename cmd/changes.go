@@ -3,14 +3,18 @@ package cmd
 import (
 	"errors"
 	"fmt"
+	"io"
 	"os"
+	"slices"
 
 	"github.com/charmbracelet/x/term"
 	"github.com/spf13/cobra"
 
 	"agent-hud/feed"
 	"agent-hud/history/changes"
+	"agent-hud/internal/registry"
 	"agent-hud/internal/store"
+	"agent-hud/session"
 )
 
 func newChangesCommand() *cobra.Command {
@@ -39,6 +43,9 @@ func newChangesCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
+			if id == "" {
+				noteOtherAgents(cmd.ErrOrStderr(), summary)
+			}
 			if !asPatch {
 				set.Callers, err = set.FindCallers(cmd.Context())
 				store.Log("callers", err) // The files are still worth having.
@@ -49,10 +56,14 @@ func newChangesCommand() *cobra.Command {
 			case !asPatch:
 				return set.WriteList(out)
 			case term.IsTerminal(os.Stdout.Fd()):
-				return set.WriteShownPatch(cmd.Context(), out)
+				err = set.WriteShownPatch(cmd.Context(), out)
 			default:
-				return set.Patch(cmd.Context(), out)
+				err = set.Patch(cmd.Context(), out)
 			}
+			if err == nil && !set.Exact {
+				fmt.Fprintln(cmd.ErrOrStderr(), "~ Not exact: this patch may lack some edits, or hold yours or another agent's.")
+			}
+			return err
 		},
 	}
 	cmd.Flags().StringVar(&id, "session", "", "the session's id or name (default: the latest in this directory)")
@@ -61,4 +72,11 @@ func newChangesCommand() *cobra.Command {
 	cmd.Flags().BoolVar(&asPatch, "patch", false, "print a patch for git apply")
 	cmd.MarkFlagsMutuallyExclusive("json", "patch")
 	return cmd
+}
+
+// noteOtherAgents says whose changes these are, where the person may have meant another agent's.
+func noteOtherAgents(w io.Writer, shown session.Summary) {
+	if slices.ContainsFunc(registry.Live(), func(rec registry.Record) bool { return rec.Root == shown.Cwd && rec.ID != shown.ID && !rec.Spare }) {
+		fmt.Fprintf(w, "Several agents run here. These are the changes of %s session %s; --session picks another.\n", shown.Host, shown.ID)
+	}
 }

@@ -158,7 +158,7 @@ func TestChangesAgreeWithCopiesOfTheTree(t *testing.T) {
 		}[random.IntN(6)]
 	}
 	// agrees takes the patch back from a copy of the tree.
-	agrees := func(n int, before, after map[string]string) {
+	agrees := func(n int, before, after map[string]string, exact bool) {
 		t.Helper()
 		copied, set := &agent{t: t, Summary: session.Summary{Cwd: t.TempDir()}}, a.of(n)
 		var patch strings.Builder
@@ -169,15 +169,20 @@ func TestChangesAgreeWithCopiesOfTheTree(t *testing.T) {
 		if err = errors.Join(err, os.WriteFile(filepath.Join(copied.Cwd, "patch"), []byte(patch.String()), 0o600)); err != nil {
 			t.Fatal(err)
 		}
-		if got := copied.sh("test ! -s patch || git apply -R patch; rm patch").tree(); !maps.Equal(got, before) || !set.Exact {
+		if got := copied.sh("test ! -s patch || git apply -R patch; rm patch").tree(); !maps.Equal(got, before) || set.Exact != exact {
 			t.Fatalf("turn %d taken back is %q, want %q (exact: %v)", n, got, before, set.Exact)
 		}
 	}
 	first := map[string]string{} // what each changed file first was; empty if it did not exist
+	reworked := false
 	for n := 1; n <= 8; n++ {
+		left := a.tree()
 		before := a.sh(step()).tree()
+		for name := range first {
+			reworked = reworked || left[name] != before[name]
+		}
 		after := a.turn(step() + "; " + step()).tree()
-		agrees(n, before, after)
+		agrees(n, before, after, true)
 		original := maps.Clone(after)
 		for _, name := range names {
 			if _, known := first[name]; !known && before[name] != after[name] {
@@ -186,7 +191,7 @@ func TestChangesAgreeWithCopiesOfTheTree(t *testing.T) {
 		}
 		maps.Copy(original, first)
 		maps.DeleteFunc(original, func(_, content string) bool { return content == "" })
-		agrees(0, original, after)
+		agrees(0, original, after, !reworked)
 	}
 }
 
@@ -210,6 +215,25 @@ func TestALateStartFallsBackOnTheSnapshotBefore(t *testing.T) {
 	a.begin().call("echo x >> b").look().end().look()
 	a.want(2, "~ b+1")
 	a.want(0, "~ a+1 b+1")
+}
+
+func TestALateStartLeavesOutWhatWasDoneBetweenTurns(t *testing.T) {
+	a := newAgent(t, true).sh("mkdir dir old; echo c > dir/c; echo d > old/d").look()
+	a.sh("echo mine >> a; echo mine > new; rm dir/c").begin()
+	// The turn begins well after those edits, as file times are coarse.
+	a.Turns[0].Began = time.Now().Add(100 * time.Millisecond)
+	time.Sleep(time.Until(a.Turns[0].Began))
+	a.call("echo x >> b; mv old moved").look().end().look()
+	a.want(1, "~ b+1 moved/d+0")
+	a.want(0, "~ b+1 moved/d+0")
+}
+
+func TestASessionWithSomeoneElsesLinesIsNotExact(t *testing.T) {
+	a := newAgent(t, true).turn("echo x >> a").sh("echo mine >> b").turn("echo c > c")
+	a.want(0, "a+1 c+1")
+	a.sh("echo mine >> a").turn("echo x >> c")
+	a.want(0, "~ a+2 c+2")
+	a.want(3, "c+1")
 }
 
 func TestMissedTurnsAreNeverExact(t *testing.T) {

@@ -53,6 +53,8 @@ type turn struct {
 
 	Late   bool `json:"late,omitempty"`
 	Shared bool `json:"shared,omitempty"` // another agent worked in the tree meanwhile
+	// Reworked is set if a file that an earlier turn changed was changed again before this one began.
+	Reworked bool `json:"reworked,omitempty"`
 
 	// Files counts the changed files, and Paths names them unless they are too many.
 	Files *int     `json:"files,omitempty"`

@@ -65,7 +65,7 @@ func (r *recorder) follow(ctx context.Context, told session.TurnRecord, others [
 	}
 	t.N, t.Began = told.N, told.Began
 	if !told.FirstCall.IsZero() {
-		r.checkStart(t, told.FirstCall, live)
+		r.checkStart(ctx, t, told.FirstCall, live)
 	}
 	last := t == &r.Turns[len(r.Turns)-1]
 	switch {
@@ -100,14 +100,30 @@ func (r *recorder) begin(ctx context.Context, told session.TurnRecord, live bool
 		t.Earlier = r.Rest
 	}
 	if t.From.ID != "" {
-		t.Head = head(ctx, t.From.Root)
+		t.Head, t.Reworked = head(ctx, t.From.Root), r.reworked(ctx, t.Earlier, t.From)
 	}
 	r.Turns = append(r.Turns, t)
 	return &r.Turns[len(r.Turns)-1]
 }
 
+// reworked reports that a file of the turns so far changed between two snapshots, or that this cannot be ruled out.
+func (r *recorder) reworked(ctx context.Context, from, to mark) bool {
+	if len(r.Turns) == 0 || from.ID == "" || from.ID == to.ID {
+		return false
+	}
+	set, err := (&View{sum: r.sum}).between(ctx, &turn{From: from, To: to})
+	if err != nil || set.compare(ctx) != nil {
+		return true
+	}
+	paths := pathsIn(set.Files)
+	return len(paths) > 0 && slices.ContainsFunc(r.Turns, func(t turn) bool {
+		unlisted := t.Files == nil || *t.Files > pathsKept
+		return unlisted || slices.ContainsFunc(t.Paths, func(path string) bool { _, found := slices.BinarySearch(paths, path); return found })
+	})
+}
+
 // checkStart deals with snapshots that were not complete when a turn's first call began.
-func (r *recorder) checkStart(t *turn, firstCall time.Time, live bool) {
+func (r *recorder) checkStart(ctx context.Context, t *turn, firstCall time.Time, live bool) {
 	for i := range r.Turns {
 		if before := &r.Turns[i]; before.Began.Before(t.Began) && before.To.At.After(firstCall) {
 			before.Late = true
@@ -120,6 +136,10 @@ func (r *recorder) checkStart(t *turn, firstCall time.Time, live bool) {
 	// If the tree was still as it had been before the call, nothing was missed.
 	t.Late = earlier.ID != t.From.ID || earlier.At.After(firstCall)
 	if earlier.ID != "" {
+		if t.From.ID != "" && t.From.ID != earlier.ID {
+			id, err := rewound(ctx, r.sum.ID, t, earlier.ID)
+			earlier.ID, r.errs = cmp.Or(id, earlier.ID), append(r.errs, err)
+		}
 		t.From, t.Files = earlier, nil
 		r.touch(t)
 	} else if !live && t.From.ID != "" {

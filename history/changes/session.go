@@ -21,7 +21,7 @@ func (v *View) Session(ctx context.Context) (*Set, error) {
 	if err != nil {
 		return nil, explain(err)
 	}
-	set.Exact = len(v.rec.Turns) < turnsKept && !slices.ContainsFunc(v.rec.Turns, func(t turn) bool { return t.Late || t.Shared }) &&
+	set.Exact = len(v.rec.Turns) < turnsKept && !slices.ContainsFunc(v.rec.Turns, func(t turn) bool { return t.Late || t.Shared || t.Reworked }) &&
 		!slices.ContainsFunc(v.sum.Turns, func(told session.TurnRecord) bool {
 			t := v.rec.find(told)
 			return t == nil && told.Calls > 0 || t != nil && (!v.exact(t, told) || t.From.Root != set.Root)

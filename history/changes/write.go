@@ -38,7 +38,7 @@ func (s *Set) WriteList(w io.Writer) error {
 	if s.store == nil {
 		out.WriteString("~ With no snapshots, this is what the editing tools reported. Edits from the shell are missing.\n")
 	} else if !s.Exact {
-		out.WriteString("~ Not exact: a snapshot was late or missing, or another agent worked in this tree meanwhile.\n")
+		out.WriteString("~ Not exact: a snapshot was late or missing, or someone else changed these files too.\n")
 	}
 	_, err := io.WriteString(w, out.String())
 	return err

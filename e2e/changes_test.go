@@ -89,3 +89,20 @@ func wantBothEdits(t *testing.T, r *rig.Rig, flags ...string) {
 		t.Errorf("changes %v = %s", flags, out)
 	}
 }
+
+func TestAPatchSaysWhoseItIsAndWhenItIsNotExact(t *testing.T) {
+	t.Parallel()
+	r := rig.New(t)
+	r.Claude()
+	claude := r.Claude("--allowedTools Bash")
+	hud := claude.Beside()
+	r.Eventually("the first snapshots", func() bool { return strings.Count(strings.Join(r.StateFiles(), "\n"), "turns.json") >= 2 })
+	claude.Ask("first", rig.Bash("echo theirs > one.txt"))
+	r.Eventually("the turn's end", func() bool {
+		return strings.Contains(r.Run("sh", "-c", `cat "$0"/sessions/*/changes/turns.json`, r.State), `"paths"`)
+	})
+	r.Write("one.txt", "theirs\nmine\n")
+	claude.Ask("second", rig.Bash("echo theirs > two.txt"))
+	hud.Shows("idle", "+ two.txt")
+	wantText(t, r.Run("sh", "-c", "agent-hud changes --patch 2>&1 >/dev/null"), "claude session "+claude.SessionID(), "~ Not exact")
+}

@@ -22,7 +22,19 @@ const changesRestPerWork = 2
 // onDisk is what a session has changed on disk.
 type onDisk struct {
 	turn, session *session.Changes
+	turnNumber    int
 	collisions    map[string][]string // by the other session's id
+}
+
+// ofLatestTurn is nil if they are not known. A turn that is not read yet has changed nothing until its first call.
+func (d onDisk) ofLatestTurn(s session.Summary) *session.Changes {
+	switch n := len(s.Turns); {
+	case d.turnNumber == latestTurn(s) && d.turn != nil:
+		return d.turn
+	case d.session != nil && n > 0 && s.Turns[n-1].Calls == 0:
+		return &session.Changes{Files: []session.ChangedFile{}}
+	}
+	return nil
 }
 
 // changesReader keeps a session's changes current, in a goroutine of its own.
@@ -98,7 +110,7 @@ func (f *feed) followChanges(ctx context.Context, s *shown) {
 			store.Log("changes", err)
 			postedKey = key
 			set, err := view.Turn(ctx, latestTurn(snap.Session))
-			now.turn = changesOf(set, err)
+			now.turn, now.turnNumber = changesOf(set, err), latestTurn(snap.Session)
 			post(now)
 			callers.ask(latestTurn(snap.Session), set)
 			now.session = changesOf(view.Session(ctx))
@@ -116,7 +128,7 @@ func readChanges(ctx context.Context, s session.Summary, others []session.Summar
 	view, err := changes.Open(s)
 	store.Log("changes", err)
 	d.turn, d.session = changesOf(view.Turn(ctx, latestTurn(s))), changesOf(view.Session(ctx))
-	d.collisions = collisions(ctx, view, s, others)
+	d.turnNumber, d.collisions = latestTurn(s), collisions(ctx, view, s, others)
 	return d
 }
 

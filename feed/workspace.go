@@ -68,7 +68,7 @@ func (w *workspaceState) snapshot(s *shown, listed []session.Summary) Snapshot {
 		Loading:    s.id != "" && s.loading(),
 		SwitchedAt: s.switchedAt,
 
-		TurnChanges:    s.callers.addTo(latestTurn(sum), s.onDisk.turn),
+		TurnChanges:    s.callers.addTo(latestTurn(sum), s.onDisk.ofLatestTurn(sum)),
 		SessionChanges: s.onDisk.session,
 	}
 	snap.Session.Cwd = w.root

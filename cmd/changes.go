@@ -1,7 +1,6 @@
 package cmd
 
 import (
-	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -10,7 +9,6 @@ import (
 	"github.com/charmbracelet/x/term"
 	"github.com/spf13/cobra"
 
-	"agent-hud/feed"
 	"agent-hud/history/changes"
 	"agent-hud/internal/registry"
 	"agent-hud/internal/store"
@@ -29,15 +27,9 @@ func newChangesCommand() *cobra.Command {
 			if cmd.Flags().Changed("turn") && turn < 1 {
 				return fmt.Errorf("--turn %d: turns are counted from 1", turn)
 			}
-			picker, err := pick(id, feed.Latest)
+			summary, err := pickSummary(id)
 			if err != nil {
 				return err
-			}
-			summary, err := feed.Summary(picker)
-			if err != nil {
-				return err
-			} else if summary.ID == "" {
-				return errors.New("no agent has run in this directory; `agent-hud sessions --json` has the ids of live ones")
 			}
 			set, err := changes.Of(cmd.Context(), summary, turn)
 			if err != nil {

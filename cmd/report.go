@@ -7,6 +7,7 @@ import (
 
 	"agent-hud/feed"
 	"agent-hud/history/report"
+	"agent-hud/session"
 )
 
 func newReportCommand() *cobra.Command {
@@ -17,15 +18,9 @@ func newReportCommand() *cobra.Command {
 		Long:  "Account for a session's cost, tools and files. With no ID, it is the latest in this directory.",
 		Args:  cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			picker, err := pick(append(args, "")[0], feed.Latest)
+			summary, err := pickSummary(append(args, "")[0])
 			if err != nil {
 				return err
-			}
-			summary, err := feed.Summary(picker)
-			if err != nil {
-				return err
-			} else if summary.ID == "" {
-				return errors.New("no agent has run in this directory; `agent-hud sessions --json` has the ids of live ones")
 			}
 			account := report.Of(summary)
 			if asJSON {
@@ -38,4 +33,17 @@ func newReportCommand() *cobra.Command {
 	cmd.Flags().BoolVar(&asMarkdown, "markdown", false, "print Markdown")
 	cmd.MarkFlagsMutuallyExclusive("json", "markdown")
 	return cmd
+}
+
+// pickSummary reads the session with this id, or if id is empty the latest in the current workspace.
+func pickSummary(id string) (session.Summary, error) {
+	picker, err := pick(id, feed.Latest)
+	if err != nil {
+		return session.Summary{}, err
+	}
+	summary, err := feed.Summary(picker)
+	if err == nil && summary.ID == "" {
+		err = errors.New("no agent has run in this directory; `agent-hud sessions --json` has the ids of live ones")
+	}
+	return summary, err
 }

@@ -59,8 +59,12 @@ rxjs) npm_package rxjs@7.8.1 ;;
 zod) npm_package zod@3.25.76 ;;
 gin) go_module github.com/gin-gonic/gin@v1.10.0 ;;
 cobra) go_module github.com/spf13/cobra@v1.8.1 ;;
+bbolt) go_module go.etcd.io/bbolt@v1.3.11 ;;
 ignore) crate ignore 0.4.23 ;;
 toml_edit) crate toml_edit 0.22.22 ;;
+serde_json) crate serde_json 1.0.133 ;;
+tiny_http) crate tiny_http 0.12.0 ;;
+tar) crate tar 0.4.43 ;;
 *) echo "There is no project named $1." >&2 && exit 2 ;;
 esac >truth.part
 mv truth.part truth.json

@@ -17,6 +17,12 @@ check_python() {
 	PYTHONPATH=deps "$python" "$here/truth/python.py" source "$1"
 }
 
+# Unpacks a release with its tests, which a wheel leaves out.
+python_source() {
+	pip download --no-deps --no-binary "$1" "$1==$2" >&2
+	tar xzf ./*.tar.gz -C source --strip-components 1
+}
+
 npm_package() {
 	tar xzf "$(npm pack --silent "$1")"
 	mv package/src package/package.json source
@@ -46,8 +52,7 @@ crate() {
 rm -rf "$dir" && mkdir -p "$dir/source" && cd "$dir"
 case $1 in
 flask)
-	pip download --no-deps --no-binary flask flask==3.1.0 >&2
-	tar xzf flask-*.tar.gz -C source --strip-components 1
+	python_source flask 3.1.0
 	check_python 100 werkzeug==3.1.3 jinja2==3.1.4 click==8.1.7 itsdangerous==2.2.0 blinker==1.9.0 markupsafe==3.0.2 pytest==8.3.4
 	;;
 django)
@@ -55,8 +60,23 @@ django)
 	"$python" -m zipfile -e ./*.whl source
 	check_python 60 asgiref==3.8.1 sqlparse==0.5.3
 	;;
+httpx)
+	python_source httpx 0.28.1
+	check_python 100 httpcore==1.0.7 anyio==4.7.0 h11==0.14.0 idna==3.10 click==8.1.7 pytest==8.3.4
+	;;
+jinja2)
+	python_source jinja2 3.1.4
+	check_python 100 markupsafe==3.0.2 pytest==8.3.4
+	;;
+rich)
+	python_source rich 13.9.4
+	check_python 100 pygments==2.18.0 markdown-it-py==3.0.0
+	;;
 rxjs) npm_package rxjs@7.8.1 ;;
 zod) npm_package zod@3.25.76 ;;
+query-core) npm_package @tanstack/query-core@5.62.7 ;;
+prosemirror-view) npm_package prosemirror-view@1.37.1 ;;
+mobx) npm_package mobx@6.13.5 ;;
 gin) go_module github.com/gin-gonic/gin@v1.10.0 ;;
 cobra) go_module github.com/spf13/cobra@v1.8.1 ;;
 bbolt) go_module go.etcd.io/bbolt@v1.3.11 ;;

@@ -65,7 +65,7 @@ func (r *recorder) follow(ctx context.Context, told session.TurnRecord, others [
 	}
 	t.N, t.Began = told.N, told.Began
 	if !told.FirstCall.IsZero() {
-		r.checkStart(ctx, t, told.FirstCall, live)
+		r.checkStart(ctx, t, told, live)
 	}
 	last := t == &r.Turns[len(r.Turns)-1]
 	switch {
@@ -123,7 +123,8 @@ func (r *recorder) reworked(ctx context.Context, from, to mark) bool {
 }
 
 // checkStart deals with snapshots that were not complete when a turn's first call began.
-func (r *recorder) checkStart(ctx context.Context, t *turn, firstCall time.Time, live bool) {
+func (r *recorder) checkStart(ctx context.Context, t *turn, told session.TurnRecord, live bool) {
+	firstCall := told.FirstCall
 	for i := range r.Turns {
 		if before := &r.Turns[i]; before.Began.Before(t.Began) && before.To.At.After(firstCall) {
 			before.Late = true
@@ -142,7 +143,7 @@ func (r *recorder) checkStart(ctx context.Context, t *turn, firstCall time.Time,
 		}
 		t.From, t.Files = earlier, nil
 		r.touch(t)
-	} else if !live && t.From.ID != "" {
+	} else if !live && t.From.ID != "" && t.From.At.After(told.TurnEnded) {
 		t.From.ID, t.Files = "", nil // Two snapshots from after the turn would say that it changed nothing.
 		r.touch(t)
 	}

@@ -217,6 +217,15 @@ func TestALateStartFallsBackOnTheSnapshotBefore(t *testing.T) {
 	a.want(0, "~ a+1 b+1")
 }
 
+func TestALateStartWithNoSnapshotBeforeCountsIfTheTurnWasStillRunning(t *testing.T) {
+	a := newAgent(t, true).begin()
+	firstCall := time.Now()
+	a.look().call("echo x >> a")
+	a.Turns[0].FirstCall = firstCall // No look learns of the call until the turn is over.
+	a.end().look()
+	a.want(1, "~ a+1")
+}
+
 func TestALateStartLeavesOutWhatWasDoneBetweenTurns(t *testing.T) {
 	a := newAgent(t, true).sh("mkdir dir old; echo c > dir/c; echo d > old/d").look()
 	a.sh("echo mine >> a; echo mine > new; rm dir/c").begin()
@@ -322,6 +331,16 @@ func TestAShownPatchMasksAKeyOfManyLines(t *testing.T) {
 	set := newAgent(t, true).turn(fmt.Sprintf(`printf -- '-----BEGIN %[1]s-----\n%[2]s\n%[2]s\n-----END %[1]s-----\n' > key; echo after > z`, "PRIVATE KEY", body)).of(1)
 	var shown strings.Builder
 	if err := set.WriteShownPatch(t.Context(), &shown); err != nil || strings.Contains(shown.String(), body) || !strings.HasSuffix(shown.String(), "+after\n") {
+		t.Errorf("shown: %s, %v", shown.String(), err)
+	}
+}
+
+func TestAShownPatchMasksAHunkInTheMiddleOfAKey(t *testing.T) {
+	body := strings.Repeat("MIIEvQIBADANBgkqhkiG9w0BAQEFAASC", 2)
+	a := newAgent(t, true).sh(fmt.Sprintf("for i in $(seq 20); do echo %s; done > key", body))
+	var shown strings.Builder
+	if err := a.turn("awk 'NR == 10 { print \"note\" } 1' key > new; mv new key").of(1).WriteShownPatch(t.Context(), &shown); err != nil ||
+		strings.Contains(shown.String(), body[:40]) || !strings.Contains(shown.String(), "+note\n") {
 		t.Errorf("shown: %s, %v", shown.String(), err)
 	}
 }

@@ -98,11 +98,23 @@ func (s *Set) WriteShownPatch(ctx context.Context, w io.Writer) error {
 		}
 		switch {
 		case line != "": // Controls go line by line, so that a sequence that never ends hides no more than its line.
-			file.WriteString(session.StripControls(strings.TrimSuffix(line, "\n")) + "\n")
+			file.WriteString(withoutKeyBody(session.StripControls(strings.TrimSuffix(line, "\n"))) + "\n")
 		case errors.Is(err, io.EOF):
 			return nil
 		default:
 			return err
 		}
 	}
+}
+
+// withoutKeyBody masks a line of a patch that may be from a key. A hunk's header quotes a line from above the hunk.
+func withoutKeyBody(line string) string {
+	start := min(len("+"), len(line))
+	if strings.HasPrefix(line, "@@ ") {
+		start = strings.LastIndex(line, "@@") + len("@@")
+	}
+	if mask.IsKeyBody(line[start:]) {
+		return line[:start] + mask.Mark
+	}
+	return line
 }

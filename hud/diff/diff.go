@@ -110,7 +110,7 @@ func (d *Diff) addFile(f *gitdiff.File) {
 }
 
 func (d *Diff) addHunk(hunk *gitdiff.TextFragment) {
-	function, texts := safeName(hunk.Comment), safeTexts(hunk.Lines)
+	function, texts := safeHeading(hunk.Comment), safeTexts(hunk.Lines)
 	if hunk.OldPosition > 1 || hunk.NewPosition > 1 {
 		d.add(Line{Kind: Gap, Text: function})
 	}

@@ -49,6 +49,14 @@ func TestNoSecretOrControlCharacterIsShown(t *testing.T) {
 	}
 }
 
+func TestAHunksHeadingIsMaskedInsideAKey(t *testing.T) {
+	body := strings.Repeat("MIIEvQ7x", 8)
+	d, err := Parse([]byte("diff --git a/k b/k\n--- a/k\n+++ b/k\n@@ -9 +9 @@ " + body + "\n-a\n+b\n"))
+	if err != nil || d.Lines[1].Text != "•••" || strings.Contains(string(d.Plain), body) {
+		t.Errorf("got %v, %v", d.Lines, err)
+	}
+}
+
 func TestChangedWordsAreMarkedOnlyInSimilarLines(t *testing.T) {
 	d := parse(t, "a.txt", "-the café is open", "-one thing", "+the café is shut", "+quite another")
 	var h Highlighter

@@ -17,6 +17,14 @@ func safeName(name string) string {
 	return mask.Secrets(strings.ReplaceAll(session.StripControls(name), "\n", " "))
 }
 
+// safeHeading is for the line from above a hunk that git quotes as its function.
+func safeHeading(heading string) string {
+	if mask.IsKeyBody(heading) {
+		return mask.Mark
+	}
+	return safeName(heading)
+}
+
 // safeTexts returns each line of a hunk without control characters or secrets. The old and the new text are each masked
 // whole, since what gives a secret away may be on another line.
 func safeTexts(lines []gitdiff.Line) []string {
@@ -26,7 +34,7 @@ func safeTexts(lines []gitdiff.Line) []string {
 		if plain[i] = session.StripControls(text); plain[i] != text {
 			plain[i] += controlsNote
 		}
-		if isKeyBody(plain[i]) {
+		if mask.IsKeyBody(plain[i]) {
 			plain[i] = mask.Mark
 		}
 	}
@@ -68,13 +76,4 @@ func maskLines(lines []string) []string {
 		}
 	}
 	return append(aligned, lines[len(aligned):]...)
-}
-
-// isKeyBody is true of a full line of base64 as PEM and OpenSSH wrap it. A hunk in the middle of a private key has no
-// other sign of what it is.
-func isKeyBody(text string) bool {
-	const pemWidth, sshWidth = 64, 70
-	text = strings.TrimSpace(text)
-	return (len(text) == pemWidth || len(text) == sshWidth) && text != strings.ToLower(text) && text != strings.ToUpper(text) &&
-		strings.Trim(text, "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/=") == ""
 }

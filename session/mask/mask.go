@@ -93,3 +93,12 @@ func (f *finder) each(text string, found func(at int) (next int)) {
 		from = max(from+i+len(text), found(from+i))
 	}
 }
+
+// IsKeyBody is true of a full line of base64 as PEM and OpenSSH wrap it. A part of a file, such as a hunk in the middle
+// of a private key, has no other sign of what it is.
+func IsKeyBody(line string) bool {
+	const pemWidth, sshWidth = 64, 70
+	line = strings.TrimSpace(line)
+	return (len(line) == pemWidth || len(line) == sshWidth) && line != strings.ToLower(line) && line != strings.ToUpper(line) &&
+		strings.Trim(line, "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/=") == ""
+}

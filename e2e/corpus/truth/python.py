@@ -16,7 +16,8 @@ import jedi
 import parso.cache
 
 ROOT = Path(sys.argv[1]).resolve()
-PROJECT = jedi.Project(ROOT, added_sys_path=[str(ROOT / "src")])
+# The project comes first, since this Python may have another copy of it installed.
+PROJECT = jedi.Project(ROOT, sys_path=[str(ROOT / "src"), *sys.path[1:]])
 Reference = ast.Name | ast.Attribute
 Definition = ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef
 

@@ -46,7 +46,7 @@ func (r *Result) Judge(o Occurrence, d Definition) Verdict {
 // In Python and JavaScript most values declare none, so that says nothing.
 func (r *Result) IsBlind(o Occurrence) bool {
 	f := o.file
-	isTyped := f != nil && (f.family == rust || f.family == golang || f.family == script && strings.Contains(path.Ext(f.path), "ts"))
+	isTyped := f != nil && (f.family == rust || f.family == golang || f.isTypeScript())
 	return isTyped && f.is(o.token-1, ".", "?.") && r.resolve(f, o.token).kind == unknown
 }
 

@@ -92,7 +92,8 @@ var scriptLanguage = language{
 	builtins: words("AbortController Array ArrayBuffer Blob Buffer Date Error File FormData Headers JSON Map Math Number Object Promise " +
 		"ReadableStream Reflect RegExp Request Response Set String Symbol TextDecoder TextEncoder TransformStream URL URLSearchParams " +
 		"AsyncIterable AsyncIterator Iterable Iterator ReadonlyArray ReadonlyMap ReadonlySet " +
-		"Uint8Array WeakMap WeakSet WritableStream boolean console crypto document fetch number parseInt process setTimeout string"),
+		"Uint8Array WeakMap WeakSet WritableStream boolean console crypto document fetch number parseInt process setTimeout string " +
+		"AbortSignal Document Element Event EventTarget HTMLElement MutationObserver WeakRef WebSocket localStorage navigator performance"),
 }
 
 var goLanguage = language{

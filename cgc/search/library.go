@@ -12,12 +12,13 @@ var (
 		"RwLockReadGuard RwLockWriteGuard ClassVar")
 	// containers hold values of their first type argument.
 	containers = words("Array BTreeSet Cell HashSet IntoIterator Iterable Iterator List Mutex Option Promise ReadonlyArray RefCell Result " +
-		"RwLock Sequence Set Vec VecDeque list set")
+		"RwLock Sequence Set Vec VecDeque list set " +
+		"AsyncGenerator AsyncIterable AsyncIterator Collection Deque FrozenSet Generator MutableSequence MutableSet deque frozenset")
 	// otherGenerics take type arguments and have only their own methods.
-	otherGenerics = words("BinaryHeap BufReader BufWriter Collection DefaultDict Deque FrozenSet Generator Generic IO Iter MutableMapping " +
-		"MutableSequence MutableSet OccupiedEntry Pattern Peekable Protocol Range Receiver Sender Tuple VacantEntry defaultdict deque")
+	otherGenerics = words("BinaryHeap BufReader BufWriter Generic IO Iter " +
+		"OccupiedEntry Pattern Peekable Protocol Range Receiver Sender VacantEntry")
 	// dictionaries give values of their second type argument for a key.
-	dictionaries = words("BTreeMap Dict HashMap IndexMap Map Mapping ReadonlyMap WeakMap dict")
+	dictionaries = words("BTreeMap DefaultDict Dict HashMap IndexMap Map Mapping MutableMapping OrderedDict ReadonlyMap WeakMap defaultdict dict")
 	// plainLibraries are the Rust modules and types whose functions return nothing of the project's.
 	plainLibraries = words("Command Duration File Instant OsStr OsString Path PathBuf String char env fs str")
 	// opaqueTypes say nothing about a value's class.
@@ -43,7 +44,8 @@ var (
 	visitingMethods = words("all and_then any every filter filter_map find flatMap flat_map forEach for_each is_some_and map map_or some then")
 	// libraryFunctions are the builtins and the modules whose calls never return an object of the project.
 	libraryFunctions = words("bytearray bytes dict float frozenset int len list open range repr set sorted str tuple vars " +
-		"collections datetime hashlib io logging os pathlib re struct subprocess tempfile threading time")
+		"collections datetime hashlib io logging os pathlib re struct subprocess tempfile threading time " +
+		"base64 binascii bz2 codecs csv decimal glob gzip hmac itertools lzma math shlex socket sqlite3 ssl tarfile textwrap uuid zipfile zlib")
 	genericGoPackages = words("cmp iter maps slices sync")
 )
 
@@ -52,6 +54,15 @@ func (p *project) foreignResult(f *file, callee ref, argument span) ref {
 	var of ref
 	if callee.via != nil {
 		of = *callee.via
+	}
+	if f.family == python {
+		if v := p.pythonResult(f, callee, argument); v.isKnown() {
+			return v
+		}
+	} else if f.family == script {
+		if v := p.scriptResult(f, callee, argument); v.isKnown() {
+			return v
+		}
 	}
 	switch {
 	case f.family == golang:
@@ -81,6 +92,8 @@ func methodResult(f *file, of ref, name string, hasDefault bool) ref {
 		return ref{kind: foreignValue, item: of.entry}
 	case of.entry != nil && name == "get" && !hasDefault:
 		return *of.entry
+	case of.entry != nil && name == "pop" && f.family == python:
+		return ref{} // an entry or the default, but no key
 	case f.family == rust && containerMethods[name]:
 		return ref{kind: foreignValue, item: of.item, plain: of.plain}
 	case itemMethods[name]:

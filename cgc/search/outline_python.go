@@ -87,6 +87,11 @@ func (f *file) pythonDefinition(i int) {
 		d.typ = f.next(open) + 1
 	}
 	f.declareParams(f.items(open), body)
+	for _, param := range f.items(open) {
+		if rest := f.declAt[f.until(param.from, f.isName)]; rest != nil && f.text(rest.at-1) == "*" {
+			rest.typ = 0 // the annotation of *args or **kwargs is that of each item
+		}
+	}
 	f.setBody(d, body)
 }
 
@@ -134,7 +139,7 @@ func (f *file) pythonTarget(target, value span) *decl {
 		d = f.declareMember(variable, target.from+2)
 		d.parent, d.owner = method.parent, method.owner
 	default:
-		f.declarePattern(target, f.pythonScope(target.from), span{})
+		f.declarePattern(target, f.pythonScope(target.from), value)
 	}
 	d.value = value
 	return d

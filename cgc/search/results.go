@@ -1,6 +1,9 @@
 package search
 
-import "slices"
+import (
+	"slices"
+	"strings"
+)
 
 // result returns what a call gives, whose callee ends at i.
 func (p *project) result(f *file, i, open int) ref {
@@ -48,12 +51,31 @@ func (p *project) result(f *file, i, open int) ref {
 	switch {
 	case d.kind != function:
 		return p.construct(callee)
-	case d.typ > 0 && d.file.is(d.file.pathEnd(d.typ), "this", "Self") && receiver.decl.isType():
+	case receiver.decl.isType() && receiver.decl.name != "super" && d.returnsSelf():
 		return ref{kind: instance, decl: receiver.decl}
 	case callee.several && f.family != golang && f.family != rust:
 		return p.overloadResult(d, len(f.items(open)), open > i+1)
 	}
 	return p.resultOf(d)
+}
+
+// returnsSelf reports whether a method's result has the type of its receiver.
+func (d *decl) returnsSelf() bool {
+	f := d.file
+	if d.typ > 0 {
+		sameAsSelf := f.family == python && f.text(d.params+1) == "self" && f.text(d.params+2) == ":" &&
+			f.text(d.params+3) == f.text(d.typ) && f.text(d.typ+1) == ":"
+		return sameAsSelf || f.is(f.pathEnd(d.typ), "this", "Self") || f.kind(d.typ) == quoted && strings.HasSuffix("."+f.unquote(d.typ), ".Self")
+	}
+	found := false
+	for i := d.body.from; i < d.body.to && d.owner != "" && (f.family == python || f.family == script); i++ {
+		if f.text(i) == "return" && f.scope(i) == d {
+			if found = f.is(i+1, "self", "this") && f.expression(i+1).to == i+2; !found {
+				break
+			}
+		}
+	}
+	return found
 }
 
 // overloadResult returns what a TypeScript function with several signatures gives for a number of arguments.
@@ -87,7 +109,9 @@ func (p *project) resultOf(d *decl) ref {
 func (p *project) returned(d *decl) ref {
 	f := d.file
 	var options []ref
-	isWrapper := func(name string) bool { return !isProperty(name) && name != "staticmethod" && name != "classmethod" }
+	isWrapper := func(name string) bool {
+		return !isProperty(name) && name != "staticmethod" && name != "classmethod" && name != "fixture"
+	}
 	if slices.ContainsFunc(d.decorators(), isWrapper) || f.is(d.at-2, "async") || f.is(d.at-1, "async") || f.text(d.value.from) == "async" {
 		return ref{}
 	}

@@ -39,7 +39,7 @@ func (f *file) skipTypePrefix(i int) int {
 		switch {
 		case f.text(i) == "'":
 			i += 2
-		case f.is(i, "&", "&&", "*", "mut", "const", "dyn", "impl", "readonly", "::"):
+		case f.is(i, "&", "&&", "*", "mut", "const", "dyn", "impl", "readonly", "::", "|"):
 			i++
 		default:
 			return i
@@ -67,10 +67,7 @@ func (p *project) typeAt(f *file, i int) ref {
 		case f.family == rust && f.text(i) == "(":
 			return ref{kind: foreignValue, file: f, tuple: i}
 		case f.family == python && f.kind(i) == quoted:
-			if t := p.moduleMember(ref{kind: module, file: f}, f.unquote(i), true); t.kind == declared {
-				return p.instanceOf(t.decl)
-			}
-			return ref{}
+			return p.pythonQuotedType(f, i)
 		case !f.isName(i):
 			return ref{}
 		}
@@ -139,6 +136,11 @@ func (p *project) namedType(f *file, i, arguments int) ref {
 		arguments += 2
 	}
 	t := p.name(f, i, true)
+	if f.family == python {
+		if v, ok := p.pythonType(f, t, i); ok {
+			return v
+		}
+	}
 	switch {
 	case t.kind == declared:
 		v := p.instanceOf(t.decl)
@@ -166,6 +168,8 @@ func (p *project) namedType(f *file, i, arguments int) ref {
 			if v.entry = &entry; f.family == rust {
 				key := p.typeAt(f, arguments)
 				*v.item = ref{kind: foreignValue, key: &key, entry: &entry}
+			} else if f.family == python {
+				*v.item = p.typeAt(f, arguments)
 			}
 		} else if f.family != golang && !f.builtins[v.name] && !otherGenerics[v.name] {
 			return ref{} // it may have the methods of its argument, as a smart pointer has

@@ -58,6 +58,12 @@ func (p *project) spanValue(f *file, s span) ref {
 	if f.family == rust && f.is(start, "match", "if", "unsafe", "{") {
 		return p.deeper(func() ref { return p.branchValue(f, span{start, s.to}) })
 	}
+	if branches := f.branches(span{start, s.to}); branches != nil {
+		return p.deeper(func() ref { return p.anyValue(f, branches) })
+	}
+	if f.family == script && f.text(s.to-2) == "as" && f.text(s.to-1) == "const" {
+		s.to -= 2
+	}
 	if as := f.until(start, func(j int) bool { return j >= s.to || f.text(j) == "as" }); as < s.to && f.chainStart(as-1) == start {
 		return p.typeAt(f, as+1)
 	}

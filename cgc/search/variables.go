@@ -101,7 +101,9 @@ func (p *project) variable(d *decl) ref {
 			assignments = append(assignments, other)
 		}
 	}
-	if f.isReassigned(d) {
+	// In TypeScript the first value fixes the type, but a later one may be of a subclass.
+	isReassigned := f.isReassigned(d)
+	if isReassigned && !f.isTypeScript() {
 		return ref{}
 	}
 	for _, a := range assignments {
@@ -114,7 +116,7 @@ func (p *project) variable(d *decl) ref {
 		if !v.isKnown() || isDescriptor {
 			return ref{}
 		}
-		v.exact = v.exact && !d.member
+		v.exact = v.exact && !d.member && !isReassigned
 		options = append(options, v)
 	}
 	return oneOf(options)
@@ -122,7 +124,7 @@ func (p *project) variable(d *decl) ref {
 
 // isEmpty reports whether d is a variable that is set to nothing.
 func (d *decl) isEmpty() bool {
-	return d.kind == variable && d.value.to == d.value.from+1 && d.file.is(d.value.from, "None", "null", "undefined")
+	return d.kind == variable && d.file.isNothing(d.value)
 }
 
 // isReassigned reports whether a JavaScript variable is given a second value, which may be of any type.
@@ -142,6 +144,8 @@ func (f *file) isReassigned(d *decl) bool {
 func (p *project) assigned(d *decl) ref {
 	f := d.file
 	switch {
+	case d.unsure && f.family == python:
+		return p.unpacked(d)
 	case d.unsure:
 		return p.patternPart(d)
 	case d.element:
@@ -149,10 +153,7 @@ func (p *project) assigned(d *decl) ref {
 	case f.family == python && f.text(d.at-1) == "*" && f.is(d.at-2, "(", ",", "*"):
 		return ref{kind: foreignValue} // *args or **kwargs
 	case f.family == python && f.text(d.at-1) == "as":
-		if v := p.spanValue(f, span{f.chainStart(d.at - 2), d.at - 1}); v.kind == foreignValue && v.name == "" {
-			return v // such as an open file
-		}
-		return ref{}
+		return p.entered(d)
 	case d.place > 0:
 		if callee := p.name(f, f.operand(d.value.to-1), false); callee.kind == declared && callee.decl.kind == function {
 			return p.typeAt(callee.decl.file, callee.decl.file.goResult(callee.decl.params, d.place))
@@ -160,6 +161,8 @@ func (p *project) assigned(d *decl) ref {
 		return ref{}
 	case d.value == span{} && !d.member && f.family == rust:
 		return p.closureParam(f, d.at)
+	case d.value == span{} && !d.member && f.family == python:
+		return p.fixtureValue(d)
 	case d.value == span{} && !d.member:
 		return p.callbackParam(d)
 	}

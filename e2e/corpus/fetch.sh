@@ -13,7 +13,8 @@ pip() { "$python" -m pip -q --disable-pip-version-check "$@"; }
 # Takes how many definitions to check, and the packages that the project imports.
 check_python() {
 	pip install --root-user-action=ignore --no-deps --target deps jedi==0.19.2 parso==0.8.4 "${@:2}"
-	rm -r deps/jedi/third_party/django-stubs # or jedi would lead Django's own calls to these
+	# jedi would lead a project's own calls to its stubs for that project.
+	rm -rf deps/jedi/third_party/{django-stubs,typeshed/third_party/*/"${dir##*/}"}
 	PYTHONPATH=deps "$python" "$here/truth/python.py" source "$1"
 }
 

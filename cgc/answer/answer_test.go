@@ -142,11 +142,29 @@ func TestCallsThatFitManyDefinitionsAreOnlyCounted(t *testing.T) {
 	source := strings.Join(lines, "\n")
 	typed, untyped := oneFile(t, "a.ts", source), oneFile(t, "a.js", source)
 	wantText(t, ask(t, typed, emptyGraph, "callers Sub0.size"), `Sub0.size (a.ts:3) callers: 0
-Note: Calls on a value of unknown type, which fit several other definitions too, are left out: 1. To see them, ask for size with no class or file.`)
+Note: Calls on a value of unknown type, which fit other definitions too, are left out: 1. To see them, ask for size with no class or file.`)
 	for question, root := range map[string]string{"callers size": typed, "callers Base.size": typed, "callers Sub0.size": untyped} {
 		if got := ask(t, root, emptyGraph, question); len(got.Rows) != 1 {
 			t.Errorf("got %s", got)
 		}
+	}
+}
+
+func TestATraitThatIsNotInScopeYieldsToOtherDefinitions(t *testing.T) {
+	lines := []string{"fn run() { load().size(); }", "pub struct Shelf; impl Shelf { pub fn size(&self) {} }"}
+	root := oneFile(t, "main.rs", strings.Join(lines, "\n"))
+	lines = []string{"pub trait Measured { fn size(&self); }"}
+	for i := range manyRivals {
+		lines = append(lines, fmt.Sprintf("pub struct T%d; impl Measured for T%[1]d { fn size(&self) {} }", i))
+	}
+	if err := os.WriteFile(filepath.Join(root, "measured.rs"), []byte(strings.Join(lines, "\n")), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	if got := ask(t, root, emptyGraph, "callers Shelf.size"); len(got.Rows) != 1 {
+		t.Errorf("got %s", got)
+	}
+	if got := ask(t, root, emptyGraph, "callers T0.size"); len(got.Rows) != 0 || !strings.Contains(got.String(), "left out: 1") {
+		t.Errorf("got %s", got)
 	}
 }
 

@@ -62,13 +62,17 @@ func (e *evidence) isLongShot(l link, targets []search.Definition) bool {
 	if l.firm || !e.IsBlind(l.Occurrence) {
 		return false
 	}
-	rivals := 0
+	rivals, enough := 0, manyRivals
+	if e.NeedsImport(l.Occurrence, l.target) {
+		enough = 1
+	}
 	for _, d := range e.definitions(l.Name) {
-		if rivals < manyRivals && !slices.Contains(targets, d) && e.Competes(d, l.target) && e.Judge(l.Occurrence, d) == search.Maybe {
+		if rivals < enough && !slices.Contains(targets, d) && e.Competes(d, l.target) && e.Judge(l.Occurrence, d) == search.Maybe &&
+			!e.NeedsImport(l.Occurrence, d) {
 			rivals++
 		}
 	}
-	return rivals == manyRivals
+	return rivals == enough
 }
 
 // A link is a call from one function to another.

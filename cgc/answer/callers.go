@@ -46,7 +46,7 @@ func (e *evidence) listCallers(a *Answer, targets []search.Definition) {
 		}
 	}
 	if longShots > 0 {
-		a.note("Calls on a value of unknown type, which fit several other definitions too, are left out: %d. "+
+		a.note("Calls on a value of unknown type, which fit other definitions too, are left out: %d. "+
 			"To see them, ask for %s with no class or file.", longShots, targets[0].Name)
 	} else {
 		e.explainCallers(a, targets)

@@ -145,7 +145,7 @@ func (r *Result) compare(got ref, o Occurrence, want *decl) Verdict {
 	case declared:
 		return r.compareDecls(got, o, want)
 	case foreign, absent:
-		if want.file.family == rust && r.mayServe(want, got) || got.kind == absent && !r.lacks(got, want) {
+		if want.file.family == rust && r.mayServe(want, got) && r.mayReceive(want, o) || got.kind == absent && !r.lacks(got, want) {
 			return Maybe
 		}
 		return Other

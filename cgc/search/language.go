@@ -108,7 +108,8 @@ var rustLanguage = language{
 	family: rust, lineComments: slashes, blockComment: slashStar, nestComments: true, charLiterals: true, quotes: []quote{longDouble},
 	keywords: words("as async const dyn else enum fn for if impl in let loop match mod move mut pub ref return static struct trait type " +
 		"unsafe use where while"),
-	builtins: words("AsRef Box Clone Default Err From IntoIterator Iterator None Ok Option Result Some String Vec " +
+	builtins: words("AsMut AsRef Box Clone Copy Default DoubleEndedIterator Drop Eq Err ExactSizeIterator Extend From FromIterator Into " +
+		"IntoIterator Iterator None Ok Option Ord PartialEq PartialOrd Result Send Some String Sync ToOwned ToString TryFrom TryInto Vec " +
 		"bool char drop f32 f64 i16 i32 i64 i8 isize str u128 u16 u32 u64 u8 usize"),
 }
 

@@ -8,10 +8,10 @@ import (
 
 var (
 	// wrappers are the library types that have the methods of what they hold.
-	wrappers = words("Arc AsRef Box Cow Final Lazy LazyLock ManuallyDrop MutexGuard NonNullable Optional Partial Pin Rc Readonly Ref RefMut " +
-		"RwLockReadGuard RwLockWriteGuard ClassVar")
+	wrappers = words("Arc AsRef AssertUnwindSafe Box Cow Final Lazy LazyCell LazyLock ManuallyDrop MutexGuard NonNullable Optional " +
+		"Partial PeekMut Pin Rc Readonly Ref RefMut RwLockReadGuard RwLockWriteGuard ClassVar")
 	// containers hold values of their first type argument.
-	containers = words("Array BTreeSet Cell HashSet IntoIterator Iterable Iterator List Mutex Option Promise ReadonlyArray RefCell Result " +
+	containers = words("Array BTreeSet Cell HashSet Into IntoIterator Iterable Iterator List Mutex Option Promise ReadonlyArray RefCell Result " +
 		"RwLock Sequence Set Vec VecDeque list set " +
 		"AsyncGenerator AsyncIterable AsyncIterator Collection Deque FrozenSet Generator MutableSequence MutableSet deque frozenset")
 	// otherGenerics take type arguments and have only their own methods.
@@ -20,9 +20,10 @@ var (
 	// dictionaries give values of their second type argument for a key.
 	dictionaries = words("BTreeMap DefaultDict Dict HashMap IndexMap Map Mapping MutableMapping OrderedDict ReadonlyMap WeakMap defaultdict dict")
 	// plainLibraries are the Rust modules and types whose functions return nothing of the project's.
-	plainLibraries = words("Command Duration File Instant OsStr OsString Path PathBuf String char env fs str")
+	plainLibraries = words("Command Duration File Instant OpenOptions OsStr OsString Path PathBuf String SystemTime TcpListener TcpStream " +
+		"UdpSocket UnixListener UnixStream char env fs str")
 	// opaqueTypes say nothing about a value's class.
-	opaqueTypes = words("Annotated Any Callable Concatenate Self Type TypeVar NewType Union Object Proxy object super type Default From Into")
+	opaqueTypes = words("Annotated Any Callable Concatenate Self Type TypeVar NewType Union Object Proxy object super type Default From TryFrom TryInto")
 
 	// standIns are the classes whose objects pass for others.
 	standIns = lazy.Regexp(`Proxy|Lazy|Mock`)
@@ -71,6 +72,8 @@ func (p *project) foreignResult(f *file, callee ref, argument span) ref {
 			return ref{}
 		}
 		return ref{kind: foreignValue, plain: true}
+	case f.family == rust && of.kind == foreignValue && rebuildingMethods[callee.name]:
+		return p.rebuilt(f, of, callee.name, argument)
 	case of.kind == foreignValue:
 		return methodResult(f, of, callee.name, f.text(argument.to) == ",")
 	case f.family == rust:
@@ -88,6 +91,8 @@ func methodResult(f *file, of ref, name string, hasDefault bool) ref {
 	switch {
 	case of.name == "OccupiedEntry" || of.name == "VacantEntry":
 		return ref{} // the key or the value of a map
+	case of.name == "Into" && name == "into":
+		return itemOf(of)
 	case of.entry != nil && (f.family == rust && entryMethods[name] || name == "values"):
 		return ref{kind: foreignValue, item: of.entry}
 	case of.entry != nil && name == "get" && !hasDefault:
@@ -116,6 +121,8 @@ func (p *project) rustResult(of ref, name string, argument ref) ref {
 		return ref{kind: foreignValue, plain: true}
 	case name == "Some" || name == "Ok" || containers[of.name] && name == "new":
 		return ref{kind: foreignValue, item: &argument}
+	case of.name == "mpsc":
+		return ref{kind: foreignValue, options: []ref{{kind: foreignValue}, {kind: foreignValue}}} // a channel's two ends
 	case of.name == "mem" || wrappers[of.name] && (name == "new" || name == "clone"):
 		return argument
 	case isUpper(of.name) && isConstructor && !wrappers[of.name] && argument.kind != instance:

@@ -197,6 +197,9 @@ func (p *project) rustChild(d *decl) ref {
 	for outer := d.parent; outer.isNamespace(); outer = outer.parent {
 		stem = path.Join(outer.name, stem)
 	}
+	if file := d.pathAttribute(); file != "" && d.parent == nil {
+		return p.moduleAt(path.Join(path.Dir(d.file.path), file))
+	}
 	nested, beside := path.Join(strings.TrimSuffix(d.file.path, ".rs"), stem), path.Join(path.Dir(d.file.path), stem)
 	return p.moduleAt(nested+".rs", nested+"/mod.rs", beside+".rs", beside+"/mod.rs")
 }
@@ -227,7 +230,7 @@ func (p *project) rustCrate(f *file) ref {
 	for n := 0; n < maxDepth && p.rustParent(m).kind == module; n++ {
 		m = p.rustParent(m)
 	}
-	if name := path.Base(m.file.path); name == "lib.rs" || name == "main.rs" || path.Base(path.Dir(m.file.path)) == "bin" {
+	if name := path.Base(m.file.path); name == "lib.rs" || name == "main.rs" || path.Base(path.Dir(m.file.path)) == "bin" || p.isCargoTarget(m.file) {
 		return m
 	}
 	for dir := path.Dir(f.path); ; dir = path.Dir(dir) {

@@ -12,7 +12,7 @@ func (r *Result) canReach(got ref, o Occurrence, want *decl) bool {
 	switch {
 	case got.kind == declared && (!got.decl.member || want.member):
 		return true
-	case want.isHiddenFrom(f):
+	case want.isHiddenFrom(f), f.family == rust && r.isOfHiddenType(want, f):
 		return false
 	case o.Shape != Call:
 		return true
@@ -48,18 +48,7 @@ func (d *decl) isHiddenFrom(f *file) bool {
 	case own.family != rust || !d.isInherent():
 		return false
 	}
-	if name := path.Base(own.path); name != "mod.rs" && name != "lib.rs" && name != "main.rs" {
-		dir = strings.TrimSuffix(own.path, ".rs")
-	}
-	head := d.at - 2
-	for own.is(head, "const", "async", "unsafe", "extern") || own.kind(head) == quoted {
-		head--
-	}
-	isProgram := slices.Contains([]string{"examples", "benches"}, path.Base(path.Dir(own.path)))
-	if isProgram {
-		dir = path.Dir(own.path)
-	}
-	return (isProgram || !own.is(head, "pub", ")")) && !strings.HasPrefix(f.path, strings.TrimPrefix(dir+"/", "./"))
+	return d.isPrivateTo(f)
 }
 
 // isStored reports whether something of this name is made a property under the same name, as in { f } or self.f = f.

@@ -29,7 +29,7 @@ type ref struct {
 	key   *ref   // the first of a pair from a Rust map, whose second is entry
 	via   *ref   // the receiver through which a member was reached
 
-	options []ref
+	options []ref // or the parts of a Rust tuple
 
 	several bool // decl is one of several that have its name and owner
 	plain   bool // a library's value that holds nothing of the project's

@@ -40,9 +40,12 @@ func (p *project) result(f *file, i, open int) ref {
 	if items := p.iterated(receiver); callee.kind == absent && items.kind == foreignValue && f.text(i) != "clone" {
 		return p.foreignResult(f, ref{kind: foreign, name: f.text(i), via: &items}, first)
 	}
-	if f.family == rust && f.is(i, "clone", "to_owned") && callee.kind == absent && receiver.kind == instance ||
+	if f.family == rust && f.is(i, "by_ref", "clone", "to_owned") && callee.kind == absent && receiver.kind == instance ||
 		f.family == rust && callee.kind != unknown && receiver.kind == declared && (f.text(i) == "default" || isUpper(f.text(i))) {
 		return ref{kind: instance, decl: receiver.decl}
+	}
+	if f.family == rust && callee.kind == absent && receiver.kind == instance && readerMethods[f.text(i)] {
+		return ref{kind: foreignValue}
 	}
 	if callee = p.held(callee); callee.kind != declared {
 		return ref{}

@@ -22,7 +22,7 @@ func (p *project) instanceOf(d *decl) ref {
 				bounds++
 			}
 		}
-		isFamiliar := v.kind == instance || f.is(d.typ, "AsRef", "IntoIterator", "Iterator")
+		isFamiliar := v.kind == instance || f.is(d.typ, "AsRef", "Into", "IntoIterator", "Iterator")
 		end := f.afterAngles(f.pathEnd(d.typ) + 1)
 		if f.text(end) == "+" && f.text(end+1) == "?" {
 			end += 3 // ?Sized adds no methods
@@ -109,6 +109,9 @@ func (p *project) tupleField(of ref, n int) ref {
 	if of.key != nil && n < 2 {
 		return [...]ref{*of.key, *of.entry}[n]
 	}
+	if of.kind == foreignValue && n < len(of.options) {
+		return of.options[n]
+	}
 	f, open := of.file, of.tuple
 	if of.decl != nil {
 		f, open = of.decl.file, of.decl.params
@@ -135,7 +138,10 @@ func (p *project) namedType(f *file, i, arguments int) ref {
 	if f.text(arguments) == "Item" && f.text(arguments+1) == "=" {
 		arguments += 2
 	}
-	t := p.name(f, i, true)
+	t, name := p.name(f, i, true), f.text(i)
+	if f.family == rust && t.kind == foreign {
+		name = t.name // as in use std::io::Result as IoResult
+	}
 	if f.family == python {
 		if v, ok := p.pythonType(f, t, i); ok {
 			return v
@@ -151,14 +157,14 @@ func (p *project) namedType(f *file, i, arguments int) ref {
 		return v
 	case t.kind == foreignValue:
 		return t // Self, in an impl for a library's type
-	case t.kind == foreign && wrappers[f.text(i)], t.kind == unknown && f.family == script && wrappers[f.text(i)]:
+	case t.kind == foreign && wrappers[name], t.kind == unknown && f.family == script && wrappers[name]:
 		return p.typeAt(f, arguments)
-	case t.kind != foreign || opaqueTypes[f.text(i)]:
+	case t.kind != foreign || opaqueTypes[name]:
 		return ref{}
-	case f.family == rust && f.is(f.chainStart(i)-1, "dyn", "impl") && !containers[f.text(i)]:
+	case f.family == rust && f.is(f.chainStart(i)-1, "dyn", "impl") && !containers[name]:
 		return ref{} // a library's trait, which a type of the project may implement
 	}
-	v := ref{kind: foreignValue, name: f.text(i), plain: arguments == 0 && (f.family == golang || f.family == rust)}
+	v := ref{kind: foreignValue, name: name, plain: arguments == 0 && (f.family == golang || f.family == rust)}
 	if arguments > 0 {
 		if v.item = (&ref{}); containers[v.name] {
 			*v.item = p.typeAt(f, arguments)
@@ -171,7 +177,7 @@ func (p *project) namedType(f *file, i, arguments int) ref {
 			} else if f.family == python {
 				*v.item = p.typeAt(f, arguments)
 			}
-		} else if f.family != golang && !f.builtins[v.name] && !otherGenerics[v.name] {
+		} else if f.family != golang && !f.builtins[v.name] && !otherGenerics[v.name] && !t.isStandard() {
 			return ref{} // it may have the methods of its argument, as a smart pointer has
 		}
 	}

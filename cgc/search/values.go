@@ -24,7 +24,7 @@ func (p *project) value(f *file, i int) ref {
 		case text == ")" && operand > 0:
 			return p.result(f, operand, open)
 		case text == ")" && f.family == rust && len(f.items(open)) > 1:
-			return ref{kind: foreignValue} // a tuple
+			return p.tuple(f, open)
 		case text == ")" && open > 0:
 			return p.spanValue(f, span{open + 1, i})
 		case text == "}" && operand > 0:

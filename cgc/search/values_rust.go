@@ -2,6 +2,13 @@ package search
 
 import "slices"
 
+var (
+	// rebuildingMethods return a container whose items are made from those of their receiver.
+	rebuildingMethods = words("and_then enumerate filter_map find_map map")
+	// readerMethods are those of Read and BufRead that wrap the reader in a type of the library's.
+	readerMethods = words("bytes chain lines take")
+)
+
 // closureParam returns what is passed to the parameter of a Rust closure that starts at i.
 func (p *project) closureParam(f *file, i int) ref {
 	bar, n := i-1, 0
@@ -93,4 +100,40 @@ func (p *project) converted(f *file, i int) ref {
 		return holding(p.typeAt(f, i+3))
 	}
 	return p.typeAt(f, i+3)
+}
+
+// tuple returns the value of the tuple expression in a bracket.
+func (p *project) tuple(f *file, open int) ref {
+	v := ref{kind: foreignValue}
+	for _, part := range f.items(open) {
+		v.options = append(v.options, p.spanValue(f, part))
+	}
+	return v
+}
+
+// rebuilt returns what one of the rebuildingMethods gives for its argument.
+func (p *project) rebuilt(f *file, of ref, method string, argument span) ref {
+	if method == "enumerate" {
+		return holding(ref{kind: foreignValue, options: []ref{{kind: foreignValue, plain: true}, itemOf(of)}})
+	}
+	bar := argument.from
+	if f.text(bar) == "move" {
+		bar++
+	}
+	if f.text(bar) != "|" {
+		return ref{kind: foreignValue}
+	}
+	made := p.spanValue(f, f.expression(f.find(bar+1, "|")+1))
+	if method != "map" {
+		made = itemOf(made)
+	}
+	return holding(made)
+}
+
+// isStandard reports whether something foreign is from Rust's own library, whose smart pointers are all among the wrappers.
+func (v ref) isStandard() bool {
+	for v.via != nil {
+		v = *v.via
+	}
+	return v.name == "std" || v.name == "core" || v.name == "alloc"
 }

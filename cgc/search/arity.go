@@ -17,11 +17,11 @@ func (d *decl) accepts(f *file, i int) bool {
 		count++
 	case f.family == python && hasSelf:
 		least-- // it is passed only in a call through the class
-		if !isUpper(f.text(i-2)) && f.text(i+2) != "self" {
+		if !f.mayPassSelf(i) {
 			most--
 		}
 	}
-	return spread || least <= count && count <= most
+	return spread || least <= count && count <= most && (f.family != python || d.takesKeywords(f, open))
 }
 
 // isRewrapped reports whether callers may see another signature than d's.

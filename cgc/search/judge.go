@@ -158,7 +158,7 @@ func (r *Result) compare(got ref, o Occurrence, want *decl) Verdict {
 		if o.Shape != Import {
 			return Other
 		}
-	case unknown, instance, someModule, foreignValue:
+	case unknown, instance, object, someModule, foreignValue:
 	}
 	return Maybe
 }
@@ -196,6 +196,8 @@ func (r *Result) compareDecls(got ref, o Occurrence, want *decl) Verdict {
 		(d.file == want.file && (d.parent == want.parent && (d.member || d.visible == want.visible) || d.member && r.ownerOf(d) == r.ownerOf(want)) ||
 			d.file.family == golang && path.Dir(d.file.path) == path.Dir(want.file.path) && d.file.pkg == want.file.pkg && d.parent == want.parent)
 	switch {
+	case got.via != nil && got.via.kind == object && d.kind == function && d != want:
+		return Other
 	case isTwin && got.several && (d.file.family == golang || d.file.family == rust):
 		return Maybe // build conditions or argument types choose
 	case isTwin || d == want:

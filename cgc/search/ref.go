@@ -13,6 +13,7 @@ const (
 	someModule           // a module that could not be found, or something in it
 	foreign              // something that the language or a library declares
 	foreignValue         // a value of such a type
+	object               // a JavaScript object literal
 	either               // one of several options
 )
 
@@ -23,7 +24,7 @@ type ref struct {
 	file  *file  // of a module
 	dir   string // of a Go or Python package
 	name  string // of something foreign
-	tuple int    // the bracket, in file, of a tuple's type
+	tuple int    // the bracket, in file, of a tuple's type or an object literal
 	item  *ref   // what a container holds
 	entry *ref   // what a dictionary gives for a key
 	key   *ref   // the first of a pair from a Rust map, whose second is entry
@@ -42,7 +43,7 @@ func (v ref) sameAs(w ref) bool {
 	if v.kind == foreign || v.kind == foreignValue {
 		return v.kind == w.kind && v.item == nil && w.item == nil && v.entry == nil && w.entry == nil
 	}
-	return v.kind == w.kind && v.kind != either && v.decl == w.decl && v.file == w.file && v.dir == w.dir
+	return v.kind == w.kind && v.kind != either && v.decl == w.decl && v.file == w.file && v.dir == w.dir && v.tuple == w.tuple
 }
 
 // oneOf returns what may be any of the options.

@@ -235,6 +235,8 @@ func (p *project) member(of ref, name string, asType bool) ref {
 		return p.typeMember(of, name, func(*decl) bool { return true })
 	case foreign, foreignValue:
 		return ref{kind: foreign, name: name, via: &of}
+	case object:
+		return p.objectMember(of, name)
 	case someModule:
 		return of
 	case either:

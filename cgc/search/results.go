@@ -119,8 +119,11 @@ func (p *project) returned(d *decl) ref {
 		return ref{}
 	}
 	for i := d.body.from; i < d.body.to; i++ {
-		if f.text(i) == "yield" || f.text(i) == "=>" && f.text(i+1) == "{" && f.parent(i) != f.parent(d.body.from) {
+		switch {
+		case f.text(i) == "yield":
 			return ref{}
+		case f.text(i) == "=>" && f.text(i+1) == "{" && f.parent(i) != f.parent(d.body.from):
+			i = f.next(i+1) - 1 // the returns of a callback are its own
 		}
 		if f.text(i) != "return" || f.scope(i) != d {
 			continue

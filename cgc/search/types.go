@@ -68,6 +68,10 @@ func (p *project) typeAt(f *file, i int) ref {
 			return ref{kind: foreignValue, file: f, tuple: i}
 		case f.family == python && f.kind(i) == quoted:
 			return p.pythonQuotedType(f, i)
+		case f.is(i, "None", "null", "undefined") && f.text(i+1) == "|":
+			return p.typeAt(f, i+2)
+		case f.family == python && f.text(i) == "(" && f.text(f.next(i)) != "|":
+			return p.typeAt(f, i+1)
 		case !f.isName(i):
 			return ref{}
 		}

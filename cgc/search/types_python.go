@@ -71,3 +71,13 @@ func (p *project) anyType(f *file, open int) ref {
 	}
 	return oneOf(options)
 }
+
+// namesBuiltins reports whether the last argument of isinstance, at i, has only classes of the language.
+func (f *file) namesBuiltins(i int) bool {
+	for j := i; j < min(f.mate(f.parent(i)), i+maxSteps); j++ {
+		if f.kind(j) == word && (!f.builtins[f.text(j)] || f.text(j) == "type") {
+			return false
+		}
+	}
+	return true
+}

@@ -29,6 +29,8 @@ func (p *project) value(f *file, i int) ref {
 			return p.spanValue(f, span{open + 1, i})
 		case text == "}" && operand > 0:
 			return p.construct(p.name(f, operand, true))
+		case text == "}" && f.family == script && open > 0 && f.text(open-1) != "=>":
+			return ref{kind: object, file: f, tuple: open}
 		case text == "]" && operand > 0 && !f.isMacroCall(operand):
 			if f.is(f.find(open+1, ":", ".."), ":", "..") {
 				return p.value(f, operand)

@@ -2,6 +2,7 @@ package search
 
 import (
 	"path"
+	"slices"
 	"strings"
 )
 
@@ -57,4 +58,22 @@ func (p *project) anyValue(f *file, expressions []span) ref {
 
 func (f *file) isNothing(s span) bool {
 	return s.to == s.from+1 && f.is(s.from, "None", "null", "undefined")
+}
+
+// objectMember returns a property that an object literal spells out. The object may be given others later.
+func (p *project) objectMember(of ref, name string) ref {
+	f := of.file
+	for _, item := range slices.Backward(f.items(of.tuple)) {
+		at := f.until(item.from, func(j int) bool { return !scriptModifiers[f.text(j)] || f.declAt[j] != nil })
+		switch d := f.declAt[at]; {
+		case f.is(at, "...", "["):
+			return ref{} // it may replace any property before it
+		case f.text(at) != name:
+		case item.to == at+1:
+			return p.name(f, at, false)
+		case d != nil && d.member:
+			return ref{kind: declared, decl: d, via: &of}
+		}
+	}
+	return ref{}
 }

@@ -44,14 +44,14 @@ func (f *file) lastAssignment(i int) *decl {
 	return last
 }
 
-// isNarrowed reports whether the code shortly before i tests the class of what is named there.
+// isNarrowed reports whether the code shortly before i tests whether what is named there has a class that may be the project's.
 func (f *file) isNarrowed(i int) bool {
 	from := i - maxSteps/2
 	if scope := f.scope(i); scope != nil {
 		from = max(from, scope.body.from)
 	}
 	for j := max(from, 1); j < i; j++ {
-		if f.text(j) == f.text(i) && (f.text(j+1) == "instanceof" || f.text(f.parent(j)-1) == "isinstance") {
+		if f.text(j) == f.text(i) && (f.text(j+1) == "instanceof" || f.text(f.parent(j)-1) == "isinstance" && !f.namesBuiltins(j+2)) {
 			return true
 		}
 	}
@@ -103,7 +103,7 @@ func (p *project) variable(d *decl) ref {
 	}
 	// In TypeScript the first value fixes the type, but a later one may be of a subclass.
 	isReassigned := f.isReassigned(d)
-	if isReassigned && !f.isTypeScript() {
+	if isReassigned && (!f.isTypeScript() || f.text(d.value.from) == "{") {
 		return ref{}
 	}
 	for _, a := range assignments {

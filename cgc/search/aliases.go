@@ -80,7 +80,7 @@ func (r *Result) addAliased(f *file, aliases, wanted set) {
 // moduleName returns the word by which an import names a file.
 func moduleName(file string) string {
 	name, _, _ := strings.Cut(path.Base(file), ".")
-	if name == "index" || name == "__init__" || name == "mod" {
+	if name == "index" && path.Ext(file) != ".rs" || name == "__init__" || name == "mod" {
 		return path.Base(path.Dir(file))
 	}
 	return name

@@ -91,6 +91,10 @@ func methodResult(f *file, of ref, name string, hasDefault bool) ref {
 	switch {
 	case of.name == "OccupiedEntry" || of.name == "VacantEntry":
 		return ref{} // the key or the value of a map
+	case f.family == rust && of.entry != nil && name == "entry":
+		return ref{kind: foreignValue, name: "Entry", entry: of.entry}
+	case of.name == "Entry" && of.entry != nil && strings.HasPrefix(name, "or_"):
+		return *of.entry
 	case of.name == "Into" && name == "into":
 		return itemOf(of)
 	case of.entry != nil && (f.family == rust && entryMethods[name] || name == "values"):

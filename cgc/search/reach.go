@@ -14,6 +14,8 @@ func (r *Result) canReach(got ref, o Occurrence, want *decl) bool {
 		return true
 	case want.isHiddenFrom(f), f.family == rust && r.isOfHiddenType(want, f):
 		return false
+	case f.family == rust && want.isInherent() && f.text(i-1) == "." && r.hasOnlyTraits(f, i-2):
+		return r.ownerOf(want) == nil || r.ownerOf(want).abstract
 	case o.Shape != Call:
 		return true
 	case !f.qualified(i) && want.member:

@@ -39,6 +39,26 @@ func (r *Result) isOfHiddenType(d *decl, f *file) bool {
 	return t.isPrivateTo(f)
 }
 
+// hasOnlyTraits reports whether the variable or the field of self at i is of a generic type, or is a trait object.
+// Such a value has the methods of its traits, and none that a type declares for itself.
+func (r *Result) hasOnlyTraits(f *file, i int) bool {
+	if f.kind(i) != word || f.qualified(i) && f.text(i-2) != "self" {
+		return false
+	}
+	v := r.name(f, i, false)
+	if v.kind != declared || v.decl.kind != variable || v.decl.typ == 0 || strings.Contains(f.src, "Deref") {
+		return false
+	}
+	g, typ := v.decl.file, v.decl.file.skipTypePrefix(v.decl.typ)
+	if g.is(typ-1, "dyn", "impl") {
+		return true
+	}
+	// The impl at hand may have put a type in the place of the field's parameter, so f must have one of that name too.
+	isParam := func(d *decl) bool { return d.kind == alias && d.unsure }
+	return g.text(typ+1) != "::" && slices.ContainsFunc(g.visible(typ, true), isParam) &&
+		slices.ContainsFunc(f.decls[g.text(typ)], func(d *decl) bool { return isParam(d) && f.sees(i, d) })
+}
+
 // isCargoTarget reports whether f is the root of a test, an example or a benchmark.
 func (p *project) isCargoTarget(f *file) bool {
 	dir := path.Dir(f.path)

@@ -5,6 +5,10 @@ import "slices"
 var (
 	// rebuildingMethods return a container whose items are made from those of their receiver.
 	rebuildingMethods = words("and_then enumerate filter_map find_map map")
+	// closureMethods pass an item to a closure, as the visitingMethods do, and comparingMethods two.
+	closureMethods = words("find_map inspect is_ok_and map_while max_by_key min_by_key partition position retain retain_mut " +
+		"skip_while sort_by_key sort_unstable_by_key take_while try_for_each")
+	comparingMethods = words("dedup_by max_by min_by sort_by sort_unstable_by")
 	// readerMethods are those of Read and BufRead that wrap the reader in a type of the library's.
 	readerMethods = words("bytes chain lines take")
 )
@@ -23,8 +27,9 @@ func (p *project) closureParam(f *file, i int) ref {
 	}
 	at := f.operand(f.mate(call))
 	callee := p.name(f, at, false)
-	if callee.kind == foreign && callee.via != nil && n == 0 && visitingMethods[callee.name] {
-		return itemOf(*callee.via)
+	if method := f.text(at); callee.via != nil && (callee.kind == foreign || callee.kind == absent) &&
+		(n == 0 && (visitingMethods[method] || closureMethods[method]) || comparingMethods[method]) {
+		return itemOf(p.iterated(*callee.via))
 	}
 	if callee.kind != declared || callee.decl.kind != function || callee.several {
 		return ref{}

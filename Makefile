@@ -22,7 +22,7 @@ RELEASER := .tools/stamps/goreleaser-2.11.2
 MYPY     := .tools/stamps/mypy-$(MYPY_VERSION)
 ZELLIJ   := .tools/stamps/zellij-0.43.1
 
-PROJECTS  := flask django httpx jinja2 rich rxjs zod query-core prosemirror-view mobx gin cobra bbolt ignore toml_edit serde_json tiny_http tar
+PROJECTS  := flask django httpx jinja2 rich rxjs zod query-core prosemirror-view mobx gin cobra bbolt ignore toml_edit serde_json tiny_http tar xml-rs
 CORPUS    := .tools/stamps/corpus-1
 CODEGRAPH := .tools/stamps/codegraph-1.6.1
 

@@ -32,7 +32,7 @@ const sampleSize = 100
 //
 // The rows that fall short are written to bin/callers/PROJECT.txt.
 func BenchmarkCallers(b *testing.B) {
-	for _, project := range []string{"flask", "django", "httpx", "jinja2", "rich", "rxjs", "zod", "query-core", "prosemirror-view", "mobx", "gin", "cobra", "bbolt", "ignore", "toml_edit", "serde_json", "tiny_http", "tar"} {
+	for _, project := range []string{"flask", "django", "httpx", "jinja2", "rich", "rxjs", "zod", "query-core", "prosemirror-view", "mobx", "gin", "cobra", "bbolt", "ignore", "toml_edit", "serde_json", "tiny_http", "tar", "xml-rs"} {
 		b.Run(project, func(b *testing.B) { scoreCallers(b, project) })
 	}
 }

@@ -86,6 +86,7 @@ toml_edit) crate toml_edit 0.22.22 ;;
 serde_json) crate serde_json 1.0.133 ;;
 tiny_http) crate tiny_http 0.12.0 ;;
 tar) crate tar 0.4.43 ;;
+xml-rs) crate xml-rs 0.8.24 ;;
 *) echo "There is no project named $1." >&2 && exit 2 ;;
 esac >truth.part
 mv truth.part truth.json

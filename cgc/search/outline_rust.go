@@ -216,7 +216,7 @@ func (f *file) rustArm(arrow int) {
 	}
 	var value span
 	subject := f.chainStart(f.parent(arrow) - 1)
-	for f.is(subject-1, "*", "&", "mut") {
+	for f.is(subject-1, "*", "&", "mut", "$") {
 		subject--
 	}
 	if f.text(subject-1) == "match" {

@@ -60,24 +60,35 @@ func (f *file) closureSignature(i int) int {
 	return 0
 }
 
-// macroResult returns the value of the macro call at i, if the file defines it by one rule that takes one argument.
+// macroResult returns the value of the macro call at i, if it is defined by one rule that takes one argument.
 func (p *project) macroResult(f *file, i int, argument span) ref {
-	macros := slices.DeleteFunc(slices.Clone(f.decls[f.text(i)]), func(d *decl) bool { return d.kind != macro })
+	macros := p.macrosNamed(f, f.text(i))
 	if len(macros) != 1 {
 		return ref{}
 	}
-	rule := macros[0].body.from + 1 // ($name:kind)
-	open := f.next(rule) + 1
-	if f.mate(rule) != rule+5 || f.text(open) != "{" || f.next(open)+1 < macros[0].body.to || f.mate(open)-open > maxSteps {
+	g, rule := macros[0].file, macros[0].body.from+1 // ($name:kind)
+	open := g.next(rule) + 1
+	if g.mate(rule) != rule+5 || g.text(open) != "{" || g.next(open)+1 < macros[0].body.to || g.mate(open)-open > maxSteps {
 		return ref{}
 	}
-	body, outer := span{open, f.next(open)}, p.expanding
-	p.expanding = expansion{f, body, f.text(rule + 2), p.spanValue(f, argument)}
-	p.forget(f, body)
-	v := p.branchValue(f, body)
-	p.forget(f, body)
+	body, outer := span{open, g.next(open)}, p.expanding
+	p.expanding = expansion{g, body, g.text(rule + 2), p.spanValue(f, argument)}
+	p.forget(g, body)
+	v := p.branchValue(g, body)
+	p.forget(g, body)
 	p.expanding = outer
 	return v
+}
+
+// macrosNamed returns the macros of a name in f, or else in the nearest module around it that declares the name.
+func (p *project) macrosNamed(f *file, name string) []*decl {
+	for n := 0; f != nil && n < maxDepth; n++ {
+		if all := f.decls[name]; len(all) > 0 {
+			return slices.DeleteFunc(slices.Clone(all), func(d *decl) bool { return d.kind != macro })
+		}
+		f = p.rustParent(ref{kind: module, file: f}).file
+	}
+	return nil
 }
 
 // An expansion gives a macro's parameter the value that one call passes.

@@ -56,14 +56,11 @@ func (p *project) foreignResult(f *file, callee ref, argument span) ref {
 	if callee.via != nil {
 		of = *callee.via
 	}
-	if f.family == python {
-		if v := p.pythonResult(f, callee, argument); v.isKnown() {
-			return v
-		}
-	} else if f.family == script {
-		if v := p.scriptResult(f, callee, argument); v.isKnown() {
-			return v
-		}
+	if v := p.pythonResult(f, callee, argument); v.isKnown() {
+		return v
+	}
+	if v := p.scriptResult(f, callee, argument); v.isKnown() {
+		return v
 	}
 	switch {
 	case f.family == golang:

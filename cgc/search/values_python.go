@@ -17,6 +17,7 @@ var (
 func (p *project) pythonResult(f *file, callee ref, argument span) ref {
 	of := callee.via
 	switch {
+	case f.family != python:
 	case of == nil && copyingFunctions[callee.name]:
 		return holding(itemOf(p.spanValue(f, argument)))
 	case of == nil && callee.name == "enumerate":

@@ -13,7 +13,7 @@ func (f *file) isTypeScript() bool {
 // scriptResult returns what an array's method gives for a callback.
 func (p *project) scriptResult(f *file, callee ref, callback span) ref {
 	switch arrow := f.find(callback.from, "=>"); {
-	case callee.via == nil || callee.via.item == nil:
+	case f.family != script || callee.via == nil || callee.via.item == nil:
 	case callee.name == "find" || callee.name == "findLast":
 		// A type guard would choose a subclass.
 		if f.find(callback.from, "is") >= arrow {

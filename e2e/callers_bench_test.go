@@ -18,7 +18,7 @@ import (
 const sampleSize = 100
 
 // BenchmarkCallers scores our lists of callers, and codegraph's, on real projects. Try a change to the rules on a new project too:
-// they have been corrected on all of these.
+// they have been corrected on all of these but the held-out ones, which docs/performance.md names.
 //
 // The truth comes from go/types, the TypeScript compiler, jedi and rust-analyzer. The questions are a seeded sample of
 // the functions, methods, classes and macros that have a body and at least one true call: 100, or 60 for Django.

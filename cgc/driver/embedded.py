@@ -1,12 +1,17 @@
 """Workarounds for Kuzu and Ladybug: a filter that picks the wrong row, and memory that grows with every edit."""
 
+import os
 import queue
 import re
+import sys
 from contextlib import suppress
 from importlib import import_module
 from typing import Any
 
+from patching import TRIED
+
 BACKENDS = ("kuzudb", "ladybugdb")
+CONNECTIONS = 10  # In cgc's pool.
 MEMBERSHIP = re.compile(r"\b(WHERE|AND|OR) (\w+\.\w+ IN \$\w+)")
 
 
@@ -36,3 +41,27 @@ def checkpoint(manager: Any) -> None:
         # It fails while a query is under way, and the next one makes up for that.
         with suppress(RuntimeError), manager.get_driver().session() as session:
             session.run("CHECKPOINT")
+
+
+def reopen(manager: Any) -> None:
+    """Empty Kuzu's buffer pool, which keeps every page until it is full. A small pool would fail large queries."""
+    if not TRIED or manager.get_backend_type() != "kuzudb" or not os.path.exists(manager.db_path):
+        return
+    idle = []
+    with suppress(queue.Empty):
+        while True:
+            idle.append(manager._pool.get_nowait())
+    if len(idle) == CONNECTIONS:  # No query is under way, and a new one waits for its connection.
+        kuzu = import_module("kuzu")
+        for connection in idle:
+            connection.close()
+        manager._db.close()
+        try:
+            manager._db = kuzu.Database(manager.db_path, buffer_pool_size=manager._db.buffer_pool_size)
+        except RuntimeError as error:
+            # Another process has taken the lock. All is written, and the keeper replaces a server that has exited.
+            print(error, file=sys.stderr, flush=True)
+            os._exit(1)
+        idle = [kuzu.Connection(manager._db) for _ in idle]
+    for connection in idle:
+        manager._pool.put(connection)

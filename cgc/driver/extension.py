@@ -63,6 +63,7 @@ class Server(server.MCPServer):
         self.tools[facts.TOOL] = facts.LISTING
         if self.db_manager.get_backend_type() in embedded.BACKENDS:
             embedded.correct_filters()
+            memory.unmap_large_blocks()
         cache = Cache(os.environ.get("AGENT_HUD_GRAPH_CACHE"))
         # A parse holds the source as it is, which a user who has cgc redact secrets does not want on disk.
         self.snapshots = Snapshots(Cache(None) if is_on("REDACT_SECRETS") else cache)

@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 import embedded
 import links
 import listing
+import memory
 import modules
 import parsing
 import plan
@@ -78,6 +79,7 @@ class Run:
         try:
             with run_lock:
                 self.result = self.refresh()
+                memory.release()
             self.done = PROGRESS_TOTAL
         except (Exception, Stopped) as error:
             self.failure = f"{type(error).__name__}: {error}"
@@ -122,6 +124,7 @@ class Run:
             embedded.reconnect(self.builder.db_manager)
             if full or next(run_numbers) % RUNS_PER_CHECKPOINT == 0:
                 embedded.checkpoint(self.builder.db_manager)
+                embedded.reopen(self.builder.db_manager)
         gaps = {parse.target: parse.gap for parse in parses.values() if parse.gap and parse.target in files}
         return {
             "base": None if full else graph.indexed_at,

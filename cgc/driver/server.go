@@ -221,7 +221,10 @@ func (s *Server) Incremental() bool {
 // Alive reports that the server runs and still has its database, which may have
 // been deleted, or stopped by the cgc that started it.
 func (s *Server) Alive() bool {
-	return !s.disconnected() && (!s.wasOpen || s.runner.Database.Use() != project.Use{})
+	db := s.runner.Database
+	// A refresh may reopen Kuzu, which drops the lock for a moment.
+	mayReopen := db.Exclusive() && s.writing.Load() && exists(db.Actual().Path)
+	return !s.disconnected() && (!s.wasOpen || mayReopen || db.Use() != project.Use{})
 }
 
 func (s *Server) disconnected() bool { return closed(s.conn.DisconnectNotify()) }

@@ -12,6 +12,7 @@ from patching import TRIED
 
 BACKENDS = ("kuzudb", "ladybugdb")
 CONNECTIONS = 10  # In cgc's pool.
+QUERY_WAIT_SECONDS = 0.2  # Enough for a query that the checkpoint held up. A slow one puts off the reopening.
 MEMBERSHIP = re.compile(r"\b(WHERE|AND|OR) (\w+\.\w+ IN \$\w+)")
 
 
@@ -47,10 +48,10 @@ def reopen(manager: Any) -> None:
     """Empty Kuzu's buffer pool, which keeps every page until it is full. A small pool would fail large queries."""
     if not TRIED or manager.get_backend_type() != "kuzudb" or not os.path.exists(manager.db_path):
         return
-    idle = []
+    idle: list[Any] = []
     with suppress(queue.Empty):
-        while True:
-            idle.append(manager._pool.get_nowait())
+        while len(idle) < CONNECTIONS:
+            idle.append(manager._pool.get(timeout=QUERY_WAIT_SECONDS))
     if len(idle) == CONNECTIONS:  # No query is under way, and a new one waits for its connection.
         kuzu = import_module("kuzu")
         for connection in idle:

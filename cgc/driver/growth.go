@@ -32,7 +32,7 @@ func (g *growth) note(root string, bytes int64) {
 }
 
 // Bloated reports that the server has grown enough to be worth replacing.
-// Kuzu does not give back the memory that edits have taken until its process ends.
+// The driver bounds Kuzu by reopening it, but not Ladybug, and not while a slow query runs.
 func (s *Server) Bloated() bool {
 	g := &s.growth
 	g.mu.Lock()

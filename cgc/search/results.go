@@ -70,8 +70,11 @@ func (d *decl) returnsSelf() bool {
 			f.text(d.params+3) == f.text(d.typ) && f.text(d.typ+1) == ":"
 		return sameAsSelf || f.is(f.pathEnd(d.typ), "this", "Self") || f.kind(d.typ) == quoted && strings.HasSuffix("."+f.unquote(d.typ), ".Self")
 	}
+	if d.owner == "" || f.family != python && f.family != script || d.body.to-d.body.from > 10*maxSteps {
+		return false
+	}
 	found := false
-	for i := d.body.from; i < d.body.to && d.owner != "" && (f.family == python || f.family == script); i++ {
+	for i := d.body.from; i < d.body.to; i++ {
 		if f.text(i) == "return" && f.scope(i) == d {
 			if found = f.is(i+1, "self", "this") && f.expression(i+1).to == i+2; !found {
 				break

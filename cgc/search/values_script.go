@@ -63,6 +63,9 @@ func (f *file) isNothing(s span) bool {
 // objectMember returns a property that an object literal spells out. The object may be given others later.
 func (p *project) objectMember(of ref, name string) ref {
 	f := of.file
+	if f.mate(of.tuple)-of.tuple > 10*maxSteps {
+		return ref{} // a table of data, too long to read at each use
+	}
 	for _, item := range slices.Backward(f.items(of.tuple)) {
 		at := f.until(item.from, func(j int) bool { return !scriptModifiers[f.text(j)] || f.declAt[j] != nil })
 		switch d := f.declAt[at]; {

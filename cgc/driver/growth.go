@@ -3,7 +3,8 @@ package driver
 import "sync"
 
 const (
-	maxGrowth = 80 << 20 // bytes
+	// maxGrowth is in bytes, and a little above where Kuzu levels off on Django.
+	maxGrowth = 96 << 20
 	// minRuns spreads the cost of a start. Kuzu takes tens of MiB in the first few edits of any server.
 	minRuns = 20
 )

@@ -14,7 +14,7 @@ func TestOnlyGrowthFromEditsBloatsAServer(t *testing.T) {
 		{"too soon", "a", 1, 400, false},
 		{"steady", "a", minRuns, 350, false},
 		{"another workspace", "b", 1, 550, false},
-		{"grown", "a", 1, 590, true},
+		{"grown", "a", 1, 600, true},
 	} {
 		for range step.runs {
 			s.growth.note(step.root, step.mib<<20)

@@ -34,7 +34,7 @@ const (
 	JobStarted         Kind = "job"         // the background command ID runs: Text; Name is the id of its call, if known
 	JobEnded           Kind = "job-ended"   // ID, Outcome
 	TodosUpdated       Kind = "planned"     // Todos, ReplacesTodos
-	Replied            Kind = "replied"     // one model request: ID, Model, Usage, Cost, Purpose, HostVersion; Tokens if its context is not its whole input
+	Replied            Kind = "replied"     // one model request: ID, Model, Usage, Billing, Cost, Purpose, HostVersion; Tokens if its context is not its whole input
 	ContextGrew        Kind = "grew"        // the context grew by about Tokens, for the call Name and Text or a prompt
 	HostFigures        Kind = "quoted"      // the host's own figures: Figures, Model, Window
 	Compacted          Kind = "compacted"   // ID
@@ -42,6 +42,7 @@ const (
 	ModelChosen        Kind = "model"       // Model, and its Window as the host reports it; a call or a turn may tell too
 	Named              Kind = "named"       // the person called the session Text, or took its name away
 	Titled             Kind = "titled"      // the host called it Text
+	Located            Kind = "located"     // it runs in the directory Text, on the branch Name; only the index of past sessions is told
 	Configured         Kind = "configured"  // Mode or Effort; any other event may tell them too
 	ServerSeen         Kind = "server"      // MCP server Name connected (Done), Failed or went away (Interrupted)
 	CardSent           Kind = "guided"      // the routing card was delivered (Done) or Failed
@@ -83,6 +84,7 @@ type Event struct {
 	BackTo        time.Time `json:"back_to,omitzero"`
 	Figures       *Figures  `json:"quote,omitempty"`
 	Usage         Usage     `json:"usage,omitzero"`
+	Billing       Billing   `json:"-"`
 	Cost          *Money    `json:"cost,omitempty"`        // nil when the model has no known price
 	HostPriced    bool      `json:"host_priced,omitempty"` // Cost is the host's figure
 	HostVersion   string    `json:"-"`                     // of the program that made the request
@@ -155,6 +157,17 @@ func (u Usage) Plus(v Usage) Usage {
 // Minus is the difference of two counts.
 func (u Usage) Minus(v Usage) Usage {
 	return Usage{u.Input - v.Input, u.Output - v.Output, u.CacheRead - v.CacheRead, u.CacheWrite - v.CacheWrite}
+}
+
+// Billing is what a request's price depends on, besides its model and its Usage.
+type Billing struct {
+	// HourWrites is the part of Usage.CacheWrite that is kept for an hour.
+	HourWrites int
+	// Searches counts the web searches that the provider ran.
+	Searches     int
+	Fast, USOnly bool
+	// UnknownRate is set if the record names a speed or a step that may have a price of its own.
+	UnknownRate bool
 }
 
 // Sanitize returns the event with its names fit to show, and its texts cut to a

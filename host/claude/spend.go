@@ -7,7 +7,6 @@ import (
 
 	"agent-hud/host"
 	"agent-hud/session"
-	"agent-hud/session/price"
 )
 
 // The steps of a reply, which usage.iterations lists.
@@ -46,7 +45,7 @@ func (t *transcript) request(id, model string, usage host.Fields) session.Event 
 		default:
 			// A step that we have not met may be charged on top.
 			if usageOf(step).Total() > 0 {
-				e.Cost = nil
+				e.Cost, e.Billing.UnknownRate = nil, true
 			}
 		}
 	}
@@ -54,17 +53,12 @@ func (t *transcript) request(id, model string, usage host.Fields) session.Event 
 }
 
 func (t *transcript) priced(id, model string, usage host.Fields) session.Event {
-	speed := usage.Text("speed")
-	request := price.Request{
-		Model: model, Usage: usageOf(usage), Searches: usage.Object("server_tool_use").Count("web_search_requests"),
-		Fast: speed == "fast", USOnly: usage.Is("inference_geo", "us"),
-	}
-	request.HourWrites = min(request.Usage.CacheWrite, usage.Object("cache_creation").Count("ephemeral_1h_input_tokens"))
-	e := session.Event{Kind: session.Replied, ID: id, Model: model, Usage: request.Usage}
-	if knownSpeed(speed) {
-		e.Cost = t.prices.Cost(request)
-	}
-	return e
+	speed, used := usage.Text("speed"), usageOf(usage)
+	return t.prices.Priced(session.Event{Kind: session.Replied, ID: id, Model: model, Usage: used, Billing: session.Billing{
+		HourWrites: min(used.CacheWrite, usage.Object("cache_creation").Count("ephemeral_1h_input_tokens")),
+		Searches:   usage.Object("server_tool_use").Count("web_search_requests"),
+		Fast:       speed == "fast", USOnly: usage.Is("inference_geo", "us"), UnknownRate: !knownSpeed(speed),
+	}})
 }
 
 // knownSpeed is false for one that would have a price of its own.

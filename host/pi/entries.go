@@ -90,8 +90,8 @@ func (r *reader) spend(id, model, purpose string, usage host.Fields) {
 	}
 	// pi writes 0 for a model that it has no price for.
 	if e.Usage.Total() > 0 && (e.Cost == nil || *e.Cost == 0) {
-		hourWrites := min(e.Usage.CacheWrite, usage.Count("cacheWrite1h"))
-		e.Cost, e.HostPriced = r.prices().Cost(price.Request{Model: model, Usage: e.Usage, HourWrites: hourWrites}), false
+		e.Billing.HourWrites, e.HostPriced = min(e.Usage.CacheWrite, usage.Count("cacheWrite1h")), false
+		e = r.prices().Priced(e)
 	}
 	if r.emit(e); purpose == "" && r.origin.FromTranscript {
 		r.Growth.Reply(id, e.Usage.InputSide(), r.emit)

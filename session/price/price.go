@@ -18,17 +18,13 @@ const (
 type Request struct {
 	Model string
 	Usage session.Usage
-	// HourWrites is the part of Usage.CacheWrite that is kept for an hour.
-	HourWrites int
-	// Searches counts the web searches that the provider ran.
-	Searches     int
-	Fast, USOnly bool
+	session.Billing
 }
 
 // Cost prices a request, and is nil if the table lacks its model or a rate that it needs.
 func (t *Table) Cost(r Request) *session.Money {
 	model := t.find(r.Model)
-	if model == nil {
+	if model == nil || r.UnknownRate {
 		return nil
 	}
 	var perMillion float64
@@ -60,6 +56,12 @@ func (t *Table) Cost(r Request) *session.Money {
 		perMillion *= usOnlyFactor
 	}
 	return new(session.Money(math.Round(perMillion*float64(session.Dollar)/1e6)) + session.Money(r.Searches)*perSearch)
+}
+
+// Priced returns a Replied event with the Cost of its Model, Usage and Billing.
+func (t *Table) Priced(e session.Event) session.Event {
+	e.Cost = t.Cost(Request{e.Model, e.Usage, e.Billing})
+	return e
 }
 
 // find tries the exact name first, so that the user can give one region or revision its own price.

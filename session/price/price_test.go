@@ -40,14 +40,14 @@ func TestShippedPrices(t *testing.T) {
 		request Request
 		usd     float64
 	}{
-		"every rate":         {Request{Model: "claude-opus-5-6", Usage: usage{Input: 1e6, Output: 1e5, CacheRead: 1e4, CacheWrite: 1100}, HourWrites: 100}, 6.0078},
+		"every rate":         {Request{Model: "claude-opus-5-6", Usage: usage{Input: 1e6, Output: 1e5, CacheRead: 1e4, CacheWrite: 1100}, Billing: session.Billing{HourWrites: 100}}, 6.0078},
 		"on Bedrock":         {Request{Model: "us.anthropic.claude-opus-4-20250514-v1:0", Usage: usage{Input: 1000}}, 0.015},
 		"at the threshold":   {Request{Model: "claude-haiku-5-5", Usage: usage{Input: 100_000, Output: 1000}}, 0.0105},
 		"over it, by cache":  {Request{Model: "claude-haiku-5-5", Usage: usage{Input: 1000, CacheRead: 100_000}}, 0.0055},
 		"long, with no tier": {Request{Model: "claude-sonnet-4-5[1m]", Usage: usage{Input: 900_000}}, 2.7},
-		"fast":               {Request{Model: "claude-opus-4-7", Usage: usage{Input: 1000}, Fast: true}, 0.03},
-		"fast, with no rate": {Request{Model: "claude-haiku-4-5", Usage: usage{Input: 1000}, Fast: true}, unpriced},
-		"searches in the US": {Request{Model: "claude-opus-5-6", Usage: usage{Input: 1000}, Searches: 2, USOnly: true}, 0.0244},
+		"fast":               {Request{Model: "claude-opus-4-7", Usage: usage{Input: 1000}, Billing: session.Billing{Fast: true}}, 0.03},
+		"fast, with no rate": {Request{Model: "claude-haiku-4-5", Usage: usage{Input: 1000}, Billing: session.Billing{Fast: true}}, unpriced},
+		"searches in the US": {Request{Model: "claude-opus-5-6", Usage: usage{Input: 1000}, Billing: session.Billing{Searches: 2, USOnly: true}}, 0.0244},
 		"a later model":      {Request{Model: "claude-opus-5-7", Usage: usage{Input: 1000}}, unpriced},
 	} {
 		if got := costOf(table, c.request); got != c.usd {

@@ -1,0 +1,67 @@
+// Package index keeps what every past session was and what it spent, also after its host has deleted it.
+package index
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"agent-hud/host"
+	"agent-hud/internal/registry"
+	"agent-hud/session"
+	"agent-hud/session/price"
+)
+
+// Options says what to read.
+type Options struct {
+	Hosts  []host.Host
+	Prices *price.Table
+	// Only limits the reading to these sessions. Otherwise every known account is searched.
+	Only []registry.Record
+	// Progress, if set, is told now and then how many of the sessions with something new are read.
+	Progress func(done, total int)
+}
+
+// Result is what an update has to tell the person.
+type Result struct {
+	// SetAside is where a damaged index was moved to.
+	SetAside string
+	// Problems are records that could not be read. The rest are counted.
+	Problems []error
+}
+
+// Update reads what is new in the hosts' records. Any number of processes may call it at once.
+func Update(context.Context, Options) (Result, error) { return Result{}, errors.ErrUnsupported }
+
+// Session is one past or live session.
+type Session struct {
+	// Record has the ID, Host, Dir, Transcript and Env.
+	registry.Record
+	// Name is the person's name for it, else the host's title, else Prompt, its first. Both are masked.
+	Name, Prompt string
+	// Project is the main checkout of its repository, or else its directory.
+	Project, Branch string
+	Began, Ended    time.Time
+	// Deleted is set once its host no longer has it.
+	Deleted bool
+}
+
+// Tally is requests of one session to one model, within one quarter of an hour, so within one day in any time zone.
+type Tally struct {
+	Session  *Session
+	At       time.Time // the start of that quarter
+	Model    string
+	Requests int
+	Usage    session.Usage
+	// Cost is nil if they have no price.
+	Cost *session.Money
+}
+
+// Sessions lists every session, the latest to end first.
+func Sessions() ([]*Session, error) { return nil, errors.ErrUnsupported }
+
+// Tallies calls add with what was spent from since and before until, each request once, in no order. A zero time is no limit.
+func Tallies(_ *price.Table, _, _ time.Time, _ func(Tally)) error { return errors.ErrUnsupported }
+
+// Forget removes the sessions that match, and returns their number. Their records up to now are not read again.
+func Forget(func(*Session) bool) (int, error) { return 0, errors.ErrUnsupported }

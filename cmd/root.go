@@ -41,6 +41,7 @@ func Root() *cobra.Command {
 		newInboxCommand(),
 		newReportCommand(),
 		newChangesCommand(),
+		newUsageCommand(),
 		newNextCommand(),
 		newTmuxCommand(),
 		newStatusLineCommand(),

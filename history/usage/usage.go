@@ -1,0 +1,177 @@
+// Package usage sums what the index has counted, by period, project, model, host or session, and lists past sessions.
+package usage
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"agent-hud/history/index"
+	"agent-hud/session"
+	"agent-hud/session/price"
+)
+
+// Grouping says what a row stands for.
+type Grouping string
+
+// The groupings.
+const (
+	ByDay     Grouping = "day"
+	ByWeek    Grouping = "week"
+	ByMonth   Grouping = "month"
+	ByProject Grouping = "project"
+	ByModel   Grouping = "model"
+	ByHost    Grouping = "host"
+	BySession Grouping = "session"
+)
+
+// Groupings lists what --by takes.
+func Groupings() []string {
+	return []string{"day", "week", "month", "project", "model", "host", "session"}
+}
+
+// ParseGrouping reads a grouping's name, in any letter case, singular or plural.
+func ParseGrouping(text string) (Grouping, error) {
+	name := strings.TrimSuffix(strings.ToLower(strings.TrimSpace(text)), "s")
+	if !slices.Contains(Groupings(), name) {
+		return "", fmt.Errorf("%q is not one of %s", text, strings.Join(Groupings(), ", "))
+	}
+	return Grouping(name), nil
+}
+
+// IsPeriod reports that rows are spans of time.
+func (g Grouping) IsPeriod() bool { return g == ByDay || g == ByWeek || g == ByMonth }
+
+// Query says what to sum.
+type Query struct {
+	By Grouping
+	// Days limits the sum. Its days, and those of the rows, are days in Zone.
+	Days Days
+	Zone *time.Location
+}
+
+// Table is the answer to a Query. Periods are in order of time, and other rows the dearest first.
+type Table struct {
+	Query `json:"-"`
+	Rows  []Row `json:"rows"`
+	Total Sum   `json:"total"`
+}
+
+// Row is the sum of one group.
+type Row struct {
+	// Key is a day, a week's Monday, a month, a project's path, a model, a host or a session's id. It is empty if unknown.
+	Key string
+	// Name is a session's name, and empty in other rows.
+	Name string
+	Sum
+}
+
+// MarshalJSON writes null for a key that is not known.
+func (r Row) MarshalJSON() ([]byte, error) {
+	return json.Marshal(struct {
+		Key  *string `json:"key"`
+		Name string  `json:"name,omitempty"`
+		Sum
+	}{nilIfEmpty(r.Key), r.Name, r.Sum})
+}
+
+// Sum is tokens with their price.
+type Sum struct {
+	Usage session.Usage `json:"usage"`
+	// USD leaves out the models in Unpriced, and is nil if nothing had a price.
+	USD      *float64 `json:"usd"`
+	Unpriced []string `json:"unpriced"`
+
+	cost   session.Money
+	priced bool
+}
+
+// unknownModel stands in Unpriced for requests whose record names no model.
+const unknownModel = "unknown"
+
+func (s *Sum) add(t index.Tally) {
+	s.Usage = s.Usage.Plus(t.Usage)
+	if t.Cost != nil {
+		s.cost, s.priced = s.cost+*t.Cost, true
+	} else if model := cmp.Or(t.Model, unknownModel); !slices.Contains(s.Unpriced, model) {
+		s.Unpriced = append(s.Unpriced, model)
+	}
+}
+
+// finish sets the exported fields, once all is added.
+func (s *Sum) finish() {
+	if s.priced {
+		s.USD = new(s.cost.USD())
+	}
+	s.Unpriced = append([]string{}, s.Unpriced...)
+	slices.Sort(s.Unpriced)
+}
+
+// Partial reports that USD is known and leaves something out.
+func (s Sum) Partial() bool { return s.USD != nil && len(s.Unpriced) > 0 }
+
+// Read answers a query from the index.
+func Read(q Query, prices *price.Table) (Table, error) {
+	since, until := q.Days.outerBounds()
+	return q.sum(func(add func(index.Tally)) error { return index.Tallies(prices, since, until, add) })
+}
+
+func (q Query) sum(tallies func(add func(index.Tally)) error) (Table, error) {
+	table, rows := Table{Query: q, Rows: []Row{}}, map[string]*Row{}
+	err := tallies(func(t index.Tally) {
+		day := DayOf(t.At.In(q.Zone))
+		if !q.Days.has(day) {
+			return
+		}
+		key := q.By.key(t, day)
+		if rows[key] == nil {
+			rows[key] = &Row{Key: key}
+			if q.By == BySession {
+				rows[key].Name = t.Session.Name
+			}
+		}
+		rows[key].add(t)
+		table.Total.add(t)
+	})
+	table.Total.finish()
+	for _, key := range slices.Sorted(maps.Keys(rows)) {
+		rows[key].finish()
+		table.Rows = append(table.Rows, *rows[key])
+	}
+	if !q.By.IsPeriod() {
+		slices.SortStableFunc(table.Rows, func(a, b Row) int {
+			return cmp.Or(cmp.Compare(b.cost, a.cost), cmp.Compare(b.Usage.Total(), a.Usage.Total()))
+		})
+	}
+	return table, err
+}
+
+func (g Grouping) key(t index.Tally, day time.Time) string {
+	switch g {
+	case ByWeek:
+		return mondayOf(day).Format(time.DateOnly)
+	case ByMonth:
+		return day.Format("2006-01")
+	case ByProject:
+		return t.Session.Project
+	case ByModel:
+		return price.Canonical(t.Model)
+	case ByHost:
+		return t.Session.Host
+	case BySession:
+		return t.Session.ID
+	default:
+		return day.Format(time.DateOnly)
+	}
+}
+
+func nilIfEmpty(text string) *string {
+	if text == "" {
+		return nil
+	}
+	return &text
+}

@@ -126,6 +126,13 @@ func (f Fields) Count(name string) int {
 	return int(min(max(0, n), math.MaxInt32))
 }
 
+// Time returns a member in the form of RFC 3339, in UTC.
+func (f Fields) Time(name string) (at time.Time, ok bool) {
+	raw := f.Raw(name)
+	ok = len(raw) > 2 && raw[0] == '"' && at.UnmarshalText(raw[1:len(raw)-1]) == nil
+	return at.UTC(), ok
+}
+
 // Millis returns a member that counts milliseconds. It is zero only if there is no such member.
 func (f Fields) Millis(name string) time.Duration {
 	if f.Raw(name) == nil {

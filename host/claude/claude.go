@@ -25,6 +25,7 @@ var _ interface {
 	host.ContextSizer
 	host.AgentTracker
 	host.Auditor
+	host.Historian
 } = Host{}
 
 // Name implements host.Host.

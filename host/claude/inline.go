@@ -28,12 +28,19 @@ func (t *transcript) expectInline(c call, block host.Fields) {
 
 // decodeInline reads a subagent's line in the main transcript, and is false for any other line.
 func (t *transcript) decodeInline(line host.Fields, raw []byte) bool {
-	if t.Agent != "" || string(line.Raw("isSidechain")) != "true" || t.transcriptFile != t.progress.Files[0] {
+	if t.Agent != "" || !isSidechain(line) || t.transcriptFile != t.progress.Files[0] {
 		return false
 	}
-	thread := &transcriptFile{Agent: t.Subagents.Inline.agentOf(line), At: t.At, Open: t.Open}
-	(&transcript{source: t.source, transcriptFile: thread, sink: t.sink}).decode(raw)
+	t.inlineThread(t.Subagents.Inline.agentOf(line)).decode(raw)
 	return true
+}
+
+func isSidechain(line host.Fields) bool { return string(line.Raw("isSidechain")) == "true" }
+
+// inlineThread returns a reader for one line of such a subagent.
+func (t *transcript) inlineThread(agent string) *transcript {
+	thread := &transcriptFile{Agent: agent, At: t.At, Open: t.Open}
+	return &transcript{source: t.source, transcriptFile: thread, sink: t.sink, copied: t.copied}
 }
 
 func (a *inlineAgents) agentOf(line host.Fields) string {

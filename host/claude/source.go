@@ -33,13 +33,19 @@ type progress struct {
 
 // NewSource implements host.Host.
 func (h Host) NewSource(rec registry.Record, prices *price.Table) host.Source {
-	s := &source{rec: rec, prices: prices, serverNames: sync.OnceValue(func() map[string]string {
+	s := newSource(rec, prices)
+	s.serverNames = sync.OnceValue(func() map[string]string {
 		names := map[string]string{}
 		for _, server := range host.MCPServers(h, rec) {
 			names[host.ServerNameInTools(server.Name)] = server.Name
 		}
 		return names
-	})}
+	})
+	return s
+}
+
+func newSource(rec registry.Record, prices *price.Table) *source {
+	s := &source{rec: rec, prices: prices}
 	if filepath.IsAbs(rec.Transcript) {
 		s.add(rec.Transcript, "")
 		s.add(s.sideRequestsPath(), "")
@@ -71,13 +77,17 @@ func (s *source) Paths() []string {
 func (s *source) Read(emit func(session.Event)) (more bool, err error) {
 	s.readStatus(emit)
 	s.readDeletedTasks(emit)
+	return s.readFiles((*transcript).decode, emit)
+}
+
+func (s *source) readFiles(decode func(*transcript, []byte), emit func(session.Event)) (more bool, err error) {
 	for i := 0; i < len(s.progress.Files) || s.findSubagents(); i++ {
 		file := s.progress.Files[i]
 		t := transcript{source: s, transcriptFile: file, sink: emit}
 		if file.Tail.Path == s.sideRequestsPath() {
 			t.sink = onlySideRequests(emit)
 		}
-		unread, readErr := file.Tail.Read(host.ReadBudget, t.decode)
+		unread, readErr := file.Tail.Read(host.ReadBudget, func(line []byte) { decode(&t, line) })
 		if err = errors.Join(err, readErr); unread {
 			return true, err
 		}

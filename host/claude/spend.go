@@ -108,7 +108,12 @@ type lastReply struct {
 }
 
 // spend counts a reply. Each of its blocks has a line of its own, which as a rule repeats its usage.
-func (t *transcript) spend(line, message host.Fields, model string) {
+// It returns the request, if this line tells anything new of it.
+func (t *transcript) spend(line host.Fields) (e session.Event, isNew bool) {
+	message := line.Object("message")
+	if message.Is("model", "<synthetic>") { // It stands for an API error, and no model wrote it.
+		return e, false
+	}
 	last, id := &t.LastReply, message.Text("id")
 	if id == "" {
 		id = line.Text("uuid")
@@ -120,20 +125,15 @@ func (t *transcript) spend(line, message host.Fields, model string) {
 			last.Request = requestID(id, usage)
 		}
 		last.Message, last.Usage = id, append(last.Usage[:0], raw...)
-		e := t.request(last.Request, model, usage)
+		e, isNew = t.request(last.Request, message.Text("model"), usage), true
 		e.HostVersion, e.Effort = t.version(line), line.Text("effort")
 		t.emit(e)
-		if t.Agent == "" {
-			t.Growth.Reply(e.ID, e.ContextTokens(), t.emit)
-		} else { // Only the main thread's context is shown.
-			clear(t.Growth.Lengths)
-			clear(t.Growth.Sources)
-		}
 		last.Counted = e.Usage.InputSide() > 0
 	}
 	if last.Streaming = ""; last.Counted && !bytes.HasPrefix(message.Raw("stop_reason"), []byte(`"`)) {
 		last.Streaming = line.Text("uuid")
 	}
+	return e, isNew
 }
 
 // version returns that of the Claude Code that wrote a line. A resumed session may have several.
@@ -146,12 +146,13 @@ func (t *transcript) version(line host.Fields) string {
 }
 
 func (t *transcript) reply(line host.Fields) {
-	message := line.Object("message")
-	// A synthetic message stands for an API error, and no model wrote it.
-	if model := message.Text("model"); model != "<synthetic>" {
-		t.spend(line, message, model)
+	if e, isNew := t.spend(line); isNew && t.Agent == "" {
+		t.Growth.Reply(e.ID, e.ContextTokens(), t.emit)
+	} else if isNew { // Only the main thread's context is shown.
+		clear(t.Growth.Lengths)
+		clear(t.Growth.Sources)
 	}
-	for _, block := range message.Objects("content") {
+	for _, block := range line.Object("message").Objects("content") {
 		if !block.Is("type", "tool_use") {
 			continue
 		}

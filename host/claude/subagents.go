@@ -5,8 +5,6 @@ import (
 	"path/filepath"
 	"strings"
 
-	"agent-hud/fifo"
-	"agent-hud/host"
 	"agent-hud/internal/registry"
 	"agent-hud/internal/store"
 	"agent-hud/session"
@@ -95,19 +93,11 @@ func (s *source) searchDir(dir string, depth int, add func(path, agent string)) 
 	}
 }
 
-// searchBeside goes by each file's first line, since no record names the warm-up agents.
 func (s *source) searchBeside(add func(path, agent string)) {
 	dir := filepath.Dir(s.rec.Transcript)
-	entries, _ := os.ReadDir(dir)
-	for _, entry := range entries {
-		if id, ok := agentNamedBy(entry.Name()); ok {
-			file := fifo.Tail{Path: filepath.Join(dir, entry.Name())}
-			_, _ = file.Read(1, func(line []byte) { // One that cannot be read may be any session's.
-				if host.FieldsOf(line).Text("sessionId") == s.rec.ID {
-					add(file.Path, id)
-				}
-			})
-		}
+	for _, name := range siblingsIn(dir)[s.rec.ID] {
+		id, _ := agentNamedBy(name)
+		add(filepath.Join(dir, name), id)
 	}
 }
 

@@ -59,7 +59,6 @@ func (t *transcript) emit(e session.Event) {
 //	away_summary, memory_saved
 func (t *transcript) decode(raw []byte) {
 	line := t.lines.FieldsOf(raw)
-	at, err := time.Parse(time.RFC3339, line.Text("timestamp"))
 	kind := line.Text("type")
 	t.copied = line.Raw("forkedFrom") != nil
 	if kind == "cost-state" && !t.At.IsZero() {
@@ -68,13 +67,7 @@ func (t *transcript) decode(raw []byte) {
 	if kind == "last-prompt" && isRewindMark(line) {
 		t.rewindMarked()
 	}
-	if t.trait(kind, line); err != nil {
-		return
-	}
-	if !at.Equal(t.At) {
-		t.At, t.Traits = at.UTC(), 0
-	}
-	if t.decodeInline(line, raw) {
+	if t.trait(kind, line); !t.advance(line) || t.decodeInline(line, raw) {
 		return
 	}
 	if kind == "user" || kind == "attachment" || kind == "system" && !line.Is("subtype", "compact_boundary") {
@@ -101,6 +94,15 @@ func (t *transcript) decode(raw []byte) {
 			t.emit(session.Event{Kind: session.TurnEnded, Outcome: session.Done})
 		}
 	}
+}
+
+// advance moves on to a record's time, and is false if it has none.
+func (t *transcript) advance(line host.Fields) bool {
+	at, ok := line.Time("timestamp")
+	if ok && !at.Equal(t.At) {
+		t.At, t.Traits = at, 0
+	}
+	return ok
 }
 
 // trait reads a record of the session's name or mode. These have no time, so each is put just after the one before.

@@ -24,19 +24,21 @@ var _ interface {
 	host.MCPLister
 	host.ContextSizer
 	host.Auditor
+	host.Historian
 } = Host{}
 
 // Name implements host.Host.
 func (Host) Name() string { return "pi" }
 
 const (
-	agentDirEnv = "PI_CODING_AGENT_DIR"
+	agentDirEnv   = "PI_CODING_AGENT_DIR"
+	sessionDirEnv = "PI_CODING_AGENT_SESSION_DIR"
 	// wiredMark is in a record's Env if the extension registered our MCP server.
 	wiredMark  = "AGENT_HUD_WIRED"
 	serverName = "cgc"
 )
 
-func environment() map[string]string { return host.PickEnv("HOME", agentDirEnv) }
+func environment() map[string]string { return host.PickEnv("HOME", agentDirEnv, sessionDirEnv) }
 
 func agentDir(env map[string]string) string {
 	return home(env, cmp.Or(env[agentDirEnv], "~/.pi/agent"))

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"path/filepath"
 	"strings"
-	"time"
 
 	"agent-hud/fifo"
 	"agent-hud/host"
@@ -17,16 +16,24 @@ import (
 type source struct {
 	reader
 	progress
+	lines host.Indexer
+	// forHistory leaves out what the index of past sessions does not need.
+	forHistory bool
 }
 
 type progress struct {
-	Tail    fifo.Tail
-	Model   string // the latest, which a compaction does not name
-	History *history
+	Tail     fifo.Tail
+	Model    string // the latest, which a compaction does not name
+	History  *history
+	Prompted bool
 }
 
 // NewSource implements host.Host. The prices are for the requests that pi has none for.
 func (Host) NewSource(rec registry.Record, prices *price.Table) host.Source {
+	return newSource(rec, prices)
+}
+
+func newSource(rec registry.Record, prices *price.Table) *source {
 	s := &source{reader: newReader(rec, true)}
 	s.History, s.prices = &s.history, func() *price.Table { return prices }
 	if filepath.IsAbs(rec.Transcript) {
@@ -49,20 +56,24 @@ func (s *source) Paths() []string {
 
 func (s *source) Read(emit func(session.Event)) (more bool, err error) {
 	s.sink = emit
+	defer func() { s.lines = host.Indexer{} }() // The index of a huge line is not kept.
 	return s.Tail.Read(host.ReadBudget, s.decode)
 }
 
 func (s *source) decode(raw []byte) {
-	entry := host.FieldsOf(raw)
-	at, err := time.Parse(time.RFC3339, entry.Text("timestamp"))
-	if err != nil {
+	entry := s.lines.FieldsOf(raw)
+	at, ok := entry.Time("timestamp")
+	if !ok {
 		return
 	}
-	s.origin.At = at.UTC()
+	s.origin.At = at
 	switch id := entry.Text("id"); entry.Text("type") {
 	case "session":
 		if entry.Text("parentSession") != "" {
 			s.emit(session.Event{Kind: session.Forked})
+		}
+		if s.forHistory { // pi records no branch.
+			s.emit(session.Event{Kind: session.Located, Text: entry.Text("cwd")})
 		}
 	case "message":
 		s.message(id, entry.Object("message"))
@@ -84,10 +95,16 @@ func (s *source) decode(raw []byte) {
 func (s *source) message(id string, message host.Fields) {
 	switch message.Text("role") {
 	case "user":
-		s.prompt(id, message)
+		if !s.forHistory || !s.Prompted {
+			s.Prompted = true
+			s.prompt(id, message)
+		}
 	case "assistant":
 		s.Model = message.Text("model")
 		s.spend(id, s.Model, "", message.Object("usage"))
+		if s.forHistory {
+			return
+		}
 		s.lastWords(message)
 		for _, use := range message.Objects("content") {
 			if use.Text("type") == "toolCall" {
@@ -95,7 +112,9 @@ func (s *source) message(id string, message host.Fields) {
 			}
 		}
 	case "toolResult":
-		s.ended(message)
+		if !s.forHistory {
+			s.ended(message)
+		}
 		s.spend(id, "", message.Text("toolName"), message.Object("usage"))
 	}
 }

@@ -1,0 +1,68 @@
+package host
+
+import (
+	"hash/fnv"
+	"os"
+	"path/filepath"
+	"strconv"
+)
+
+// Stamp returns a number that changes whenever a file does, or 0 if there is no such file.
+// The stamp of several files is the sum of theirs.
+func Stamp(path string) uint64 {
+	info, err := os.Stat(path)
+	if err != nil || !info.Mode().IsRegular() {
+		return 0
+	}
+	var space [160]byte
+	facts := strconv.AppendInt(append(space[:0], info.Name()...), info.Size(), 36)
+	return Hash(strconv.AppendInt(append(facts, ' '), info.ModTime().UnixNano(), 36))
+}
+
+// Hash stands for a text in a Progress, which must not hold the text itself.
+func Hash(text []byte) uint64 {
+	sum := fnv.New64a()
+	_, _ = sum.Write(text)
+	return sum.Sum64()
+}
+
+// RealDir returns the one spelling of a directory: absolute, and with no symbolic link if it exists.
+func RealDir(dir string) string {
+	if abs, err := filepath.Abs(dir); err == nil {
+		dir = abs
+	}
+	if resolved, err := filepath.EvalSymlinks(dir); err == nil {
+		return resolved
+	}
+	return dir
+}
+
+// ListDir is os.ReadDir, for which a missing directory is an empty one.
+func ListDir(dir string) ([]os.DirEntry, error) {
+	entries, err := os.ReadDir(dir)
+	if os.IsNotExist(err) {
+		return nil, nil
+	}
+	return entries, err
+}
+
+// IsDir reports whether an entry of dir is a directory, or a link to one.
+func IsDir(dir string, entry os.DirEntry) bool {
+	if entry.Type() != os.ModeSymlink {
+		return entry.IsDir()
+	}
+	info, err := os.Stat(filepath.Join(dir, entry.Name()))
+	return err == nil && info.IsDir()
+}
+
+// InAccount returns a command line that runs command with the variable name leading to dir.
+// The agent uses usual when that is not set.
+func InAccount(name, dir, usual string, command ...string) []string {
+	switch isUsual := RealDir(dir) == RealDir(usual); {
+	case !isUsual:
+		return append([]string{"env", name + "=" + dir}, command...)
+	case os.Getenv(name) != "" && RealDir(os.Getenv(name)) != RealDir(dir):
+		return append([]string{"env", "-u", name}, command...)
+	}
+	return command
+}

@@ -48,6 +48,7 @@ func (s Suite) Run(t *testing.T) {
 		{"bad payloads", s.badPayloads},
 		{"bad records", s.badRecords},
 		{"optional parts", s.optionalParts},
+		{"history", s.history},
 	}
 	for _, r := range s.Recordings {
 		for _, check := range checks {

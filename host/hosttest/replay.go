@@ -90,15 +90,21 @@ func (p *replay) source(id string) host.Source {
 }
 
 // read reads what is new in one session's records.
-func (p *replay) read(id string) (err error) {
+func (p *replay) read(id string) error {
+	events, err := p.readFrom(id, p.source(id))
+	p.fromRecords = append(p.fromRecords, events...)
+	return err
+}
+
+func (p *replay) readFrom(id string, source host.Source) (events []session.Event, err error) {
 	for more := true; more && err == nil; {
-		more, err = p.source(id).Read(func(e session.Event) {
+		more, err = source.Read(func(e session.Event) {
 			p.checkOrigin(e, id, true)
 			e.At = e.At.UTC() // msgpack decodes a time in the local zone.
-			p.fromRecords = append(p.fromRecords, e)
+			events = append(events, e)
 		})
 	}
-	return err
+	return events, err
 }
 
 func (p *replay) readAll() error {

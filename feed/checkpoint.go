@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"agent-hud/fifo"
+	"agent-hud/internal/pack"
 	"agent-hud/internal/proc"
 	"agent-hud/internal/registry"
 	"agent-hud/internal/store"
@@ -47,7 +48,7 @@ func (r *reader) sourceProgress() []byte {
 	if r.source == nil {
 		return nil
 	}
-	raw, err := encode(r.source.Progress())
+	raw, err := pack.Encode(r.source.Progress())
 	store.Log("feed", err)
 	return raw
 }
@@ -58,7 +59,7 @@ func (r *reader) resumeSource(progress []byte) error {
 	if source == nil {
 		return errUnusable
 	}
-	err := decode(progress, source.Progress())
+	err := pack.Decode(progress, source.Progress())
 	if err == nil {
 		r.source = source
 	}
@@ -74,7 +75,7 @@ func (r *reader) saveCheckpoint(changes int) {
 	checkpoint := r.cacheEntry()
 	r.state.Mask()
 	var err error
-	if checkpoint.State, err = encode(&r.state); err == nil {
+	if checkpoint.State, err = pack.Encode(&r.state); err == nil {
 		err = writeCache(checkpointPath(r.id), registry.Dir(r.id), checkpoint)
 	}
 	store.Log("checkpoint", err)
@@ -99,7 +100,7 @@ func (r *reader) resume(checkpoint cacheEntry) {
 		return
 	}
 	var state session.State
-	if decode(checkpoint.State, &state) != nil || r.resumeSource(checkpoint.Source) != nil {
+	if pack.Decode(checkpoint.State, &state) != nil || r.resumeSource(checkpoint.Source) != nil {
 		return
 	}
 	r.state, r.journal.Position, r.clock, r.sourceBegun = state, checkpoint.Journal, checkpoint.Clock, true

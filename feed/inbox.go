@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"agent-hud/history/changes"
+	"agent-hud/internal/pack"
 	"agent-hud/internal/proc"
 	"agent-hud/internal/registry"
 	"agent-hud/internal/store"
@@ -18,7 +19,7 @@ import (
 // FollowSessions sends what Sessions returns, at once and then whenever it changes, until ctx ends. A slow receiver
 // gets only the latest. Like a pane, it reads the sessions that have no reader.
 func FollowSessions(ctx context.Context) <-chan []session.Summary {
-	buildChecksum() // now, before an upgrade can replace the program's file
+	pack.Build() // now, before an upgrade can replace the program's file
 	watches := watch.New()
 	watches.Watch(pricesChanged, price.Path())
 	o := newOthers(price.Load(), watches)

@@ -12,6 +12,7 @@ import (
 	"agent-hud/fifo"
 	"agent-hud/internal/binary"
 	"agent-hud/internal/config"
+	"agent-hud/internal/pack"
 	"agent-hud/internal/registry"
 	"agent-hud/internal/store"
 	"agent-hud/internal/watch"
@@ -89,7 +90,7 @@ func (f *feed) post(ctx context.Context, apply func()) {
 }
 
 func (f *feed) run(ctx context.Context, signals <-chan os.Signal) {
-	buildChecksum() // now, before an upgrade can replace the program's file
+	pack.Build() // now, before an upgrade can replace the program's file
 	f.watches = watch.New()
 	defer f.watches.Close()
 	f.watches.Watch(pricesChanged, price.Path())

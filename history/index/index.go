@@ -1,9 +1,10 @@
 // Package index keeps what every past session was and what it spent, also after its host has deleted it.
+//
+// An update reads the hosts' records without a lock, and merges what it found in short transactions. A merge
+// gives the same result in any order and however often it is repeated, so updates need no other coordination.
 package index
 
 import (
-	"context"
-	"errors"
 	"time"
 
 	"agent-hud/host"
@@ -18,6 +19,8 @@ type Options struct {
 	Prices *price.Table
 	// Only limits the reading to these sessions. Otherwise every known account is searched.
 	Only []registry.Record
+	// Background says that no person sees the Result, so SetAside is kept for a later update. Only implies it.
+	Background bool
 	// Progress, if set, is told now and then how many of the sessions with something new are read.
 	Progress func(done, total int)
 }
@@ -29,9 +32,6 @@ type Result struct {
 	// Problems are records that could not be read. The rest are counted.
 	Problems []error
 }
-
-// Update reads what is new in the hosts' records. Any number of processes may call it at once.
-func Update(context.Context, Options) (Result, error) { return Result{}, errors.ErrUnsupported }
 
 // Session is one past or live session.
 type Session struct {
@@ -56,12 +56,3 @@ type Tally struct {
 	// Cost is nil if they have no price.
 	Cost *session.Money
 }
-
-// Sessions lists every session, the latest to end first.
-func Sessions() ([]*Session, error) { return nil, errors.ErrUnsupported }
-
-// Tallies calls add with what was spent from since and before until, each request once, in no order. A zero time is no limit.
-func Tallies(_ *price.Table, _, _ time.Time, _ func(Tally)) error { return errors.ErrUnsupported }
-
-// Forget removes the sessions that match, and returns their number. Their records up to now are not read again.
-func Forget(func(*Session) bool) (int, error) { return 0, errors.ErrUnsupported }

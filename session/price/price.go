@@ -21,41 +21,44 @@ type Request struct {
 	session.Billing
 }
 
+// Rates is one model's prices, in a form that is quick to apply to many requests. What is unknown is NaN.
+type Rates struct {
+	tokens               [5]float64 // input, output, cache reads, cache writes, cache writes for an hour
+	fast, long, longOver float64
+}
+
 // Cost prices a request, and is nil if the table lacks its model or a rate that it needs.
 func (t *Table) Cost(r Request) *session.Money {
-	model := t.find(r.Model)
-	if model == nil || r.UnknownRate {
-		return nil
+	if cost, ok := t.Rates(r.Model).Cost(r.Usage, r.Billing); ok {
+		return &cost
+	}
+	return nil
+}
+
+// Cost prices a request, or reports false if a rate that it needs is unknown.
+func (r *Rates) Cost(u session.Usage, b session.Billing) (session.Money, bool) {
+	if r == nil || b.UnknownRate {
+		return 0, false
 	}
 	var perMillion float64
-	for _, part := range []struct {
-		key    string
-		tokens int
-	}{
-		{input, r.Usage.Input},
-		{output, r.Usage.Output},
-		{cacheRead, r.Usage.CacheRead},
-		{cacheWrite, r.Usage.CacheWrite - r.HourWrites},
-		{cacheWriteHour, r.HourWrites},
-	} {
-		if part.tokens > 0 && !model.has(part.key) {
-			return nil
+	for i, tokens := range [...]int{u.Input, u.Output, u.CacheRead, u.CacheWrite - b.HourWrites, b.HourWrites} {
+		if tokens > 0 {
+			perMillion += float64(tokens) * r.tokens[i]
 		}
-		perMillion += float64(part.tokens) * model[part.key]
 	}
-	if r.Fast {
-		if !model.has(fast) {
-			return nil
-		}
-		perMillion *= model[fast]
+	if b.Fast {
+		perMillion *= r.fast
 	}
-	if model.has(long) && float64(r.Usage.InputSide()) > model[longOver] {
-		perMillion *= model[long]
+	if float64(u.InputSide()) > r.longOver {
+		perMillion *= r.long
 	}
-	if r.USOnly {
+	if b.USOnly {
 		perMillion *= usOnlyFactor
 	}
-	return new(session.Money(math.Round(perMillion*float64(session.Dollar)/1e6)) + session.Money(r.Searches)*perSearch)
+	if math.IsNaN(perMillion) {
+		return 0, false
+	}
+	return session.Money(math.Round(perMillion*float64(session.Dollar)/1e6)) + session.Money(b.Searches)*perSearch, true
 }
 
 // Priced returns a Replied event with the Cost of its Model, Usage and Billing.
@@ -64,15 +67,32 @@ func (t *Table) Priced(e session.Event) session.Event {
 	return e
 }
 
+// Rates returns a model's prices, or nil.
+func (t *Table) Rates(name string) *Rates {
+	if rates, seen := t.cache.Load(name); seen {
+		return rates.(*Rates)
+	}
+	var rates *Rates
+	if model := t.find(name); model != nil {
+		rate := func(key string) float64 {
+			if !model.has(key) {
+				return math.NaN()
+			}
+			return model[key]
+		}
+		rates = &Rates{
+			tokens: [...]float64{rate(input), rate(output), rate(cacheRead), rate(cacheWrite), rate(cacheWriteHour)},
+			fast:   rate(fast), long: rate(long), longOver: rate(longOver),
+		}
+	}
+	t.cache.Store(name, rates)
+	return rates
+}
+
 // find tries the exact name first, so that the user can give one region or revision its own price.
 func (t *Table) find(name string) entry {
-	if model, seen := t.cache.Load(name); seen {
-		return model.(entry)
+	if model := t.models[strings.ToLower(name)]; model != nil {
+		return model
 	}
-	model := t.models[strings.ToLower(name)]
-	if model == nil {
-		model = t.models[Canonical(name)]
-	}
-	t.cache.Store(name, model)
-	return model
+	return t.models[Canonical(name)]
 }

@@ -52,7 +52,7 @@ type Table struct {
 	Problems []string
 
 	models map[string]entry
-	cache  sync.Map // caches find, by the name that was asked for
+	cache  sync.Map // caches Rates, by the name that was asked for
 }
 
 // Path is the file of the user's own prices.

@@ -1,0 +1,77 @@
+package index
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"os"
+	"time"
+
+	"agent-hud/host/all"
+	"agent-hud/internal/regular"
+	"agent-hud/internal/store"
+	"agent-hud/session/price"
+)
+
+// These files are beside the index.
+const (
+	damagedPrefix = "damaged-"
+	// noticeFile names a damaged index of which no person has been told.
+	noticeFile = "notice"
+	// rebuildFile exists from when an index is set aside until every account has been read again.
+	rebuildFile = "rebuild"
+)
+
+// attempts bounds how often work starts over because the index was damaged or replaced.
+const attempts = 4
+
+var (
+	errDamaged  = errors.New("the history is damaged")
+	errReplaced = errors.New("the history was replaced while it was updated")
+)
+
+// rebuildHosts are read when a query finds damage.
+var rebuildHosts = all.Hosts
+
+// setAside moves a damaged index away, unless another process has done so. The caller holds the lock.
+func setAside(damaged fs.FileInfo, cause error) error {
+	if now, err := os.Stat(Path()); err != nil || !os.SameFile(now, damaged) {
+		return nil //nolint:nilerr // It has been moved.
+	}
+	store.Log("history", cause)
+	path := beside(damagedPrefix + time.Now().UTC().Format("20060102-150405.000000") + ".db")
+	if err := errors.Join(store.WriteFile(beside(rebuildFile), nil), store.WriteFile(beside(noticeFile), []byte(path))); err != nil {
+		return err
+	}
+	return os.Rename(Path(), path)
+}
+
+func needsRebuild() bool {
+	_, err := os.Stat(beside(rebuildFile))
+	return err == nil
+}
+
+// takeNotice returns where a damaged index was moved to, once.
+func takeNotice() string {
+	path, err := regular.Read(beside(noticeFile), 8<<10)
+	if err != nil || os.Remove(beside(noticeFile)) != nil {
+		return ""
+	}
+	return string(path)
+}
+
+// healing runs a query, after rebuilding the index if that is or turns out to be damaged.
+func healing(query func(context.Context) error) (err error) {
+	ctx := context.Background()
+	for range attempts {
+		if needsRebuild() {
+			if _, err := Update(ctx, Options{Hosts: rebuildHosts(), Prices: price.Load(), Background: true}); err != nil {
+				return err
+			}
+		}
+		if err = query(ctx); !errors.Is(err, errDamaged) && (err != nil || !needsRebuild()) {
+			break
+		}
+	}
+	return err
+}

@@ -1,0 +1,159 @@
+package index
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"math"
+	"slices"
+	"time"
+
+	"agent-hud/session"
+	"agent-hud/session/price"
+)
+
+const quarterSeconds = 15 * 60
+
+// Sessions lists every session, the latest to end first.
+func Sessions() (sessions []*Session, err error) {
+	err = healing(func(ctx context.Context) (err error) {
+		sessions, err = storedSessions(ctx)
+		return err
+	})
+	// One in which nothing was asked or answered is not worth finding.
+	sessions = slices.DeleteFunc(sessions, func(s *Session) bool { return s.Ended.IsZero() })
+	slices.SortFunc(sessions, func(a, b *Session) int {
+		return cmp.Or(b.Ended.Compare(a.Ended), cmp.Compare(a.ID, b.ID), cmp.Compare(a.Host, b.Host))
+	})
+	return sessions, err
+}
+
+func storedSessions(ctx context.Context) ([]*Session, error) {
+	var stored []*facts
+	err := view(ctx, func(t *tables) error {
+		return t.sessions.scan(nil, nil, func(_, value []byte) error {
+			stored = append(stored, &facts{})
+			return unpack(value, stored[len(stored)-1])
+		})
+	})
+	if err != nil {
+		return nil, err
+	}
+	sessions := make([]*Session, len(stored))
+	for i, f := range stored {
+		sessions[i] = f.session()
+	}
+	return sessions, nil
+}
+
+// Tallies calls add with what was spent from since and before until, each request once, in no order. A zero time is no limit.
+// The tallies of one session share its Session.
+func Tallies(prices *price.Table, since, until time.Time, add func(Tally)) error {
+	// Nothing is handed out before all is read, so that damage cannot leave half an answer, nor the caller hold the lock.
+	var c *counter
+	err := healing(func(ctx context.Context) error {
+		c = &counter{prices: prices, since: max(0, since.Unix()), until: math.MaxInt64, facts: map[sessionKey]*facts{}}
+		if !until.IsZero() {
+			c.until = max(0, until.Unix())
+		}
+		return view(ctx, c.scan)
+	})
+	if err != nil {
+		return err
+	}
+	sessions := make(map[sessionKey]*Session, len(c.facts))
+	for key, f := range c.facts {
+		sessions[key] = f.session()
+	}
+	for _, block := range c.blocks {
+		s := sessions[block.session]
+		for i := range block.sums {
+			sum := &block.sums[i]
+			tally := Tally{Session: s, At: time.Unix(sum.quarter*quarterSeconds, 0), Model: sum.model, Requests: int(sum.requests), Usage: sum.usage}
+			if sum.priced {
+				tally.Cost = &sum.cost
+			}
+			add(tally)
+		}
+	}
+	return nil
+}
+
+// counter prices the requests of a span of time, and adds them up.
+type counter struct {
+	prices       *price.Table
+	since, until int64
+	facts        map[sessionKey]*facts
+	blocks       []blockSums
+	scratch      []sum
+}
+
+type blockSums struct {
+	session sessionKey
+	sums    []sum
+}
+
+// sum is a Tally in less room.
+type sum struct {
+	quarter  int64
+	model    string
+	usage    session.Usage
+	cost     session.Money
+	requests int32
+	priced   bool
+}
+
+func (c *counter) scan(t *tables) error {
+	var from, before []byte
+	if c.since > 0 {
+		from = blockKey{day: c.since / daySeconds}.bytes()
+	}
+	if day := c.until/daySeconds + 1; day <= math.MaxUint32 {
+		before = blockKey{day: day}.bytes()
+	}
+	return t.requests.scan(from, before, func(key, block []byte) error {
+		at := blockKeyAt(key)
+		sums := c.add(readBlock(at, block))
+		if len(sums) == 0 {
+			return nil
+		}
+		c.blocks = append(c.blocks, blockSums{at.session, sums})
+		if c.facts[at.session] != nil {
+			return nil
+		}
+		c.facts[at.session] = &facts{}
+		found, err := t.sessions.load(at.session.bytes(), c.facts[at.session])
+		if !found && err == nil {
+			return fmt.Errorf("%w: a session is missing", errDamaged)
+		}
+		return err
+	})
+}
+
+func (c *counter) add(b blockReader) []sum {
+	sums, model, rates := c.scratch[:0], "", (*price.Rates)(nil)
+	for b.next() {
+		if b.at < c.since || b.at >= c.until {
+			continue
+		}
+		if b.model != model {
+			model, rates = b.model, c.prices.Rates(b.model)
+		}
+		cost, priced := b.hostCost, true
+		if !b.hostPriced {
+			cost, priced = rates.Cost(b.usage, b.billing)
+		}
+		// The requests are in order of time, so this quarter's sums are the last.
+		quarter, i := b.at/quarterSeconds, len(sums)-1
+		for i >= 0 && sums[i].quarter == quarter && (sums[i].model != model || sums[i].priced != priced) {
+			i--
+		}
+		if i < 0 || sums[i].quarter != quarter {
+			i, sums = len(sums), append(sums, sum{quarter: quarter, model: model, priced: priced})
+		}
+		s := &sums[i]
+		s.requests, s.usage, s.cost = s.requests+1, s.usage.Plus(b.usage), s.cost+cost
+	}
+	c.scratch = sums
+	return slices.Clone(sums)
+}

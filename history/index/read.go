@@ -1,0 +1,194 @@
+package index
+
+import (
+	"context"
+	"encoding/binary"
+	"errors"
+	"strconv"
+	"time"
+
+	"agent-hud/fifo"
+	"agent-hud/host"
+	"agent-hud/internal/pack"
+	"agent-hud/session"
+)
+
+// readingLimit is the number of requests after which a long session is handed over in parts.
+const readingLimit = 8 << 10
+
+// copyTime is more than a host takes to copy a session into a new transcript.
+const copyTime = 10 * time.Second
+
+// bookmark is how far a transcript has been read. It is stored after the stamp, which is compared without decoding it.
+type bookmark struct {
+	// Build wrote Progress. Another may mean something else by it, so it starts from the top.
+	Build    uint32
+	Progress []byte
+	// First is the time of the first request.
+	First, Forked time.Time
+}
+
+// job is a transcript that may have something new. Its Stamp is zero if that is unknown.
+type job struct {
+	host.PastSession
+	historian host.Historian
+	bookmark  bookmark
+	// forgotten is the time up to which the person had the session forgotten.
+	forgotten time.Time
+}
+
+func (j *job) sessionKey() sessionKey { return keyOf(j.Host, j.ID) }
+
+func (j *job) bookmarkKey() []byte {
+	return binary.BigEndian.AppendUint64(j.sessionKey().bytes(), digest(j.Transcript))
+}
+
+// reading is what was found in a transcript, up to its bookmark.
+type reading struct {
+	job      *job
+	facts    facts
+	requests []request
+	bookmark bookmark
+	// news is set if there was any event, and last if no other reading of the job follows.
+	news, last bool
+	// opening is set if it may have requests that were copied from any time, and given a new one. Those open a transcript.
+	opening bool
+	// stamp is the job's, once everything has been read.
+	stamp   uint64
+	problem error
+}
+
+// read hands over what is new in a transcript.
+func (u *updater) read(ctx context.Context, j *job, deliver func(*reading)) {
+	r := &reading{job: j}
+	source := j.historian.NewHistorySource(j.Record, u.Prices)
+	restart := func() { source, r.bookmark = j.historian.NewHistorySource(j.Record, u.Prices), bookmark{} }
+	if j.bookmark.Build == pack.Build() {
+		if r.bookmark = j.bookmark; pack.Decode(j.bookmark.Progress, source.Progress()) != nil {
+			restart()
+		}
+	}
+	for restarts := 0; ctx.Err() == nil; {
+		more, err := source.Read(r.apply)
+		switch {
+		case errors.Is(err, fifo.ErrRewritten) && restarts < attempts:
+			restarts++
+			restart()
+			continue
+		case errors.Is(err, fifo.ErrLineTooLong):
+			r.problem, err = err, nil
+		case err != nil:
+			r.problem, more = err, false
+		}
+		if more && len(r.requests) < readingLimit {
+			continue
+		}
+		if r.last = !more; r.last && err == nil {
+			r.stamp = j.Stamp
+		}
+		if r.bookmark.Progress, err = pack.Encode(source.Progress()); err == nil {
+			r.bookmark.Build = pack.Build()
+		}
+		r.finish(u.projectOf)
+		next := &reading{job: j, bookmark: bookmark{First: r.bookmark.First, Forked: r.bookmark.Forked}}
+		if deliver(r); !more {
+			return
+		}
+		r = next
+	}
+}
+
+// finish masks the texts that were kept, which are few of those that were seen.
+func (r *reading) finish(projectOf func(dir string) string) {
+	f := &r.facts
+	for _, text := range []*string{&f.Name.Text, &f.Title.Text, &f.Prompt.Text} {
+		*text = session.Preview(*text)
+	}
+	f.Project = projectOf(f.Dir.Text)
+}
+
+func (r *reading) apply(e session.Event) {
+	f, said := &r.facts, dated{e.At, e.Text, true}
+	r.news = true
+	switch e.Kind {
+	case session.Forked:
+		r.bookmark.Forked = earlier(r.bookmark.Forked, e.At)
+	case session.Located:
+		if e.Agent == "" && e.Text != "" {
+			f.Dir.keepLatest(said)
+			f.Branch.keepLatest(dated{e.At, e.Name, true})
+		}
+		return
+	}
+	if cut := r.job.forgotten; !cut.IsZero() && !e.At.After(cut) {
+		return
+	}
+	copied := e.Copied || e.At.Before(r.bookmark.Forked)
+	switch e.Kind {
+	case session.Named:
+		f.Name.keepLatest(said)
+		return
+	case session.Titled:
+		f.Title.keepLatest(said)
+		return
+	case session.Prompted:
+		if e.Agent == "" && e.Text != "" {
+			f.Prompt.keepEarliest(said)
+		}
+	case session.Replied:
+		r.count(&e, copied)
+	}
+	if f.Ended = later(f.Ended, e.At); !copied {
+		f.Began = earlier(f.Began, e.At)
+	}
+}
+
+func (r *reading) count(e *session.Event, copied bool) {
+	spent := spending{model: e.Model, usage: e.Usage, billing: e.Billing}
+	if e.HostPriced && e.Cost != nil {
+		spent.hostPriced, spent.hostCost = true, *e.Cost
+	}
+	// Such a record says nothing of what was spent.
+	if e.Usage.Total() == 0 && spent.hostCost == 0 && e.Billing.Searches == 0 {
+		return
+	}
+	id, at := e.ID, e.At
+	if at.IsZero() {
+		at = r.facts.Ended
+	}
+	if id == "" {
+		id = r.job.ID + strconv.FormatInt(at.UnixNano(), 10)
+	}
+	r.bookmark.First = earlier(r.bookmark.First, at)
+	r.opening = r.opening || copied || at.Sub(r.bookmark.First) < copyTime
+	found := request{digest(r.job.Host, id), r.job.sessionKey(), max(0, at.Unix()), copied, spent}
+	if n := len(r.requests); n > 0 && r.requests[n-1].digest == found.digest {
+		r.requests[n-1].merge(&found)
+	} else {
+		r.requests = append(r.requests, found)
+	}
+}
+
+// store writes a reading's bookmark and facts. Its requests go in the same transaction.
+func (r *reading) store(t *tables) error {
+	key := r.job.sessionKey().bytes()
+	var known facts
+	found, err := t.sessions.load(key, &known)
+	if err != nil {
+		return err
+	}
+	mark := r.bookmark
+	if !found && !r.job.forgotten.IsZero() && r.facts.Ended.IsZero() {
+		mark = bookmark{} // Nothing has happened since it was forgotten, so not even a path is kept.
+	} else if r.news || found {
+		known.merge(r.job.Record, &r.facts)
+		if err := t.sessions.save(key, &known); err != nil {
+			return err
+		}
+	}
+	raw, err := pack.Encode(&mark)
+	if err != nil {
+		return err
+	}
+	return t.bookmarks.put(r.job.bookmarkKey(), append(binary.BigEndian.AppendUint64(nil, r.stamp), raw...))
+}

@@ -1,0 +1,70 @@
+package index
+
+import (
+	"cmp"
+	"encoding/binary"
+	"slices"
+
+	"agent-hud/session"
+)
+
+// digest is FNV-1a over the parts. It is stored, so it must never change.
+func digest(parts ...string) uint64 {
+	const offset, prime = 14695981039346656037, 1099511628211
+	sum := uint64(offset)
+	for _, part := range parts {
+		for i := range len(part) {
+			sum = (sum ^ uint64(part[i])) * prime
+		}
+		sum *= prime
+	}
+	return sum
+}
+
+// sessionKey is a digest of a session's host and id.
+type sessionKey uint64
+
+func keyOf(host, id string) sessionKey { return sessionKey(digest(host, id)) }
+
+func (k sessionKey) bytes() []byte { return binary.BigEndian.AppendUint64(nil, uint64(k)) }
+
+func sessionKeyAt(key []byte) sessionKey { return sessionKey(binary.BigEndian.Uint64(key)) }
+
+// request is one model request.
+type request struct {
+	digest  uint64
+	session sessionKey
+	at      int64 // Unix seconds
+	// inherited is set while it is known only from a fork of the session that made it.
+	inherited bool
+	spending
+}
+
+// spending is what one record says that a request used.
+type spending struct {
+	model      string
+	usage      session.Usage
+	billing    session.Billing
+	hostCost   session.Money
+	hostPriced bool
+}
+
+// merge takes in another record of the same request. The order of the records makes no difference.
+func (r *request) merge(other *request) {
+	// It belongs to a session that did not inherit it, and of those to the one that recorded it first.
+	if cmp.Or(cmp.Compare(flagIf(other.inherited, 1), flagIf(r.inherited, 1)), cmp.Compare(other.at, r.at), cmp.Compare(other.session, r.session)) < 0 {
+		r.session, r.at, r.inherited = other.session, other.at, other.inherited
+	}
+	if r.spending != other.spending && r.compare(&other.spending) < 0 {
+		r.spending = other.spending
+	}
+}
+
+// compare puts the fuller record last. The other fields only break a tie.
+func (s *spending) compare(other *spending) int {
+	rank := func(s *spending) []int {
+		u, b := s.usage, s.billing
+		return []int{u.Total(), int(s.hostCost), b.Searches, b.HourWrites, int(s.flags()), u.Output, u.Input, u.CacheWrite}
+	}
+	return cmp.Or(slices.Compare(rank(s), rank(other)), cmp.Compare(s.model, other.model))
+}

@@ -27,6 +27,20 @@ func newMonitorCommand() *cobra.Command {
 	}
 }
 
+func newScanCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:    monitor.ScanCommand,
+		Short:  "Bring the index of past sessions up to date",
+		Hidden: true,
+		Args:   cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			err := monitor.Scan(cmd.Context())
+			store.Log(monitor.ScanCommand, err)
+			return err
+		},
+	}
+}
+
 func newSeenCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:    monitor.SeenCommand + " SESSION",

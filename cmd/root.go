@@ -49,7 +49,7 @@ func Root() *cobra.Command {
 		newMCPCommand(),
 		newHookCommand(),
 		newKeeperCommand(),
-		newMonitorCommand(), newSeenCommand(),
+		newMonitorCommand(), newSeenCommand(), newScanCommand(),
 		newUpkeepCommand(), newCatchUpCommand(),
 		newGraphToolCommand(),
 		newOpenCommand(),

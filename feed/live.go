@@ -10,6 +10,7 @@ import (
 
 	"agent-hud/cgc/client"
 	"agent-hud/fifo"
+	"agent-hud/host/spent"
 	"agent-hud/internal/binary"
 	"agent-hud/internal/config"
 	"agent-hud/internal/pack"
@@ -35,6 +36,7 @@ const (
 	listsChanged
 	marksChanged
 	turnRecorded
+	spentChanged
 )
 
 // A pane is open all day and mostly idle, so the memory that a burst took is given back.
@@ -74,6 +76,9 @@ type feed struct {
 	otherSessions []session.Summary
 
 	hook hookProgram
+
+	spent        spent.Record
+	monitorScope scope
 }
 
 // post runs apply on the feed's goroutine, unless ctx has ended by then: a late
@@ -100,6 +105,8 @@ func (f *feed) run(ctx context.Context, signals <-chan os.Signal) {
 	f.watches.Watch(choiceChanged, f.picker.paths...)
 	f.watches.Watch(hookChanged, binary.HookPath(), store.Path())
 	f.hook.check()
+	f.watches.Watch(spentChanged, spent.Path())
+	f.readSpent(ctx)
 	f.choose(ctx)
 	f.followWorkspace(ctx, cmp.Or(f.session.rec.Root, f.picker.Root))
 	go f.others.run(ctx, f.session.id)
@@ -143,6 +150,7 @@ func (f *feed) run(ctx context.Context, signals <-chan os.Signal) {
 func (f *feed) sendSnapshot() {
 	snap := f.workspace.snapshot(f.session, f.otherSessions)
 	f.hook.explain(&snap)
+	snap.addSpent(f.spent.Spent, time.Now())
 	f.session.changesReader.see(snap)
 	f.session.callers.see(snap.Graph.State)
 	sendLatest(f.out, snap)
@@ -171,6 +179,9 @@ func (f *feed) onFileChange(ctx context.Context, topics watch.Topics) (news bool
 		f.session.reprice(f.prices)
 		sendLatest(f.others.newPrices, f.prices)
 	}
+	if topics&spentChanged != 0 {
+		f.readSpent(ctx)
+	}
 	if topics&hookChanged != 0 {
 		news = f.hook.check()
 	}
@@ -191,7 +202,7 @@ func (f *feed) onFileChange(ctx context.Context, topics watch.Topics) (news bool
 		f.session.changesReader.nudge()
 	}
 	nudge(gateChanged|treeChanged, f.rereadGate) // With no keeper alive, only the tree shows that a clean graph has drifted.
-	return news || s != f.session || s.changes != changes || topics&(settingsChanged|pricesChanged|turnRecorded) != 0
+	return news || s != f.session || s.changes != changes || topics&(settingsChanged|pricesChanged|turnRecorded|spentChanged) != 0
 }
 
 // choose moves to the picker's session, if that is another one.

@@ -6,8 +6,10 @@ import (
 	"errors"
 	"fmt"
 	"sync"
+	"time"
 
 	"agent-hud/history/changes"
+	"agent-hud/host/spent"
 	"agent-hud/internal/registry"
 	"agent-hud/session"
 	"agent-hud/session/price"
@@ -34,7 +36,9 @@ func Once(ctx context.Context, picker Picker) (Snapshot, error) {
 	readers.Wait()
 	s.marks = loadMarks(r.rec)
 	s.onDisk = readChanges(ctx, s.summary(), rest)
-	return w.snapshot(s, rest), err
+	snap := w.snapshot(s, rest)
+	snap.addSpent(spent.Load().Spent, time.Now())
+	return snap, err
 }
 
 // Summary is the Session of Once, without the work of the rest.

@@ -20,6 +20,8 @@ type Snapshot struct {
 	Graph    cgc.Gate         `json:"graph"`
 	Access   Access           `json:"graph_server,omitzero"`
 	Guidance Guidance         `json:"guidance"`
+	// Spent is what all agents have cost lately. It is nil while no monitor counts it.
+	Spent *session.Totals `json:"spent"`
 	// Others holds the other listed sessions, in the order of the inbox.
 	Others []session.Summary `json:"-"`
 	// Warnings holds what is wrong apart from the graph, whose Gate says its own.

@@ -3,6 +3,7 @@ package hud
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"time"
 
 	"agent-hud/session"
@@ -14,7 +15,7 @@ const costTitle = "Cost"
 
 func (s scene) costSection(width int) section {
 	usage, cost := s.Session.Usage, s.Session.Cost
-	if usage.Total() == 0 && (cost.USD == nil || *cost.USD == 0) && len(s.limits()) == 0 {
+	if usage.Total() == 0 && (cost.USD == nil || *cost.USD == 0) && len(s.limits()) == 0 && !s.spentThisWeek() {
 		return section{}
 	}
 	total, description := styled(theme.Muted, s.th.Unknown), "A model has no known price."
@@ -32,7 +33,7 @@ func (s scene) costSection(width int) section {
 	} else if usage.CacheRead > 0 {
 		counts = append(counts, count(fmt.Sprintf("%d%%", 100*usage.CacheRead/usage.InputSide()), "cached"))
 	}
-	figures := append(s.limits(), s.cacheTime())
+	figures := slices.Concat([]costFigure{s.today()}, s.limits(), []costFigure{{short: s.cacheTime()}})
 	spent := total
 	if cost.USD == nil {
 		spent = concat(styled(theme.Muted, "cost "), total)
@@ -40,23 +41,12 @@ func (s scene) costSection(width int) section {
 	return section{
 		title:       costTitle,
 		summary:     total,
-		headline:    s.joinDotted(width, append([]line{spent}, figures...)...),
-		above:       nonEmpty(s.joinDotted(width, figures...)),
-		description: append([]line{s.joinDotted(width, counts...)}, s.wrap(theme.Muted, description, width, 3)...),
+		headline:    s.fitFigures(width, append([]costFigure{{short: spent, urgent: true}}, figures...)),
+		above:       nonEmpty(s.fitFigures(width, figures)),
+		description: slices.Concat(s.forecastLines(width), []line{s.joinDotted(width, counts...)}, s.wrap(theme.Muted, description, width, 3), s.spentLines(width)),
 		size:        len(s.Session.Accounts),
 		row:         func(i int) row { return s.accountRow(s.Session.Accounts[i]) },
 	}
-}
-
-// limits shows each of the account's rate limits until it resets.
-func (s scene) limits() (lines []line) {
-	for _, limit := range s.Session.Limits {
-		if limit.Resets.IsZero() || s.now.Before(limit.Resets) {
-			_, role := s.percentRoles(session.Context{Percent: &limit.Percent})
-			lines = append(lines, concat(styled(theme.Muted, limit.Name+" "), styled(role, fmt.Sprintf("%.0f%%", limit.Percent))).validUntil(limit.Resets))
-		}
-	}
-	return lines
 }
 
 // cacheTime shows how long the prompt cache stays warm. After that, a request pays for the whole context again.

@@ -40,6 +40,7 @@ var exampleGroups = []struct {
 	{"phases", theme.Unicode(), phaseExamples(0)},
 	{"graph", theme.Unicode(), graphExamples()},
 	{"estimates", theme.Unicode(), estimateExamples()},
+	{"spent", theme.Unicode(), spentExamples()},
 	{"heights", theme.Unicode(), heightExamples()},
 	{"browser", theme.Unicode(), browserExamples()},
 	{"sessions", theme.Unicode(), sessionExamples()},

@@ -35,6 +35,9 @@ type Limit struct {
 	Name    string    `json:"name"` // such as 5h
 	Percent float64   `json:"percent"`
 	Resets  time.Time `json:"resets_at,omitzero"`
+	// FullAt is when the present pace would reach the limit, an estimate that holds until ForecastUntil. No host gives it.
+	FullAt        time.Time `json:"full_at,omitzero"`
+	ForecastUntil time.Time `json:"-"`
 }
 
 // FillFrom fills in the context from the previous figures, because a host that is

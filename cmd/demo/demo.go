@@ -1,6 +1,6 @@
 // Package demo plays a scripted Claude Code session in a scratch directory. The hook, the FIFO, the
 // transcript reader, the snapshots and git are the real ones. The graph's states and callers are part of the script, so that the
-// demo needs no cgc.
+// demo needs no cgc, and so is the week's spending.
 package demo
 
 import (
@@ -182,7 +182,7 @@ func (p *player) withGraph(ctx context.Context, snapshots <-chan feed.Snapshot) 
 		for {
 			snap.Graph, snap.Guidance.State = gate, guidance.StateOf(gate, session.Done)
 			snap.TurnChanges, snap.SessionChanges = withCallers(snap.TurnChanges), withCallers(snap.SessionChanges)
-			snap.Access.Kind = feed.SharedServer
+			snap.Access.Kind, snap.Spent = feed.SharedServer, totals(snap)
 			select {
 			case out <- snap:
 			case <-ctx.Done():

@@ -18,9 +18,10 @@ type line struct {
 	graph   cgc.State // empty to leave it out
 	theme   *theme.Theme
 	now     time.Time
+	spent   *session.Totals // nil to leave it out
 }
 
-// String draws the line: "Opus 5.6 · 36% 142k/400k · $3.12 · 5h 81% · graph clean".
+// String draws the line: "Opus 5.6 · 36% 142k/400k · $3.12 · today $14.20 · 5h 81% · graph clean".
 func (l line) String() string {
 	var parts []string
 	glyphs := l.theme.Glyphs
@@ -32,9 +33,15 @@ func (l line) String() string {
 		parts = append(parts, percent+" "+l.paint(theme.Muted, format.Tokens(*c.Tokens)+"/"+format.Window(c, glyphs)))
 	}
 	parts = append(parts, l.paint(theme.Text, format.Cost(l.session.Cost, glyphs)))
+	if l.spent != nil {
+		parts = append(parts, l.paint(theme.Muted, "today ")+l.paint(theme.Text, format.Amount(l.spent.Today, glyphs)))
+	}
 	for _, limit := range l.session.Limits {
 		if limit.Resets.IsZero() || l.now.Before(limit.Resets) {
 			percent := l.paint(format.PercentRole(&limit.Percent, theme.Strong), fmt.Sprintf("%.0f%%", limit.Percent))
+			if soon, _ := format.FullIn(limit, l.now); soon != "" {
+				percent += " " + l.paint(theme.Warn, soon)
+			}
 			parts = append(parts, l.paint(theme.Muted, limit.Name+" ")+percent)
 		}
 	}

@@ -31,8 +31,23 @@ func TestLine(t *testing.T) {
 	} {
 		th := theme.Choose(c.palette, c.glyphs, theme.Terminal{Getenv: func(string) string { return "" }, Colors: 256})
 		want := strings.NewReplacer("<", "\x1b[", ">", "m").Replace(c.want)
-		if got := (line{c.session, c.graph, th, now}).String(); got != want {
+		if got := (line{c.session, c.graph, th, now, nil}).String(); got != want {
 			t.Errorf("%s:\n got %q\nwant %q", c.palette, got, want)
 		}
+	}
+}
+
+func TestTodayAndTheForecast(t *testing.T) {
+	now := time.Date(2026, 3, 1, 12, 0, 0, 0, time.UTC)
+	l := line{
+		session: session.Summary{
+			Cost:   session.Cost{USD: new(3.12), Source: session.HostReported},
+			Limits: []session.Limit{{Name: "5h", Percent: 61, FullAt: now.Add(43 * time.Minute), ForecastUntil: now.Add(time.Minute)}},
+		},
+		spent: &session.Totals{Today: session.Amount{USD: new(14.2), Unpriced: []string{"local"}}},
+		theme: &theme.Theme{Glyphs: theme.Unicode()}, now: now,
+	}
+	if got, want := l.String(), "$3.12 · today $14.20+ · 5h 61% full in ~40m"; got != want {
+		t.Errorf("got %q, want %q", got, want)
 	}
 }

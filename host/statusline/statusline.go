@@ -11,6 +11,7 @@ import (
 	"agent-hud/fifo"
 	"agent-hud/host"
 	"agent-hud/host/hook"
+	"agent-hud/host/spent"
 	"agent-hud/internal/config"
 	"agent-hud/internal/registry"
 	"agent-hud/internal/store"
@@ -44,6 +45,9 @@ func load(h host.Host, figures session.Event, now time.Time) line {
 	if l.session.Cost.Source != session.HostReported {
 		l.session.Cost.USD = nil
 	}
+	l.session.ID = figures.Session
+	all := spent.Load()
+	l.spent, l.session.Limits = all.Totals(l.session, now), all.Limits(l.session, now)
 	rec, err := registry.Load(figures.Session)
 	if err == nil {
 		context := &l.session.Context

@@ -4,6 +4,7 @@ package format
 import (
 	"fmt"
 	"strings"
+	"time"
 
 	"agent-hud/session"
 	"agent-hud/theme"
@@ -44,6 +45,40 @@ func Cost(cost session.Cost, glyphs theme.Glyphs) string {
 		return Dollars(*cost.USD)
 	}
 	return "~" + Dollars(*cost.USD)
+}
+
+// Amount writes a sum, with + if it leaves out a model that has no price.
+func Amount(a session.Amount, glyphs theme.Glyphs) string {
+	switch {
+	case a.USD == nil:
+		return glyphs.Unknown
+	case len(a.Unpriced) > 0:
+		return Dollars(*a.USD) + "+"
+	}
+	return Dollars(*a.USD)
+}
+
+// FullIn writes how soon the present pace would reach a limit, and says until when that text holds.
+// It is empty if there is no forecast.
+func FullIn(limit session.Limit, now time.Time) (text string, until time.Time) {
+	if !now.Before(limit.ForecastUntil) {
+		return "", time.Time{}
+	}
+	left, step := limit.FullAt.Sub(now), time.Minute
+	switch {
+	case left > 2*time.Hour:
+		step = time.Hour
+	case left > 15*time.Minute:
+		step = 5 * time.Minute
+	}
+	whole := max(left-1, 0).Truncate(step) // A warning had better be early.
+	if until = limit.FullAt.Add(-whole); limit.ForecastUntil.Before(until) {
+		until = limit.ForecastUntil
+	}
+	if step == time.Hour {
+		return fmt.Sprintf("full in ~%dh", whole/time.Hour), until
+	}
+	return fmt.Sprintf("full in ~%dm", max(whole/time.Minute, 1)), until
 }
 
 // Window writes the context's size, with ~ if it is inferred and ? if more than that is in use.

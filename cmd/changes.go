@@ -9,6 +9,7 @@ import (
 	"github.com/charmbracelet/x/term"
 	"github.com/spf13/cobra"
 
+	"agent-hud/feed"
 	"agent-hud/history/changes"
 	"agent-hud/internal/registry"
 	"agent-hud/internal/store"
@@ -27,7 +28,11 @@ func newChangesCommand() *cobra.Command {
 			if cmd.Flags().Changed("turn") && turn < 1 {
 				return fmt.Errorf("--turn %d: turns are counted from 1", turn)
 			}
-			summary, err := pickSummary(id)
+			picker, err := pick(cmd.Context(), id, feed.Latest)
+			if err != nil {
+				return err
+			}
+			summary, err := readSummary(picker)
 			if err != nil {
 				return err
 			}
@@ -38,7 +43,7 @@ func newChangesCommand() *cobra.Command {
 			if id == "" {
 				noteOtherAgents(cmd.ErrOrStderr(), summary)
 			}
-			if !asPatch {
+			if !asPatch && !picker.IsPast() {
 				set.Callers, err = set.FindCallers(cmd.Context())
 				store.Log("callers", err) // The files are still worth having.
 			}

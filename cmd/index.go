@@ -41,6 +41,14 @@ func updateIndex(ctx context.Context, prices *price.Table) error {
 	return err
 }
 
+// pastSessions is the list of the index, once that is up to date.
+func pastSessions(ctx context.Context) ([]*index.Session, error) {
+	if err := updateIndex(ctx, price.Load()); err != nil {
+		return nil, err
+	}
+	return index.Sessions()
+}
+
 func warnOfUpdate(w io.Writer, result index.Result) {
 	if result.SetAside != "" {
 		warn(w, "the index of past sessions was damaged, and is now at "+result.SetAside+

@@ -12,6 +12,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"agent-hud/feed"
+	"agent-hud/history/index"
 	"agent-hud/hud"
 	"agent-hud/internal/config"
 	"agent-hud/internal/store"
@@ -35,9 +36,12 @@ func newPaneCommand() *cobra.Command {
 			if !hasTerminal() {
 				return errors.New("the pane needs a terminal; `agent-hud status` prints one frame")
 			}
-			picker, err := pick(sessionID, feed.Newest)
+			picker, err := pick(cmd.Context(), sessionID, feed.Newest)
 			if err != nil {
 				return err
+			}
+			if picker.IsPast() {
+				return showPast(cmd.Context(), picker)
 			}
 			ctx, stop := signal.NotifyContext(cmd.Context(), syscall.SIGHUP, syscall.SIGINT, syscall.SIGTERM)
 			defer stop()
@@ -61,13 +65,12 @@ func newOpenCommand() *cobra.Command {
 }
 
 // pick selects the session with this id, start of an id, or name. If id is empty, it lets inWorkspace choose one in the current workspace.
-func pick(id string, inWorkspace func(root string) feed.Picker) (feed.Picker, error) {
+func pick(ctx context.Context, id string, inWorkspace func(root string) feed.Picker) (feed.Picker, error) {
 	if id == "" {
 		root, err := workspace.Current()
 		return inWorkspace(root), err
 	}
-	rec, err := feed.Find(id)
-	return feed.Session(rec), err
+	return feed.Find(id, func() ([]*index.Session, error) { return pastSessions(ctx) })
 }
 
 func handoffSignals() chan os.Signal {
@@ -79,9 +82,27 @@ func handoffSignals() chan os.Signal {
 func showPane(ctx context.Context, picker feed.Picker, signals <-chan os.Signal) (quit bool, err error) {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	settings := config.Load(picker.Root)
+	return runPane(ctx, picker.Root, feed.Follow(ctx, picker, signals))
+}
+
+// showPast shows a session that is not on record, and so has nothing to follow.
+func showPast(ctx context.Context, picker feed.Picker) error {
+	snap, err := feed.Once(ctx, picker)
+	if err != nil {
+		return err
+	}
+	ctx, stop := signal.NotifyContext(ctx, syscall.SIGHUP, syscall.SIGINT, syscall.SIGTERM)
+	defer stop()
+	snapshots := make(chan feed.Snapshot, 1)
+	snapshots <- snap
+	_, err = runPane(ctx, picker.Root, snapshots)
+	return err
+}
+
+func runPane(ctx context.Context, root string, snapshots <-chan feed.Snapshot) (quit bool, err error) {
+	settings := config.Load(root)
 	keys := control{settings.Display.Layout}
-	return hud.Run(ctx, feed.Follow(ctx, picker, signals), hud.Options{Display: keys.display(settings.Display), Control: keys})
+	return hud.Run(ctx, snapshots, hud.Options{Display: keys.display(settings.Display), Control: keys})
 }
 
 // runAttachedPane runs a pane that a hook opened. It ends when the terminal of its last agent closes.

@@ -8,6 +8,7 @@ import (
 	"agent-hud/feed"
 	"agent-hud/history/report"
 	"agent-hud/session"
+	"agent-hud/session/price"
 )
 
 func newReportCommand() *cobra.Command {
@@ -15,14 +16,17 @@ func newReportCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "report [ID]",
 		Short: "Account for a session's cost, tools and files",
-		Long:  "Account for a session's cost, tools and files. With no ID, it is the latest in this directory.",
+		Long:  "Account for a session's cost, tools and files. ID is any session's id, the start of it, or its name. With none, it is the latest in this directory.",
 		Args:  cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			summary, err := pickSummary(append(args, "")[0])
+			picker, err := pick(cmd.Context(), append(args, "")[0], feed.Latest)
 			if err != nil {
 				return err
 			}
-			account := report.Of(summary)
+			account, err := readReport(picker)
+			if err != nil {
+				return err
+			}
 			if asJSON {
 				return writeJSON(cmd.OutOrStdout(), account)
 			}
@@ -35,15 +39,24 @@ func newReportCommand() *cobra.Command {
 	return cmd
 }
 
-// pickSummary reads the session with this id, or if id is empty the latest in the current workspace.
-func pickSummary(id string) (session.Summary, error) {
-	picker, err := pick(id, feed.Latest)
-	if err != nil {
-		return session.Summary{}, err
+// readReport takes the spending from the index where the session's transcript is gone.
+func readReport(picker feed.Picker) (report.Report, error) {
+	summary, err := readSummary(picker)
+	if deleted, ok := errors.AsType[feed.DeletedError](err); ok {
+		return report.OfIndex(deleted.Session, price.Load())
+	} else if err != nil {
+		return report.Report{}, err
 	}
+	if kept := feed.Kept(summary.ID); kept != nil {
+		return report.OfJournal(summary, kept, price.Load())
+	}
+	return report.Of(summary), nil
+}
+
+func readSummary(picker feed.Picker) (session.Summary, error) {
 	summary, err := feed.Summary(picker)
 	if err == nil && summary.ID == "" {
-		err = errors.New("no agent has run in this directory; `agent-hud sessions --json` has the ids of live ones")
+		err = errors.New("no agent has run in this directory lately; `agent-hud history` lists every session")
 	}
 	return summary, err
 }

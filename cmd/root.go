@@ -42,6 +42,8 @@ func Root() *cobra.Command {
 		newReportCommand(),
 		newChangesCommand(),
 		newUsageCommand(),
+		newHistoryCommand(),
+		newForgetCommand(),
 		newNextCommand(),
 		newTmuxCommand(),
 		newStatusLineCommand(),

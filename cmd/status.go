@@ -32,7 +32,7 @@ func newStatusCommand() *cobra.Command {
 			if min(width, height) < 0 || max(width, height) > largestFrame {
 				return errors.New("--width and --height take a number from 0 to 1000")
 			}
-			picker, err := pick(sessionID, feed.Latest)
+			picker, err := pick(cmd.Context(), sessionID, feed.Latest)
 			if err != nil {
 				return err
 			}
@@ -47,7 +47,7 @@ func newStatusCommand() *cobra.Command {
 			return hud.Print(cmd.OutOrStdout(), snap, opts, cmp.Or(width, outputWidth()), height, time.Now())
 		},
 	}
-	cmd.Flags().StringVar(&sessionID, "session", "", "show the session with this `ID` (default: the latest in this directory)")
+	cmd.Flags().StringVar(&sessionID, "session", "", "show the session with this `ID` or name, live or past (default: the latest in this directory)")
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON")
 	cmd.Flags().IntVar(&width, "width", 0, "columns to fill (default: the terminal's, else 80)")
 	cmd.Flags().IntVar(&height, "height", 0, "rows to fit in (default: as many as it takes)")

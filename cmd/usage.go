@@ -2,12 +2,17 @@ package cmd
 
 import (
 	"fmt"
+	"io"
 	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
 
+	"agent-hud/history/index"
 	"agent-hud/history/usage"
+	"agent-hud/host/all"
+	"agent-hud/hud"
+	"agent-hud/internal/config"
 	"agent-hud/session/price"
 )
 
@@ -40,8 +45,10 @@ func newUsageCommand() *cobra.Command {
 				return err
 			case asJSON:
 				return writeJSON(out, table)
-			default:
+			case asCSV:
 				return table.WriteCSV(out)
+			default:
+				return printUsage(out, table)
 			}
 		},
 	}
@@ -53,4 +60,34 @@ func newUsageCommand() *cobra.Command {
 	cmd.MarkFlagsMutuallyExclusive("json", "csv")
 	_ = cmd.RegisterFlagCompletionFunc("by", cobra.FixedCompletions(usage.Groupings(), cobra.ShellCompDirectiveNoFileComp))
 	return cmd
+}
+
+func printUsage(w io.Writer, table usage.Table) error {
+	if len(table.Rows) == 0 {
+		return printNothingFound(w, "Nothing was used in those days.", table.Days != usage.Days{})
+	}
+	if table.By == usage.ByProject || table.By == usage.BySession {
+		sessions, err := index.Sessions()
+		if err != nil {
+			return err
+		}
+		table.Shorten(sessions)
+	}
+	return hud.PrintUsage(w, table, hud.Options{Display: config.Load("").Display}, outputWidth())
+}
+
+// printNothingFound prints noMatch if a filter left nothing of the history, and otherwise says that there is none.
+func printNothingFound(w io.Writer, noMatch string, filtered bool) error {
+	sessions, err := index.Sessions()
+	switch {
+	case err != nil:
+	case len(sessions) == 0:
+		_, err = fmt.Fprintf(w, "No past session of %s was found. Once you have used one, it is counted here, with nothing to install.\n"+
+			"If yours keeps its records in another directory, run this with the variable that names it, such as CLAUDE_CONFIG_DIR.\n", all.Choice())
+	case filtered:
+		_, err = fmt.Fprintln(w, noMatch)
+	default:
+		_, err = fmt.Fprintln(w, "No session has used any tokens yet.")
+	}
+	return err
 }

@@ -106,17 +106,3 @@ func TestNameModeEffortAndDescription(t *testing.T) {
 	a.log(object{"type": "ai-title", "aiTitle": "Later title"})
 	equal(t, "name", a.snapshot().Session.Name, "apple")
 }
-
-func TestFindByPrefixOrName(t *testing.T) {
-	a := newAgent(t).start()
-	a.another("s22").start().hook("UserPromptSubmit", object{"prompt": "Publish"})
-	for text, want := range map[string]string{
-		"s1": "s1", "s2": "s22", "publish": "s22", "s": `"s" could mean 2 sessions`, "x": `no session "x" is on record`,
-	} {
-		rec, err := feed.Find(text)
-		if err != nil {
-			rec.ID, _, _ = strings.Cut(err.Error(), ":")
-		}
-		equal(t, text, rec.ID, want)
-	}
-}

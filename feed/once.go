@@ -52,6 +52,9 @@ func Summary(picker Picker) (session.Summary, error) {
 }
 
 func pickedReader(picker Picker, prices *price.Table) (*reader, error) {
+	if picker.past != nil {
+		return pastReader(picker, prices)
+	}
 	FindAgents()
 	id := picker.pick(registry.Record{})
 	if rec, err := registry.Load(id); err == nil {
@@ -80,6 +83,11 @@ func (r *reader) readAll() (err error) {
 		var stepErr error
 		more, stepErr = r.step()
 		err = errors.Join(err, stepErr)
+	}
+	if r.unrecorded {
+		// Nothing tells how its process ended, and it has no directory for a checkpoint.
+		r.apply(session.Event{Kind: session.Closed, At: r.rec.Since})
+		return err
 	}
 	if r.rec.Process.Gone() {
 		r.exited(r.lastAlive())

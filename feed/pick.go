@@ -1,6 +1,7 @@
 package feed
 
 import (
+	"agent-hud/history/index"
 	"agent-hud/internal/registry"
 )
 
@@ -13,6 +14,8 @@ type Picker struct {
 	paths []string // what the choice depends on
 	// followsFocus means that a session in another terminal is picked because the user turned to it.
 	followsFocus bool
+	// past is set for a session that is not on record, and that only the index knows.
+	past *index.Session
 }
 
 // replaces reports that next is a new session in the place of last, and not just another agent's.

@@ -27,6 +27,8 @@ type reader struct {
 	rec    registry.Record
 	host   host.Host // nil until there is a record
 	window host.WindowFunc
+	// unrecorded is set if rec comes from the index, and its Since is then when the session ended.
+	unrecorded bool
 
 	state   session.State
 	journal fifo.Tail

@@ -23,6 +23,11 @@ type Report struct {
 	Turns       []Turn    `json:"turns"` // the latest, oldest first
 	Tools       []Tool    `json:"tools"`
 	Failures    []Failure `json:"failures"` // the latest
+	// Deleted is set if the host no longer has the transcript, and the spending comes from the index.
+	Deleted bool `json:"deleted"`
+
+	// indexOnly is set if nothing is known but the spending, and what the session was.
+	indexOnly bool
 }
 
 // Line is one row of spending. Usage and USD are nil where unknown.

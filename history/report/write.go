@@ -1,12 +1,14 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"slices"
 	"strconv"
 	"strings"
 	"text/tabwriter"
+	"time"
 
 	"agent-hud/session"
 )
@@ -21,7 +23,14 @@ type page struct {
 func (r Report) Write(w io.Writer, markdown bool) error {
 	p, s := &page{markdown: markdown}, r.Session
 	p.heading("#", "Session "+s.ID)
-	p.paragraph(fmt.Sprintf("%s in %s, %s. Prompts: %d. Compactions: %d.", s.Host, s.Cwd, s.Phase, s.Prompts, s.Compactions))
+	if r.indexOnly {
+		p.paragraph(fmt.Sprintf("%s in %s, ended on %s. Name: %s", s.Host, s.Cwd, s.Since.Local().Format(time.DateOnly), cmp.Or(s.Name, "–")))
+	} else {
+		p.paragraph(fmt.Sprintf("%s in %s, %s. Prompts: %d. Compactions: %d.", s.Host, s.Cwd, s.Phase, s.Prompts, s.Compactions))
+	}
+	if r.Deleted {
+		p.paragraph("Its transcript has been deleted. The cost is from the tokens that agent-hud had counted by then.")
+	}
 
 	p.heading("##", "Cost")
 	rows := [][]string{{"thread", "model", "requests", "input", "output", "cache read", "cache write", "USD"}}
@@ -74,6 +83,7 @@ func (r Report) writeHostTotal(p *page) {
 			rows = append(rows, []string{usd(d.USD), d.What})
 		}
 		p.table(rows)
+	case r.Deleted: // No total of the host's will come.
 	case s.UsageUnknown:
 		p.paragraph("No transcript records what this session has used.")
 	case s.Cost.Source == session.HostReported && s.Inherited != nil:

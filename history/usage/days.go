@@ -212,8 +212,8 @@ func countedDays(words []string, today time.Time) (Days, bool) {
 	return Days{u.before(today, n).AddDate(0, 0, 1), u.before(today, n)}, len(words) == 2 && n > 0
 }
 
-// earliestYear tells a year from other numbers of four digits, such as 1231.
-const earliestYear = 1970
+// These tell a year from other runs of digits, such as 1231 or the start of 260101.
+const earliestYear, latestYear = 1970, 2199
 
 // calendarDays returns each different span that a date could name.
 func calendarDays(words []string, today time.Time) (readings []Days) {
@@ -237,12 +237,13 @@ func calendarDays(words []string, today time.Time) (readings []Days) {
 	return readings
 }
 
-// parseForm reads text in one layout, with the month's name short or long. A date with no year is the latest up to today.
+// parseForm reads text in one layout, with the month's name short or long. A date with no year is the latest up to the end
+// of this month.
 func parseForm(form, text string, today time.Time) (time.Time, bool) {
 	if !strings.Contains(form, "2006") {
 		const longestLeapGap = 8
 		for y := today.Year(); y >= today.Year()-longestLeapGap; y-- {
-			if d, ok := parseForm(form+"2006", text+strconv.Itoa(y), today); ok && !d.After(today) {
+			if d, ok := parseForm(form+"2006", text+strconv.Itoa(y), today); ok && !d.After(month.around(today).Last) {
 				return d, true
 			}
 		}
@@ -252,5 +253,5 @@ func parseForm(form, text string, today time.Time) (time.Time, bool) {
 	if err != nil {
 		d, err = time.Parse(strings.Replace(form, "Jan", "January", 1), text)
 	}
-	return d, err == nil && d.Year() >= earliestYear
+	return d, err == nil && d.Year() >= earliestYear && d.Year() <= latestYear
 }

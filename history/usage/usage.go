@@ -3,7 +3,6 @@ package usage
 
 import (
 	"cmp"
-	"encoding/json"
 	"fmt"
 	"maps"
 	"slices"
@@ -67,16 +66,18 @@ type Row struct {
 	Key string
 	// Name is a session's name, and empty in other rows.
 	Name string
+	// Label is Key, or after Shorten enough of it to tell the row from others.
+	Label string
 	Sum
 }
 
 // MarshalJSON writes null for a key that is not known.
 func (r Row) MarshalJSON() ([]byte, error) {
-	return json.Marshal(struct {
+	return marshal(struct {
 		Key  *string `json:"key"`
 		Name string  `json:"name,omitempty"`
 		Sum
-	}{nilIfEmpty(r.Key), r.Name, r.Sum})
+	}{nilIfZero(r.Key), r.Name, r.Sum})
 }
 
 // Sum is tokens with their price.
@@ -120,6 +121,18 @@ func Read(q Query, prices *price.Table) (Table, error) {
 	return q.sum(func(add func(index.Tally)) error { return index.Tallies(prices, since, until, add) })
 }
 
+// Shorten cuts the labels of projects and sessions to what tells them apart.
+func (t Table) Shorten(all []*index.Session) {
+	short := newLabels(all)
+	for i, row := range t.Rows {
+		if t.By == ByProject {
+			t.Rows[i].Label = short.project(row.Key)
+		} else if t.By == BySession {
+			t.Rows[i].Label = short.id(row.Key)
+		}
+	}
+}
+
 func (q Query) sum(tallies func(add func(index.Tally)) error) (Table, error) {
 	table, rows := Table{Query: q, Rows: []Row{}}, map[string]*Row{}
 	err := tallies(func(t index.Tally) {
@@ -129,7 +142,7 @@ func (q Query) sum(tallies func(add func(index.Tally)) error) (Table, error) {
 		}
 		key := q.By.key(t, day)
 		if rows[key] == nil {
-			rows[key] = &Row{Key: key}
+			rows[key] = &Row{Key: key, Label: key}
 			if q.By == BySession {
 				rows[key].Name = t.Session.Name
 			}
@@ -169,9 +182,10 @@ func (g Grouping) key(t index.Tally, day time.Time) string {
 	}
 }
 
-func nilIfEmpty(text string) *string {
-	if text == "" {
+func nilIfZero[T comparable](value T) *T {
+	var zero T
+	if value == zero {
 		return nil
 	}
-	return &text
+	return &value
 }

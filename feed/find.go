@@ -120,13 +120,20 @@ func pastReader(picker Picker, prices *price.Table) (*reader, error) {
 // Kept returns what the index has of a session on record that has ended and lost its transcript, and otherwise nil.
 func Kept(id string) *index.Session {
 	rec, err := registry.Load(id)
-	if _, missing := os.Stat(rec.Transcript); err != nil || rec.Running() || !errors.Is(missing, os.ErrNotExist) {
+	if err != nil || rec.Running() || !isMissing(rec.Transcript) {
 		return nil
 	}
 	sessions, err := index.Sessions()
 	store.Log("index", err)
-	if i := slices.IndexFunc(sessions, func(s *index.Session) bool { return s.ID == id && s.Host == rec.Host }); i >= 0 {
-		return sessions[i]
+	for _, s := range sessions {
+		if s.ID == id && s.Host == rec.Host && s.Deleted {
+			return s
+		}
 	}
 	return nil
+}
+
+func isMissing(path string) bool {
+	_, err := os.Stat(path)
+	return errors.Is(err, os.ErrNotExist)
 }

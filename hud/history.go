@@ -14,7 +14,7 @@ import (
 
 const (
 	// fewestPast is how many sessions are listed on the shortest screen.
-	fewestPast = 5
+	fewestPast = 3
 	// historyMargin is the rows that are left for the notes and the shell's prompt.
 	historyMargin = 3
 	// widestPast keeps a cost near its name.

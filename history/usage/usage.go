@@ -125,10 +125,12 @@ func Read(q Query, prices *price.Table) (Table, error) {
 func (t Table) Shorten(all []*index.Session) {
 	short := newLabels(all)
 	for i, row := range t.Rows {
-		if t.By == ByProject {
+		switch t.By {
+		case ByProject:
 			t.Rows[i].Label = short.project(row.Key)
-		} else if t.By == BySession {
+		case BySession:
 			t.Rows[i].Label = short.id(row.Key)
+		default:
 		}
 	}
 }

@@ -103,7 +103,7 @@ func TestCSVHoldsNoFormula(t *testing.T) {
 	if got.String() != want || err != nil {
 		t.Errorf("got %s, %v", &got, err)
 	}
-	for text, want := range map[string]string{"\t+x": "'+x", "\r-x": "'-x", " \x1b[m=x": "'=x", "a-b": "a-b", "": ""} {
+	for text, want := range map[string]string{"\t+x": "'+x", "\r-x": "'-x", "\x1b[m =x": "'=x", "a-b": "a-b", "": ""} {
 		if got := textCell(text); got != want {
 			t.Errorf("%q is written as %q", text, got)
 		}

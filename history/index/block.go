@@ -29,6 +29,7 @@ const (
 	someHourWrites // their number follows
 	hostPriced     // the cost follows
 	inherited
+	predates
 	fast
 	usOnly
 	searched // the number of searches follows
@@ -79,7 +80,7 @@ func appendBlock(out []byte, key blockKey, requests []*request) []byte {
 	}
 	previous := &request{at: key.day * daySeconds}
 	for _, r := range requests {
-		flags := r.flags() | flagIf(r.inherited, inherited) | flagIf(r.model != previous.model, newModel)
+		flags := r.flags() | flagIf(r.inherited, inherited) | flagIf(r.predates, predates) | flagIf(r.model != previous.model, newModel)
 		for _, n := range [...]int{int(flags), int(r.at - previous.at), r.usage.Input, r.usage.Output, r.usage.CacheWrite} {
 			out = binary.AppendUvarint(out, uint64(n))
 		}
@@ -136,7 +137,8 @@ func (b *blockReader) next() bool {
 	zigzag := b.number()
 	b.usage.CacheRead += int(uint(zigzag)>>1) ^ -(zigzag & 1)
 	b.billing = session.Billing{Fast: flags&fast != 0, USOnly: flags&usOnly != 0, UnknownRate: flags&unknownRate != 0}
-	b.inherited, b.hostPriced, b.hostCost = flags&inherited != 0, flags&hostPriced != 0, 0
+	b.inherited, b.predates = flags&inherited != 0, flags&predates != 0
+	b.hostPriced, b.hostCost = flags&hostPriced != 0, 0
 	if flags&newModel != 0 {
 		size := b.number()
 		b.model = string(b.rest[b.offset:][:size])

@@ -75,7 +75,7 @@ func transact(ctx context.Context, writable bool, do func(*tables) error) error 
 			if !writable {
 				return nil
 			}
-			if err = replace(func(*tables) error { return nil }); err == nil {
+			if err = replace((*tables).restoreSpare); err == nil {
 				file, err = os.Stat(Path())
 			}
 		}
@@ -122,6 +122,9 @@ func open(file fs.FileInfo, writable bool, do func(*tables) error) (err error) {
 		return fmt.Errorf("%w: it is cut short", errDamaged)
 	}
 	t, err := openTables(tx)
+	if err == nil && writable {
+		err = t.checkPages()
+	}
 	if err == nil {
 		err = do(t)
 	}
@@ -132,7 +135,7 @@ func open(file fs.FileInfo, writable bool, do func(*tables) error) (err error) {
 }
 
 func openBolt(path string, writable bool) (*bolt.DB, error) {
-	db, err := bolt.Open(path, store.FileMode, &bolt.Options{ReadOnly: !writable, Timeout: lockTimeout, NoStatistics: true, PageSize: 4096})
+	db, err := bolt.Open(path, store.FileMode, &bolt.Options{ReadOnly: !writable, Timeout: lockTimeout, PageSize: pageSize})
 	if err == nil {
 		db.AllocSize = growthStep
 	}

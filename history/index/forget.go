@@ -81,7 +81,7 @@ func (t *tables) copyWithout(old *tables, cuts map[sessionKey]time.Time) error {
 			return err
 		}
 	}
-	return nil
+	return t.saveSpare()
 }
 
 func (t *tables) commitAndGoOn() error {

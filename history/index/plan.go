@@ -97,7 +97,7 @@ func (u *updater) accounts(ctx context.Context, records []registry.Record) (map[
 				return err
 			}
 		}
-		return nil
+		return t.saveSpare()
 	})
 }
 

@@ -16,6 +16,9 @@ import (
 // readingLimit is the number of requests after which a long session is handed over in parts.
 const readingLimit = 8 << 10
 
+// flushTime is how long a host may hold its first records before it makes the file.
+const flushTime = time.Second
+
 // copyTime is more than a host takes to copy a session into a new transcript.
 const copyTime = 10 * time.Second
 
@@ -35,6 +38,8 @@ type job struct {
 	bookmark  bookmark
 	// forgotten is the time up to which the person had the session forgotten.
 	forgotten time.Time
+	// created is when the file was made.
+	created time.Time
 }
 
 func (j *job) sessionKey() sessionKey { return keyOf(j.Host, j.ID) }
@@ -60,6 +65,7 @@ type reading struct {
 
 // read hands over what is new in a transcript.
 func (u *updater) read(ctx context.Context, j *job, deliver func(*reading)) {
+	j.created = created(j.Transcript)
 	r := &reading{job: j}
 	source := j.historian.NewHistorySource(j.Record, u.Prices)
 	restart := func() { source, r.bookmark = j.historian.NewHistorySource(j.Record, u.Prices), bookmark{} }
@@ -161,7 +167,7 @@ func (r *reading) count(e *session.Event, copied bool) {
 	}
 	r.bookmark.First = earlier(r.bookmark.First, at)
 	r.opening = r.opening || copied || at.Sub(r.bookmark.First) < copyTime
-	found := request{digest(r.job.Host, id), r.job.sessionKey(), max(0, at.Unix()), copied, spent}
+	found := request{digest(r.job.Host, id), r.job.sessionKey(), max(0, at.Unix()), copied, at.Add(flushTime).Before(r.job.created), spent}
 	if n := len(r.requests); n > 0 && r.requests[n-1].digest == found.digest {
 		r.requests[n-1].merge(&found)
 	} else {

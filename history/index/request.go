@@ -37,6 +37,8 @@ type request struct {
 	at      int64 // Unix seconds
 	// inherited is set while it is known only from a fork of the session that made it.
 	inherited bool
+	// predates is set if it is older than its file. That is the only sign of a copy in a fork that its host did not mark.
+	predates bool
 	spending
 }
 
@@ -52,8 +54,11 @@ type spending struct {
 // merge takes in another record of the same request. The order of the records makes no difference.
 func (r *request) merge(other *request) {
 	// It belongs to a session that did not inherit it, and of those to the one that recorded it first.
-	if cmp.Or(cmp.Compare(flagIf(other.inherited, 1), flagIf(r.inherited, 1)), cmp.Compare(other.at, r.at), cmp.Compare(other.session, r.session)) < 0 {
-		r.session, r.at, r.inherited = other.session, other.at, other.inherited
+	if cmp.Or(
+		cmp.Compare(flagIf(other.inherited, 1), flagIf(r.inherited, 1)), cmp.Compare(other.at, r.at),
+		cmp.Compare(flagIf(other.predates, 1), flagIf(r.predates, 1)), cmp.Compare(other.session, r.session),
+	) < 0 {
+		r.session, r.at, r.inherited, r.predates = other.session, other.at, other.inherited, other.predates
 	}
 	if r.spending != other.spending && r.compare(&other.spending) < 0 {
 		r.spending = other.spending

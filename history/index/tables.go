@@ -76,6 +76,9 @@ func (t *tables) bind(tx *bolt.Tx) (complete bool) {
 func openTables(tx *bolt.Tx) (*tables, error) {
 	t := &tables{}
 	complete, stored := t.bind(tx), 0
+	if err := t.checkTrees(); err != nil {
+		return nil, err
+	}
 	if t.meta.bucket != nil {
 		if _, err := t.meta.load([]byte(versionKey), &stored); err != nil {
 			return nil, err

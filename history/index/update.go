@@ -57,6 +57,12 @@ func (u *updater) run(ctx context.Context) error {
 	}
 	rebuilding := needsRebuild()
 	u.everything = u.Only == nil || rebuilding
+	if rebuilding {
+		// The new index is made first, since it knows the accounts.
+		if err := change(ctx, func(*tables) error { return nil }); err != nil {
+			return err
+		}
+	}
 	jobs, err := u.plan(ctx)
 	if err == nil {
 		err = u.readAll(ctx, jobs)

@@ -1,0 +1,94 @@
+package index
+
+import (
+	"encoding/binary"
+	"fmt"
+	"os"
+	"sync/atomic"
+	"time"
+)
+
+// bbolt has no checksums for the headers of its pages. Most damage there ends in a panic, from which we
+// recover. The checks here are for the kinds that would make it use memory without end.
+
+const (
+	pageSize = 4096
+	// A page's header has its flags and its number of elements. A branch's element ends in its child's id.
+	headerSize, flagsAt, countAt = 16, 8, 10
+	elementSize, childAt         = 16, 8
+	branchFlag                   = 1
+
+	// An index over largeSize has its pages checked once in checkInterval, not before every write.
+	largeSize     = 4 << 20
+	checkInterval = 10 * time.Minute
+)
+
+var lastCheck atomic.Int64 // Unix seconds
+
+func (t *tables) checkTrees() error {
+	file, err := os.Open(Path())
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	for _, each := range t.byName() {
+		// A small bucket has no page of its own.
+		if each.bucket != nil && each.bucket.Root() != 0 {
+			if err := checkTree(file, uint64(each.bucket.Root())); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// checkTree finds a branch that leads in a circle. It reads the branches, which are few, and one leaf.
+func checkTree(file *os.File, root uint64) error {
+	seen, page := map[uint64]bool{root: true}, make([]byte, pageSize)
+	for queue := []uint64{root}; len(queue) > 0; queue = queue[1:] {
+		if _, err := file.ReadAt(page, int64(queue[0])*pageSize); err != nil {
+			return fmt.Errorf("%w: %w", errDamaged, err)
+		}
+		if binary.NativeEndian.Uint16(page[flagsAt:]) != branchFlag {
+			return nil // All leaves are equally deep.
+		}
+		for i := range int(binary.NativeEndian.Uint16(page[countAt:])) {
+			child := binary.NativeEndian.Uint64(page[headerSize+i*elementSize+childAt:])
+			if seen[child] {
+				return fmt.Errorf("%w: page %d is used twice", errDamaged, child)
+			}
+			seen[child], queue = true, append(queue, child)
+		}
+	}
+	return nil
+}
+
+// checkPages finds a wrong length of a page, or a free page that does not exist. Only a write goes by those.
+func (t *tables) checkPages() error {
+	now := time.Now()
+	if t.tx.Size() > largeSize && now.Sub(time.Unix(lastCheck.Load(), 0)).Abs() < checkInterval {
+		return nil
+	}
+	id, end, free := 2, int(t.tx.Size()/pageSize), 0 // The first two have checksums.
+	for id < end {
+		page, err := t.tx.Page(id)
+		if err != nil {
+			return err
+		}
+		size := 1 + page.OverflowCount
+		switch page.Type {
+		case "free":
+			size, free = 1, free+1
+		case "branch", "leaf", "freelist":
+		default:
+			return fmt.Errorf("%w: page %d is of no known type", errDamaged, id)
+		}
+		id += size
+		t.touched(size * pageSize)
+	}
+	if id != end || free != t.tx.DB().Stats().FreePageN {
+		return fmt.Errorf("%w: the pages do not add up", errDamaged)
+	}
+	lastCheck.Store(now.Unix())
+	return nil
+}

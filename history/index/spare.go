@@ -1,0 +1,57 @@
+package index
+
+import (
+	"errors"
+	"io/fs"
+	"time"
+
+	"agent-hud/internal/store"
+)
+
+// spareFile is a second copy of what no host's records can tell again. A new index starts from it.
+const spareFile = "spare.json"
+
+type spare struct {
+	Accounts  []account                `json:"accounts"`
+	Forgotten map[sessionKey]time.Time `json:"forgotten"`
+}
+
+// saveSpare follows each change to the accounts, or to what is forgotten.
+func (t *tables) saveSpare() error {
+	s := spare{Forgotten: map[sessionKey]time.Time{}}
+	err := errors.Join(
+		t.accounts.scan(nil, nil, func(_, value []byte) error {
+			s.Accounts = append(s.Accounts, account{})
+			return unpack(value, &s.Accounts[len(s.Accounts)-1])
+		}),
+		t.forgotten.scan(nil, nil, func(key, value []byte) error {
+			var cut time.Time
+			err := unpack(value, &cut)
+			s.Forgotten[sessionKeyAt(key)] = cut
+			return err
+		}),
+	)
+	if err != nil {
+		return err
+	}
+	return store.Save(beside(spareFile), s)
+}
+
+// restoreSpare fills an index that replaces a damaged one. One that the person deleted starts with nothing.
+func (t *tables) restoreSpare() error {
+	if !needsRebuild() {
+		return nil
+	}
+	s, err := store.Load[spare](beside(spareFile))
+	if !errors.Is(err, fs.ErrNotExist) {
+		store.Log("history", err)
+	}
+	var errs []error
+	for _, a := range s.Accounts {
+		errs = append(errs, t.accounts.save([]byte(a.key()), a))
+	}
+	for key, cut := range s.Forgotten {
+		errs = append(errs, t.forgotten.save(key.bytes(), cut))
+	}
+	return errors.Join(errs...)
+}

@@ -175,8 +175,6 @@ func TestDamageIsToldOnceAndToAPerson(t *testing.T) {
 	}
 }
 
-func rounds() int { n, _ := strconv.Atoi(os.Getenv("ROUNDS")); return n }
-
 // The start of a page is bbolt's own, and has no checksum.
 func TestDamageToAnyPageNeverGivesAWrongCount(t *testing.T) {
 	dir := scratch(t)
@@ -185,7 +183,7 @@ func TestDamageToAnyPageNeverGivesAWrongCount(t *testing.T) {
 	content, err := os.ReadFile(Path())
 	must(t, err)
 	random := rand.New(rand.NewPCG(2, 2))
-	for round := range rounds() {
+	for round := range 150 {
 		damaged, at := bytes.Clone(content), random.IntN(len(content)/4096)*4096+random.IntN(48)
 		damaged[at] ^= 1 << random.IntN(8)
 		must(t, os.WriteFile(Path(), damaged, 0o600))

@@ -110,7 +110,7 @@ func open(file fs.FileInfo, writable bool, do func(*tables) error) (err error) {
 	if _, system := errors.AsType[syscall.Errno](err); system || errors.Is(err, bolterrors.ErrTimeout) {
 		return err
 	} else if err != nil {
-		return fmt.Errorf("%w: %w", errDamaged, err)
+		return asDamage(err)
 	}
 	defer db.Close()
 	tx, err := db.Begin(writable)

@@ -47,7 +47,7 @@ func checkTree(file *os.File, root uint64) error {
 	seen, page := map[uint64]bool{root: true}, make([]byte, pageSize)
 	for queue := []uint64{root}; len(queue) > 0; queue = queue[1:] {
 		if _, err := file.ReadAt(page, int64(queue[0])*pageSize); err != nil {
-			return fmt.Errorf("%w: %w", errDamaged, err)
+			return asDamage(err)
 		}
 		if binary.NativeEndian.Uint16(page[flagsAt:]) != branchFlag {
 			return nil // All leaves are equally deep.

@@ -142,7 +142,7 @@ func (t table) put(key, value []byte) error {
 	}
 	t.owner.changed = true
 	stored := append(make([]byte, 0, len(value)+crc32.Size), value...)
-	return t.bucket.Put(key, binary.BigEndian.AppendUint32(stored, checksum(key, value)))
+	return asDamage(t.bucket.Put(key, binary.BigEndian.AppendUint32(stored, checksum(key, value))))
 }
 
 func (t table) remove(key []byte) error {
@@ -153,7 +153,7 @@ func (t table) remove(key []byte) error {
 	if err := t.bucket.SetSequence(t.bucket.Sequence() - 1); err != nil {
 		return err
 	}
-	return t.bucket.Delete(key)
+	return asDamage(t.bucket.Delete(key))
 }
 
 // scan visits the entries from one key and before another. Nil is no limit.
@@ -197,8 +197,11 @@ func (t table) save(key []byte, value any) error {
 	return t.put(key, raw)
 }
 
-func unpack(value []byte, into any) error {
-	if err := pack.Decode(value, into); err != nil {
+func unpack(value []byte, into any) error { return asDamage(pack.Decode(value, into)) }
+
+// asDamage is for an error that no sound index gives.
+func asDamage(err error) error {
+	if err != nil {
 		return fmt.Errorf("%w: %w", errDamaged, err)
 	}
 	return nil

@@ -3,7 +3,6 @@ package host
 import (
 	"iter"
 	"math"
-	"strconv"
 	"time"
 
 	"github.com/tidwall/gjson"
@@ -15,58 +14,59 @@ import (
 // carry whole files, so nothing is copied or unescaped until it is asked for. It is
 // valid only while the text is unchanged.
 type Fields struct {
-	text  []byte
-	nodes []node // those inside the object
+	in *Indexer
+	at int32 // the object's node
 }
 
 // FieldsOf indexes a JSON object. Anything else, or an incomplete one, has no members.
-func FieldsOf(text []byte) Fields { return fields(text, index(text, nil)) }
-
-// An Indexer indexes one line after another in the same memory.
-type Indexer struct{ nodes []node }
+func FieldsOf(text []byte) Fields { return new(Indexer).FieldsOf(text) }
 
 // FieldsOf is like the function, but its result is valid only until the next call.
 func (x *Indexer) FieldsOf(text []byte) Fields {
-	x.nodes = index(text, x.nodes)
-	return fields(text, x.nodes)
-}
-
-// fields returns the members of nodes[0], if it is an object.
-func fields(text []byte, nodes []node) Fields {
-	if len(nodes) == 0 || text[nodes[0].start] != '{' {
+	if x.index(text); len(x.nodes) == 0 {
 		return Fields{}
 	}
-	return Fields{text, nodes[1 : 1+nodes[0].inside]}
+	return Fields{x, 0}.ifOpensWith('{')
+}
+
+// ifOpensWith returns a value if it is an object or an array, as asked, and has something inside.
+func (f Fields) ifOpensWith(bracket byte) Fields {
+	n := &f.in.nodes[f.at]
+	switch {
+	case f.in.text[n.start] != bracket:
+		return Fields{}
+	case n.inside > 0:
+		return f
+	case f.at == 0 || n.end-n.start <= 2:
+		return Fields{}
+	}
+	deeper := new(Indexer) // It lay below indexDepth.
+	deeper.index(f.raw())
+	return Fields{deeper, 0}.ifOpensWith(bracket)
 }
 
 // Empty reports whether the object has no members.
-func (f Fields) Empty() bool { return len(f.nodes) == 0 }
+func (f Fields) Empty() bool { return f.in == nil }
 
-// member returns the nodes from the last member of that name on, or nil.
-func (f Fields) member(name string) (found []node) {
-	for i := 0; i < len(f.nodes); i += 1 + int(f.nodes[i].inside) {
-		if n := &f.nodes[i]; int(n.nameEnd-n.name) == len(name) && string(f.text[n.name:n.nameEnd]) == name {
-			found = f.nodes[i:]
-		}
-	}
-	return found
+func (f Fields) raw() []byte {
+	n := &f.in.nodes[f.at]
+	return f.in.text[n.start:n.end]
 }
 
-// Raw returns a member's JSON text, or nil.
+// Raw returns a member's JSON text, or nil. Of several with one name it is the last.
 func (f Fields) Raw(name string) []byte {
-	if found := f.member(name); found != nil {
-		return f.text[found[0].start:found[0].end]
+	if at := f.in.member(f.at, name); at != 0 {
+		return Fields{f.in, at}.raw()
 	}
 	return nil
 }
 
-// enter returns the nodes of a value, and indexes it first if it lay below indexDepth.
-func enter(text []byte, nodes []node) ([]byte, []node) {
-	if len(nodes) > 0 && nodes[0].inside == 0 && (text[nodes[0].start] == '{' || text[nodes[0].start] == '[') {
-		text = text[nodes[0].start:nodes[0].end]
-		return text, index(text, nil)
+// enter returns a member that is an object or an array, as asked.
+func (f Fields) enter(name string, bracket byte) Fields {
+	if at := f.in.member(f.at, name); at != 0 {
+		return Fields{f.in, at}.ifOpensWith(bracket)
 	}
-	return text, nodes
+	return Fields{}
 }
 
 // Get parses a copy of a member.
@@ -82,12 +82,12 @@ func (f Fields) Is(name, text string) bool {
 }
 
 // Object returns an object member, or empty Fields.
-func (f Fields) Object(name string) Fields { return fields(enter(f.text, f.member(name))) }
+func (f Fields) Object(name string) Fields { return f.enter(name, '{') }
 
 // Objects returns the elements of an array member.
 func (f Fields) Objects(name string) (all []Fields) {
-	for text, nodes := range f.elements(name) {
-		all = append(all, fields(enter(text, nodes)))
+	for element := range f.elements(name) {
+		all = append(all, element.ifOpensWith('{'))
 	}
 	return all
 }
@@ -95,35 +95,38 @@ func (f Fields) Objects(name string) (all []Fields) {
 // Texts yields the elements of an array member, with "" for one that is no string.
 func (f Fields) Texts(name string) iter.Seq[string] {
 	return func(yield func(string) bool) {
-		for text, nodes := range f.elements(name) {
-			if !yield(unquote(text[nodes[0].start:nodes[0].end])) {
+		for element := range f.elements(name) {
+			if !yield(unquote(element.raw())) {
 				return
 			}
 		}
 	}
 }
 
-// elements yields, for each element of an array member, the text and the nodes from that element on.
-func (f Fields) elements(name string) iter.Seq2[[]byte, []node] {
-	return func(yield func([]byte, []node) bool) {
-		text, nodes := enter(f.text, f.member(name))
-		if len(nodes) == 0 || text[nodes[0].start] != '[' {
+// elements yields the values in an array member.
+func (f Fields) elements(name string) iter.Seq[Fields] {
+	return func(yield func(Fields) bool) {
+		array := f.enter(name, '[')
+		if array.Empty() {
 			return
 		}
-		for i := 1; i <= int(nodes[0].inside) && yield(text, nodes[i:]); {
-			i += 1 + int(nodes[i].inside)
+		nodes := array.in.nodes
+		for i := array.at + 1; i <= array.at+nodes[array.at].inside && yield(Fields{array.in, i}); {
+			i += 1 + nodes[i].inside
 		}
 	}
 }
 
 // Count returns an integer member clamped to 0..MaxInt32, or 0.
 func (f Fields) Count(name string) int {
-	raw := f.Raw(name)
-	if raw == nil {
-		return 0 // ParseInt would allocate an error.
+	var n int64
+	for _, digit := range f.Raw(name) {
+		if digit < '0' || digit > '9' {
+			return 0
+		}
+		n = min(10*n+int64(digit-'0'), math.MaxInt32)
 	}
-	n, _ := strconv.ParseInt(string(raw), 10, 64)
-	return int(min(max(0, n), math.MaxInt32))
+	return int(n)
 }
 
 // Time returns a member in the form of RFC 3339, in UTC.

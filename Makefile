@@ -95,6 +95,8 @@ e2e-neo4j: build $(CGC)
 bench: build e2e-tools
 	$(call BENCH,Hook|OldMachine|StatusLine|SessionsLine|Latency|Next,300x)
 	$(call BENCH,Peers|FirstRead|SecondStatus|Pi,11x)
+	$(call BENCH,Usage,5x)
+	$(call BENCH,UsageMemory,1x)
 	$(call BENCH,Idle|Memory|Crowd|BusyAgents,1x)
 	$(call BENCH,Fresh|WaitShows,5x)
 	go test ./cgc/project -run '^$$' -bench Scan -benchtime 11x

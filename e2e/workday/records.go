@@ -54,14 +54,19 @@ func (s *Session) call(tool, input, content, details string) {
 
 // record writes a line of the conversation, given the members that come before and after its id and time.
 func (s *Session) record(before, after string) {
-	parent := "null"
-	if s.parent != "" {
+	parent := s.nextRecord()
+	fmt.Fprintf(&s.out, `{"parentUuid":%s,"isSidechain":%t,%s,"uuid":%q,"timestamp":%q,%s,"userType":"external","entrypoint":"cli",`+
+		`"cwd":%q,"sessionId":%q,"version":"2.1.358","gitBranch":"main"}`+"\n", parent, s.agent != "", before, s.parent, s.timestamp(), after, s.Dir, s.ID)
+	s.At = s.At.Add(s.Step)
+}
+
+// nextRecord gives a new line its id, and returns its parent's as JSON.
+func (s *Session) nextRecord() (parent string) {
+	if parent = "null"; s.parent != "" {
 		parent = strconv.Quote(s.parent)
 	}
 	s.parent = s.uuid()
-	fmt.Fprintf(&s.out, `{"parentUuid":%s,"isSidechain":false,%s,"uuid":%q,"timestamp":%q,%s,"userType":"external","entrypoint":"cli",`+
-		`"cwd":%q,"sessionId":%q,"version":"2.1.358","gitBranch":"main"}`+"\n", parent, before, s.parent, s.timestamp(), after, s.Dir, s.ID)
-	s.At = s.At.Add(s.Step)
+	return parent
 }
 
 func (s *Session) timestamp() string { return s.At.UTC().Format("2006-01-02T15:04:05.000Z") }

@@ -25,6 +25,7 @@ type Session struct {
 	random                 *rand.Rand
 	out                    bytes.Buffer
 	parent, prompt         string // the ids of the last line and the last prompt
+	agent                  string // set for a subagent
 	calls, requests, block int
 	usage                  string // of the current request
 }
@@ -38,9 +39,12 @@ func New(id string, seed uint64, start time.Time) *Session {
 }
 
 // WriteTurns writes whole turns until they make at least size bytes.
-func (s *Session) WriteTurns(w io.Writer, size int) error {
+func (s *Session) WriteTurns(w io.Writer, size int) error { return s.writeTurns(w, size, s.turn) }
+
+func (s *Session) writeTurns(w io.Writer, size int, turn func()) error {
+	defer func() { s.out = bytes.Buffer{} }() // A benchmark keeps thousands of sessions.
 	for size > 0 {
-		s.turn()
+		turn()
 		size -= s.out.Len()
 		if _, err := s.out.WriteTo(w); err != nil {
 			return err

@@ -3,6 +3,7 @@ package workday
 import (
 	"bytes"
 	"encoding/json"
+	"errors"
 	"testing"
 	"time"
 )
@@ -10,7 +11,8 @@ import (
 func TestTranscriptIsRepeatableJSON(t *testing.T) {
 	var first, second bytes.Buffer
 	for _, out := range []*bytes.Buffer{&first, &second} {
-		if err := New("day", 1, time.Unix(0, 0)).WriteTurns(out, 500_000); err != nil {
+		s := New("day", 1, time.Unix(0, 0))
+		if err := errors.Join(s.WriteTurns(out, 500_000), s.WriteShortTurns(out, 50_000)); err != nil {
 			t.Fatal(err)
 		}
 	}

@@ -142,26 +142,3 @@ func closingQuote(text []byte, i int) int {
 		}
 	}
 }
-
-// Leading returns the text of a string member, with its escapes, if nothing nested comes before it.
-// That tells most lines' kind from their first few bytes. It returns nil if in doubt.
-func Leading(line []byte, name string) []byte {
-	named := false
-	for i := 1; i < len(line); i++ {
-		switch line[i] {
-		case '{', '[':
-			return nil
-		case ',':
-			named = false
-		case '"':
-			start := i + 1
-			if i = closingQuote(line, i); i == len(line) {
-				return nil
-			} else if named {
-				return line[start:i]
-			}
-			named = string(line[start:i]) == name && startsWithColon(line[i+1:])
-		}
-	}
-	return nil
-}

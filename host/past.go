@@ -2,8 +2,10 @@ package host
 
 import (
 	"hash/fnv"
+	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 )
 
@@ -24,6 +26,14 @@ func Hash(text []byte) uint64 {
 	sum := fnv.New64a()
 	_, _ = sum.Write(text)
 	return sum.Sum64()
+}
+
+// AddAccount appends an account, unless it is there already.
+func AddAccount(accounts []Account, account Account) []Account {
+	if slices.ContainsFunc(accounts, func(other Account) bool { return maps.Equal(other, account) }) {
+		return accounts
+	}
+	return append(accounts, account)
 }
 
 // RealDir returns the one spelling of a directory: absolute, and with no symbolic link if it exists.

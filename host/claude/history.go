@@ -1,6 +1,7 @@
 package claude
 
 import (
+	"bytes"
 	"cmp"
 	"path/filepath"
 
@@ -14,14 +15,18 @@ import (
 type historySource struct {
 	*source
 	state historyProgress
+	// cwd and branch are the latest line's, as JSON.
+	cwd, branch []byte
 }
 
 type historyProgress struct {
 	Files    *[]*transcriptFile // the source's
 	Prompted bool
-	// Dir and Branch are hashes of what Located last told.
-	Dir, Branch uint64
+	Place    place // what Located last told
 }
+
+// place has hashes in place of the texts.
+type place struct{ Dir, Branch uint64 }
 
 // NewHistorySource implements host.Historian.
 func (Host) NewHistorySource(rec registry.Record, prices *price.Table) host.Source {
@@ -53,13 +58,7 @@ func (h *historySource) Read(emit func(session.Event)) (more bool, err error) {
 func (h *historySource) decode(t *transcript, raw []byte) {
 	isMain := t.transcriptFile == h.progress.Files[0]
 	wantsPrompt := isMain && !h.state.Prompted
-	switch string(host.Leading(raw, "type")) {
-	case "", "assistant", "attachment", "custom-title", "ai-title":
-	case "user":
-		if !wantsPrompt {
-			return
-		}
-	default:
+	if !mayMatter(raw, wantsPrompt) {
 		return
 	}
 	line := t.lines.FieldsOf(raw)
@@ -95,17 +94,35 @@ func (h *historySource) decode(t *transcript, raw []byte) {
 	}
 }
 
+// mayMatter rules out most of a transcript's bytes by the start of their lines: results, attachments and requests.
+func mayMatter(raw []byte, wantsPrompt bool) bool {
+	switch string(host.Leading(raw, "type")) {
+	case "assistant", "custom-title", "ai-title":
+		return true
+	case "user":
+		return wantsPrompt
+	case "", "attachment":
+		kind := host.Leading(raw, "attachment", "type")
+		return kind == nil || string(kind) == "model_call"
+	}
+	return false
+}
+
 // locate tells where the session runs. A line's cwd follows the agent's shell, so after
 // the first it counts only if it is the directory that the transcript is filed under.
 func (h *historySource) locate(t *transcript, line host.Fields) {
-	cwd := line.Raw("cwd")
-	dir, branch := host.Hash(cwd), host.Hash(line.Raw("gitBranch"))
-	if cwd == nil || dir == h.state.Dir && branch == h.state.Branch {
+	cwd, branch := line.Raw("cwd"), line.Raw("gitBranch")
+	if cwd == nil || bytes.Equal(cwd, h.cwd) && bytes.Equal(branch, h.branch) {
 		return
 	}
-	text := line.Text("cwd")
-	if h.state.Dir == 0 || dir == h.state.Dir || projectFolder(text) == filepath.Base(filepath.Dir(h.rec.Transcript)) {
-		h.state.Dir, h.state.Branch = dir, branch
-		t.emit(session.Event{Kind: session.Located, Text: text, Name: line.Text("gitBranch")})
+	h.cwd, h.branch = append(h.cwd[:0], cwd...), append(h.branch[:0], branch...)
+	e, now := session.Event{Kind: session.Located, Text: line.Text("cwd")}, place{host.Hash(cwd), host.Hash(branch)}
+	if !line.Is("gitBranch", "HEAD") { // which stands for no branch
+		e.Name = line.Text("gitBranch")
+	}
+	told := &h.state.Place
+	if now != *told && (*told == place{} || now.Dir == told.Dir || projectFolder(e.Text) == filepath.Base(filepath.Dir(h.rec.Transcript))) {
+		*told = now
+		t.emit(e)
 	}
 }

@@ -20,14 +20,13 @@ func (Host) Accounts(env map[string]string) (accounts []host.Account) {
 		home := filepath.Join("/", os.Getenv("HOME"))
 		named := configDir(environment())
 		if dirs = []string{named}; !exists(named) {
-			dirs = strings.Split(named, ",") // as people list their accounts for ccusage
+			dirs = strings.Split(strings.ReplaceAll(named, ", ", ","), ",") // as people list their accounts for ccusage
 		}
 		dirs = append(dirs, usualConfigDir(), filepath.Join(cmp.Or(os.Getenv("XDG_CONFIG_HOME"), filepath.Join(home, ".config")), "claude"))
 	}
 	for _, dir := range dirs {
-		account := host.Account{configDirEnv: host.RealDir(strings.TrimSpace(dir))}
-		if dir != "" && !slices.ContainsFunc(accounts, func(a host.Account) bool { return maps.Equal(a, account) }) {
-			accounts = append(accounts, account)
+		if dir != "" {
+			accounts = host.AddAccount(accounts, host.Account{configDirEnv: host.RealDir(dir)})
 		}
 	}
 	return accounts

@@ -82,7 +82,7 @@ func appendInPieces(files map[string]string) func(*testing.T, string, func()) {
 		for left := maps.Clone(files); len(left) > 0; pause() {
 			name := slices.Sorted(maps.Keys(left))[random.IntN(len(left))]
 			size := min(len(left[name]), 1+random.IntN(maxPiece))
-			appendFile(t, filepath.Join(dir, name), left[name][:size])
+			Append(t, filepath.Join(dir, name), left[name][:size])
 			if left[name] = left[name][size:]; left[name] == "" {
 				delete(left, name)
 			}
@@ -90,7 +90,8 @@ func appendInPieces(files map[string]string) func(*testing.T, string, func()) {
 	}
 }
 
-func appendFile(t *testing.T, path, text string) {
+// Append adds text to a file, which it creates with its directories if need be.
+func Append(t *testing.T, path, text string) {
 	check(t, os.MkdirAll(filepath.Dir(path), 0o700))
 	file, err := os.OpenFile(path, os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o600)
 	check(t, err)

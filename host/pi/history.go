@@ -2,9 +2,7 @@ package pi
 
 import (
 	"errors"
-	"maps"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"agent-hud/host"
@@ -27,9 +25,7 @@ func (Host) Accounts(env map[string]string) (accounts []host.Account) {
 		if dir := env[sessionDirEnv]; dir != "" {
 			account[sessionDirEnv] = host.RealDir(home(env, dir))
 		}
-		if !slices.ContainsFunc(accounts, func(a host.Account) bool { return maps.Equal(a, account) }) {
-			accounts = append(accounts, account)
-		}
+		accounts = host.AddAccount(accounts, account)
 	}
 	return accounts
 }

@@ -11,14 +11,15 @@ import (
 // A block is one session's requests on one UTC day, in order of time:
 //
 //	their number
-//	each one's digest, in 8 bytes, so that a merge can search them without decoding the rest
+//	each one's digest, in 7 bytes, so that a merge can search them without decoding the rest
 //	for each: flags, the seconds since the previous one, four counts of tokens, and what the flags announce
 //
-// Numbers are varints. Cache reads are given as the change from the previous request.
+// Numbers are varints. Cache reads are given as the difference from what the previous request left in the cache, which is often none.
 
 const (
 	daySeconds = 24 * 60 * 60
-	digestSize = 8
+	// Among a million requests, two share a digest of this size with a chance of one in 140,000.
+	digestSize = 7
 	daySize    = 4
 )
 
@@ -35,6 +36,12 @@ const (
 	searched // the number of searches follows
 	unknownRate
 )
+
+func requestDigest(host, id string) uint64 { return digest(host, id) >> (64 - 8*digestSize) }
+
+func digestAt(b []byte) uint64 {
+	return uint64(binary.LittleEndian.Uint32(b)) | uint64(binary.LittleEndian.Uint32(b[digestSize-4:]))<<(8*(digestSize-4))
+}
 
 // blockKey sorts by day, so that a range of days costs the same however long the history is.
 type blockKey struct {
@@ -76,7 +83,7 @@ func appendBlock(out []byte, key blockKey, requests []*request) []byte {
 	slices.SortFunc(requests, func(a, b *request) int { return cmp.Or(cmp.Compare(a.at, b.at), cmp.Compare(a.digest, b.digest)) })
 	out = binary.AppendUvarint(out, uint64(len(requests)))
 	for _, r := range requests {
-		out = binary.LittleEndian.AppendUint64(out, r.digest)
+		out = binary.LittleEndian.AppendUint64(out, r.digest)[:len(out)+digestSize]
 	}
 	previous := &request{at: key.day * daySeconds}
 	for _, r := range requests {
@@ -84,7 +91,7 @@ func appendBlock(out []byte, key blockKey, requests []*request) []byte {
 		for _, n := range [...]int{int(flags), int(r.at - previous.at), r.usage.Input, r.usage.Output, r.usage.CacheWrite} {
 			out = binary.AppendUvarint(out, uint64(n))
 		}
-		out = binary.AppendVarint(out, int64(r.usage.CacheRead-previous.usage.CacheRead))
+		out = binary.AppendVarint(out, int64(r.usage.CacheRead-previous.usage.CacheRead-previous.usage.CacheWrite))
 		if flags&newModel != 0 {
 			out = append(binary.AppendUvarint(out, uint64(len(r.model))), r.model...)
 		}
@@ -130,9 +137,10 @@ func (b *blockReader) next() bool {
 	if b.offset == len(b.rest) {
 		return false
 	}
-	b.digest, b.digests = binary.LittleEndian.Uint64(b.digests), b.digests[digestSize:]
+	b.digest, b.digests = digestAt(b.digests), b.digests[digestSize:]
 	flags := b.number()
 	b.at += int64(b.number())
+	b.usage.CacheRead += b.usage.CacheWrite
 	b.usage.Input, b.usage.Output, b.usage.CacheWrite = b.number(), b.number(), b.number()
 	zigzag := b.number()
 	b.usage.CacheRead += int(uint(zigzag)>>1) ^ -(zigzag & 1)

@@ -3,6 +3,7 @@ package index
 import (
 	"bytes"
 	"context"
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -12,6 +13,8 @@ import (
 
 	"pgregory.net/rapid"
 
+	"agent-hud/host"
+	"agent-hud/internal/pack"
 	"agent-hud/internal/registry"
 	"agent-hud/internal/store"
 	"agent-hud/session"
@@ -231,7 +234,7 @@ func TestBlocksKeepEveryField(t *testing.T) {
 		key := blockKey{20000, 9}
 		requests := make([]*request, rapid.IntRange(1, 9).Draw(t, "count"))
 		for i := range requests {
-			requests[i] = &request{uint64(number()), key.session, key.day*daySeconds + int64(number()%daySeconds), flag(), flag(), spending{
+			requests[i] = &request{requestDigest("fake", fmt.Sprint(number())), key.session, key.day*daySeconds + int64(number()%daySeconds), flag(), flag(), spending{
 				model:   rapid.SampledFrom([]string{"", "a", "b"}).Draw(t, "model"),
 				usage:   session.Usage{Input: number(), Output: number(), CacheRead: number(), CacheWrite: number()},
 				billing: session.Billing{HourWrites: number(), Searches: number(), Fast: flag(), USOnly: flag(), UnknownRate: flag()},
@@ -267,4 +270,17 @@ func TestAnUnmarkedCopyBelongsToTheFileThatWasThereAtTheTime(t *testing.T) {
 		update(t)
 		equal(t, "outputs", outputs(t), map[string]int{original: 1})
 	}
+}
+
+// Users keep what these give. If one changes, so must the version, and the old one must still open.
+func TestTheStoredFormsOfVersion1(t *testing.T) {
+	r := &request{digest: requestDigest("claude", "msg_1"), session: keyOf("claude", "s"), at: start.Unix(), inherited: true, spending: spending{
+		"m", session.Usage{Input: 1, Output: 2, CacheRead: 3, CacheWrite: 5}, session.Billing{HourWrites: 4, Searches: 6, Fast: true}, 7, true,
+	}}
+	equal(t, "block", fmt.Sprintf("%x %x", r.blockKey().bytes(), appendBlock(nil, r.blockKey(), []*request{r})), "0000502156111d32bc3254b6 016ee9f27562a3dbdd02c0d10201020506016d040706")
+	f := facts{Host: "h", ID: "i", Project: "p", Began: start, Copies: []transcript{{Path: "t"}}}
+	f.Name.Text, f.Title.Text, f.Prompt.Text, f.Dir.Text, f.Branch.Text = "1", "2", "3", "4", "5"
+	raw, err := pack.Encode([]any{f, account{"h", host.Account{"k": "v"}}, bookmark{Build: 1, Forked: start}})
+	must(t, err)
+	equal(t, "checksum of the records", checksum(nil, raw), 925378929)
 }

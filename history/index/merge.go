@@ -1,7 +1,6 @@
 package index
 
 import (
-	"encoding/binary"
 	"maps"
 	"math"
 	"slices"
@@ -66,7 +65,7 @@ func (t *tables) mergeRequests(readings []*reading) error {
 func (m *merger) search(key, block []byte) error {
 	at := blockKeyAt(key)
 	for digests := readBlock(at, block).digests; len(digests) > 0; digests = digests[digestSize:] {
-		stored := binary.LittleEndian.Uint64(digests)
+		stored := digestAt(digests)
 		if word, bit := filterBit(stored); m.filter[word]&bit != 0 && m.fresh[stored] != nil {
 			m.unpack(at, block)
 			break

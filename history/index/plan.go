@@ -7,7 +7,9 @@ import (
 	"fmt"
 	"io/fs"
 	"maps"
+	"os"
 	"slices"
+	"time"
 
 	"agent-hud/host"
 	"agent-hud/internal/registry"
@@ -56,7 +58,19 @@ func (u *updater) plan(ctx context.Context) ([]*job, error) {
 		jobs, err = t.unread(jobs)
 		return err
 	})
+	sortByAge(jobs)
 	return jobs, err
+}
+
+// sortByAge puts the oldest first. Blocks are then added at the end, which leaves few free pages in the file.
+func sortByAge(jobs []*job) {
+	changed := make(map[*job]time.Time, len(jobs))
+	for _, j := range jobs {
+		if info, err := os.Stat(j.Transcript); err == nil {
+			changed[j] = info.ModTime()
+		}
+	}
+	slices.SortStableFunc(jobs, func(a, b *job) int { return changed[a].Compare(changed[b]) })
 }
 
 // accounts returns every account that is known, after storing those that are new.

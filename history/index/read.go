@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/binary"
 	"errors"
+	"slices"
 	"strconv"
 	"time"
 
@@ -63,10 +64,10 @@ type reading struct {
 	problem error
 }
 
-// read hands over what is new in a transcript.
-func (u *updater) read(ctx context.Context, j *job, deliver func(*reading)) {
+// read hands over what is new in a transcript. It gathers requests in buffer, which saves growing a slice for each.
+func (u *updater) read(ctx context.Context, j *job, buffer *[]request, deliver func(*reading)) {
 	j.created = created(j.Transcript)
-	r := &reading{job: j}
+	r := &reading{job: j, requests: (*buffer)[:0]}
 	source := j.historian.NewHistorySource(j.Record, u.Prices)
 	restart := func() { source, r.bookmark = j.historian.NewHistorySource(j.Record, u.Prices), bookmark{} }
 	if j.bookmark.Build == pack.Build() {
@@ -96,7 +97,8 @@ func (u *updater) read(ctx context.Context, j *job, deliver func(*reading)) {
 			r.bookmark.Build = pack.Build()
 		}
 		r.finish(u.projectOf)
-		next := &reading{job: j, bookmark: bookmark{First: r.bookmark.First, Forked: r.bookmark.Forked}}
+		*buffer, r.requests = r.requests, slices.Clone(r.requests)
+		next := &reading{job: j, requests: (*buffer)[:0], bookmark: bookmark{First: r.bookmark.First, Forked: r.bookmark.Forked}}
 		if deliver(r); !more {
 			return
 		}
@@ -167,7 +169,7 @@ func (r *reading) count(e *session.Event, copied bool) {
 	}
 	r.bookmark.First = earlier(r.bookmark.First, at)
 	r.opening = r.opening || copied || at.Sub(r.bookmark.First) < copyTime
-	found := request{digest(r.job.Host, id), r.job.sessionKey(), max(0, at.Unix()), copied, at.Add(flushTime).Before(r.job.created), spent}
+	found := request{requestDigest(r.job.Host, id), r.job.sessionKey(), max(0, at.Unix()), copied, at.Add(flushTime).Before(r.job.created), spent}
 	if n := len(r.requests); n > 0 && r.requests[n-1].digest == found.digest {
 		r.requests[n-1].merge(&found)
 	} else {

@@ -66,9 +66,10 @@ func (t *tables) bind(tx *bolt.Tx) (complete bool) {
 	for name, each := range t.byName() {
 		if *each = (table{t, tx.Bucket([]byte(name))}); each.bucket == nil {
 			complete = false
-		} else {
-			each.bucket.FillPercent = 0.9
 		}
+	}
+	if complete {
+		t.requests.bucket.FillPercent = 0.9 // It grows at its end.
 	}
 	return complete
 }

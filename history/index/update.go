@@ -128,8 +128,9 @@ func (u *updater) startReaders(ctx context.Context, jobs []*job) <-chan *reading
 	var taken atomic.Int64
 	for range min(runtime.GOMAXPROCS(0), readerLimit, len(jobs)) {
 		readers.Go(func() {
+			var buffer []request
 			for i := int(taken.Add(1)); i <= len(jobs) && ctx.Err() == nil; i = int(taken.Add(1)) {
-				u.read(ctx, jobs[i-1], func(r *reading) { readings <- r })
+				u.read(ctx, jobs[i-1], &buffer, func(r *reading) { readings <- r })
 			}
 		})
 	}

@@ -34,6 +34,7 @@ func TestBothPanesShowWhatAllAgentsSpentToday(t *testing.T) {
 		today = r.Status().Get("spent.today.usd").Num
 		return ofPi > 0 && ofClaude != nil && math.Abs(today-ofPi-ofClaude.USD()) < 1e-8
 	})
+	r.Reports(rig.Fields{"spent.week.usd": today, "spent.project.usd": today})
 	want := fmt.Sprintf("today $%.2f", today)
 	claude.Beside().Shows(want)
 	pi.Beside().Shows(want)

@@ -111,7 +111,8 @@ type lastReply struct {
 // It returns the request, if this line tells anything new of it.
 func (t *transcript) spend(line host.Fields) (e session.Event, isNew bool) {
 	message := line.Object("message")
-	if message.Is("model", "<synthetic>") { // It stands for an API error, and no model wrote it.
+	model := message.Text("model")
+	if model == "<synthetic>" { // It stands for an API error, and no model wrote it.
 		return e, false
 	}
 	last, id := &t.LastReply, message.Text("id")
@@ -125,7 +126,7 @@ func (t *transcript) spend(line host.Fields) (e session.Event, isNew bool) {
 			last.Request = requestID(id, usage)
 		}
 		last.Message, last.Usage = id, append(last.Usage[:0], raw...)
-		e, isNew = t.request(last.Request, message.Text("model"), usage), true
+		e, isNew = t.request(last.Request, model, usage), true
 		e.HostVersion, e.Effort = t.version(line), line.Text("effort")
 		t.emit(e)
 		last.Counted = e.Usage.InputSide() > 0

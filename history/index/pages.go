@@ -63,12 +63,18 @@ func checkTree(file *os.File, root uint64) error {
 	return nil
 }
 
-// checkPages finds a wrong length of a page, or a free page that does not exist. Only a write goes by those.
+// checkPages finds a wrong length of a page or an entry, or a free page that does not exist. Only a write goes by those.
 func (t *tables) checkPages() error {
 	now := time.Now()
 	if t.tx.Size() > largeSize && now.Sub(time.Unix(lastCheck.Load(), 0)).Abs() < checkInterval {
 		return nil
 	}
+	file, err := os.Open(Path())
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	buffer := make([]byte, pageSize)
 	id, end, free := 2, int(t.tx.Size()/pageSize), 0 // The first two have checksums.
 	for id < end {
 		page, err := t.tx.Page(id)
@@ -79,7 +85,13 @@ func (t *tables) checkPages() error {
 		switch page.Type {
 		case "free":
 			size, free = 1, free+1
-		case "branch", "leaf", "freelist":
+		case "branch", "leaf":
+			if _, err := file.ReadAt(buffer, int64(id)*pageSize); err != nil {
+				return asDamage(err)
+			} else if !elementsFit(buffer, size*pageSize) {
+				return fmt.Errorf("%w: an entry overruns page %d", errDamaged, id)
+			}
+		case "freelist":
 		default:
 			return fmt.Errorf("%w: page %d is of no known type", errDamaged, id)
 		}
@@ -91,4 +103,24 @@ func (t *tables) checkPages() error {
 	}
 	lastCheck.Store(now.Unix())
 	return nil
+}
+
+// elementsFit takes the start of a page of this size. A branch's element starts with
+// an offset and a key's length. A leaf's has flags, those two, and a value's length.
+func elementsFit(page []byte, size int) bool {
+	fields := []int{4, 8, 12}
+	if binary.NativeEndian.Uint16(page[flagsAt:]) == branchFlag {
+		fields = []int{0, 4}
+	}
+	for i := range int(binary.NativeEndian.Uint16(page[countAt:])) {
+		element := headerSize + i*elementSize
+		end := element
+		for _, field := range fields {
+			end += int(binary.NativeEndian.Uint32(page[element+field:]))
+		}
+		if end > size {
+			return false
+		}
+	}
+	return true
 }

@@ -15,6 +15,9 @@ CLAUDE   := .tools/stamps/claude-$(CLAUDE_VERSION)
 GOLANGCI := .tools/stamps/golangci-lint-$(GOLANGCI_VERSION)
 CGC      := .tools/stamps/cgc
 NODE     := .tools/stamps/node-22
+CODEX    := .tools/stamps/codex-0.177.4
+GEMINI   := .tools/stamps/gemini-0.72.0
+OPENCODE := .tools/stamps/opencode-1.19.5
 PI       := $(PI_VERSIONS:%=.tools/stamps/pi-%)
 PEERS    := .tools/stamps/peers-1
 TS       := .tools/stamps/typescript-1
@@ -117,7 +120,7 @@ bench-callers: build $(CGC) $(CLAUDE) $(CODEGRAPH) $(PROJECTS:%=$(CORPUS)-%)
 clean:
 	rm -rf bin .tools
 
-e2e-tools: terminals $(CLAUDE) $(CGC) $(PI) $(ZELLIJ) $(PEERS)
+e2e-tools: terminals $(CLAUDE) $(CGC) $(PI) $(CODEX) $(GEMINI) $(OPENCODE) $(ZELLIJ) $(PEERS)
 
 terminals:
 	@for program in tmux kitty Xvfb; do command -v $$program >/dev/null || \
@@ -141,6 +144,13 @@ $(NODE):
 
 .tools/stamps/pi-%: $(NODE)
 	$(NPM) .tools/pi-$* @earendil-works/pi-coding-agent@$*
+	touch $@
+
+$(CODEX): PACKAGE := @openai/codex
+$(GEMINI): PACKAGE := @google/gemini-cli
+$(OPENCODE): PACKAGE := opencode-ai
+$(CODEX) $(GEMINI) $(OPENCODE): .tools/stamps/%: $(NODE)
+	$(NPM) .tools/$(firstword $(subst -, ,$*)) $(PACKAGE)@$(lastword $(subst -, ,$*))
 	touch $@
 
 $(PEERS): $(NODE)

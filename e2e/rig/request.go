@@ -4,7 +4,6 @@ package rig
 
 import (
 	"fmt"
-	"net/http"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -24,10 +23,11 @@ const (
 // Request is one entry of the model's log.
 type Request struct {
 	Kind    Kind
-	Session string // as Claude Code names it
+	Session string // as the agent names it, if it does
 	Prompt  string // the scripted prompt that it continues, if any
 	Step    int    // replies since that prompt
 	Body    gjson.Result
+	Usage   Usage // what the reply reported
 }
 
 func (q Request) String() string {
@@ -46,30 +46,4 @@ func count(value gjson.Result, text string) int {
 		n += count(child, text)
 	}
 	return n
-}
-
-func classify(header http.Header, body gjson.Result) Kind {
-	switch {
-	case count(body.Get("messages|@reverse|#(role==\"user\")"), "create a detailed summary") > 0:
-		return Summary
-	case body.Get("tools.#").Int() == 0:
-		return Title
-	case header.Get("X-Claude-Code-Agent-Id") != "":
-		return Subagent
-	default:
-		return Turn
-	}
-}
-
-// userTexts returns the texts of a user message, leaving out tool results.
-func userTexts(message gjson.Result) []string {
-	content := message.Get("content")
-	if !content.IsArray() {
-		return []string{content.Str}
-	}
-	var texts []string
-	for _, text := range content.Get("#.text").Array() {
-		texts = append(texts, text.Str)
-	}
-	return texts
 }

@@ -4,6 +4,10 @@ PREFIX ?= $(HOME)/.local
 VERSION := $(shell git describe --tags 2>/dev/null || git log -1 --date=format:%Y%m%d%H%M%S --format=0.0.0-%cd-g%h 2>/dev/null)
 LINK    := -s -w -X agent-hud/internal/binary.version=$(VERSION)
 
+# Tests, linters and builds then share what they compile.
+export GOFLAGS     := $(shell go env GOFLAGS) -trimpath
+export CGO_ENABLED := 0
+
 CLAUDE_VERSION   := 2.1.358
 GOLANGCI_VERSION := 2.12.2
 MYPY_VERSION     := 2.3.0
@@ -40,11 +44,11 @@ BENCH = $(E2E) -run '^$$' -bench '^Benchmark($(1))$$' -benchtime $(2) -timeout 2
 .PHONY: build share install dist dist-here picture test race fuzz lint e2e e2e-neo4j e2e-tools terminals bench bench-graph bench-callers bench-edits clean
 
 build:
-	CGO_ENABLED=0 go build -trimpath -ldflags='$(LINK)' -o bin/ . ./cmd/agent-hud-hook
+	go build -ldflags='$(LINK)' -o bin/ . ./cmd/agent-hud-hook
 
 share:
 	rm -rf bin/share
-	CGO_ENABLED=0 go run -trimpath -ldflags='$(LINK)' ./docs/man bin/share
+	go run -ldflags='$(LINK)' ./docs/man bin/share
 
 install: build share
 	mkdir -p "$(PREFIX)/bin" "$(PREFIX)/share"
@@ -68,8 +72,10 @@ picture: build $(CGC)
 test:
 	go test ./...
 
+# The packages in which goroutines share state. All: make race RACED=./...
+RACED := ./cgc/answer ./cgc/driver ./cgc/keeper ./cgc/mcp ./cmd/monitor ./feed ./fifo ./history/index ./host/hook ./internal/watch ./terminal/attach
 race:
-	go test -race ./...
+	CGO_ENABLED=1 go test -race $(RACED)
 
 # make test runs each fuzzer on its seeds, and on all that it has ever found.
 fuzz:
@@ -86,7 +92,7 @@ lint: $(GOLANGCI) $(MYPY) $(TS) $(firstword $(PI))
 
 # One scenario: make e2e RUN=TestName
 e2e: build dist-here e2e-tools
-	go build -race -o bin/agent-hud-race .
+	CGO_ENABLED=1 go build -race -o bin/agent-hud-race .
 	go build -o bin/fakecgc ./e2e/testdata/fakecgc
 	$(E2E) -count=1 -timeout 12m -run '$(RUN)'
 

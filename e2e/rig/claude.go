@@ -18,6 +18,30 @@ const dummyKey = "sk-ant-scripted-model-0123456789"
 // PermissionDialog is on screen while Claude Code asks to run a command.
 const PermissionDialog = "Do you want to proceed?"
 
+var claudeDriver = Driver{
+	Name: "claude",
+	Add:  func(*Rig) {}, // Every rig has it.
+	Headless: func(prompt, resume string) []string {
+		args := []string{"-p", prompt, "--allowedTools", "Bash"}
+		if resume != "" {
+			args = append(args, "--resume", resume)
+		}
+		return args
+	},
+	Start:      func(p *Pane, line string) { p.Claude(line + " --allowedTools " + claudeGraphServer) },
+	Enter:      func(p *Pane, text string) { (&Claude{Pane: p}).Enter(text) },
+	Allow:      func(p *Pane) { (&Claude{Pane: p}).Answer("1") },
+	NewSession: "/clear",
+	Exit:       "/exit",
+	Shell:      Bash,
+	// A bare `touch` counts as an edit, and those are accepted.
+	Guarded: func(command string) Reply { return Bash("sh -c '" + command + "'") },
+	Write:   func(path, content string) Reply { return Call("Write", Input{"file_path": path, "content": content}) },
+	Graph:   func(tool string, input Input) Reply { return Call(claudeGraphServer+"__"+tool, input) },
+}
+
+const claudeGraphServer = "mcp__plugin_agent-hud_cgc"
+
 // Claude is the real Claude Code in a terminal.
 type Claude struct {
 	*Pane

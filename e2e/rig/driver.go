@@ -25,10 +25,13 @@ type Driver struct {
 	Shell func(command string) Reply
 	// Guarded runs a `touch` command, for which an agent in a terminal asks first. It is nil if the agent never asks.
 	Guarded func(command string) Reply
-	// Write creates a file with an editing tool, and Graph calls one of our graph tools.
+	// Write creates a file, at an absolute path, with an editing tool, and Graph calls one of our graph tools.
 	Write func(path, content string) Reply
 	Graph func(tool string, input Input) Reply
 }
 
 // Drivers has one for each agent.
-var Drivers = []Driver{}
+var Drivers = []Driver{
+	claudeDriver,
+	piDriver,
+}

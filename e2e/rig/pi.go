@@ -20,6 +20,24 @@ import (
 // PiVersions are those that are tested, the newest first.
 var PiVersions = []string{"1.11.0", "0.85.1"}
 
+var piDriver = Driver{
+	Name: "pi",
+	Add:  func(r *Rig) { r.AddPi(PiVersions[0]) },
+	Headless: func(prompt, resume string) []string {
+		if resume != "" {
+			return []string{"--session", resume, "-p", prompt}
+		}
+		return []string{"-p", prompt}
+	},
+	Start:      func(p *Pane, line string) { p.Pi(line) },
+	Enter:      func(p *Pane, text string) { Pi{p}.Enter(text) },
+	NewSession: "/new",
+	Exit:       "/quit",
+	Shell:      PiShell,
+	Write:      func(path, content string) Reply { return Call("write", Input{"path": path, "content": content}) },
+	Graph:      func(tool string, input Input) Reply { return Call("mcp__cgc__"+tool, input) },
+}
+
 // AddPi installs one version of pi, and points it at the scripted model.
 func (r *Rig) AddPi(version string) {
 	r.t.Helper()

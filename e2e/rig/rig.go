@@ -92,7 +92,10 @@ func (r *Rig) Link(name, target string) {
 	if _, err := os.Stat(target); err != nil {
 		r.t.Fatalf("%s is not installed; `make e2e` installs it: %v", name, err)
 	}
-	r.must(os.Symlink(target, filepath.Join(r.dir, "bin", name)))
+	link := filepath.Join(r.dir, "bin", name)
+	if linked, _ := os.Readlink(link); linked != target { // Several agents need node.
+		r.must(os.Symlink(target, link))
+	}
 }
 
 // Script puts a shell script on the PATH.

@@ -26,6 +26,7 @@ archives:
       - guidance/*.md
       - { src: hud/diff/LICENSE.chroma, strip_parent: true }
       - { src: session/mask/LICENSE.gitleaks, strip_parent: true }
+      - { src: session/price/LICENSE.pi-ai, strip_parent: true }
       - { src: bin/share, dst: share }
 nfpms:
   - formats: [deb]
@@ -41,6 +42,7 @@ nfpms:
       - { src: README.md, dst: /usr/share/doc/agent-hud/README.md }
       - { src: hud/diff/LICENSE.chroma, dst: /usr/share/doc/agent-hud/LICENSE.chroma }
       - { src: session/mask/LICENSE.gitleaks, dst: /usr/share/doc/agent-hud/LICENSE.gitleaks }
+      - { src: session/price/LICENSE.pi-ai, dst: /usr/share/doc/agent-hud/LICENSE.pi-ai }
       - { src: docs/*.md, dst: /usr/share/doc/agent-hud/docs }
       - { src: docs/pane.png, dst: /usr/share/doc/agent-hud/docs/pane.png }
       - { src: guidance/*.md, dst: /usr/share/doc/agent-hud/guidance }

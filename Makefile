@@ -55,7 +55,7 @@ install: build share
 	install bin/agent-hud bin/agent-hud-hook "$(PREFIX)/bin"
 	cp -R bin/share/. "$(PREFIX)/share"
 	mkdir -p "$(PREFIX)/share/doc/agent-hud"
-	cp session/mask/LICENSE.gitleaks hud/diff/LICENSE.chroma "$(PREFIX)/share/doc/agent-hud"
+	cp session/mask/LICENSE.gitleaks session/price/LICENSE.pi-ai hud/diff/LICENSE.chroma "$(PREFIX)/share/doc/agent-hud"
 
 dist: share $(RELEASER)
 	$(RELEASE)

@@ -86,7 +86,7 @@ func TestOnlyTheTableImportsAHost(t *testing.T) {
 }
 
 func TestCoreNamesNoHost(t *testing.T) {
-	host := regexp.MustCompile(`(?i)\b(claude|pi)\b`)
+	host := regexp.MustCompile(`(?i)\b(claude|pi|codex|opencode|gemini)\b`)
 	for _, dir := range []string{"session", "fifo", "hud", "feed", "theme", "cgc", "terminal", "workspace", "internal"} {
 		err := filepath.WalkDir(dir, func(path string, _ fs.DirEntry, err error) error {
 			// Models are named after their makers.

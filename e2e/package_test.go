@@ -42,7 +42,7 @@ func TestEachWayOfInstallingWorksFromAnEmptyHome(t *testing.T) {
 			wantText(t, r.Read(filepath.Join(prefix, parts[1], "man/man1/agent-hud-doctor.1")), "name any fix")
 			wantText(t, r.Run("bash", "-c", `. "$0" && complete -p agent-hud`, filepath.Join(prefix, parts[1], "bash-completion/completions/agent-hud")), "agent-hud")
 			lackText(t, r.Run("agent-hud", "--version"), "devel")
-			wantText(t, r.Run("find", prefix, "-name", "LICENSE.gitleaks", "-exec", "cat", "{}", "+"), "MIT License")
+			wantText(t, r.Run("find", prefix, "-name", "LICENSE.*", "-exec", "cat", "{}", "+"), "Zachary Rice", "pi-ai")
 
 			terminal := r.Terminal()
 			terminal.Run("agent-hud demo")

@@ -117,7 +117,11 @@ func fitModelName(id string, room int) string {
 	if name := format.ModelName(id); cellWidth(name) <= room {
 		return name
 	}
-	return format.ShortModelName(id)
+	name := format.ShortModelName(id)
+	if cellWidth(name) <= room {
+		return name
+	}
+	return format.WithoutBrand(name)
 }
 
 // agentFacts names the model, the permission mode and the effort.

@@ -27,6 +27,22 @@ func TestModelName(t *testing.T) {
 	}
 }
 
+func TestShortModelName(t *testing.T) {
+	for id, want := range map[string]string{
+		"claude-opus-5-6":         "Opus 5.6",
+		"claude-3-5-haiku-latest": "Claude 3.5 Haiku",
+		"gpt-5.5":                 "GPT 5.5",
+		"gpt-6.2-sol":             "GPT 6.2 Sol",
+		"gpt-5.4-mini-2026-03-17": "GPT 5.4 Mini",
+		"models/gemini-3.1-pro-preview-customtools": "Gemini 3.1 Pro",
+		"gemini-4-argon": "Gemini 4 Argon",
+	} {
+		if got := ShortModelName(id); got != want {
+			t.Errorf("ShortModelName(%q) = %q, want %q", id, got, want)
+		}
+	}
+}
+
 func TestTokens(t *testing.T) {
 	for n, want := range map[int]string{
 		0: "0", 7: "7", 999: "999", 1000: "1k", 1450: "1.4k", 9960: "10k", 14_558: "15k",

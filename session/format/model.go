@@ -36,9 +36,18 @@ func ModelName(id string) string {
 	return strings.Join(words, " ")
 }
 
-// ShortModelName is ModelName without the brand, which is the first of three or more words.
+// ShortModelName is ModelName without "Preview", and without a brand that a family's name follows:
+// "Opus 5.6" says what it is, but "5.4 Mini" does not.
 func ShortModelName(id string) string {
-	name := ModelName(id)
+	name, _, _ := strings.Cut(ModelName(id), " Preview")
+	if short := WithoutBrand(name); strings.IndexAny(short, digits) != 0 {
+		return short
+	}
+	return name
+}
+
+// WithoutBrand drops the first of three or more words from a model's name.
+func WithoutBrand(name string) string {
 	if _, short, _ := strings.Cut(name, " "); strings.Contains(short, " ") {
 		return short
 	}

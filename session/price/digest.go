@@ -7,4 +7,4 @@ import (
 )
 
 // Digest changes whenever a price does.
-func (t *Table) Digest() string { return store.Key(fmt.Sprint(t.models)) }
+func (t *Table) Digest() string { return store.Key(fmt.Sprint(listingsOrigin, t.models)) }

@@ -23,8 +23,8 @@ type Request struct {
 
 // Rates is one model's prices, in a form that is quick to apply to many requests. What is unknown is NaN.
 type Rates struct {
-	tokens               [5]float64 // input, output, cache reads, cache writes, cache writes for an hour
-	fast, long, longOver float64
+	tokens, longTokens [5]float64 // input, output, cache reads, cache writes, cache writes for an hour
+	fast, longOver     float64
 }
 
 // Cost prices a request, and is nil if the table lacks its model or a rate that it needs.
@@ -40,17 +40,17 @@ func (r *Rates) Cost(u session.Usage, b session.Billing) (session.Money, bool) {
 	if r == nil || b.UnknownRate {
 		return 0, false
 	}
-	var perMillion float64
+	rates, perMillion := &r.tokens, 0.0
+	if float64(u.InputSide()) > r.longOver {
+		rates = &r.longTokens
+	}
 	for i, tokens := range [...]int{u.Input, u.Output, u.CacheRead, u.CacheWrite - b.HourWrites, b.HourWrites} {
 		if tokens > 0 {
-			perMillion += float64(tokens) * r.tokens[i]
+			perMillion += float64(tokens) * rates[i]
 		}
 	}
 	if b.Fast {
 		perMillion *= r.fast
-	}
-	if float64(u.InputSide()) > r.longOver {
-		perMillion *= r.long
 	}
 	if b.USOnly {
 		perMillion *= usOnlyFactor
@@ -74,25 +74,36 @@ func (t *Table) Rates(name string) *Rates {
 	}
 	var rates *Rates
 	if model := t.find(name); model != nil {
-		rate := func(key string) float64 {
-			if !model.has(key) {
-				return math.NaN()
-			}
-			return model[key]
-		}
-		rates = &Rates{
-			tokens: [...]float64{rate(input), rate(output), rate(cacheRead), rate(cacheWrite), rate(cacheWriteHour)},
-			fast:   rate(fast), long: rate(long), longOver: rate(longOver),
-		}
+		rates = model.rates()
 	}
 	t.cache.Store(name, rates)
 	return rates
 }
 
+func (e entry) rates() *Rates {
+	rate := func(key string) float64 {
+		if !e.has(key) {
+			return math.NaN()
+		}
+		return e[key]
+	}
+	r := &Rates{fast: rate(fast), longOver: rate(longOver)}
+	for i, key := range [...]string{input, output, cacheRead, cacheWrite, cacheWriteHour} {
+		factor := long
+		if key == output && e.has(longOutput) {
+			factor = longOutput
+		}
+		r.tokens[i], r.longTokens[i] = rate(key), rate(key)*rate(factor)
+	}
+	return r
+}
+
 // find tries the exact name first, so that the user can give one region or revision its own price.
 func (t *Table) find(name string) entry {
-	if model := t.models[strings.ToLower(name)]; model != nil {
-		return model
+	for _, key := range []string{strings.ToLower(name), withoutProvider(name), Canonical(name)} {
+		if model := t.models[key]; model != nil {
+			return model
+		}
 	}
-	return t.models[Canonical(name)]
+	return listed(name)
 }

@@ -25,8 +25,8 @@ const (
 //go:embed prices.toml
 var builtIn []byte
 
-// The keys of an entry: five rates in US dollars per million tokens, two
-// factors, and the number of tokens over which long applies.
+// The keys of an entry: five rates in US dollars per million tokens, three
+// factors, and the number of tokens over which the long ones apply.
 const (
 	input          = "input"
 	output         = "output"
@@ -35,6 +35,7 @@ const (
 	cacheWriteHour = "cache_write_1h"
 	fast           = "fast"
 	long           = "long"
+	longOutput     = "long_output"
 	longOver       = "long_over"
 )
 
@@ -95,7 +96,7 @@ func parse(value any) (entry, error) {
 		case map[string]any:
 			return nil, errors.New("holds another table: put a name with a dot in quotes")
 		}
-		if !slices.Contains([]string{input, output, cacheRead, cacheWrite, cacheWriteHour, fast, long, longOver}, key) {
+		if !slices.Contains([]string{input, output, cacheRead, cacheWrite, cacheWriteHour, fast, long, longOutput, longOver}, key) {
 			return nil, fmt.Errorf("has an unknown key %.60q", given)
 		}
 		if inRange := number >= 0 && number <= maxValue; !inRange {
@@ -108,6 +109,8 @@ func parse(value any) (entry, error) {
 		return nil, errors.New("needs both input and output")
 	case model.has(long) != model.has(longOver):
 		return nil, errors.New("needs both long and long_over, or neither")
+	case model.has(longOutput) && !model.has(long):
+		return nil, errors.New("needs long and long_over with long_output")
 	}
 	return model, nil
 }

@@ -90,7 +90,7 @@ func TestCoreNamesNoHost(t *testing.T) {
 	for _, dir := range []string{"session", "fifo", "hud", "feed", "theme", "cgc", "terminal", "workspace", "internal"} {
 		err := filepath.WalkDir(dir, func(path string, _ fs.DirEntry, err error) error {
 			// Models are named after their makers.
-			if err != nil || !strings.HasSuffix(path, ".go") || strings.HasSuffix(path, "_test.go") || filepath.Dir(path) == "session/price" {
+			if err != nil || !strings.HasSuffix(path, ".go") || strings.HasSuffix(path, "_test.go") || strings.HasPrefix(path, "session/price/") {
 				return err
 			}
 			source, err := os.ReadFile(path)

@@ -36,6 +36,7 @@ type api struct {
 
 var apis = []api{
 	anthropic,
+	responses,
 }
 
 // message is a reply of the model, or a text that may be a prompt.

@@ -52,7 +52,7 @@ func pastSessions(ctx context.Context) ([]*index.Session, error) {
 func warnOfUpdate(w io.Writer, result index.Result) {
 	if result.SetAside != "" {
 		warn(w, "the index of past sessions was damaged, and is now at "+result.SetAside+
-			". It was rebuilt from the transcripts on disk, so sessions that an agent has deleted are missing")
+			". It was rebuilt from its sound parts and the transcripts on disk. Sessions that an agent has deleted may be missing or short")
 	}
 	for i, problem := range result.Problems {
 		if i == problemsNamed {

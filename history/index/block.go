@@ -30,11 +30,12 @@ const (
 	someHourWrites // their number follows
 	hostPriced     // the cost follows
 	inherited
-	predates
+	longBeforeFile
 	fast
 	usOnly
 	searched // the number of searches follows
 	unknownRate
+	justBeforeFile // the milliseconds follow
 )
 
 func requestDigest(host, id string) uint64 { return digest(host, id) >> (64 - 8*digestSize) }
@@ -87,7 +88,8 @@ func appendBlock(out []byte, key blockKey, requests []*request) []byte {
 	}
 	previous := &request{at: key.day * daySeconds}
 	for _, r := range requests {
-		flags := r.flags() | flagIf(r.inherited, inherited) | flagIf(r.predates, predates) | flagIf(r.model != previous.model, newModel)
+		flags := r.flags() | flagIf(r.inherited, inherited) | flagIf(r.model != previous.model, newModel) |
+			flagIf(r.olderBy == muchOlder, longBeforeFile) | flagIf(r.olderBy > 0 && r.olderBy < muchOlder, justBeforeFile)
 		for _, n := range [...]int{int(flags), int(r.at - previous.at), r.usage.Input, r.usage.Output, r.usage.CacheWrite} {
 			out = binary.AppendUvarint(out, uint64(n))
 		}
@@ -103,6 +105,9 @@ func appendBlock(out []byte, key blockKey, requests []*request) []byte {
 		}
 		if flags&searched != 0 {
 			out = binary.AppendUvarint(out, uint64(r.billing.Searches))
+		}
+		if flags&justBeforeFile != 0 {
+			out = binary.AppendUvarint(out, uint64(r.olderBy))
 		}
 		previous = r
 	}
@@ -145,7 +150,7 @@ func (b *blockReader) next() bool {
 	zigzag := b.number()
 	b.usage.CacheRead += int(uint(zigzag)>>1) ^ -(zigzag & 1)
 	b.billing = session.Billing{Fast: flags&fast != 0, USOnly: flags&usOnly != 0, UnknownRate: flags&unknownRate != 0}
-	b.inherited, b.predates = flags&inherited != 0, flags&predates != 0
+	b.inherited, b.olderBy = flags&inherited != 0, 0
 	b.hostPriced, b.hostCost = flags&hostPriced != 0, 0
 	if flags&newModel != 0 {
 		size := b.number()
@@ -162,6 +167,11 @@ func (b *blockReader) next() bool {
 	}
 	if flags&searched != 0 {
 		b.billing.Searches = b.number()
+	}
+	if flags&longBeforeFile != 0 {
+		b.olderBy = muchOlder
+	} else if flags&justBeforeFile != 0 {
+		b.olderBy = uint16(b.number())
 	}
 	return true
 }

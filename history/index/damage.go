@@ -18,9 +18,11 @@ const (
 	damagedPrefix = "damaged-"
 	// noticeFile names a damaged index of which no person has been told.
 	noticeFile = "notice"
-	// rebuildFile exists from when an index is set aside until every account has been read again.
+	// rebuildFile names it too, from when it is set aside until every account has been read again.
 	rebuildFile = "rebuild"
 )
+
+const pathLimit = 8 << 10
 
 // attempts bounds how often work starts over because the index was damaged or replaced.
 const attempts = 4
@@ -40,7 +42,7 @@ func setAside(damaged fs.FileInfo, cause error) error {
 	}
 	store.Log("history", cause)
 	path := beside(damagedPrefix + time.Now().UTC().Format("20060102-150405.000000") + ".db")
-	if err := errors.Join(store.WriteFile(beside(rebuildFile), nil), store.WriteFile(beside(noticeFile), []byte(path))); err != nil {
+	if err := errors.Join(store.WriteFile(beside(rebuildFile), []byte(path)), store.WriteFile(beside(noticeFile), []byte(path))); err != nil {
 		return err
 	}
 	return os.Rename(Path(), path)
@@ -51,9 +53,20 @@ func needsRebuild() bool {
 	return err == nil
 }
 
+// restore fills an index that replaces a damaged one. One that the person deleted starts with nothing.
+func (t *tables) restore() error {
+	if !needsRebuild() {
+		return nil
+	}
+	if err := t.restoreSpare(); err != nil {
+		return err
+	}
+	return t.salvage()
+}
+
 // takeNotice returns where a damaged index was moved to, once.
 func takeNotice() string {
-	path, err := regular.Read(beside(noticeFile), 8<<10)
+	path, err := regular.Read(beside(noticeFile), pathLimit)
 	if err != nil || os.Remove(beside(noticeFile)) != nil {
 		return ""
 	}

@@ -75,7 +75,7 @@ func transact(ctx context.Context, writable bool, do func(*tables) error) error 
 			if !writable {
 				return nil
 			}
-			if err = replace((*tables).restoreSpare); err == nil {
+			if err = replace((*tables).restore); err == nil {
 				file, err = os.Stat(Path())
 			}
 		}

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 )
@@ -13,7 +14,8 @@ import (
 // copyLimit is how much is copied to a new index in one transaction, which is held in memory.
 const copyLimit = 4 << 20
 
-// Forget removes the sessions that match, and returns their number. Their records up to now are not read again.
+// Forget removes the sessions that match, which should be whole projects, and returns their number.
+// Their records up to now are not counted again.
 func Forget(match func(*Session) bool) (count int, err error) {
 	err = healing(func(ctx context.Context) error {
 		sessions, err := storedSessions(ctx)
@@ -27,6 +29,9 @@ func Forget(match func(*Session) bool) (count int, err error) {
 				if cuts[keyOf(s.Host, s.ID)] = later(now, s.Ended); !s.Ended.IsZero() {
 					count++
 				}
+				if s.Project != "" {
+					cuts[projectKey(s.Project)] = now
+				}
 			}
 		}
 		if len(cuts) > 0 {
@@ -35,7 +40,8 @@ func Forget(match func(*Session) bool) (count int, err error) {
 				return replace(func(t *tables) error { return t.copyWithout(old, cuts) })
 			})
 		}
-		if err == nil && len(cuts) == len(sessions) {
+		// An index that was set aside has them too, and all that is sound in it has been salvaged.
+		if err == nil && (len(cuts) > 0 || len(sessions) == 0) {
 			err = removeDamaged()
 		}
 		return err
@@ -44,6 +50,16 @@ func Forget(match func(*Session) bool) (count int, err error) {
 		return 0, err
 	}
 	return count, nil
+}
+
+// dropForgottenCopies keeps a later fork from bringing back what was forgotten with its project.
+func (r *reading) dropForgottenCopies(t *tables, project string) error {
+	var cut time.Time
+	found, err := t.forgotten.load(projectKey(project).bytes(), &cut)
+	if found {
+		r.requests = slices.DeleteFunc(r.requests, func(each request) bool { return each.mayBeCopy() && each.at <= cut.Unix() })
+	}
+	return err
 }
 
 // copyWithout fills a new index from an old one. Of the sessions to cut it keeps a digest and a time.

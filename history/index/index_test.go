@@ -188,6 +188,7 @@ func TestForget(t *testing.T) {
 	dir := scratch(t)
 	want := fill(t, dir, 3, 5)
 	update(t)
+	must(t, os.WriteFile(beside(damagedPrefix+"0.db"), []byte("prompt of s1."), 0o600))
 	count, err := Forget(func(s *Session) bool { return s.ID == "s1" })
 	must(t, err)
 	equal(t, "forgotten", count, 1)
@@ -214,6 +215,19 @@ func TestForget(t *testing.T) {
 	equal(t, "a prompt is stored", stored(t, "prompt of"), false)
 }
 
+func TestAForkBringsNothingForgottenBack(t *testing.T) {
+	dir, located := scratch(t), said(session.Located, 0, t.TempDir())
+	old := reply("old", 0, 1)
+	record(t, dir, "a", located, old)
+	update(t)
+	_, err := Forget(func(*Session) bool { return true })
+	must(t, err)
+	old.Copied = true
+	record(t, dir, "fork", located, old, reply("new", time.Since(start)+time.Minute, 20))
+	update(t)
+	equal(t, "outputs", outputs(t), map[string]int{"fork": 20})
+}
+
 func TestAnUpdateThatOverlapsForgetBringsNothingBack(t *testing.T) {
 	dir := scratch(t)
 	fill(t, dir, 1, 2)
@@ -234,7 +248,7 @@ func TestBlocksKeepEveryField(t *testing.T) {
 		key := blockKey{20000, 9}
 		requests := make([]*request, rapid.IntRange(1, 9).Draw(t, "count"))
 		for i := range requests {
-			requests[i] = &request{requestDigest("fake", fmt.Sprint(number())), key.session, key.day*daySeconds + int64(number()%daySeconds), flag(), flag(), spending{
+			requests[i] = &request{requestDigest("fake", fmt.Sprint(number())), key.session, key.day*daySeconds + int64(number()%daySeconds), flag(), uint16(min(number()%2000, muchOlder)), spending{
 				model:   rapid.SampledFrom([]string{"", "a", "b"}).Draw(t, "model"),
 				usage:   session.Usage{Input: number(), Output: number(), CacheRead: number(), CacheWrite: number()},
 				billing: session.Billing{HourWrites: number(), Searches: number(), Fast: flag(), USOnly: flag(), UnknownRate: flag()},
@@ -253,19 +267,21 @@ func TestBlocksKeepEveryField(t *testing.T) {
 }
 
 func TestAnUnmarkedCopyBelongsToTheFileThatWasThereAtTheTime(t *testing.T) {
-	for _, ids := range [][2]string{{"a", "b"}, {"b", "a"}} {
+	for round := range 4 {
+		// A script forks within a moment of the reply, which may itself be older than the original's file.
+		ids, age := [][2]string{{"a", "b"}, {"b", "a"}}[round%2], time.Duration(round/2)*100*time.Millisecond
 		dir, original, fork := scratch(t), ids[0], ids[1]
 		record(t, dir, original)
 		born := created(filepath.Join(dir, original))
 		if born.IsZero() {
 			t.Skip("this file system does not say when a file was made")
 		}
-		for !created(filepath.Join(dir, fork)).After(born) {
+		for !created(filepath.Join(dir, fork)).After(born.Add(time.Millisecond)) {
 			_ = os.Remove(filepath.Join(dir, fork))
 			record(t, dir, fork)
 		}
 		for _, id := range ids {
-			record(t, dir, id, reply("1", born.Add(-flushTime).Sub(start), 1))
+			record(t, dir, id, reply("1", born.Add(-age).Sub(start), 1))
 		}
 		update(t)
 		equal(t, "outputs", outputs(t), map[string]int{original: 1})

@@ -16,7 +16,11 @@ const (
 	// A page's header has its flags and its number of elements. A branch's element ends in its child's id.
 	headerSize, flagsAt, countAt = 16, 8, 10
 	elementSize, childAt         = 16, 8
-	branchFlag                   = 1
+	branchFlag, leafFlag         = 1, 2
+	// A leaf's element with bucketFlag is a bucket. A small one has its only page inline, after its header.
+	bucketFlag, bucketHeaderSize = 1, 16
+	// rootSize is more than a page of the list of buckets takes, with the small ones inline.
+	rootSize = 2 * pageSize
 
 	// An index over largeSize has its pages checked once in checkInterval, not before every write.
 	largeSize     = 4 << 20
@@ -25,12 +29,60 @@ const (
 
 var lastCheck atomic.Int64 // Unix seconds
 
-func (t *tables) checkTrees() error {
-	file, err := os.Open(Path())
-	if err != nil {
-		return err
+// leafElement says where an entry of a leaf is. Its value follows its key.
+type leafElement struct {
+	flags, key, keySize, valueSize int
+}
+
+func leafElementAt(page []byte, at int) leafElement {
+	field := func(i int) int { return int(binary.NativeEndian.Uint32(page[at+4*i:])) }
+	return leafElement{field(0), at + field(1), field(2), field(3)}
+}
+
+func (e leafElement) end() int { return e.key + e.keySize + e.valueSize }
+
+func flagsOf(page []byte) uint16 { return binary.NativeEndian.Uint16(page[flagsAt:]) }
+func countOf(page []byte) int    { return int(binary.NativeEndian.Uint16(page[countAt:])) }
+
+func childOf(page []byte, i int) uint64 {
+	return binary.NativeEndian.Uint64(page[headerSize+i*elementSize+childAt:])
+}
+
+// checkRoot checks the list of buckets, since bbolt copies one by its stated length merely to open it.
+func checkRoot(file *os.File, id uint64, top bool) error {
+	damaged := fmt.Errorf("%w: page %d does not list the tables", errDamaged, id)
+	page := readPart(file, int64(id)*pageSize, rootSize)
+	if len(page) < pageSize || !elementsFit(page, len(page)) {
+		return damaged
 	}
-	defer file.Close()
+	for i := range countOf(page) {
+		switch {
+		case flagsOf(page) == branchFlag && top:
+			if err := checkRoot(file, childOf(page, i), false); err != nil {
+				return err
+			}
+		case flagsOf(page) == leafFlag:
+			e := leafElementAt(page, headerSize+i*elementSize)
+			if !soundBucket(page[e.key+e.keySize : e.end()]) {
+				return damaged
+			}
+		default:
+			return damaged
+		}
+	}
+	return nil
+}
+
+// soundBucket takes a bucket's header, which starts with the id of its root, and the inline page if that is zero.
+func soundBucket(value []byte) bool {
+	if len(value) >= bucketHeaderSize && binary.NativeEndian.Uint64(value) != 0 {
+		return true
+	}
+	page := value[min(bucketHeaderSize, len(value)):]
+	return len(page) >= headerSize && flagsOf(page) == leafFlag && elementsFit(page, len(page))
+}
+
+func (t *tables) checkTrees(file *os.File) error {
 	for _, each := range t.byName() {
 		// A small bucket has no page of its own.
 		if each.bucket != nil && each.bucket.Root() != 0 {
@@ -49,11 +101,11 @@ func checkTree(file *os.File, root uint64) error {
 		if _, err := file.ReadAt(page, int64(queue[0])*pageSize); err != nil {
 			return asDamage(err)
 		}
-		if binary.NativeEndian.Uint16(page[flagsAt:]) != branchFlag {
+		if flagsOf(page) != branchFlag {
 			return nil // All leaves are equally deep.
 		}
-		for i := range int(binary.NativeEndian.Uint16(page[countAt:])) {
-			child := binary.NativeEndian.Uint64(page[headerSize+i*elementSize+childAt:])
+		for i := range countOf(page) {
+			child := childOf(page, i)
 			if seen[child] {
 				return fmt.Errorf("%w: page %d is used twice", errDamaged, child)
 			}
@@ -109,10 +161,13 @@ func (t *tables) checkPages() error {
 // an offset and a key's length. A leaf's has flags, those two, and a value's length.
 func elementsFit(page []byte, size int) bool {
 	fields := []int{4, 8, 12}
-	if binary.NativeEndian.Uint16(page[flagsAt:]) == branchFlag {
+	if flagsOf(page) == branchFlag {
 		fields = []int{0, 4}
 	}
-	for i := range int(binary.NativeEndian.Uint16(page[countAt:])) {
+	if headerSize+countOf(page)*elementSize > len(page) {
+		return false
+	}
+	for i := range countOf(page) {
 		element := headerSize + i*elementSize
 		end := element
 		for _, field := range fields {

@@ -17,9 +17,6 @@ import (
 // readingLimit is the number of requests after which a long session is handed over in parts.
 const readingLimit = 8 << 10
 
-// flushTime is how long a host may hold its first records before it makes the file.
-const flushTime = time.Second
-
 // copyTime is more than a host takes to copy a session into a new transcript.
 const copyTime = 10 * time.Second
 
@@ -169,7 +166,8 @@ func (r *reading) count(e *session.Event, copied bool) {
 	}
 	r.bookmark.First = earlier(r.bookmark.First, at)
 	r.opening = r.opening || copied || at.Sub(r.bookmark.First) < copyTime
-	found := request{requestDigest(r.job.Host, id), r.job.sessionKey(), max(0, at.Unix()), copied, at.Add(flushTime).Before(r.job.created), spent}
+	olderBy := uint16(min(max(0, r.job.created.UnixMilli()-at.UnixMilli()), muchOlder))
+	found := request{requestDigest(r.job.Host, id), r.job.sessionKey(), max(0, at.Unix()), copied, olderBy, spent}
 	if n := len(r.requests); n > 0 && r.requests[n-1].digest == found.digest {
 		r.requests[n-1].merge(&found)
 	} else {
@@ -193,6 +191,9 @@ func (r *reading) store(t *tables) error {
 		if err := t.sessions.save(key, &known); err != nil {
 			return err
 		}
+	}
+	if err := r.dropForgottenCopies(t, known.Project); err != nil {
+		return err
 	}
 	raw, err := pack.Encode(&mark)
 	if err != nil {

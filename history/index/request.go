@@ -24,7 +24,12 @@ func digest(parts ...string) uint64 {
 // sessionKey is a digest of a session's host and id.
 type sessionKey uint64
 
+const sessionKeySize = 8
+
 func keyOf(host, id string) sessionKey { return sessionKey(digest(host, id)) }
+
+// projectKey stands for a whole project among the sessions that are forgotten. No host has the empty name.
+func projectKey(project string) sessionKey { return keyOf("", project) }
 
 func (k sessionKey) bytes() []byte { return binary.BigEndian.AppendUint64(nil, uint64(k)) }
 
@@ -37,10 +42,15 @@ type request struct {
 	at      int64 // Unix seconds
 	// inherited is set while it is known only from a fork of the session that made it.
 	inherited bool
-	// predates is set if it is older than its file. That is the only sign of a copy in a fork that its host did not mark.
-	predates bool
+	// olderBy is how many milliseconds older than its file it is, up to muchOlder. That is the only sign of a copy in a
+	// fork that its host did not mark. An original can be a little older too, since a host holds its first records back.
+	olderBy uint16
 	spending
 }
+
+const muchOlder = 1000
+
+func (r *request) mayBeCopy() bool { return r.inherited || r.olderBy > 0 }
 
 // spending is what one record says that a request used.
 type spending struct {
@@ -56,9 +66,9 @@ func (r *request) merge(other *request) {
 	// It belongs to a session that did not inherit it, and of those to the one that recorded it first.
 	if cmp.Or(
 		cmp.Compare(flagIf(other.inherited, 1), flagIf(r.inherited, 1)), cmp.Compare(other.at, r.at),
-		cmp.Compare(flagIf(other.predates, 1), flagIf(r.predates, 1)), cmp.Compare(other.session, r.session),
+		cmp.Compare(other.olderBy, r.olderBy), cmp.Compare(other.session, r.session),
 	) < 0 {
-		r.session, r.at, r.inherited, r.predates = other.session, other.at, other.inherited, other.predates
+		r.session, r.at, r.inherited, r.olderBy = other.session, other.at, other.inherited, other.olderBy
 	}
 	if r.spending != other.spending && r.compare(&other.spending) < 0 {
 		r.spending = other.spending

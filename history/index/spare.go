@@ -11,6 +11,9 @@ import (
 // spareFile is a second copy of what no host's records can tell again. A new index starts from it.
 const spareFile = "spare.json"
 
+// CoveragePath is a file that is written whenever the index gains an account or forgets a session.
+func CoveragePath() string { return beside(spareFile) }
+
 type spare struct {
 	Accounts  []account                `json:"accounts"`
 	Forgotten map[sessionKey]time.Time `json:"forgotten"`
@@ -37,11 +40,7 @@ func (t *tables) saveSpare() error {
 	return store.Save(beside(spareFile), s)
 }
 
-// restoreSpare fills an index that replaces a damaged one. One that the person deleted starts with nothing.
 func (t *tables) restoreSpare() error {
-	if !needsRebuild() {
-		return nil
-	}
 	s, err := store.Load[spare](beside(spareFile))
 	if !errors.Is(err, fs.ErrNotExist) {
 		store.Log("history", err)

@@ -5,6 +5,7 @@ import (
 	"encoding/binary"
 	"fmt"
 	"hash/crc32"
+	"os"
 	"syscall"
 
 	bolt "go.etcd.io/bbolt"
@@ -37,7 +38,7 @@ type tables struct {
 	sessions  table // sessionKey → facts
 	bookmarks table // sessionKey and a digest of the transcript's path → bookmark
 	requests  table // blockKey → block
-	forgotten table // sessionKey → the time up to which its records are passed over
+	forgotten table // sessionKey or projectKey → the time up to which its records are passed over
 }
 
 func (t *tables) byName() map[string]*table {
@@ -75,9 +76,17 @@ func (t *tables) bind(tx *bolt.Tx) (complete bool) {
 }
 
 func openTables(tx *bolt.Tx) (*tables, error) {
+	file, err := os.Open(Path())
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	if err := checkRoot(file, uint64(tx.Cursor().Bucket().Root()), true); err != nil {
+		return nil, err
+	}
 	t := &tables{}
 	complete, stored := t.bind(tx), 0
-	if err := t.checkTrees(); err != nil {
+	if err := t.checkTrees(file); err != nil {
 		return nil, err
 	}
 	if t.meta.bucket != nil {
@@ -90,7 +99,7 @@ func openTables(tx *bolt.Tx) (*tables, error) {
 	} else if stored != version || !complete {
 		return nil, fmt.Errorf("%w: a table is missing", errDamaged)
 	}
-	_, err := t.meta.load([]byte(generationKey), &t.generation)
+	_, err = t.meta.load([]byte(generationKey), &t.generation)
 	return t, err
 }
 
@@ -113,13 +122,21 @@ func checksum(key, value []byte) uint32 {
 	return crc32.Update(crc32.ChecksumIEEE(key), crc32.IEEETable, value)
 }
 
-func (t table) verified(key, stored []byte) ([]byte, error) {
+func withoutChecksum(key, stored []byte) (value []byte, sound bool) {
 	end := len(stored) - crc32.Size
 	if end < 0 || binary.BigEndian.Uint32(stored[end:]) != checksum(key, stored[:end]) {
+		return nil, false
+	}
+	return stored[:end], true
+}
+
+func (t table) verified(key, stored []byte) ([]byte, error) {
+	value, sound := withoutChecksum(key, stored)
+	if !sound {
 		return nil, fmt.Errorf("%w: a checksum is wrong", errDamaged)
 	}
 	t.owner.touched(len(stored))
-	return stored[:end], nil
+	return value, nil
 }
 
 // get returns nil if there is no such entry. The value is valid until the transaction ends.

@@ -1,0 +1,85 @@
+package index
+
+import (
+	"bytes"
+	"context"
+	"encoding/binary"
+	"fmt"
+	"os"
+	"runtime"
+	"testing"
+	"time"
+)
+
+func TestDeletedSessionsOutlastDamageElsewhere(t *testing.T) {
+	for _, size := range [][2]int{{2, 3}, {60, 600}} { // The tables are inline, or have long entries and take two batches.
+		for name, damage := range map[string]func([]byte){
+			"the first pages": func(b []byte) { clear(b[:2*pageSize]) },
+			"every header": func(b []byte) {
+				for id := range len(b) / pageSize {
+					if page := b[id*pageSize:]; binary.NativeEndian.Uint64(page) == uint64(id) {
+						clear(page[:headerSize])
+					}
+				}
+			},
+			"a session that is still on disk": func(b []byte) { copy(b, bytes.ReplaceAll(b, []byte("of s0."), []byte("of s?."))) },
+		} {
+			t.Run(fmt.Sprint(name, size), func(t *testing.T) {
+				dir := scratch(t)
+				want := fill(t, dir, size[0], size[1])
+				update(t)
+				record(t, dir, "s1", reply("more", 5*time.Hour, 1)) // This leaves earlier forms in free pages.
+				want["s1"]++
+				update(t)
+				for id := range want {
+					if id != "s0" {
+						must(t, os.Remove(dir+"/"+id))
+					}
+				}
+				before, err := Sessions()
+				must(t, err)
+				content, err := os.ReadFile(Path())
+				must(t, err)
+				damage(content)
+				must(t, os.WriteFile(Path(), content, 0o600))
+
+				equal(t, "outputs", outputs(t), want)
+				equal(t, "told", update(t).SetAside != "", true)
+				after, err := Sessions()
+				must(t, err)
+				equal(t, "sessions", after, before)
+			})
+		}
+	}
+}
+
+func TestADamagedLengthInTheListOfTablesAllocatesLittle(t *testing.T) {
+	fill(t, scratch(t), 2, 3)
+	update(t)
+	var root int
+	must(t, view(context.Background(), func(t *tables) error {
+		root = int(t.tx.Cursor().Bucket().Root()) * pageSize
+		return nil
+	}))
+	content, err := os.ReadFile(Path())
+	must(t, err)
+	var elements []int
+	for i := range countOf(content[root:]) {
+		at := root + headerSize + i*elementSize
+		elements = append(elements, at)
+		e := leafElementAt(content, at)
+		if inline := e.key + e.keySize + bucketHeaderSize; inline < e.end() && countOf(content[inline:]) > 0 {
+			elements = append(elements, inline+headerSize)
+		}
+	}
+	for _, at := range elements {
+		damaged := bytes.Clone(content)
+		binary.NativeEndian.PutUint32(damaged[at+elementSize-4:], 1<<28)
+		must(t, os.WriteFile(Path(), damaged, 0o600))
+		var before, after runtime.MemStats
+		runtime.ReadMemStats(&before)
+		equal(t, "told", update(t).SetAside != "", true)
+		runtime.ReadMemStats(&after)
+		equal(t, fmt.Sprint("under 16 MiB with damage at ", at), after.TotalAlloc-before.TotalAlloc < 16<<20, true)
+	}
+}

@@ -40,4 +40,11 @@ func TestBothPanesShowWhatAllAgentsSpentToday(t *testing.T) {
 	pi.Beside().Shows(want)
 	claude.Begin("nothing more", rig.Say("Free.").Using(rig.Usage{Input: 1, Output: 1}))
 	claude.Shows("Free.", want)
+
+	// Once that is counted, nothing but forget gives the monitor a reason to count again.
+	r.Eventually("the last request to be counted", func() bool {
+		return r.Status("--session", claude.SessionID()).Get("spent.today.usd").Num > today
+	})
+	r.Run("agent-hud", "forget", "--all", "--yes")
+	pi.Beside().Lacks(want)
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"agent-hud/history/index"
 	"agent-hud/host/hook"
 	"agent-hud/host/spent"
 	"agent-hud/internal/proc"
@@ -27,6 +28,11 @@ const (
 	lastCountTimeout = 2 * time.Second
 	// clockCheck paces a look at the date, since a timer stands still while the computer sleeps.
 	clockCheck = time.Minute
+)
+
+const (
+	pricesChanged watch.Topics = 1 << iota
+	coverageChanged
 )
 
 // spendCounter keeps the index up to date, and publishes what all agents have used.
@@ -67,7 +73,8 @@ func (c *spendCounter) see(ctx context.Context, sessions []session.Summary) {
 func (c *spendCounter) run(ctx context.Context) {
 	files := watch.New()
 	defer files.Close()
-	files.Watch(1, price.Path())
+	files.Watch(pricesChanged, price.Path())
+	files.Watch(coverageChanged, index.CoveragePath())
 	c.prices, c.unread, c.paces = price.Load(), map[string]bool{}, paces{}
 	c.record.Monitor, _ = proc.Self()
 	defer c.leave(ctx)
@@ -80,8 +87,7 @@ func (c *spendCounter) run(ctx context.Context) {
 		case list := <-c.lists:
 			c.note(list)
 		case <-files.C:
-			files.Take()
-			c.prices, c.stale = price.Load(), true
+			c.noteFiles(files.Take())
 		case <-due.C:
 			c.count(ctx)
 		}
@@ -89,6 +95,16 @@ func (c *spendCounter) run(ctx context.Context) {
 			c.publish()
 			due.Reset(c.nextCount(time.Now()))
 		}
+	}
+}
+
+// noteFiles has the sums made again after a correction of the prices, or after `forget`.
+func (c *spendCounter) noteFiles(changed watch.Topics) {
+	if changed&pricesChanged != 0 {
+		c.prices, c.stale = price.Load(), true
+	}
+	if _, err := os.Stat(index.CoveragePath()); changed&coverageChanged != 0 && err == nil { // A deleted index must stay deleted.
+		c.stale = true
 	}
 }
 

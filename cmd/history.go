@@ -21,7 +21,7 @@ func newHistoryCommand() *cobra.Command {
 		Use:   "history [WORDS]",
 		Short: "Find past sessions, each with the command that resumes it",
 		Long: "List past sessions, newest first, each with the command that resumes it. " +
-			"With WORDS, only those that have them all in their name, project, branch or first prompt.",
+			"With WORDS, only those that have them all in their name, path, branch or first prompt.",
 		Example:           "  agent-hud history\n  agent-hud history shop rounding",
 		ValidArgsFunction: cobra.NoFileCompletions,
 		RunE: func(cmd *cobra.Command, words []string) error {
@@ -36,7 +36,7 @@ func newHistoryCommand() *cobra.Command {
 			case asJSON:
 				return writeJSON(out, found)
 			case len(found) == 0:
-				return printNothingFound(out, "No session has all those words in its name, project, branch or first prompt.", true)
+				return printNothingFound(out, "No session has all those words in its name, path, branch or first prompt.", true)
 			default:
 				_, height, _ := term.GetSize(os.Stdout.Fd())
 				return hud.PrintHistory(out, found, hud.Options{Display: config.Load("").Display}, outputWidth(), height, time.Now())

@@ -82,7 +82,7 @@ func Search(words string, hosts []host.Host, prices *price.Table) ([]Past, error
 }
 
 func matches(s *index.Session, words string) bool {
-	text := strings.ToLower(strings.Join([]string{s.Name, s.Project, s.Branch, s.Prompt}, "\n"))
+	text := strings.ToLower(strings.Join([]string{s.Name, s.Project, s.Dir, s.Branch, s.Prompt}, "\n"))
 	for word := range strings.FieldsSeq(strings.ToLower(words)) {
 		if !strings.Contains(text, word) {
 			return false

@@ -2,10 +2,10 @@ package cmd
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -44,7 +44,9 @@ func newUninstallCommand() *cobra.Command {
 	})
 }
 
-func newWiringCommand(verb, short string, candidates func() []host.Host, plan func(host.Host, host.Installer) ([]host.Step, error)) *cobra.Command {
+type wiringPlan func(host.Host, host.Installer) ([]host.Step, error)
+
+func newWiringCommand(verb, short string, candidates func() []host.Host, plan wiringPlan) *cobra.Command {
 	var dryRun bool
 	cmd := &cobra.Command{
 		Use:       verb + " [HOST]",
@@ -57,36 +59,40 @@ func newWiringCommand(verb, short string, candidates func() []host.Host, plan fu
 			if err != nil {
 				return err
 			}
-			for _, h := range chosen {
-				installer, ok := h.(host.Installer)
-				if !ok {
-					continue
-				}
-				steps, err := plan(h, installer)
-				if err != nil {
-					return fmt.Errorf("changed nothing for %s: %w", h.Name(), err)
-				}
-				if err := runSteps(cmd, h, steps, dryRun); err != nil {
-					return err
-				}
-			}
-			return nil
+			return wireEach(cmd, chosen, plan, dryRun)
 		},
 	}
 	cmd.Flags().BoolVar(&dryRun, "dry-run", false, "print the steps and change nothing")
 	return cmd
 }
 
+// wireEach goes on after a failure, so that one agent's broken settings do not keep the others from being wired.
+func wireEach(cmd *cobra.Command, hosts []host.Host, plan wiringPlan, dryRun bool) error {
+	var failures []error
+	for _, h := range hosts {
+		installer, ok := h.(host.Installer)
+		if !ok {
+			continue
+		}
+		if steps, err := plan(h, installer); err != nil {
+			failures = append(failures, fmt.Errorf("changed nothing for %s: %w", h.Name(), err))
+		} else {
+			failures = append(failures, runSteps(cmd, h, steps, dryRun))
+		}
+	}
+	return errors.Join(failures...)
+}
+
 func chosenHosts(present []host.Host, args []string) ([]host.Host, error) {
-	names := all.Names()
+	names := all.Choice()
 	if len(args) > 0 {
 		if _, err := all.Named(args[0]); err != nil {
 			return nil, err
 		}
-		present, names = slices.DeleteFunc(present, func(h host.Host) bool { return h.Name() != args[0] }), args
+		present, names = slices.DeleteFunc(present, func(h host.Host) bool { return h.Name() != args[0] }), args[0]
 	}
 	if len(present) == 0 {
-		return nil, fmt.Errorf("found no %s on PATH", strings.Join(names, " or "))
+		return nil, fmt.Errorf("found no %s on PATH", names)
 	}
 	return present, nil
 }

@@ -27,7 +27,7 @@ func newRunCommand() *cobra.Command {
 		Short: "Start an agent with the pane beside it",
 		Long: "Start an agent with the pane beside it, changing none of its settings.\n" +
 			"HOST is " + all.Choice() + ". Outside a multiplexer this opens tmux. Every ARG goes to the agent.",
-		Example:   "  agent-hud run claude\n  agent-hud run claude --continue",
+		Example:   "  agent-hud run claude\n  agent-hud run claude --continue\n  agent-hud run codex resume --last",
 		Args:      cobra.ArbitraryArgs,
 		ValidArgs: all.Names(),
 		RunE: func(_ *cobra.Command, args []string) error {

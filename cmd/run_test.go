@@ -3,6 +3,7 @@ package cmd
 import (
 	"bytes"
 	"context"
+	"errors"
 	"io"
 	"os"
 	"os/exec"
@@ -91,6 +92,21 @@ func TestRunAsksForAnInstallationThatIsRequired(t *testing.T) {
 	h.installation.Installed = true
 	if _, err := prepare(t, h, io.Discard); err != nil {
 		t.Errorf("installed: %v", err)
+	}
+}
+
+func TestInstallGoesOnAfterAnAgentFails(t *testing.T) {
+	var out bytes.Buffer
+	install := &cobra.Command{}
+	install.SetOut(&out)
+	failure := errors.New("its settings are broken")
+	next := failure
+	err := wireEach(install, []host.Host{wiredHost{}, wiredHost{}}, func(host.Host, host.Installer) (_ []host.Step, err error) {
+		err, next = next, nil
+		return nil, err
+	}, false)
+	if !errors.Is(err, failure) || out.String() != "other: nothing to do\n" {
+		t.Errorf("printed %q, and failed with %v", &out, err)
 	}
 }
 

@@ -23,7 +23,7 @@ import (
 const listTimeout = 4 * time.Second
 
 // protocolVersions leaves out 2026-07-28. There a server may not ask the user during a call, and
-// the SDK would refuse the initialize that some agents sends after server/discover.
+// the SDK would refuse the initialize that some agents send after server/discover.
 var protocolVersions = []string{"2025-11-25", "2025-06-18", "2025-03-26", "2024-11-05"}
 
 type server struct {

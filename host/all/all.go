@@ -29,8 +29,12 @@ func Names() []string {
 	return names
 }
 
-// Choice joins the names with "or", for messages.
-func Choice() string { return strings.Join(Names(), " or ") }
+// Choice lists the names for a message, as in "a, b or c".
+func Choice() string {
+	names := Names()
+	last := len(names) - 1
+	return strings.Join(names[:last], ", ") + " or " + names[last]
+}
 
 // Named finds an agent by its name.
 func Named(name string) (host.Host, error) {

@@ -99,6 +99,43 @@ func TestHowPisTurnsEnd(t *testing.T) {
 	})
 }
 
+func TestHowPisTurnsEndWithNoHooks(t *testing.T) {
+	onEachPi(t, rig.New, func(t *testing.T, r *rig.Rig, _ bool) {
+		r.Write(r.PiFile("settings.json"), `{"defaultProvider":"mock","defaultModel":"mock-1","retry":{"enabled":false}}`)
+		pi := r.PiRPC("pi")
+		abort := func(prompt, event string, reply rig.Reply) {
+			r.Model.On(prompt, reply)
+			from := len(pi.Lines())
+			pi.Do("prompt", rig.Input{"message": prompt})
+			r.Eventually("the request", func() bool { return len(r.Model.RequestsFor(prompt)) > 0 })
+			pi.Await(from, "type", event)
+			pi.Do("abort", nil)
+			pi.Await(from, "type", "agent_settled")
+		}
+		pi.Ask("too much", rig.PiShell("true"), rig.RateLimit())
+		abort("slow tool", "tool_execution_start", rig.PiShell(r.Latch().Command()))
+		abort("slow reply", "agent_start", rig.Say("Never seen.").After(r.Latch()))
+		pi.Ask("fine")
+		pi.Ask("too much again", rig.RateLimit())
+		session := pi.Do("get_state", nil).Get("sessionFile").Str
+		pi.Quit()
+		want := `["too much","failed"],["slow tool","interrupted"],["slow reply","interrupted"],["fine","done"],["too much again","failed"]`
+		check := func() {
+			t.Helper()
+			if got := hudJSON(r, "report", "too much").Get("turns.#.[prompt,outcome]|@ugly").Raw; got != "["+want+"]" {
+				t.Errorf("turns = %s, want %s", got, want)
+			}
+		}
+		check()
+
+		t.Log("The same once the session goes on with hooks.")
+		r.Model.On("hooked", rig.Say("Done."))
+		r.Run("agent-hud", "run", "pi", "--session", session, "-p", "hooked")
+		want += `,["hooked","done"]`
+		check()
+	})
+}
+
 func TestAPromptTypedDuringATurnStartsNone(t *testing.T) {
 	t.Parallel()
 	r := rig.New(t)

@@ -73,6 +73,18 @@ func (r *reader) lastWords(message host.Fields) {
 	}
 }
 
+// badEnding is how the turn ends if this reply is its last. It is zero unless the reply failed or was aborted.
+func badEnding(message host.Fields) session.Event {
+	// An abort that comes between two requests is recorded as an error of the second.
+	switch why := message.Text("errorMessage"); {
+	case message.Is("stopReason", "aborted"), message.Is("stopReason", "error") && strings.HasSuffix(strings.TrimSuffix(why, "."), " aborted"):
+		return session.Event{Kind: session.TurnEnded, Outcome: session.Interrupted}
+	case message.Is("stopReason", "error"):
+		return session.Event{Kind: session.TurnEnded, Outcome: session.Failed, Text: host.APIError("", why)}
+	}
+	return session.Event{}
+}
+
 func (r *reader) trackGrowth(id, tool, subject string, content []byte) {
 	if r.origin.FromTranscript {
 		r.Growth.Add(id, tool, subject, len(content))

@@ -206,12 +206,7 @@ func (s *liveSession) decodeMessage(message host.Fields) {
 		return
 	}
 	s.model = message.Text("model")
-	switch s.ending = (session.Event{}); message.Text("stopReason") {
-	case "aborted":
-		s.ending.Outcome = session.Interrupted
-	case "error":
-		s.ending.Outcome, s.ending.Text = session.Failed, host.APIError("", message.Text("errorMessage"))
-	}
+	s.ending = badEnding(message)
 	s.lastWords(message)
 	s.countIfNoFile("", message.Object("usage"))
 }

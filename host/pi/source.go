@@ -19,6 +19,8 @@ type source struct {
 	lines host.Indexer
 	// forHistory leaves out what the index of past sessions does not need.
 	forHistory bool
+	// hooked is set if the extension tells when turns end.
+	hooked bool
 }
 
 type progress struct {
@@ -26,6 +28,8 @@ type progress struct {
 	Model    string // the latest, which a compaction does not name
 	History  *history
 	Prompted bool
+	// Ending is the end of the turn if pi does not try again after its latest reply, which failed or was aborted.
+	Ending *session.Event
 }
 
 // NewSource implements host.Host. The prices are for the requests that pi has none for.
@@ -34,7 +38,7 @@ func (Host) NewSource(rec registry.Record, prices *price.Table) host.Source {
 }
 
 func newSource(rec registry.Record, prices *price.Table) *source {
-	s := &source{reader: newReader(rec, true)}
+	s := &source{reader: newReader(rec, true), hooked: rec.Process.PID != 0}
 	s.History, s.prices = &s.history, func() *price.Table { return prices }
 	if filepath.IsAbs(rec.Transcript) {
 		s.Tail.Path = rec.Transcript
@@ -95,6 +99,7 @@ func (s *source) decode(raw []byte) {
 func (s *source) message(id string, message host.Fields) {
 	switch message.Text("role") {
 	case "user":
+		s.endTurn()
 		if !s.forHistory || !s.Prompted {
 			s.Prompted = true
 			s.prompt(id, message)
@@ -106,6 +111,7 @@ func (s *source) message(id string, message host.Fields) {
 			return
 		}
 		s.lastWords(message)
+		s.noteEnding(message)
 		for _, use := range message.Objects("content") {
 			if use.Text("type") == "toolCall" {
 				s.started(use)
@@ -116,5 +122,24 @@ func (s *source) message(id string, message host.Fields) {
 			s.ended(message)
 		}
 		s.spend(id, "", message.Text("toolName"), message.Object("usage"))
+	}
+}
+
+// noteEnding holds a bad end back until the next prompt confirms it, or a live session would fail at each retry.
+func (s *source) noteEnding(reply host.Fields) {
+	s.Ending = nil
+	if e := badEnding(reply); e.Kind != "" {
+		e.At, e.Text = s.origin.At, session.Preview(e.Text)
+		s.Ending = &e
+	}
+	if !s.hooked {
+		s.endTurn()
+	}
+}
+
+func (s *source) endTurn() {
+	if s.Ending != nil {
+		s.emit(*s.Ending)
+		s.Ending = nil
 	}
 }

@@ -2,6 +2,7 @@ package host
 
 import (
 	"agent-hud/internal/registry"
+	"agent-hud/session"
 	"agent-hud/session/price"
 )
 
@@ -18,6 +19,16 @@ type Historian interface {
 	NewHistorySource(rec registry.Record, prices *price.Table) Source
 	// ResumeCommand is the command line that resumes a session, when it is run in rec.Dir.
 	ResumeCommand(rec registry.Record) []string
+}
+
+// InHistory reports whether the index needs a kind of event.
+func InHistory(kind session.Kind) bool {
+	switch kind {
+	case session.Replied, session.Forked, session.Located, session.Named, session.Titled, session.Prompted:
+		return true
+	default:
+		return false
+	}
 }
 
 // Account is the variables that lead an agent to one set of records.

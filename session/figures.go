@@ -2,6 +2,7 @@ package session
 
 import (
 	"math"
+	"slices"
 	"time"
 )
 
@@ -91,6 +92,14 @@ func (l *figuresLog) apply(e Event) {
 	if q.supersedes(*kept) {
 		*kept = q
 	}
+}
+
+// limits are the live ones, unless the host tells of them only in its record.
+func (l *figuresLog) limits() []Limit {
+	if l.Live.At.IsZero() {
+		return slices.Clone(l.FromTranscript.Limits)
+	}
+	return slices.Clone(l.Live.Limits)
 }
 
 // HostTotal is the host's own total for a session.

@@ -137,7 +137,7 @@ func (s *State) Summary() Summary {
 		Compactions: s.Compactions.count(),
 		Context:     s.Context.summary(s.Figures.Live.Figures),
 		HostTotal:   s.Figures.hostTotal(&s.Spending, &s.Inherited),
-		Limits:      slices.Clone(s.Figures.Live.Limits),
+		Limits:      s.Figures.limits(),
 		CacheUntil:  s.Figures.Live.CacheUntil,
 		Todos:       s.Todos.summary(),
 		Files:       s.Tools.changedFiles(),

@@ -58,7 +58,7 @@ type Summary struct {
 	// Inherited is what the history that a fork began with had cost. It is not in Usage or Cost.
 	Inherited *Spending `json:"inherited,omitempty"`
 
-	// Limits and CacheUntil are known only from the host's status line.
+	// Limits and CacheUntil are known only from the host's own figures.
 	Limits     []Limit   `json:"limits,omitempty"`
 	CacheUntil time.Time `json:"cache_until,omitzero"`
 

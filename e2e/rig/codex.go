@@ -22,10 +22,11 @@ func readResponses(req *http.Request, body gjson.Result) (Request, []message) {
 	for _, item := range body.Get("input").Array() {
 		if item.Get("role").Str == "assistant" || strings.HasSuffix(item.Get("type").Str, "_call") {
 			conversation = append(conversation, message{isReply: true})
-		} else if item.Get("role").Str != "developer" {
+		} else if task := item.Get(`content.#(type=="encrypted_content").encrypted_content`); task.Exists() {
+			conversation = append(conversation, message{text: task.Str}) // a subagent's
+		} else if item.Get("role").Str == "user" {
 			for _, text := range userTexts(item) {
-				// A subagent's task is the last line of a longer message.
-				conversation = append(conversation, message{text: text[strings.LastIndexByte(text, '\n')+1:]})
+				conversation = append(conversation, message{text: text})
 			}
 		}
 	}

@@ -3,12 +3,10 @@ package claude
 import (
 	"encoding/json"
 	"errors"
-	"fmt"
 	"io"
 	"strings"
 	"time"
 
-	"agent-hud/fifo"
 	"agent-hud/host"
 	"agent-hud/session"
 )
@@ -39,18 +37,11 @@ const commandEvent = "UserPromptExpansion"
 // DecodeHook implements host.Host. Claude Code starts a process for each payload.
 func (Host) DecodeHook(in io.Reader, out io.Writer, now func() time.Time, handle func(host.Message)) error {
 	at := now()
-	raw, err := io.ReadAll(io.LimitReader(in, fifo.LineLimit+1))
-	switch {
-	case err != nil:
+	fields, err := host.ReadPayload(in)
+	if err != nil {
 		return err
-	case len(raw) > fifo.LineLimit:
-		// Closing early would fail the agent's write, which it shows as an error.
-		_, _ = io.Copy(io.Discard, in)
-		return fmt.Errorf("skipped a payload over %d MiB", fifo.LineLimit>>20)
-	case !json.Valid(raw):
-		return errors.New("the payload is not JSON")
 	}
-	p := payload{Fields: host.FieldsOf(raw)}
+	p := payload{Fields: fields}
 	p.Session, p.Subagent = p.Text("session_id"), p.Text("agent_id")
 	if p.Session == "" {
 		return errors.New("the payload names no session")
@@ -71,14 +62,7 @@ func (p *payload) reply(event string, text host.Injection) map[string]any {
 		// Blocking the command shows the reason to the user, and keeps it from the model.
 		return map[string]any{"decision": "block", "reason": text.User}
 	}
-	reply := map[string]any{}
-	if text.Model != "" {
-		reply["hookSpecificOutput"] = map[string]string{"hookEventName": event, "additionalContext": text.Model}
-	}
-	if text.User != "" {
-		reply["systemMessage"] = text.User
-	}
-	return reply
+	return host.ContextReply(event, text)
 }
 
 // payload is one hook payload and the Message being decoded from it.

@@ -5,6 +5,7 @@ import (
 
 	"github.com/kballard/go-shellquote"
 
+	"agent-hud/host"
 	"agent-hud/internal/binary"
 )
 
@@ -12,21 +13,17 @@ import (
 // succeed: it may be missing or half written, and a Go runtime that gets no thread or memory exits 2 before
 // main. To Claude Code that status means "block this tool" or "drop this prompt".
 
-// alwaysSucceed starts a script that is silent on stderr and exits 0, unless it ends with `trap - EXIT`.
-// Only a trap holds when the shell itself cannot fork. It drains the input, or the agent's write would fail.
-const alwaysSucceed = `exec 2>/dev/null; trap 'command -v cat >/dev/null && exec cat >/dev/null; exit 0' EXIT; trap exit HUP INT QUIT TERM; `
-
 // hookCommand is the command for every hook. It is not given as /bin/sh with args: a version that knows no
 // args would hand the payload to that shell as its script. Those versions set no CLAUDE_PID either.
 func hookCommand() string {
-	return shellquote.Join("set", "--", binary.HookPath()) + "; " + alwaysSucceed +
+	return shellquote.Join("set", "--", binary.HookPath()) + "; " + host.AlwaysSucceed +
 		`test -s "$1" && CLAUDE_PID=${CLAUDE_PID:-$PPID} "$1" hook claude && trap - EXIT`
 }
 
 // In the scripts for the status line, $0 is our program and $1 the user's own command.
 const (
 	// ourLineScript prints our status line.
-	ourLineScript = alwaysSucceed + `"$0" statusline && trap - EXIT`
+	ourLineScript = host.AlwaysSucceed + `"$0" statusline && trap - EXIT`
 	// tapScript gives the input to our program. Whatever comes of that, the user's command then
 	// replaces the shell, with a copy of the input.
 	tapScript = `trap 'exec sh -c "$1"' EXIT; { hud_input=$(cat) && exec <<END && "$0" statusline <<END; } >/dev/null 2>&1

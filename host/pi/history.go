@@ -95,10 +95,8 @@ func (Host) NewHistorySource(rec registry.Record, prices *price.Table) host.Sour
 
 func (h historySource) Read(emit func(session.Event)) (more bool, err error) {
 	return h.source.Read(func(e session.Event) {
-		switch e.Kind {
-		case session.Replied, session.Forked, session.Located, session.Named, session.Prompted:
+		if host.InHistory(e.Kind) {
 			emit(e)
-		default:
 		}
 	})
 }

@@ -10,11 +10,8 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
-	"path/filepath"
 	"strings"
 	"unicode/utf16"
-
-	"github.com/google/renameio/v2"
 
 	"agent-hud/internal/regular"
 )
@@ -33,7 +30,6 @@ type File struct {
 	Existed bool
 
 	path            string
-	mode            fs.FileMode
 	hasBOM, isUTF16 bool
 	text            string // valid JSON, without the mark
 }
@@ -41,11 +37,10 @@ type File struct {
 // Read loads the object at path. A missing or empty file is an empty object.
 func Read(path string) (*File, error) {
 	if _, err := os.Lstat(path); errors.Is(err, fs.ErrNotExist) {
-		f := &File{path: path, mode: 0o600}
+		f := &File{path: path}
 		return f, f.parse(nil)
 	}
-	info, err := os.Stat(path)
-	if err != nil {
+	if _, err := os.Stat(path); err != nil {
 		return nil, fmt.Errorf("%s is a broken link, or out of reach: %w", path, err)
 	}
 	content, err := regular.Read(path, maxSize)
@@ -54,7 +49,7 @@ func Read(path string) (*File, error) {
 	} else if err != nil {
 		return nil, err
 	}
-	f := &File{Existed: true, path: path, mode: info.Mode().Perm()}
+	f := &File{Existed: true, path: path}
 	if err := f.parse(content); err != nil {
 		return nil, fmt.Errorf("%s is %w", path, err)
 	}
@@ -112,12 +107,5 @@ func (f *File) Write() error {
 	if len(content) > maxSize {
 		return fmt.Errorf("%s would grow past %d MiB, and no longer be read", path, maxSize>>20)
 	}
-	if target, err := filepath.EvalSymlinks(path); err == nil {
-		path = target
-	}
-	dir := filepath.Dir(path)
-	if err := os.MkdirAll(dir, 0o700); err != nil {
-		return err
-	}
-	return renameio.WriteFile(path, content, f.mode, renameio.WithStaticPermissions(f.mode), renameio.WithTempDir(dir))
+	return regular.Replace(path, content)
 }

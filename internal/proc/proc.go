@@ -33,6 +33,8 @@ type ID struct {
 	Start uint64 `json:"start"`
 	// Namespace is the PID namespace in which PID has its meaning.
 	Namespace uint64 `json:"ns"`
+	// Part tells apart the agents that one server runs. Each lives as long as the process.
+	Part uint64 `json:"part,omitempty"`
 }
 
 type info struct {
@@ -46,18 +48,23 @@ func Of(pid int) (ID, error) {
 	if err != nil {
 		return ID{}, fmt.Errorf("process %d: %w", pid, err)
 	}
-	return ID{pid, in.start, ownNamespace()}, nil
+	return ID{PID: pid, Start: in.start, Namespace: ownNamespace()}, nil
 }
 
 // Self identifies the calling process.
 func Self() (ID, error) { return Of(os.Getpid()) }
 
-func (id ID) String() string { return fmt.Sprintf("%d-%d-%d", id.PID, id.Start, id.Namespace) }
+func (id ID) String() string {
+	if id.Part != 0 {
+		return fmt.Sprintf("%d-%d-%d-%d", id.PID, id.Start, id.Namespace, id.Part)
+	}
+	return fmt.Sprintf("%d-%d-%d", id.PID, id.Start, id.Namespace)
+}
 
 // Parse is the reverse of String. Other text gives an ID that is Gone.
 func Parse(text string) ID {
 	id := ID{Namespace: ownNamespace()} // The first release wrote none.
-	_, _ = fmt.Sscanf(text, "%d-%d-%d", &id.PID, &id.Start, &id.Namespace)
+	_, _ = fmt.Sscanf(text, "%d-%d-%d-%d", &id.PID, &id.Start, &id.Namespace, &id.Part)
 	return id
 }
 

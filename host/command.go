@@ -1,0 +1,44 @@
+package host
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+
+	"agent-hud/fifo"
+)
+
+// This file is for agents that run a command for each event, with a JSON payload on its input.
+
+// AlwaysSucceed starts a script that is silent on stderr and exits 0, unless it ends with `trap - EXIT`.
+// Only a trap holds when the shell itself cannot fork. It drains the input, or the agent's write would fail.
+const AlwaysSucceed = `exec 2>/dev/null; trap 'command -v cat >/dev/null && exec cat >/dev/null; exit 0' EXIT; trap exit HUP INT QUIT TERM; `
+
+// ReadPayload reads such a command's whole input.
+func ReadPayload(in io.Reader) (Fields, error) {
+	raw, err := io.ReadAll(io.LimitReader(in, fifo.LineLimit+1))
+	switch {
+	case err != nil:
+		return Fields{}, err
+	case len(raw) > fifo.LineLimit:
+		// Closing early would fail the agent's write, which it shows as an error.
+		_, _ = io.Copy(io.Discard, in)
+		return Fields{}, fmt.Errorf("skipped a payload over %d MiB", fifo.LineLimit>>20)
+	case !json.Valid(raw):
+		return Fields{}, errors.New("the payload is not JSON")
+	}
+	return FieldsOf(raw), nil
+}
+
+// ContextReply is the JSON with which the hook for an event gives text to the model and the user.
+func ContextReply(event string, text Injection) map[string]any {
+	reply := map[string]any{}
+	if text.Model != "" {
+		reply["hookSpecificOutput"] = map[string]string{"hookEventName": event, "additionalContext": text.Model}
+	}
+	if text.User != "" {
+		reply["systemMessage"] = text.User
+	}
+	return reply
+}

@@ -25,6 +25,8 @@ const (
 	lockRetry   = 2 * time.Millisecond
 	// growthStep replaces bbolt's, which doubles the file.
 	growthStep = 32 << 10
+	// growthLimit is far more than one transaction adds. It stops a damaged length that checkPages has not seen yet.
+	growthLimit = 64 << 20
 )
 
 // ErrBusy means that another process has kept the index locked for too long.
@@ -113,6 +115,7 @@ func open(file fs.FileInfo, writable bool, do func(*tables) error) (err error) {
 		return asDamage(err)
 	}
 	defer db.Close()
+	db.MaxSize = int(file.Size()) + growthLimit
 	tx, err := db.Begin(writable)
 	if err != nil {
 		return err
@@ -131,7 +134,10 @@ func open(file fs.FileInfo, writable bool, do func(*tables) error) (err error) {
 	if err != nil || !t.changed {
 		return err
 	}
-	return tx.Commit()
+	if err = tx.Commit(); errors.Is(err, bolterrors.ErrMaxSizeReached) {
+		return asDamage(err)
+	}
+	return err
 }
 
 func openBolt(path string, writable bool) (*bolt.DB, error) {

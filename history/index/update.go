@@ -18,6 +18,8 @@ const (
 	// the memory, the time that others wait, and the work that a kill undoes.
 	batchLimit    = 32 << 10
 	batchInterval = 2 * time.Second
+	// sessionWeight is what a session's other entries count for, in requests.
+	sessionWeight = 32
 	// readerLimit bounds the memory on a machine with many cores.
 	readerLimit = 8
 )
@@ -102,7 +104,7 @@ func (u *updater) readAll(ctx context.Context, jobs []*job) error {
 			u.problems = append(u.problems, fmt.Errorf("%s session %s: %w", r.job.Host, r.job.ID, r.problem))
 		}
 		if r.news || r.stamp != 0 {
-			batch, size = append(batch, r), size+len(r.requests)
+			batch, size = append(batch, r), size+sessionWeight+len(r.requests)
 		}
 		if size >= batchLimit || time.Since(began) > batchInterval {
 			if err := u.commit(ctx, batch); err != nil {

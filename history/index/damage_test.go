@@ -4,11 +4,14 @@ import (
 	"bytes"
 	"context"
 	"encoding/binary"
+	"errors"
 	"fmt"
 	"os"
 	"runtime"
 	"testing"
 	"time"
+
+	bolterrors "go.etcd.io/bbolt/errors"
 )
 
 func TestDeletedSessionsOutlastDamageElsewhere(t *testing.T) {
@@ -82,4 +85,25 @@ func TestADamagedLengthInTheListOfTablesAllocatesLittle(t *testing.T) {
 		runtime.ReadMemStats(&after)
 		equal(t, fmt.Sprint("under 16 MiB with damage at ", at), after.TotalAlloc-before.TotalAlloc < 16<<20, true)
 	}
+}
+
+func TestADamagedLengthBetweenChecksIsNotWritten(t *testing.T) {
+	scratch(t)
+	lastCheck.Store(time.Now().Unix())
+	var leaf int64
+	save := func(key string, value []byte) error {
+		return change(context.Background(), func(t *tables) error {
+			leaf = int64(t.accounts.bucket.Root()) * pageSize
+			return t.accounts.put([]byte(key), value)
+		})
+	}
+	must(t, change(context.Background(), func(t *tables) error { return t.meta.put([]byte("ballast"), make([]byte, largeSize)) }))
+	must(t, save("a", make([]byte, pageSize/2))) // The table gets a page of its own.
+	must(t, save("a", make([]byte, pageSize/2)))
+	file, err := os.OpenFile(Path(), os.O_WRONLY, 0)
+	must(t, err)
+	defer file.Close()
+	_, err = file.WriteAt(binary.NativeEndian.AppendUint32(nil, 2*growthLimit), leaf+headerSize+elementSize-4)
+	must(t, err)
+	equal(t, "refused before the write", errors.Is(save("b", nil), bolterrors.ErrMaxSizeReached), true)
 }

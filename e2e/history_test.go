@@ -12,6 +12,19 @@ import (
 	"agent-hud/e2e/rig"
 )
 
+func TestASessionOfARemovedWorktreeIsResumedInItsProject(t *testing.T) {
+	t.Parallel()
+	r := rig.New(t)
+	r.Model.On("start", rig.Say("Started."))
+	r.Run("sh", "-c", "git worktree add -q ../side && (cd ../side && claude -p start) && agent-hud usage && git worktree remove --force ../side")
+	resume := gjson.Parse(r.Run("agent-hud", "history", "--json")).Get("0.resume").Str
+	r.Model.On("go on", rig.Say("Gone on."))
+	r.Run("sh", "-c", "cd / && "+resume+" -p 'go on'")
+	if sent := r.Model.RequestsFor("go on"); len(sent) != 1 || sent[0].Count("Started.") != 1 {
+		t.Errorf("%s did not resume the session: %v", resume, sent)
+	}
+}
+
 func TestHistoryWithNothingInstalled(t *testing.T) {
 	t.Parallel()
 	r := rig.New(t)

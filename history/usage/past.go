@@ -2,7 +2,10 @@ package usage
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
+	"io/fs"
+	"os"
 	"slices"
 	"strings"
 	"time"
@@ -106,9 +109,19 @@ func resumeLine(s *index.Session, hosts []host.Host) string {
 		words = append(words, shellWord(word))
 	}
 	if s.Dir != "" && words != nil {
-		words = append([]string{"cd", shellWord(s.Dir), "&&"}, words...)
+		words = append([]string{"cd", shellWord(resumeDir(s)), "&&"}, words...)
 	}
 	return strings.Join(words, " ")
+}
+
+// resumeDir is the session's directory, or its project once that is gone, as a worktree soon is.
+func resumeDir(s *index.Session) string {
+	if _, err := os.Stat(s.Dir); errors.Is(err, fs.ErrNotExist) {
+		if _, err := os.Stat(s.Project); err == nil {
+			return s.Project
+		}
+	}
+	return s.Dir
 }
 
 // shellWord quotes a word for a shell. Characters that a terminal would not show are spelled out, so that what is

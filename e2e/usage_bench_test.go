@@ -21,6 +21,8 @@ type pastAccount struct {
 	b        *testing.B
 	r        *rig.Rig
 	sessions []*workday.Session
+	// report is the arguments for ccusage.
+	report []string
 }
 
 func newPastAccount(b *testing.B, count int, write func(*workday.Session, io.Writer, int) error) pastAccount {
@@ -31,7 +33,7 @@ func newPastAccount(b *testing.B, count int, write func(*workday.Session, io.Wri
 		b.Fatal(err)
 	}
 	r.Run("sync", "-f", r.Home) // Otherwise the index's first commit would wait for all of these to be written.
-	return pastAccount{account, b, r, sessions}
+	return pastAccount{account, b, r, sessions, []string{"daily"}}
 }
 
 func (a pastAccount) run(name string, args ...string) (used cost, output string) {
@@ -53,7 +55,7 @@ func (a pastAccount) compare(b *testing.B, prepare func(n int) error) {
 		used, ours = a.run("agent-hud", "usage", "--json")
 		return used
 	}, func(int) cost {
-		used, theirs := a.run(ccusage(), "daily", "--offline", "--json")
+		used, theirs := a.run(ccusage(), append(a.report, "--offline", "--json")...)
 		wantSameDays(b, tokensByDay(ours), ccusageByDay(theirs))
 		return used
 	})
@@ -95,6 +97,18 @@ func BenchmarkUsage(b *testing.B) {
 			})
 		})
 	}
+	b.Run("codex", func(b *testing.B) {
+		r := rig.New(b)
+		account := workday.Account{Dir: r.Home + "/.codex", Start: time.Now().UTC().AddDate(0, 0, -61), Days: 60}
+		if err := account.FillCodex(500, 500*megabyte); err != nil {
+			b.Fatal(err)
+		}
+		r.Run("sync", "-f", r.Home)
+		b.Run("first", func(b *testing.B) {
+			a := pastAccount{r: r, report: []string{"codex", "daily"}}
+			a.compare(b, func(int) error { return os.RemoveAll(indexDir(r)) })
+		})
+	})
 }
 
 // BenchmarkUsageMemory gives the peak of a first `usage`, and of a later one, over 5 GB of short lines in 5,000 sessions.

@@ -78,16 +78,16 @@ var Codex = Driver{
 	Consent: func(r *Rig) {
 		r.t.Helper()
 		p := r.Terminal()
-		p.Run("codex; exit")
+		p.Run("codex; echo Exited: $?")
 		p.TrustCodexHooks()
 		enterInCodex(p, "/quit")
-		p.Closes()
+		p.Shows("Exited: 0")
 	},
 	Headless: func(prompt, resume string) []string {
 		if resume != "" {
-			return []string{"exec", "resume", resume, prompt}
+			return []string{"exec", "--ignore-rules", "resume", resume, prompt}
 		}
-		return []string{"exec", prompt}
+		return []string{"exec", "--ignore-rules", prompt}
 	},
 	Start: func(p *Pane, line string) {
 		p.r.t.Helper()
@@ -101,7 +101,7 @@ var Codex = Driver{
 		p.Shows(question)
 		p.pressUntilGone("y", question)
 	},
-	NewSession: "/new",
+	NewSession: "/clear",
 	Exit:       "/quit",
 	Shell:      func(command string) Reply { return CodexTool("exec_command", Input{"cmd": command, "login": false}) },
 	Guarded:    func(command string) Reply { return CodexTool("exec_command", Input{"cmd": command, "login": false}) },

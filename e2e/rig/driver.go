@@ -34,4 +34,5 @@ type Driver struct {
 var Drivers = []Driver{
 	claudeDriver,
 	piDriver,
+	Codex,
 }

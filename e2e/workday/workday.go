@@ -1,4 +1,4 @@
-// Package workday writes Claude Code transcripts like those of a working day, for benchmarks.
+// Package workday writes Claude Code transcripts and Codex rollouts like those of a working day, for benchmarks.
 // 50 MB hold about 1,200 prompts, 3,300 commands and 3,200 edits, reads and searches.
 package workday
 

@@ -9,6 +9,7 @@ import (
 
 	"agent-hud/host"
 	"agent-hud/host/claude"
+	"agent-hud/host/codex"
 	"agent-hud/host/pi"
 )
 
@@ -17,6 +18,7 @@ func Hosts() []host.Host {
 	return []host.Host{
 		claude.Host{},
 		pi.Host{},
+		codex.Host{},
 	}
 }
 

@@ -1,0 +1,78 @@
+package codex
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"path/filepath"
+
+	"agent-hud/fifo"
+	"agent-hud/host"
+	"agent-hud/internal/registry"
+	"agent-hud/internal/regular"
+	"agent-hud/session/price"
+)
+
+// Accounts implements host.Historian.
+func (Host) Accounts(env map[string]string) (accounts []host.Account) {
+	envs := []map[string]string{env}
+	if env == nil {
+		envs = []map[string]string{environment(), host.PickEnv("HOME")}
+	}
+	for _, env := range envs {
+		accounts = host.AddAccount(accounts, host.Account{homeEnv: host.RealDir(codexHome(env))})
+	}
+	return accounts
+}
+
+// PastSessions implements host.Historian. A subagent's rollout is listed too, under its session's id,
+// since its parent's need not name it.
+func (h Host) PastSessions(account host.Account) (sessions []host.PastSession, err error) {
+	home := codexHome(account)
+	current, err := rolloutsIn(filepath.Join(home, sessionsDir), 3)
+	archived, archiveErr := rolloutsIn(filepath.Join(home, archiveDir), 0)
+	titles := titleStamps(home)
+	for _, path := range append(current, archived...) {
+		if stamp := host.Stamp(path); stamp != 0 {
+			rec := registry.Record{ID: cmp.Or(headerOf(path, "session_id"), threadOf(path)), Host: h.Name(), Transcript: path, Env: account}
+			sessions = append(sessions, host.PastSession{Record: rec, Stamp: stamp + titles[threadOf(path)]})
+		}
+	}
+	return sessions, errors.Join(err, archiveErr)
+}
+
+// rolloutsIn lists the rollouts in dir, and in the directories down to depth below it.
+func rolloutsIn(dir string, depth int) (paths []string, err error) {
+	entries, err := host.ListDir(dir)
+	for _, entry := range entries {
+		if path := filepath.Join(dir, entry.Name()); depth > 0 && host.IsDir(dir, entry) {
+			more, listErr := rolloutsIn(path, depth-1)
+			paths, err = append(paths, more...), errors.Join(err, listErr)
+		} else if threadOf(path) != "" {
+			paths = append(paths, path)
+		}
+	}
+	return paths, err
+}
+
+// titleStamps has a number for each thread that changes with its name.
+func titleStamps(home string) map[string]uint64 {
+	stamps := map[string]uint64{}
+	titles, _ := regular.Read(filepath.Join(home, titlesFile), fifo.LineLimit)
+	for line := range bytes.Lines(titles) {
+		stamps[string(host.Leading(line, "id"))] = host.Hash(line)
+	}
+	return stamps
+}
+
+// NewHistorySource implements host.Historian.
+func (Host) NewHistorySource(rec registry.Record, prices *price.Table) host.Source {
+	s := newSource(rec, prices)
+	s.forHistory = true
+	return s
+}
+
+// ResumeCommand implements host.Historian.
+func (h Host) ResumeCommand(rec registry.Record) []string {
+	return host.InAccount(homeEnv, codexHome(rec.Env), codexHome(host.PickEnv("HOME")), h.Name(), "resume", rec.ID)
+}

@@ -5,6 +5,7 @@ import (
 	"os"
 
 	"agent-hud/cmd"
+	_ "agent-hud/internal/sqlite/engine" // Here, so that few test programs link it.
 )
 
 func main() { os.Exit(cmd.Main(os.Args[1:])) }

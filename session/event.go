@@ -92,6 +92,8 @@ type Event struct {
 
 	// Took is a call's own time, without the wait for permission.
 	Took time.Duration `json:"took,omitempty"`
+	// OmitsSome says that the host records only some of its requests, so a sum with this Cost is an estimate.
+	OmitsSome bool `json:"omits_some,omitempty"`
 	// Tentative marks an end of a turn that one of the user's hooks may yet refuse.
 	Tentative bool `json:"tentative,omitempty"`
 	// UnlistedAgents says that RunningAgents has a team or a workflow, whose agents it does not name.

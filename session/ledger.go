@@ -70,7 +70,7 @@ func (l *ledger) add(e Event) {
 		account.Requests[old.Pricing]--
 	}
 	entry := requestCost{int32(e.Usage.Input), int32(e.Usage.Output), int32(e.Usage.CacheRead), int32(e.Usage.CacheWrite), 0, l.open(key), place, unpriced}
-	if e.Cost != nil && e.HostPriced {
+	if e.Cost != nil && e.HostPriced && !e.OmitsSome {
 		entry.Cost, entry.Pricing = *e.Cost, pricedByHost
 	} else if e.Cost != nil {
 		entry.Cost, entry.Pricing = *e.Cost, pricedByUs

@@ -18,6 +18,7 @@ var allowedModules = []string{
 	"github.com/pelletier/go-toml/v2",
 	"github.com/rogpeppe/go-internal", // for diff, which sets nothing up
 	"github.com/tidwall/gjson",
+	"github.com/tidwall/jsonc",
 	"github.com/tidwall/match",
 	"github.com/tidwall/pretty",
 	"golang.org/x/sys",

@@ -35,4 +35,5 @@ var Drivers = []Driver{
 	claudeDriver,
 	piDriver,
 	Codex,
+	OpenCode,
 }

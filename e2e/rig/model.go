@@ -36,6 +36,7 @@ type api struct {
 
 var apis = []api{
 	anthropic,
+	chatCompletions,
 	responses,
 }
 

@@ -10,6 +10,7 @@ import (
 	"agent-hud/host"
 	"agent-hud/host/claude"
 	"agent-hud/host/codex"
+	"agent-hud/host/opencode"
 	"agent-hud/host/pi"
 )
 
@@ -19,6 +20,7 @@ func Hosts() []host.Host {
 		claude.Host{},
 		pi.Host{},
 		codex.Host{},
+		opencode.Host{},
 	}
 }
 

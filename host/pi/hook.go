@@ -120,7 +120,7 @@ func (c *connection) newSession(start host.Fields) *liveSession {
 	if start.Get("wired").Bool() {
 		rec.Env[wiredMark] = "1"
 	}
-	skills, err := skillsDir(workspace.Root(rec.Dir))
+	skills, err := host.SkillsDir(Host{}, workspace.Root(rec.Dir))
 	store.Log("pi", err)
 	return &liveSession{
 		reader: newReader(rec, false),

@@ -4,7 +4,7 @@ import { readFileSync, statSync } from "node:fs";
 import { homedir } from "node:os";
 import { delimiter, dirname, resolve } from "node:path";
 import type { ExtensionAPI, ExtensionContext, ToolDefinition } from "@earendil-works/pi-coding-agent";
-import { BINARY, type Line, Link } from "./link.ts";
+import { BINARY, type Line, Link } from "../../link.ts";
 
 /** Timeouts in ms: for the hook program to start, for /cgc, and for a tool call. */
 const START_TIMEOUT = 1500;
@@ -60,7 +60,7 @@ export default async function agentHud(pi: ExtensionAPI): Promise<void> {
 }
 
 function createShared(): Shared {
-	const link = new Link();
+	const link = new Link("pi");
 	process.once("exit", () => link.close());
 	process.env.PATH = `${process.env.PATH ?? ""}${delimiter}${dirname(BINARY)}`; // The card tells the model to run agent-hud.
 	return { link, registered: new WeakSet(), owner: import.meta.url };

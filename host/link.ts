@@ -1,4 +1,4 @@
-// The connection to the hook program, a child process: JSON lines each way. Nothing here throws, or keeps pi alive.
+// The connection to the hook program, a child process: JSON lines each way. Nothing here throws, or keeps the agent alive.
 
 import { type ChildProcess, spawn } from "node:child_process";
 import type { Socket } from "node:net";
@@ -22,13 +22,15 @@ export class Link {
 	/** Set when the child misses a deadline, and cleared by its next line. */
 	private unresponsive = false;
 
+	constructor(private readonly host: string) {}
+
 	/** Starts the child, and reports whether that was needed. */
 	open(): boolean {
 		if (this.child) return false;
-		const child = spawn(BINARY, ["hook", "pi"], {
+		const child = spawn(BINARY, ["hook", this.host], {
 			stdio: ["pipe", "pipe", "ignore"],
 			env: { ...process.env, COLUMNS: String(process.stdout.columns) },
-			detached: true, // or a hang-up would take pi's last events with it
+			detached: true, // or a hang-up would take the agent's last events with it
 		});
 		const onLost = (): void => {
 			if (this.child !== child) return;
@@ -36,7 +38,8 @@ export class Link {
 			for (const settle of this.pending.values()) settle();
 		};
 		child.on("error", onLost).on("exit", onLost).unref();
-		for (const stream of [child.stdin, child.stdout]) (stream as Socket).on("error", onLost).unref();
+		// Under Bun these are not sockets, and may have no unref.
+		for (const stream of [child.stdin, child.stdout]) (stream.on("error", onLost) as Partial<Socket>).unref?.();
 		createInterface({ input: child.stdout }).on("error", onLost).on("line", (text) => this.receive(text));
 		this.child = child;
 		return true;
@@ -75,7 +78,7 @@ export class Link {
 
 	/** Flushes the last lines. A healthy child exits when its input closes; a stuck one is killed. */
 	close(): void {
-		this.child?.stdin?.uncork();
+		this.child?.stdin?.end();
 		if (this.unresponsive) this.child?.kill("SIGKILL");
 	}
 

@@ -115,8 +115,12 @@ var OpenCode = Driver{
 			lines := strings.Split(above, "\n")
 			return found && strings.Contains(strings.Join(lines[max(0, len(lines)-5):], "\n"), text)
 		}
-		p.Type(text)
-		p.r.Eventually(text+" in the input box", inBox)
+		// What is typed while OpenCode changes its view is lost.
+		p.r.Eventually(text+" in the input box", func() bool {
+			p.Press("C-u")
+			p.Type(text)
+			return poll(10*time.Second, inBox)
+		})
 		p.r.Eventually(text+" to be taken", func() bool {
 			p.Press("Enter")
 			return poll(10*time.Second, func() bool { return !inBox() })

@@ -16,7 +16,6 @@ import (
 	"agent-hud/internal/registry"
 	"agent-hud/session"
 	"agent-hud/session/price"
-	"agent-hud/terminal"
 )
 
 // connection is our end of the pipes to the plugin. It lasts as long as OpenCode serves one directory.
@@ -69,7 +68,9 @@ func (c *connection) receive(line host.Fields, at time.Time) {
 	case "session":
 		c.parents[id] = line.Text("parent")
 	case "dispose":
-		c.leave(host.Exit, at)
+		for _, s := range c.sessions {
+			c.close(s, host.Exit, at)
+		}
 	default:
 		top := c.topOf(id)
 		if kind == "prompt" && top == id && id != "" {
@@ -104,51 +105,8 @@ func (c *connection) tell(s *liveSession, thread string, at time.Time, fill func
 		r.origin.Agent, s.threads[m.Subagent] = m.Subagent, r
 	}
 	r.origin.At, r.sink = at, func(e session.Event) { m.Events = append(m.Events, e) }
-	if fill(r, &m); len(m.Events) > 0 || m.Delivery != nil {
+	if fill(r, &m); len(m.Events) > 0 || m.Delivery != nil || m.Push != nil {
 		c.handle(m)
-	}
-}
-
-// enter moves to the session of a prompt. OpenCode marks no resume and no switch in any other way.
-func (c *connection) enter(id string, prompted time.Time) {
-	if c.current != nil && c.current.rec.ID == id {
-		return
-	}
-	at, trigger := prompted.Add(-time.Millisecond), host.Resume
-	c.leave(host.Leave, at)
-	if c.sessions[id] == nil {
-		if _, isNew := c.parents[id]; isNew {
-			trigger = host.Start
-		}
-		c.sessions[id] = c.newSession(id)
-	}
-	c.current = c.sessions[id]
-	c.tell(c.current, id, at, func(r *reader, m *host.Message) {
-		m.Trigger = trigger
-		m.Push = func(guidance host.Guidance) error { return c.send(pushed{Guidance: guidance, Session: id}) }
-		r.emit(session.Event{Kind: session.Started})
-		c.reportServers(r, m)
-	})
-}
-
-func (c *connection) newSession(id string) *liveSession {
-	rec := registry.Record{
-		ID: id, Host: Host{}.Name(), Dir: c.dir, Process: c.agent, Attended: c.attended,
-		Terminal: terminal.CurrentPane(os.Getenv), Env: environment(),
-	}
-	if rec.Transcript = realStorePath(rec.Env); c.wired {
-		rec.Env[wiredMark] = "1"
-	}
-	return &liveSession{rec: rec, threads: map[string]*reader{}, waits: map[string]string{}}
-}
-
-func (c *connection) leave(trigger host.Trigger, at time.Time) {
-	if s := c.current; s != nil {
-		c.current = nil
-		c.tell(s, s.rec.ID, at, func(r *reader, m *host.Message) {
-			m.Trigger = trigger
-			r.emit(session.Event{Kind: session.Closed})
-		})
 	}
 }
 
@@ -164,12 +122,10 @@ func (c *connection) noteServers(line host.Fields, at time.Time) {
 		}
 	}
 	if c.current != nil {
-		c.tell(c.current, c.current.rec.ID, at, c.reportServers)
-	}
-}
-
-func (c *connection) reportServers(r *reader, _ *host.Message) {
-	for _, e := range c.servers {
-		r.emit(e)
+		c.tell(c.current, c.current.rec.ID, at, func(r *reader, _ *host.Message) {
+			for _, e := range c.servers {
+				r.emit(e)
+			}
+		})
 	}
 }

@@ -55,6 +55,7 @@ func TestHowTurnsStand(t *testing.T) {
 		"one of two answered":     {[]string{asks, `"type":"question.asked","request":"que_1","question":"Which?"`, answers}, "waiting Which?"},
 		"an answer":               {[]string{asks, answers}, "active"},
 		"a refusal":               {[]string{asks, answers, finishes("tool-calls"), idle}, "idle interrupted interrupted"},
+		"another while it works":  {[]string{`"type":"prompt","session":"other"`, asks}, "waiting allow bash: rm x"},
 		"another session":         {[]string{finishes("stop"), idle, `"type":"prompt","session":"other"`}, "ended done"},
 	} {
 		t.Run(name, func(t *testing.T) {

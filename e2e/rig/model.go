@@ -38,6 +38,7 @@ var apis = []api{
 	anthropic,
 	chatCompletions,
 	responses,
+	google,
 }
 
 // message is a reply of the model, or a text that may be a prompt.

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 
 	"github.com/tidwall/gjson"
+	"github.com/tidwall/jsonc"
 
 	"agent-hud/fifo"
 	"agent-hud/internal/regular"
@@ -19,6 +20,16 @@ const ReadBudget = 1 << 20
 // It may be large: walk it with Get and ForEach, since Map, Array and Value take many times its size.
 func ReadJSON(path string) gjson.Result {
 	raw, _ := regular.Read(path, fifo.LineLimit)
+	return parseValid(raw)
+}
+
+// ReadJSONC is ReadJSON for a file that may have comments.
+func ReadJSONC(path string) gjson.Result {
+	raw, _ := regular.Read(path, fifo.LineLimit)
+	return parseValid(jsonc.ToJSONInPlace(raw))
+}
+
+func parseValid(raw []byte) gjson.Result {
 	if raw = bytes.TrimPrefix(raw, []byte("\uFEFF")); !json.Valid(raw) {
 		return gjson.Result{}
 	}

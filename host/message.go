@@ -17,6 +17,7 @@ const (
 	Resume                // a session began with an earlier conversation, its own or a fork's
 	Compaction            // a summary replaced the conversation
 	Prompt                // the user sent a prompt
+	Request               // the agent or a subagent is about to ask the model; what is injected goes with that request alone
 	SubagentStart         // a subagent began, with a conversation of its own
 	TurnEnd               // the agent finished, failed or was interrupted
 	Command               // the user typed /cgc, followed by Message.Args
@@ -50,6 +51,8 @@ type Message struct {
 	// TerminalUnknown is set when the hook's environment may be another terminal's,
 	// as under a shared daemon. No pane is opened, and the user is told to open one.
 	TerminalUnknown bool
+	// CardWithRequests is for an agent that sends a Request before each one. No other reply then carries the card.
+	CardWithRequests bool
 
 	// Inject replies with text for the model and the user. It may be called once,
 	// and is nil if the agent reads no reply to this message.

@@ -36,4 +36,5 @@ var Drivers = []Driver{
 	piDriver,
 	Codex,
 	OpenCode,
+	Gemini,
 }

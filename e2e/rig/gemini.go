@@ -81,6 +81,9 @@ var Gemini = Driver{
 	Start: func(p *Pane, line string) {
 		p.r.t.Helper()
 		p.Run("clear; " + line)
+		if strings.Contains(line, "--resume") {
+			p.Shows("✦") // An earlier reply. A prompt that comes before it is left out of the conversation.
+		}
 		p.Shows("Type your message")
 	},
 	Enter: enterInGemini,
@@ -113,7 +116,7 @@ func addGemini(r *Rig) {
 	r.Write(filepath.Join(r.Home, ".gemini/settings.json"), encode(object{
 		"security": object{"auth": object{"selectedType": "gemini-api-key"}},
 		"model":    object{"name": geminiModel}, // A named model needs no request to choose one.
-		"general":  object{"enableAutoUpdate": false, "enableAutoUpdateNotification": false, "maxAttempts": 1},
+		"general":  object{"enableAutoUpdate": false, "enableAutoUpdateNotification": false},
 		"privacy":  object{"usageStatisticsEnabled": false},
 	}))
 	r.Write(filepath.Join(r.Home, ".gemini/policies/tests.toml"), `[[rule]]

@@ -37,6 +37,9 @@ func Say(text string) Reply { return Reply{text: text, usage: DefaultUsage} }
 // RateLimit refuses the request with a 429, and asks the client not to try again.
 func RateLimit() Reply { return Reply{status: http.StatusTooManyRequests, text: "Too many requests"} }
 
+// BadRequest refuses the request with a 400, which no client tries again.
+func BadRequest(text string) Reply { return Reply{status: http.StatusBadRequest, text: text} }
+
 // Call uses a tool.
 func Call(tool string, input Input) Reply {
 	return Reply{tool: tool, input: input, usage: DefaultUsage}

@@ -10,6 +10,7 @@ import (
 	"agent-hud/host"
 	"agent-hud/host/claude"
 	"agent-hud/host/codex"
+	"agent-hud/host/gemini"
 	"agent-hud/host/opencode"
 	"agent-hud/host/pi"
 )
@@ -21,6 +22,7 @@ func Hosts() []host.Host {
 		pi.Host{},
 		codex.Host{},
 		opencode.Host{},
+		gemini.Host{},
 	}
 }
 

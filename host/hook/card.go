@@ -39,9 +39,7 @@ func (r *request) deliverCard(gate cgc.Gate, notes host.Injection) error {
 		if card != before || err != nil {
 			err = store.Save(path, card)
 		}
-		if notes != (host.Injection{}) {
-			err = errors.Join(err, r.Inject(notes))
-		}
+		err = errors.Join(err, r.injectNotes(notes))
 		if card.Present && !before.Present {
 			err = errors.Join(err, r.journalDelivery(session.Done))
 		}
@@ -62,6 +60,32 @@ func (r *request) deliverCard(gate cgc.Gate, notes host.Injection) error {
 		return errors.Join(err, store.Save(path, card), r.journalDelivery(session.Failed))
 	}
 	return r.journalDelivery(session.Done)
+}
+
+func (r *request) injectNotes(notes host.Injection) error {
+	if notes == (host.Injection{}) {
+		return nil
+	}
+	return r.Inject(notes)
+}
+
+// addCardToRequest is for an agent whose conversation never holds the card, so that none can be lost or repeated.
+// The journal is told only when the outcome changes.
+func (r *request) addCardToRequest() error {
+	path := cardRecordPath(r.Session, "")
+	before, _ := store.Load[guidance.CardRecord](path)
+	if !before.EverSent && !guidance.Ready(r.Gate(r.rec.Root)) {
+		return nil
+	}
+	card, outcome := guidance.CardRecord{Present: true, EverSent: true}, session.Done
+	err := r.Inject(host.Injection{Model: guidance.Card})
+	if err != nil {
+		card, outcome = guidance.CardRecord{EverSent: before.EverSent, Failures: 1}, session.Failed
+	}
+	if card == before {
+		return nil
+	}
+	return errors.Join(err, store.Save(path, card), r.journalDelivery(outcome))
 }
 
 // newCardRecord returns the record for a conversation that has none on disk.

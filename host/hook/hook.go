@@ -121,11 +121,17 @@ type request struct {
 
 // sendGuidance sends what is due, as a reply or through the session's pusher.
 func (r *request) sendGuidance(pushers map[string]*pusher) error {
-	if r.Trigger == host.Command {
+	switch {
+	case r.Trigger == host.Command:
 		return r.answerCommand()
-	} else if r.Inject != nil {
+	case r.Trigger == host.Request:
+		return r.addCardToRequest()
+	case r.Inject != nil:
 		gate := r.Gate(r.rec.Root)
 		notes, err := r.dueNotes(gate)
+		if r.CardWithRequests {
+			return errors.Join(err, r.injectNotes(notes))
+		}
 		return errors.Join(err, r.deliverCard(gate, notes))
 	}
 	p := pushers[r.Session]

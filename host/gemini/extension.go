@@ -1,0 +1,107 @@
+package gemini
+
+import (
+	"context"
+	"errors"
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/kballard/go-shellquote"
+	"github.com/tidwall/gjson"
+
+	"agent-hud/cgc/client"
+	"agent-hud/guidance"
+	"agent-hud/host"
+	"agent-hud/internal/binary"
+	"agent-hud/internal/config"
+	"agent-hud/internal/jsonfile"
+	"agent-hud/internal/store"
+)
+
+const (
+	extensionName = "agent-hud"
+	serverName    = "cgc"
+	manifestPath  = "gemini-extension.json"
+	hooksPath     = "hooks/hooks.json"
+	hookTimeout   = 3 * time.Second
+	// agentEnv tells our hook program which process the agent is.
+	agentEnv = "AGENT_HUD_GEMINI_PID"
+)
+
+// A command can only expand to a prompt. The hook answers this one and blocks it, so the model reads it only if that failed.
+const (
+	commandMark   = "[agent-hud /cgc]"
+	commandPrompt = commandMark + " Tell me that agent-hud did not answer, and that this works in a shell: agent-hud cgc"
+	commandFile   = "description = \"Check or refresh the code graph\"\nprompt = \"" + commandPrompt + " {{args}}\"\n"
+)
+
+// hookCommand is a script for bash, which runs our program after the given lines. Gemini CLI takes a failing hook's
+// words for a refusal, and past the timeout it still waits for whatever holds the hook's output. So the program
+// writes to the shell, which passes on only the reply of one that succeeded.
+// It is not host.AlwaysSucceed, whose trap would put off the timeout's signal until the program ended.
+func hookCommand(before, pipe string) string {
+	return `exec 2>/dev/null; trap 'exit 0' EXIT; ` + before +
+		`hud_reply=$(` + pipe + agentEnv + `=$PPID ` + shellquote.Join(binary.HookPath()) + ` hook gemini) && printf %s "$hud_reply"`
+}
+
+func hookEntry(name, command string, timeout time.Duration) map[string]any {
+	return map[string]any{"type": "command", "name": name, "command": command, "timeout": timeout.Milliseconds()}
+}
+
+// hooks lists what the extension asks for. Hooks do not say which call or subagent they are about, while the
+// session file has each call before it runs. So calls are read from there, and cost the agent no process.
+func hooks() map[string]any {
+	group := func(matcher string, entries ...any) []any {
+		return []any{map[string]any{"matcher": matcher, "hooks": entries}}
+	}
+	plain := hookEntry(extensionName, hookCommand("", ""), hookTimeout)
+	// Only /cgc may take long, so it has a hook of its own.
+	sorted := func(operator string) string {
+		return hookCommand(`hud_input=$(cat); [[ $hud_input `+operator+` *'`+commandMark+`'* ]] || exit; `, `printf %s "$hud_input" | `)
+	}
+	all := map[string]any{
+		"AfterTool": group("^mcp_", plain),
+		"BeforeAgent": group("",
+			hookEntry(extensionName, sorted("!="), hookTimeout),
+			hookEntry(extensionName+" /cgc", sorted("=="), hookTimeout+host.CommandTimeout)),
+	}
+	for _, event := range []string{"SessionStart", "SessionEnd", "AfterAgent", "Notification"} {
+		all[event] = group("", plain)
+	}
+	if client.Installed() {
+		all[requestEvent] = group("", plain)
+	}
+	return all
+}
+
+func indented(value any) string { return gjson.Get(jsonfile.Encode(value), "@pretty").Raw }
+
+func extensionDir() string { return filepath.Join(userDir(environment()), "extensions", extensionName) }
+
+// writeExtension writes the manifest last, since that makes the folder an extension.
+func writeExtension(cfg config.Config) error {
+	write := func(name, content string) error {
+		return store.WriteFile(filepath.Join(extensionDir(), name), []byte(content))
+	}
+	manifest := map[string]any{"name": extensionName, "version": "1.0.0", "description": "A side pane for coding agents"}
+	if server := host.GraphServerCommand(Host{}); client.Installed() {
+		manifest["mcpServers"] = map[string]any{serverName: map[string]any{"command": server[0], "args": server[1:]}}
+	}
+	var skillErr error
+	if cfg.Guidance.RoutingSkill {
+		skillErr = write("skills/"+guidance.SkillName+"/SKILL.md", guidance.Skill)
+	} else {
+		skillErr = os.RemoveAll(filepath.Join(extensionDir(), "skills"))
+	}
+	return errors.Join(skillErr, write("commands/cgc.toml", commandFile),
+		write(hooksPath, indented(map[string]any{"hooks": hooks()})), write(manifestPath, indented(manifest)))
+}
+
+// Install implements host.Installer. Gemini CLI loads what is in that directory, so no setting changes.
+func (Host) Install(cfg config.Config, _ bool) ([]host.Step, error) {
+	return []host.Step{{Description: "write the extension to " + extensionDir(), Do: func(context.Context) error { return writeExtension(cfg) }}}, nil
+}
+
+// Uninstall implements host.Installer.
+func (Host) Uninstall() ([]host.Step, error) { return host.RemoveDir(extensionDir()), nil }

@@ -1,0 +1,69 @@
+package gemini
+
+import (
+	"errors"
+	"path/filepath"
+	"strings"
+
+	"agent-hud/host"
+	"agent-hud/internal/registry"
+	"agent-hud/session/price"
+)
+
+// Accounts implements host.Historian.
+func (Host) Accounts(env map[string]string) (accounts []host.Account) {
+	envs := []map[string]string{env}
+	if env == nil {
+		envs = []map[string]string{environment(), host.PickEnv("HOME")}
+	}
+	for _, env := range envs {
+		accounts = host.AddAccount(accounts, host.Account{homeEnv: host.RealDir(homeDir(env))})
+	}
+	return accounts
+}
+
+// PastSessions implements host.Historian.
+func (h Host) PastSessions(account host.Account) (sessions []host.PastSession, err error) {
+	root := filepath.Join(userDir(account), "tmp")
+	projects, err := host.ListDir(root)
+	for _, project := range projects {
+		if !host.IsDir(root, project) {
+			continue
+		}
+		dir := filepath.Join(root, project.Name(), "chats")
+		entries, listErr := host.ListDir(dir)
+		err = errors.Join(err, listErr)
+		for _, entry := range entries {
+			path := filepath.Join(dir, entry.Name())
+			if id := sessionIn(path); id != "" {
+				stamp := host.Stamp(path)
+				for file := range subagentFiles(path, id) {
+					stamp += host.Stamp(file)
+				}
+				sessions = append(sessions, host.PastSession{Record: registry.Record{ID: id, Host: h.Name(), Transcript: path, Env: account}, Stamp: stamp})
+			}
+		}
+	}
+	return sessions, err
+}
+
+// sessionIn is "" for a file that is no session's, and for an older version's that a resume has since converted.
+func sessionIn(path string) string {
+	kind := filepath.Ext(path)
+	if !strings.HasPrefix(filepath.Base(path), "session-") || kind != ".jsonl" && (kind != ".json" || exists(path+"l")) {
+		return ""
+	}
+	return sessionID(path)
+}
+
+// NewHistorySource implements host.Historian.
+func (Host) NewHistorySource(rec registry.Record, prices *price.Table) host.Source {
+	s := newSource(rec, prices)
+	s.forHistory, s.mainFiles = true, []string{rec.Transcript} // PastSessions lists each file of a session.
+	return s
+}
+
+// ResumeCommand implements host.Historian.
+func (h Host) ResumeCommand(rec registry.Record) []string {
+	return host.InAccount(homeEnv, homeDir(rec.Env), homeDir(host.PickEnv("HOME")), h.Name(), "--resume", rec.ID)
+}

@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"net/url"
 	"os"
 	"path/filepath"
 	"slices"
@@ -42,7 +41,10 @@ func (Host) Install(config.Config, bool) ([]host.Step, error) {
 	if needsNpmrc() {
 		description += ", and " + npmrcPath() + " so that OpenCode starts quickly when offline"
 	}
-	return []host.Step{{Description: description, Do: func(context.Context) error { return writePlugin() }}}, nil
+	return []host.Step{{Description: description, Do: func(context.Context) error {
+		releaseDeadLocks()
+		return writePlugin()
+	}}}, nil
 }
 
 // Uninstall implements host.Installer.
@@ -78,6 +80,8 @@ func (Host) Check() host.Installation {
 	whole := regular.Holds(loaderPath(), []byte(loader)) && exists(filepath.Join(installedDir(), "index.ts"))
 	if in.Installed && (!whole || !host.ScriptsCallUs(installedDir())) {
 		in.Problems = []host.Problem{{Cause: "the plugin is damaged, or belongs to another state directory", Fix: "agent-hud install opencode"}}
+	} else if in.Installed {
+		in.Problems = slowStarts()
 	}
 	return in
 }
@@ -98,6 +102,7 @@ func (h Host) Launch(args []string, _ config.Config) (host.Launch, error) {
 	if err != nil {
 		return launch, fmt.Errorf("%s: %w", inlineConfigEnv, err)
 	}
+	releaseDeadLocks()
 	launch.Env = impatientNpm()
 	launch.Env[inlineConfigEnv] = inline
 	return launch, host.WriteScripts(dir, plugin)
@@ -119,11 +124,10 @@ func withPlugin(text, path string) (string, error) {
 			return "", err
 		}
 	}
-	ours := (&url.URL{Scheme: "file", Path: path}).String()
-	if slices.Contains(plugins, any(ours)) {
+	if slices.Contains(plugins, any(path)) {
 		return text, nil
 	}
-	list, err := json.Marshal(append(plugins, ours))
+	list, err := json.Marshal(append(plugins, path))
 	if err != nil {
 		return "", err
 	}

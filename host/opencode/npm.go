@@ -1,10 +1,15 @@
 package opencode
 
 import (
+	"cmp"
+	"crypto/sha1"
+	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+	"syscall"
 
 	"agent-hud/host"
 	"agent-hud/internal/regular"
@@ -31,12 +36,31 @@ func lacksLibrary(dir string) bool {
 	return !locked.Exists() || !exists(filepath.Join(dir, "node_modules"))
 }
 
+// pendingDirs lists the other config directories of a start in the current one that lack the library.
+func pendingDirs() []string {
+	dir, _ := os.Getwd()
+	dirs := slices.Compact(extraConfigDirs(environment(), dir, workspace.Root(dir)))
+	return slices.DeleteFunc(dirs, func(dir string) bool { return !exists(dir) || !lacksLibrary(dir) })
+}
+
+// slowStarts names the directories that `install` does not write to, and where npm has failed.
+// OpenCode leaves a .gitignore wherever it has tried.
+func slowStarts() (problems []host.Problem) {
+	for _, dir := range pendingDirs() {
+		if exists(filepath.Join(dir, ".gitignore")) && !exists(filepath.Join(dir, ".npmrc")) {
+			problems = append(problems, host.Problem{
+				Cause: "OpenCode lacks its packages in " + dir + ", and with any plugin an offline start waits 70 s for them",
+				Fix:   "start it once online, or with agent-hud run opencode",
+			})
+		}
+	}
+	return problems
+}
+
 // impatientNpm returns the variables for one start in the current directory. The user's own are left alone.
 func impatientNpm() map[string]string {
-	env, added := environment(), map[string]string{}
-	dir, _ := os.Getwd()
-	waits := func(dir string) bool { return exists(dir) && lacksLibrary(dir) }
-	if !lacksLibrary(configDir(env)) && !slices.ContainsFunc(extraConfigDirs(env, dir, workspace.Root(dir)), waits) {
+	added := map[string]string{}
+	if !lacksLibrary(configDir(environment())) && len(pendingDirs()) == 0 {
 		return added
 	}
 	for name, value := range map[string]string{"npm_config_fetch_retries": npmRetries, "npm_config_fetch_timeout": npmTimeoutMS} {
@@ -66,4 +90,23 @@ func removeNpmrc() error {
 		return nil
 	}
 	return os.Remove(npmrcPath())
+}
+
+// npmLock is the directory that OpenCode makes while npm works in dir.
+func npmLock(dir string) string {
+	state := cmp.Or(os.Getenv("XDG_STATE_HOME"), filepath.Join("/", os.Getenv("HOME"), ".local/state"))
+	return filepath.Join(state, "opencode/locks", fmt.Sprintf("%x.lock", sha1.Sum([]byte("npm-install:"+dir))))
+}
+
+// releaseDeadLocks removes the locks of an OpenCode that exited while npm was retrying.
+// The next one would remove them too, but only after waiting a minute.
+func releaseDeadLocks() {
+	machine, _ := os.Hostname()
+	for _, dir := range append(pendingDirs(), configDir(environment())) {
+		owner := host.ReadJSON(filepath.Join(npmLock(dir), "meta.json"))
+		pid := int(owner.Get("pid").Int())
+		if pid > 0 && owner.Get("hostname").Str == machine && errors.Is(syscall.Kill(pid, 0), syscall.ESRCH) {
+			store.Log("opencode", os.RemoveAll(npmLock(dir)))
+		}
+	}
 }

@@ -24,7 +24,7 @@ import (
 func isolate(t *testing.T) {
 	t.Chdir(t.TempDir())
 	for name, value := range map[string]string{
-		"HOME": t.TempDir(), "AGENT_HUD_HOME": t.TempDir(), configHomeEnv: "", dataHomeEnv: "",
+		"HOME": t.TempDir(), "AGENT_HUD_HOME": t.TempDir(), configHomeEnv: "", dataHomeEnv: "", "XDG_STATE_HOME": "",
 		"npm_config_fetch_retries": "", "NPM_CONFIG_FETCH_RETRIES": "",
 	} {
 		t.Setenv(name, value)
@@ -153,6 +153,27 @@ func TestNpmrcLastsOnlyWhileNeeded(t *testing.T) {
 	addLibrary(t, configDir(environment()))
 	must(t, Host{}.Upgrade())
 	hosttest.Equal(t, "any, with the library", exists(npmrcPath()), false)
+
+	hosttest.Append(t, ".opencode/.gitignore", "node_modules")
+	hosttest.Equal(t, "problems where npm has failed", len(Host{}.Check().Problems), 1)
+	addLibrary(t, ".opencode")
+	hosttest.Equal(t, "problems where it has not", len(Host{}.Check().Problems), 0)
+}
+
+func TestOnlyADeadProcessLosesItsLock(t *testing.T) {
+	const noProcess = 1 << 30
+	here, _ := os.Hostname()
+	for _, c := range []struct {
+		pid     int
+		machine string
+		stays   bool
+	}{{noProcess, here, false}, {os.Getpid(), here, true}, {noProcess, here + "2", true}} {
+		isolate(t)
+		lock := npmLock(configDir(environment()))
+		hosttest.Append(t, filepath.Join(lock, "meta.json"), fmt.Sprintf(`{"pid":%d,"hostname":%q}`, c.pid, c.machine))
+		releaseDeadLocks()
+		hosttest.Equal(t, fmt.Sprint("the lock of ", c), exists(lock), c.stays)
+	}
 }
 
 func TestLaunchKeepsTheUsersVariables(t *testing.T) {

@@ -17,7 +17,7 @@ import (
 // with a write-ahead log, readers and writers do not wait for each other.
 const busyTimeout = 500 * time.Millisecond
 
-func init() { sqlite.Engine = view }
+func init() { sqlite.Engine = view } //nolint:gochecknoinits // One assignment, as in a database driver.
 
 func view(path string, read func(sqlite.DB) error) (err error) {
 	defer func() {

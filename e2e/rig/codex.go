@@ -174,7 +174,7 @@ func enterInCodex(p *Pane, text string) {
 	// The input box is the last line with this mark.
 	inBox := func() bool {
 		screen := p.Screen()
-		return strings.Contains(screen[max(0, strings.LastIndex(screen, "›")):], text)
+		return strings.HasPrefix(screen[max(0, strings.LastIndex(screen, "›")):], "› "+text)
 	}
 	p.Type(text)
 	p.r.Eventually(text+" in the input box", inBox)

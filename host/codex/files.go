@@ -14,8 +14,6 @@ import (
 const (
 	sessionsDir = "sessions"
 	archiveDir  = "archived_sessions"
-	// titlesFile has a line for each name that a thread was given.
-	titlesFile = "session_index.jsonl"
 )
 
 const idLength = len("00000000-0000-0000-0000-000000000000")

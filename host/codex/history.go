@@ -1,15 +1,12 @@
 package codex
 
 import (
-	"bytes"
 	"cmp"
 	"errors"
 	"path/filepath"
 
-	"agent-hud/fifo"
 	"agent-hud/host"
 	"agent-hud/internal/registry"
-	"agent-hud/internal/regular"
 	"agent-hud/session/price"
 )
 
@@ -31,11 +28,10 @@ func (h Host) PastSessions(account host.Account) (sessions []host.PastSession, e
 	home := codexHome(account)
 	current, err := rolloutsIn(filepath.Join(home, sessionsDir), 3)
 	archived, archiveErr := rolloutsIn(filepath.Join(home, archiveDir), 0)
-	titles := titleStamps(home)
 	for _, path := range append(current, archived...) {
 		if stamp := host.Stamp(path); stamp != 0 {
 			rec := registry.Record{ID: cmp.Or(headerOf(path, "session_id"), threadOf(path)), Host: h.Name(), Transcript: path, Env: account}
-			sessions = append(sessions, host.PastSession{Record: rec, Stamp: stamp + titles[threadOf(path)]})
+			sessions = append(sessions, host.PastSession{Record: rec, Stamp: stamp + host.Hash(titleLine(home, threadOf(path)))})
 		}
 	}
 	return sessions, errors.Join(err, archiveErr)
@@ -53,16 +49,6 @@ func rolloutsIn(dir string, depth int) (paths []string, err error) {
 		}
 	}
 	return paths, err
-}
-
-// titleStamps has a number for each thread that changes with its name.
-func titleStamps(home string) map[string]uint64 {
-	stamps := map[string]uint64{}
-	titles, _ := regular.Read(filepath.Join(home, titlesFile), fifo.LineLimit)
-	for line := range bytes.Lines(titles) {
-		stamps[string(host.Leading(line, "id"))] = host.Hash(line)
-	}
-	return stamps
 }
 
 // NewHistorySource implements host.Historian.

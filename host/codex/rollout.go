@@ -56,32 +56,8 @@ func (r *reader) inCopiedTurn() bool {
 	return ok && began.Before(r.Forked)
 }
 
-// wanted tells from its first bytes whether a line may matter. Most of a rollout does not.
-func (r *reader) wanted(raw []byte) bool {
-	switch string(host.Leading(raw, "type")) {
-	case "world_state":
-		return false
-	case "compacted":
-		return !r.forHistory
-	case "response_item":
-		return !r.forHistory && string(host.Leading(raw, "payload", "type")) == "custom_tool_call_output"
-	case "event_msg":
-		switch string(host.Leading(raw, "payload", "type")) {
-		case "item_completed":
-			item := string(host.Leading(raw, "payload", "item", "type"))
-			return !r.forHistory || item == "" || item == "SubAgentActivity" || item == "UserMessage" && !r.Prompted
-		case "token_count":
-			return !r.forHistory || !r.Itemized
-		case "task_started", "user_message", "":
-			return true
-		}
-		return !r.forHistory
-	}
-	return true
-}
-
 func (r *reader) decode(raw []byte) {
-	if r.Finished || !r.wanted(raw) {
+	if raw = r.skim(raw); raw == nil || r.Finished {
 		return
 	}
 	line := r.lines.FieldsOf(raw)

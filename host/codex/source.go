@@ -1,7 +1,6 @@
 package codex
 
 import (
-	"bytes"
 	"errors"
 	"path/filepath"
 	"slices"
@@ -19,13 +18,15 @@ type source struct {
 	id, home string
 	prices   *price.Table
 	lines    host.Indexer
+	scratch  []byte
 	// forHistory leaves out what the index of past sessions does not need.
 	forHistory bool
 }
 
 type progress struct {
 	Rollouts []*rollout
-	Titles   fifo.Tail
+	// Title stands for the last one that was emitted.
+	Title uint64
 }
 
 // NewSource implements host.Host.
@@ -46,7 +47,6 @@ func newSource(rec registry.Record, prices *price.Table) *source {
 		if s.home, s.Rollouts = homeOf(rec.Transcript), []*rollout{first}; first.Thread != rec.ID {
 			first.Agent = first.Thread
 		}
-		s.Titles.Path = filepath.Join(s.home, titlesFile)
 	}
 	return s
 }
@@ -73,8 +73,8 @@ func (s *source) Paths() (paths []string) {
 			paths = append(paths, r.Tail.Path)
 		}
 	}
-	if s.Titles.Path != "" {
-		paths = append(paths, s.Titles.Path)
+	if s.home != "" {
+		paths = append(paths, titlesPath(s.home))
 	}
 	return paths
 }
@@ -97,19 +97,6 @@ func (s *source) Read(emit func(session.Event)) (more bool, err error) {
 			return true, err
 		}
 	}
-	more, titlesErr := s.readTitles(emit)
-	return more, errors.Join(err, titlesErr)
-}
-
-func (s *source) readTitles(emit func(session.Event)) (more bool, err error) {
-	id := []byte(s.id)
-	return s.Titles.Read(host.ReadBudget, func(raw []byte) {
-		if !bytes.Contains(raw, id) {
-			return
-		}
-		line := host.FieldsOf(raw)
-		if at, ok := line.Time("updated_at"); ok && line.Is("id", s.id) {
-			emit(session.Event{Kind: session.Titled, At: at, Session: s.id, FromTranscript: true, Text: line.Text("thread_name")}.Sanitize())
-		}
-	})
+	s.readTitle(emit)
+	return false, err
 }

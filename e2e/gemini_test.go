@@ -3,6 +3,7 @@
 package e2e
 
 import (
+	"strings"
 	"testing"
 	"time"
 
@@ -44,11 +45,12 @@ func TestGeminiGetsTheCardAndTellsWhatNoHookDoes(t *testing.T) {
 
 	t.Log("Each request now has the card: a subagent's, and those after a compression in mid-turn.")
 	allowed := r.Latch()
-	r.Model.On("mark it for me", d.Guarded("touch mark"), rig.Call("complete_task", rig.Input{"result": rig.Input{"response": "Marked."}}).After(allowed))
+	r.Model.On("mark it for me", d.Guarded(allowed.Command()), rig.Call("complete_task", rig.Input{"result": rig.Input{"response": "Marked."}}))
 	ask("send a subagent", rig.Call("invoke_agent", rig.Input{"agent_name": "generalist", "prompt": "mark it for me"}).Using(rig.Usage{Input: 900_000, Output: 50}))
 	r.Reports(rig.Fields{"session.phase": "waiting", "session.agents.#.type": []string{"generalist"}})
 	d.Allow(agent)
-	r.Reports(rig.Fields{"session.phase": "active"})
+	r.Reports(rig.Fields{"session.phase": "active"}) // No file says that the command was allowed.
+	agent.Beside().Shows("working")
 	allowed.Open()
 	ended("send a subagent", "done")
 	r.Reports(rig.Fields{"session.compactions": 1, "session.prompts": 3, "guidance.state": "delivered"})
@@ -67,10 +69,12 @@ func TestGeminiGetsTheCardAndTellsWhatNoHookDoes(t *testing.T) {
 	second := r.Status().Get("session.id").Str
 
 	t.Log("/resume shows at the next prompt.")
-	d.Enter(agent, "/resume")
-	agent.Shows("Chat Sessions")
-	agent.Press("Enter")
-	agent.Lacks("Chat Sessions", "No such model")
+	agent.Type("/resume")
+	agent.Shows("> /resume")
+	r.Eventually("the first session to be picked", func() bool {
+		agent.Press("Enter")
+		return strings.Contains(agent.Screen(), "<state_snapshot>")
+	})
 	ask("back again", rig.Say("Welcome back."))
 	r.Reports(rig.Fields{"session.id": first, "session.reply": "Welcome back.", "session.prompts": 4})
 	r.Reports(rig.Fields{"session.phase": "ended"}, "--session", second)

@@ -115,6 +115,7 @@ func (f *feed) run(ctx context.Context, signals <-chan os.Signal) {
 	close(always)
 	freeMemory, publishDue := time.AfterFunc(freeMemoryAfter, debug.FreeOSMemory), time.NewTimer(publishEvery)
 	defer freeMemory.Stop()
+	var poll <-chan time.Time
 	for news := true; ; {
 		if wait := f.session.publish(); wait > 0 {
 			publishDue.Reset(wait)
@@ -127,6 +128,9 @@ func (f *feed) run(ctx context.Context, signals <-chan os.Signal) {
 		if f.session.journalRead && f.session.sourceHasMore {
 			unread = always
 		}
+		if wait := f.session.pollWait(); wait > 0 && poll == nil {
+			poll = time.After(wait)
+		}
 		news = true
 		select {
 		case <-ctx.Done():
@@ -136,6 +140,10 @@ func (f *feed) run(ctx context.Context, signals <-chan os.Signal) {
 		case f.otherSessions = <-f.others.lists:
 		case <-unread:
 			f.readSource()
+		case <-poll:
+			before := f.session.changes
+			f.readSource()
+			poll, news = nil, f.session.changes != before
 		case <-signals:
 			f.choose(ctx)
 			watch.Nudge(f.rereadJournal)

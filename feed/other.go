@@ -103,7 +103,7 @@ func (o *other) read(prices *price.Table) (again time.Duration) {
 	if again = o.publisher.publish(o.reader); more {
 		return time.Nanosecond
 	}
-	return again
+	return soonest(again, o.reader.pollWait())
 }
 
 func (o *other) stopReading() {

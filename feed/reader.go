@@ -190,6 +190,14 @@ func (r *reader) readSource() {
 	r.sourceHasMore = more
 }
 
+// pollWait is how soon the source has to be read again with no change to its files, or 0.
+func (r *reader) pollWait() time.Duration {
+	if poller, ok := r.source.(host.Poller); ok && poller.NeedsPolling() {
+		return time.Second
+	}
+	return 0
+}
+
 // step reads a part of the journal or of the host's records, and reports whether
 // there is more. It is for a reader that has no FIFO.
 func (r *reader) step() (more bool, err error) {

@@ -15,3 +15,9 @@ type Source interface {
 	// So its fields are exported, and it holds no unmasked text.
 	Progress() any
 }
+
+// Poller is a Source that at times awaits something that changes no file.
+type Poller interface {
+	// NeedsPolling reports that Read should be called again soon, whether or not its paths change.
+	NeedsPolling() bool
+}

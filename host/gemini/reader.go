@@ -143,6 +143,7 @@ func (r reader) reply(id string, m host.Fields) {
 		return
 	}
 	calls := m.Objects("toolCalls")
+	r.noteOpenCalls(calls)
 	if words := textOf(m, "content"); words != "" && len(calls) == 0 && r.agent == "" {
 		r.emit(host.LastWords(words))
 	}

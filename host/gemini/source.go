@@ -47,6 +47,9 @@ type thread struct {
 	Prompted bool
 	// Copying is set while earlier messages are written again under new ids.
 	Copying bool
+	// Calling is set while a call is open. Commands has the hashes of those that were not yet seen to run.
+	Calling  bool
+	Commands []uint64
 }
 
 type promptMark struct {
@@ -83,6 +86,7 @@ func (s *source) Read(emit func(session.Event)) (more bool, err error) {
 		return false, nil
 	}
 	defer func() { s.lines = host.Indexer{} }() // The index of a huge line is not kept.
+	began := time.Now()
 	subagents := subagentFiles(s.rec.Transcript, s.rec.ID)
 	for _, path := range slices.Concat(s.mainFiles, slices.Sorted(maps.Keys(subagents))) {
 		if s.Threads[path] == nil {
@@ -98,6 +102,7 @@ func (s *source) Read(emit func(session.Event)) (more bool, err error) {
 			return true, err
 		}
 	}
+	s.noticeRunning(began, emit)
 	return false, err
 }
 

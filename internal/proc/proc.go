@@ -111,6 +111,19 @@ func (id ID) Args() []string {
 	return arguments(id.PID)
 }
 
+// Children lists the live processes that this one started. On Linux it leaves out those of its other threads.
+func (id ID) Children() (found []ID) {
+	if !id.Alive() {
+		return nil
+	}
+	for _, pid := range children(id.PID) {
+		if child, err := Of(pid); err == nil {
+			found = append(found, child)
+		}
+	}
+	return found
+}
+
 // Getenv returns a lookup in the environment that the process started with. It finds nothing once the process has gone.
 func (id ID) Getenv() func(name string) string {
 	var env []string

@@ -49,3 +49,13 @@ func startWords(pid int) (args, env []string) {
 
 // awaitExit returns at once, which leaves Wait to poll.
 func awaitExit(context.Context, ID) {}
+
+func children(pid int) (pids []int) {
+	all, _ := unix.SysctlKinfoProcSlice("kern.proc.uid", os.Getuid())
+	for i := range all {
+		if int(all[i].Eproc.Ppid) == pid {
+			pids = append(pids, int(all[i].Proc.P_pid))
+		}
+	}
+	return pids
+}

@@ -70,3 +70,14 @@ func readStat(pid int) ([]byte, error) {
 	defer file.Close()
 	return io.ReadAll(file)
 }
+
+// children lists those that the main thread started.
+func children(pid int) (pids []int) {
+	list, _ := os.ReadFile("/proc/" + strconv.Itoa(pid) + "/task/" + strconv.Itoa(pid) + "/children")
+	for word := range strings.FieldsSeq(string(list)) {
+		if child, err := strconv.Atoi(word); err == nil {
+			pids = append(pids, child)
+		}
+	}
+	return pids
+}

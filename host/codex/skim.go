@@ -15,7 +15,7 @@ func (r *reader) skim(raw []byte) []byte {
 	event, isEvent := cutPrefix(kind, `event_msg","payload":{"type":"`)
 	switch {
 	case hasPrefix(kind, `token_usage_record"`):
-		return r.withoutTotals(raw)
+		return r.trimRequest(raw)
 	case hasPrefix(kind, `world_state"`):
 		return nil
 	case !r.forHistory:
@@ -31,14 +31,16 @@ func (r *reader) skim(raw []byte) []byte {
 	return keepIf(hasPrefix(event, `task_started"`) || hasPrefix(event, `user_message"`), raw)
 }
 
-// withoutTotals cuts the two running totals off the end of a request's record.
-func (r *reader) withoutTotals(raw []byte) []byte {
+// trimRequest cuts a request's record down to what lies between the ids of its thread and turn, and its running totals.
+func (r *reader) trimRequest(raw []byte) []byte {
 	const depth = 3 // the line, its payload and the usage
 	end := bytes.IndexByte(raw, '}')
-	if end < 0 || !hasPrefix(raw[end:], `},"turn_token_usage":`) || bytes.Count(raw[:end], []byte("{")) != depth {
+	if end < 0 || raw[0] != '{' || !hasPrefix(raw[end:], `},"turn_token_usage":`) || bytes.Count(raw[:end], []byte("{")) != depth {
 		return raw
 	}
-	r.scratch = append(append(r.scratch[:0], raw[:end]...), "}}}"...)
+	payload := 1 + bytes.IndexByte(raw[1:], '{')
+	ids := max(0, bytes.Index(raw[payload+1:end], []byte(`response_id"`))-len(`"`))
+	r.scratch = append(append(append(r.scratch[:0], raw[:payload+1]...), raw[payload+1+ids:end]...), "}}}"...)
 	return r.scratch
 }
 

@@ -83,6 +83,10 @@ func (s *source) Read(emit func(session.Event)) (more bool, err error) {
 	if len(s.Rollouts) == 0 {
 		return false, nil
 	}
+	budget := int64(host.ReadBudget)
+	if s.forHistory {
+		budget *= 8 // It passes over most lines.
+	}
 	defer func() { s.lines = host.Indexer{} }() // The index of a huge line is not kept.
 	for i := 0; i < len(s.Rollouts); i++ {      //nolint:intrange // Reading one may add others.
 		r := reader{source: s, rollout: s.Rollouts[i], sink: emit}
@@ -92,7 +96,7 @@ func (s *source) Read(emit func(session.Event)) (more bool, err error) {
 		if r.Tail.Path == "" || r.Finished {
 			continue
 		}
-		unread, readErr := r.Tail.Read(host.ReadBudget, r.decode)
+		unread, readErr := r.Tail.Read(budget, r.decode)
 		if err = errors.Join(err, readErr); unread {
 			return true, err
 		}

@@ -124,3 +124,19 @@ func TestOnlyASubagentThatStartsAfreshIsGivenTheCard(t *testing.T) {
 		}))
 	}
 }
+
+func TestLimitsAreNamedByTheirSpan(t *testing.T) {
+	const windows = `"primary":{"used_percent":12.5,"window_minutes":299,"resets_at":1900000000},"secondary":{"used_percent":40,"window_minutes":10080}}`
+	want := []session.Limit{{Name: "5h", Percent: 12.5, Resets: time.Unix(1_900_000_000, 0).UTC()}, {Name: "7d", Percent: 40}}
+	hosttest.Equal(t, "the account's", limitsOf(host.FieldsOf([]byte(`{"limit_id":"codex",`+windows))), want)
+	hosttest.Equal(t, "one model's", limitsOf(host.FieldsOf([]byte(`{"limit_id":"spark",`+windows))), nil)
+}
+
+func TestAPlanReplacesTheTodos(t *testing.T) {
+	const payload = `{"hook_event_name":"PostToolUse","session_id":"s","tool_name":"update_plan","tool_use_id":"c",
+		"tool_input":{"plan":[{"step":"Read","status":"completed"},{"step":"Write","status":"in_progress"}]}}`
+	var last session.Event
+	check(t, Host{}.DecodeHook(strings.NewReader(payload), nil, time.Now, func(m host.Message) { last = m.Events[len(m.Events)-1] }))
+	hosttest.Equal(t, "the plan", []any{last.ReplacesTodos, last.Todos},
+		[]any{true, []session.Todo{{ID: "1", Text: "Read", Status: session.TodoCompleted}, {ID: "2", Text: "Write", Status: session.TodoInProgress}}})
+}

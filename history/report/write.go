@@ -91,7 +91,7 @@ func (r Report) writeHostTotal(p *page) {
 	case s.Cost.Source == session.HostReported:
 		p.paragraph("These are the host's own prices, and so its total.")
 	default:
-		p.paragraph("These are list prices. The host has not given its total yet, which will add any requests that no transcript holds, such as the session's title.")
+		p.paragraph("These are list prices. The host has given no total of its own, so they lack any request that it does not record, such as the session's title.")
 	}
 }
 

@@ -28,6 +28,7 @@ TS       := .tools/stamps/typescript-1
 RELEASER := .tools/stamps/goreleaser-2.11.2
 MYPY     := .tools/stamps/mypy-$(MYPY_VERSION)
 ZELLIJ   := .tools/stamps/zellij-0.43.1
+TMUXES   := .tools/stamps/tmux-3.2a .tools/stamps/tmux-3.6a
 
 PROJECTS  := flask django httpx jinja2 rich rxjs zod query-core prosemirror-view mobx gin cobra bbolt ignore toml_edit serde_json tiny_http tar xml-rs
 CORPUS    := .tools/stamps/corpus-1
@@ -126,7 +127,7 @@ bench-callers: build $(CGC) $(CLAUDE) $(CODEGRAPH) $(PROJECTS:%=$(CORPUS)-%)
 clean:
 	rm -rf bin .tools
 
-e2e-tools: terminals $(CLAUDE) $(CGC) $(PI) $(CODEX) $(GEMINI) $(OPENCODE) $(ZELLIJ) $(PEERS)
+e2e-tools: terminals $(CLAUDE) $(CGC) $(PI) $(CODEX) $(GEMINI) $(OPENCODE) $(ZELLIJ) $(TMUXES) $(PEERS)
 
 terminals:
 	@for program in tmux kitty Xvfb; do command -v $$program >/dev/null || \
@@ -134,6 +135,10 @@ terminals:
 
 $(MYPY) $(RELEASER) $(ZELLIJ): .tools/stamps/%:
 	micromamba create -q -y -p '$(CURDIR)/.tools/$(firstword $(subst -, ,$*))' -c conda-forge $(subst -,=,$*)
+	mkdir -p $(@D) && touch $@
+
+$(TMUXES): .tools/stamps/%:
+	micromamba create -q -y -p '$(CURDIR)/.tools/$*' -c conda-forge $(subst -,=,$*)
 	mkdir -p $(@D) && touch $@
 
 # The program is in a per-platform package; the wrapper's install script would only copy it.

@@ -13,49 +13,77 @@ import (
 	"agent-hud/e2e/rig"
 )
 
-func TestAttachClearJumpAndExitInOtherTerminals(t *testing.T) {
+// desks are the real terminals that the scenario runs in.
+var desks = []struct {
+	// name is the kind of terminal as doctor gives it, and after a dash the version if there are several.
+	name string
+	open func(*rig.Rig) *rig.Desk
+	// rightOnly is for a terminal that cannot put a pane on the left.
+	rightOnly bool
+}{
+	{name: "tmux-3.2a", open: func(r *rig.Rig) *rig.Desk { return r.TmuxDesk("3.2a") }},
+	{name: "tmux-3.6a", open: func(r *rig.Rig) *rig.Desk { return r.TmuxDesk("3.6a") }},
+	{name: "zellij", open: (*rig.Rig).Zellij},
+	{name: "kitty", open: (*rig.Rig).Kitty},
+}
+
+func TestOpenNotifyJumpAndCloseInEachTerminal(t *testing.T) {
 	t.Parallel()
-	for name, open := range map[string]func(*rig.Rig) *rig.OtherTerminal{"zellij": (*rig.Rig).Zellij, "kitty": (*rig.Rig).Kitty} {
-		for _, side := range []string{"right", "left"} {
-			t.Run(name+"/"+side, func(t *testing.T) {
-				t.Parallel()
-				r := rig.New(t)
-				r.Setenv("AGENT_HUD_PANE_SIDE", side)
-				desk := open(r)
-				desk.Enter("agent-hud run claude", "? help")
-				hud := seatedPanes(r)[0]
+	for _, row := range desks {
+		t.Run(row.name, func(t *testing.T) {
+			t.Parallel()
+			r := rig.New(t)
+			desk := row.open(r)
+			opensOn := func(side string) {
 				panesSettle(r)
 				r.Eventually("the pane on the "+side, func() bool { return desk.LeftOf("? help", "Claude Code") == (side == "left") })
+			}
+			desk.Enter("agent-hud run claude --permission-mode default", "? help")
+			hud := seatedPanes(r)[0]
+			opensOn("right")
 
-				t.Log("Keys still go to the agent.")
-				r.Model.On("read it", read(r, "README.md"), rig.Say("Read at last."))
-				desk.Enter("read it", "Read at last.", "✓ Read", "idle")
-				if side == "left" {
-					return
-				}
-				first := r.Status().Get("session.id").Str
-				desk.Enter("/clear", "New session")
-				if r.Status().Get("session.id").Str == first || strings.Contains(desk.Screen(), "✓ Read") {
-					t.Error("the session did not change")
-				}
+			t.Log("Keys still go to the agent.")
+			r.Model.On("read it", read(r, "README.md"), rig.Say("Read at last."))
+			desk.Enter("read it", "Read at last.", "✓ Read", "idle")
+			first := r.Status().Get("session.id").Str
+			desk.Enter("/clear", "New session")
+			if r.Status().Get("session.id").Str == first || strings.Contains(desk.Screen(), "✓ Read") {
+				t.Error("the session did not change")
+			}
 
-				t.Log("From an agent in another tab, a key leads back.")
-				desk.NewTab()
-				desk.Enter("agent-hud run claude --permission-mode plan", "plan mode", "Sessions")
-				panesSettle(r)
-				r.Eventually("keys to reach the agent", func() bool { desk.Type("x"); return strings.Contains(desk.Screen(), "❯\u00a0x") })
-				desk.FocusRight()
-				desk.Type("1")
-				r.Eventually("the first tab", func() bool { return !strings.Contains(desk.Screen(), "plan mode") })
-				desk.Enter("/exit", "ended")
-				if got := seatedPanes(r); len(got) != 2 || !slices.Contains(got, hud) {
-					t.Errorf("the panes are %v, and the first was %d", got, hud)
-				}
-				desk.Enter("agent-hud doctor", name+" answers")
-				desk.Type("exit\r")
-				r.Eventually("the pane to close with its terminal", func() bool { return !r.Alive(hud) })
-			})
-		}
+			t.Log("The agent asks while the user is with one in another tab.")
+			latch := r.Latch()
+			r.Model.On("clean up", rig.Bash("make clean").After(latch), rig.Say("Nothing to clean."))
+			desk.Enter("clean up", "esc to interrupt")
+			desk.NewTab()
+			side := "left"
+			if row.rightOnly {
+				side = "right"
+			}
+			desk.Enter("AGENT_HUD_PANE_SIDE="+side+" agent-hud run claude --permission-mode plan", "plan mode", "Sessions")
+			opensOn(side)
+			r.Eventually("keys to reach the agent", func() bool { desk.Type("x"); return strings.Contains(desk.Screen(), "❯\u00a0x") })
+			const notice = "needs you: allow Bash: make clean"
+			if desk.Told(notice) {
+				t.Error("a notification came before the question")
+			}
+			latch.Open()
+			r.Eventually("the notification", func() bool { return desk.Told(notice) })
+
+			t.Log("A key leads back.")
+			desk.FocusOther()
+			desk.Type("1")
+			r.Eventually("the first tab", func() bool { return strings.Contains(desk.Screen(), rig.PermissionDialog) })
+			desk.Enter("", "Nothing to clean.")
+			desk.Enter("/exit", "ended")
+			if got := seatedPanes(r); len(got) != 2 || !slices.Contains(got, hud) {
+				t.Errorf("the panes are %v, and the first was %d", got, hud)
+			}
+			kind, _, _ := strings.Cut(row.name, "-")
+			desk.Enter("agent-hud doctor", kind, " answers")
+			desk.Type("exit\r")
+			r.Eventually("the pane to close with its terminal", func() bool { return !r.Alive(hud) })
+		})
 	}
 }
 

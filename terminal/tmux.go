@@ -109,6 +109,12 @@ func (t tmux) notify(ctx context.Context, pane registry.PaneID, _ proc.ID, text 
 	text = strings.NewReplacer("#", "##", "%", "%%").Replace(text)
 	for tty := range strings.FieldsSeq(clients) {
 		_, showErr := t.run(ctx, pane, "display-message", "-c", tty, "-d", "8000", "--", text)
+		if showErr != nil {
+			// tmux 3.2a refuses -c, and 3.1 has no -d. Without -c, the message goes to the client that was last used.
+			if _, showErr = t.run(ctx, pane, "display-message", "-d", "8000", "--", text); showErr != nil {
+				_, showErr = t.run(ctx, pane, "display-message", "--", text)
+			}
+		}
 		_ = writeTo(tty, "\a")
 		err = errors.Join(err, showErr)
 	}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"math/rand/v2"
 	"os"
 	"regexp"
@@ -11,6 +12,7 @@ import (
 	"strings"
 	"time"
 
+	"agent-hud/internal/proc"
 	"agent-hud/internal/registry"
 )
 
@@ -97,6 +99,39 @@ func (z zellij) focus(ctx context.Context, pane, from registry.PaneID) error {
 func (z zellij) visible(ctx context.Context, pane registry.PaneID) (bool, error) {
 	focused, err := z.focusedPanes(ctx, pane)
 	return slices.Contains(focused, pane.Pane), err
+}
+
+// notify goes through the pane that has the focus, because Zellij holds back the bell of a tab that is not shown.
+func (z zellij) notify(ctx context.Context, pane registry.PaneID, agent proc.ID, text string) error {
+	focused, _ := z.focusedPanes(ctx, pane)
+	shell, _ := agent.Leader()
+	for _, sibling := range siblings(ctx, shell) {
+		if its, ok := z.locate(sibling.Getenv()); ok && its.Server == pane.Server && slices.Contains(focused, its.Pane) {
+			return z.defaults.notify(ctx, pane, sibling, text)
+		}
+	}
+	return z.defaults.notify(ctx, pane, agent, text)
+}
+
+// siblings lists the children of a process's parent. For the shell of a pane, those are the programs of all the panes.
+func siblings(ctx context.Context, of proc.ID) (found []proc.ID) {
+	table, _ := runCommand(ctx, "ps", "-A", "-o", "pid=", "-o", "ppid=")
+	parents := map[int]int{}
+	for row := range strings.Lines(table) {
+		var pid, parent int
+		if _, err := fmt.Sscan(row, &pid, &parent); err == nil {
+			parents[pid] = parent
+		}
+	}
+	for pid, parent := range parents {
+		if parent == 0 || parent != parents[of.PID] {
+			continue
+		}
+		if sibling, err := proc.Of(pid); err == nil {
+			found = append(found, sibling)
+		}
+	}
+	return found
 }
 
 // focusedPanes lists the focused pane of each client.

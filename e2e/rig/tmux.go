@@ -157,6 +157,7 @@ func (r *Rig) Client() *Pane {
 	r.t.Helper()
 	session := r.Tmux("display-message", "-p", "#{session_id}")
 	p := r.openShell("new-session", "-d", "-x", "170", "-y", "70")
+	r.Tmux("resize-window", "-t", p.ID, "-x", "170", "-y", "70") // tmux 3.2a does not keep the size that it was given.
 	p.Run("TMUX= tmux -S " + filepath.Join(r.dir, "tmux") + " attach -t '" + session + "'")
 	r.Eventually("the client to attach", func() bool { return r.Tmux("list-clients") != "" })
 	return p

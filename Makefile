@@ -27,6 +27,7 @@ PEERS    := .tools/stamps/peers-1
 TS       := .tools/stamps/typescript-1
 RELEASER := .tools/stamps/goreleaser-2.11.2
 MYPY     := .tools/stamps/mypy-$(MYPY_VERSION)
+CMUX     := .tools/stamps/cmux-0.13.4
 ZELLIJ   := .tools/stamps/zellij-0.43.1
 TMUXES   := .tools/stamps/tmux-3.2a .tools/stamps/tmux-3.6a
 
@@ -127,7 +128,7 @@ bench-callers: build $(CGC) $(CLAUDE) $(CODEGRAPH) $(PROJECTS:%=$(CORPUS)-%)
 clean:
 	rm -rf bin .tools
 
-e2e-tools: terminals $(CLAUDE) $(CGC) $(PI) $(CODEX) $(GEMINI) $(OPENCODE) $(ZELLIJ) $(TMUXES) $(PEERS)
+e2e-tools: terminals $(CLAUDE) $(CGC) $(PI) $(CODEX) $(GEMINI) $(OPENCODE) $(CMUX) $(ZELLIJ) $(TMUXES) $(PEERS)
 
 terminals:
 	@for program in tmux kitty Xvfb; do command -v $$program >/dev/null || \
@@ -140,6 +141,11 @@ $(MYPY) $(RELEASER) $(ZELLIJ): .tools/stamps/%:
 $(TMUXES): .tools/stamps/%:
 	micromamba create -q -y -p '$(CURDIR)/.tools/$*' -c conda-forge $(subst -,=,$*)
 	mkdir -p $(@D) && touch $@
+
+# The package's own command is a Python script that only starts the program.
+$(CMUX): $(MYPY)
+	.tools/mypy/bin/python -m pip install -q --upgrade --no-deps --only-binary :all: --target .tools/cmux $(subst -,==,$(@F))
+	touch $@
 
 # The program is in a per-platform package; the wrapper's install script would only copy it.
 $(CLAUDE): $(NODE)

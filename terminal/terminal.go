@@ -38,8 +38,9 @@ type multiplexer interface {
 	notify(ctx context.Context, pane registry.PaneID, agent proc.ID, text string) error
 }
 
-// multiplexers is in the order of detection: tmux and Zellij run inside the others, so they come first.
-var multiplexers = []multiplexer{tmux{}, zellij{}, kitty{}, wezterm{}, iterm{}}
+// multiplexers is in the order that decides where the ancestors of a process do not: those that run inside others come
+// first, and cmux comes before Ghostty, whose variables it sets too.
+var multiplexers = []multiplexer{tmux{}, zellij{}, herdr{}, cmuxTUI{}, cmux{}, kitty{}, wezterm{}, iterm{}}
 
 var (
 	// ErrNotFocused means that the terminal can split only the focused pane, and the agent's is not.
@@ -48,17 +49,6 @@ var (
 )
 
 const commandTimeout = 5 * time.Second
-
-// CurrentPane finds the pane of the process with this environment.
-func CurrentPane(getenv func(string) string) registry.PaneID {
-	for _, m := range multiplexers {
-		if pane, ok := m.locate(getenv); ok {
-			pane.Kind = m.name()
-			return pane
-		}
-	}
-	return registry.PaneID{}
-}
 
 // Open opens a new pane beside the given one. If the terminal moves the focus there, Place moves it back.
 func Open(ctx context.Context, pane registry.PaneID, split Split) error {

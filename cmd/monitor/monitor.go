@@ -40,6 +40,7 @@ func newObservers() []observer {
 		new(notify.Watcher).See,
 		new(seenMarker).see,
 		new(statusBars).see,
+		new(sidebars).see,
 		new(spendCounter).see,
 		saveQueue,
 	}

@@ -101,7 +101,7 @@ func agentOf(file gjson.Result, process proc.ID, account map[string]string) host
 	}
 	rec.Transcript = transcriptPath(rec.Env, rec.Dir, rec.ID)
 	if rec.Attended {
-		rec.Terminal = terminal.CurrentPane(getenv)
+		rec.Terminal = terminal.PaneOf(process)
 	}
 	return host.Agent{Record: rec, Forked: forkTime(file, rec), Reported: timeOf(file.Get("statusUpdatedAt"))}
 }

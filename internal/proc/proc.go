@@ -165,6 +165,16 @@ func (id ID) DescendsFrom(ancestor ID) bool {
 	return false
 }
 
+// Parent is the process that started this one, or has adopted it. It is the zero ID if there is none to be seen.
+func (id ID) Parent() ID {
+	in, err := inspect(id.PID)
+	if err != nil || id.Unseen() {
+		return ID{}
+	}
+	parent, _ := Of(in.parent)
+	return parent
+}
+
 // Leader returns the leader of the process's session, which is usually the terminal's shell.
 func (id ID) Leader() (ID, error) {
 	if id.Unseen() {

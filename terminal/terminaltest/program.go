@@ -88,3 +88,11 @@ func testBinary() string {
 	path, _ := os.Executable()
 	return path
 }
+
+// Locate runs a program as the last arguments of a command, and returns the pane that it finds itself in.
+func Locate(t *testing.T, command []string) registry.PaneID {
+	agent := newProgram(t, job{})
+	_, err := StartTTY(t, Columns, nil, append(command, agent.command()...))
+	must(t, err)
+	return agent.await(t).Pane
+}

@@ -12,7 +12,7 @@ const maxSessions = 8
 
 // CurrentPane finds the pane of the calling process, which has this environment.
 func CurrentPane(getenv func(string) string) registry.PaneID {
-	return innermost(getenv, func() proc.ID {
+	return paneOf(getenv, func() proc.ID {
 		self, _ := proc.Self()
 		return self
 	})
@@ -20,7 +20,22 @@ func CurrentPane(getenv func(string) string) registry.PaneID {
 
 // PaneOf finds the pane of another process.
 func PaneOf(process proc.ID) registry.PaneID {
-	return innermost(process.Getenv(), func() proc.ID { return process })
+	return paneOf(process.Getenv(), func() proc.ID { return process })
+}
+
+// An identifier is a multiplexer whose variables name no pane, so that the process has to.
+type identifier interface {
+	identify(proc.ID) registry.PaneID
+}
+
+// paneOf runs no program, since hooks call it.
+func paneOf(getenv func(string) string, process func() proc.ID) registry.PaneID {
+	pane := innermost(getenv, process)
+	m, _ := multiplexerOf(pane)
+	if byProcess, ok := m.(identifier); ok {
+		return byProcess.identify(process())
+	}
+	return pane
 }
 
 // innermost picks among the terminals whose variables are set, since each passes on those of the one that it was

@@ -3,10 +3,7 @@ package terminal
 import (
 	"context"
 	"os"
-	"slices"
 	"strings"
-
-	"github.com/tidwall/gjson"
 
 	"agent-hud/internal/registry"
 )
@@ -57,16 +54,6 @@ func (t tmux) hasFocus(ctx context.Context, pane registry.PaneID) bool {
 func (k kitty) hasFocus(ctx context.Context, pane registry.PaneID) bool {
 	osWindow, tab, _ := k.find(ctx, pane)
 	return osWindow.Get("is_focused").Bool() && tab.Get("is_focused").Bool() && tab.Get("windows.#(is_focused==true).id").Raw == pane.Pane
-}
-
-// hasFocus also asks for recent input, because WezTerm names the last focused pane even while another app is in front.
-func (w wezterm) hasFocus(ctx context.Context, pane registry.PaneID) bool {
-	const recentSeconds = 5
-	clients, _ := w.run(ctx, pane, "list-clients", "--format", "json")
-	return slices.ContainsFunc(gjson.Parse(clients).Array(), func(client gjson.Result) bool {
-		idle := client.Get("idle_time.secs")
-		return client.Get("focused_pane_id").Raw == pane.Pane && idle.Exists() && idle.Int() < recentSeconds
-	})
 }
 
 // OnFocus has tmux run a shell command whenever the pane may have got the focus. An empty command ends that.

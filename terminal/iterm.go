@@ -5,12 +5,19 @@ import (
 	"strings"
 
 	"agent-hud/internal/registry"
-
-	"github.com/kballard/go-shellquote"
 )
 
 // iterm controls iTerm2 through AppleScript, which can split only in half and to the right.
 type iterm struct{ defaults }
+
+// itermSplit selects nothing, since iTerm2 itself returns to the session that was current. In a tab of tmux -CC a
+// split would be tmux's, and would not run the command.
+const itermSplit = `set tmuxRole to ""
+try
+tell aPane to set tmuxRole to (variable named "tmuxRole") as text
+end try
+if tmuxRole is in {"gateway", "client"} then error "this iTerm2 session belongs to tmux -CC"
+tell aPane to split vertically with default profile command (item 2 of argv)`
 
 func (iterm) name() string { return "iterm2" }
 
@@ -21,8 +28,8 @@ func (iterm) locate(getenv func(string) string) (registry.PaneID, bool) {
 }
 
 func (i iterm) open(ctx context.Context, pane registry.PaneID, split Split) error {
-	const script = "tell aPane to split vertically with default profile command (item 2 of argv)\nselect aPane"
-	_, err := i.runScript(ctx, pane, script, shellquote.Join(split.Command...))
+	command := encodedShell("exec " + quoteWords(split.Command))
+	_, err := i.runScript(ctx, pane, itermSplit, quoteWords(command))
 	return err
 }
 
@@ -33,15 +40,12 @@ func (i iterm) focus(ctx context.Context, pane, _ registry.PaneID) error {
 
 func (i iterm) visible(ctx context.Context, pane registry.PaneID) (bool, error) {
 	out, err := i.runScript(ctx, pane, "return frontmost and (unique id of current session of current window is item 1 of argv)")
-	return strings.TrimSpace(out) == "true", err
+	return out == "true", err
 }
 
-// runScript runs a script with aWindow, aTab and aPane set for the pane. Text is passed as arguments, so that it is
-// never run as source.
+// runScript runs a script with aWindow, aTab and aPane set for the pane.
 func (iterm) runScript(ctx context.Context, pane registry.PaneID, script string, args ...string) (string, error) {
-	source := `on run argv
-tell application "iTerm2"
-repeat with aWindow in windows
+	script = `repeat with aWindow in windows
 repeat with aTab in tabs of aWindow
 repeat with aPane in sessions of aTab
 if unique id of aPane is item 1 of argv then
@@ -51,8 +55,6 @@ end if
 end repeat
 end repeat
 end repeat
-end tell
-error "iTerm2 has no such pane"
-end run`
-	return runCommand(ctx, "osascript", append([]string{"-e", source, "--", pane.Pane}, args...)...)
+error "iTerm2 has no such pane"`
+	return runAppleScript(ctx, "iTerm2", script, append([]string{pane.Pane}, args...)...)
 }

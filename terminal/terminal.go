@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"os/exec"
+	"runtime"
 	"time"
 
 	"agent-hud/internal/proc"
@@ -40,7 +41,9 @@ type multiplexer interface {
 
 // multiplexers is in the order that decides where the ancestors of a process do not: those that run inside others come
 // first, and cmux comes before Ghostty, whose variables it sets too.
-var multiplexers = []multiplexer{tmux{}, zellij{}, herdr{}, cmuxTUI{}, cmux{}, kitty{}, wezterm{}, iterm{}}
+var multiplexers = []multiplexer{
+	tmux{}, zellij{}, herdr{}, cmuxTUI{}, cmux{}, kitty{}, wezterm{}, iterm{}, ghostty{platform: runtime.GOOS}, windowsTerminal{},
+}
 
 var (
 	// ErrNotFocused means that the terminal can split only the focused pane, and the agent's is not.

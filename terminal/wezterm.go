@@ -19,12 +19,13 @@ func (wezterm) locate(getenv func(string) string) (registry.PaneID, bool) {
 	return pane, pane.Server != "" && pane.Pane != "" && getenv("TERM_PROGRAM") == "WezTerm"
 }
 
+// open waits for the user to be in the agent's pane, since the split takes the focus and hands it to that pane.
 func (w wezterm) open(ctx context.Context, pane registry.PaneID, split Split) error {
-	side := "--right"
-	if split.Left {
-		side = "--left"
+	idle, _ := w.idleByFocusedPane(ctx, pane) // If WezTerm does not answer, the split says so.
+	if _, focused := idle[pane.Pane]; !focused && len(idle) > 0 {
+		return ErrNotFocused
 	}
-	args := []string{"split-pane", "--pane-id", pane.Pane, side, "--cells", strconv.Itoa(split.Width), "--"}
+	args := []string{"split-pane", "--pane-id", pane.Pane, "--" + sideOf(split), "--cells", strconv.Itoa(split.Width), "--"}
 	if _, err := w.run(ctx, pane, slices.Concat(args, split.Command)...); err != nil {
 		return err
 	}
@@ -36,10 +37,25 @@ func (w wezterm) focus(ctx context.Context, pane, _ registry.PaneID) error {
 	return err
 }
 
+// visible also asks for recent input, because WezTerm names the last focused pane even while another app is in front.
 func (w wezterm) visible(ctx context.Context, pane registry.PaneID) (bool, error) {
+	const recentSeconds = 5
+	idle, err := w.idleByFocusedPane(ctx, pane)
+	seconds, focused := idle[pane.Pane]
+	return focused && seconds < recentSeconds, err
+}
+
+// idleByFocusedPane gives the panes that clients focused last, each with the seconds since that client's last input.
+func (w wezterm) idleByFocusedPane(ctx context.Context, pane registry.PaneID) (map[string]int64, error) {
 	clients, err := w.run(ctx, pane, "list-clients", "--format", "json")
-	focused := gjson.Get(clients, "#.focused_pane_id").Array()
-	return slices.ContainsFunc(focused, func(id gjson.Result) bool { return id.Raw == pane.Pane }), err
+	idle := map[string]int64{}
+	for _, client := range gjson.Parse(clients).Array() {
+		id, seconds := client.Get("focused_pane_id"), client.Get("idle_time.secs")
+		if least, listed := idle[id.Raw]; id.Type == gjson.Number && seconds.Exists() && (!listed || seconds.Int() < least) {
+			idle[id.Raw] = seconds.Int()
+		}
+	}
+	return idle, err
 }
 
 // run selects the instance through the environment, because wezterm has no option for it.

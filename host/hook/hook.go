@@ -75,7 +75,7 @@ func (h Hook) handle(m host.Message, pushers map[string]*pusher) error {
 	errs := []error{journal(m.Session, r.Events...)}
 
 	if r.registered || m.Trigger == host.Prompt {
-		errs = append(errs, attach.Show(r.rec, now), r.announceSwitch(), r.registerWithKeeper())
+		errs = append(errs, attach.Show(r.rec, now, m.Trigger == host.Prompt), r.announceSwitch(), r.registerWithKeeper())
 	}
 	errs = append(errs, r.sendGuidance(pushers))
 	if m.GraphAnswered {

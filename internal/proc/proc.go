@@ -40,6 +40,8 @@ type ID struct {
 type info struct {
 	parent int
 	start  uint64
+	// tty is the device number of the controlling terminal, or 0.
+	tty uint64
 }
 
 // Of identifies the running process with this pid.

@@ -3,6 +3,7 @@ package proc
 import (
 	"context"
 	"encoding/binary"
+	"fmt"
 	"os"
 	"strings"
 
@@ -22,7 +23,18 @@ func inspect(pid int) (info, error) {
 	if pid <= 0 || p.Proc.P_stat == zombie {
 		return info{}, os.ErrProcessDone
 	}
-	return info{int(p.Eproc.Ppid), uint64(p.Proc.P_starttime.Nano())}, nil
+	tty := max(p.Eproc.Tdev, 0) // With no terminal it is -1.
+	return info{int(p.Eproc.Ppid), uint64(p.Proc.P_starttime.Nano()), uint64(tty)}, nil
+}
+
+// ptyPath is empty for a device that is no pseudo-terminal.
+func ptyPath(device uint64) string {
+	path := fmt.Sprintf("/dev/ttys%03d", unix.Minor(device))
+	var stat unix.Stat_t
+	if unix.Stat(path, &stat) != nil || uint64(stat.Rdev) != device {
+		return ""
+	}
+	return path
 }
 
 func arguments(pid int) []string {

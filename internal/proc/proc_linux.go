@@ -28,14 +28,24 @@ func inspect(pid int) (info, error) {
 		return info{}, err
 	}
 	// The command name may hold anything, so count fields from its end.
-	const stateField, parentField, startField = 0, 1, 19
+	const stateField, parentField, ttyField, startField = 0, 1, 4, 19
 	fields := bytes.Fields(stat[bytes.LastIndexByte(stat, ')')+1:])
 	if len(fields) <= startField || bytes.ContainsAny(fields[stateField], "ZX") {
 		return info{}, os.ErrProcessDone
 	}
 	parent, parentErr := strconv.Atoi(string(fields[parentField]))
 	start, startErr := strconv.ParseUint(string(fields[startField]), 10, 64)
-	return info{parent, start}, errors.Join(parentErr, startErr)
+	tty, _ := strconv.ParseUint(string(fields[ttyField]), 10, 32)
+	return info{parent, start, tty}, errors.Join(parentErr, startErr)
+}
+
+// ptyPath is empty for a device that is no pseudo-terminal.
+func ptyPath(device uint64) string {
+	const ptyMajor = 136
+	if unix.Major(device) != ptyMajor {
+		return ""
+	}
+	return "/dev/pts/" + strconv.Itoa(int(unix.Minor(device)))
 }
 
 func arguments(pid int) []string { return readWords(pid, "cmdline") }

@@ -14,6 +14,7 @@ import (
 	"agent-hud/internal/proc"
 	"agent-hud/internal/registry"
 	"agent-hud/internal/store"
+	"agent-hud/terminal"
 )
 
 // openTimeout is how long to wait for a requested pane before asking for another.
@@ -39,8 +40,8 @@ func (s Slot) Handoff() (registry.Record, error) { return store.Load[registry.Re
 
 // Show makes the pane beside the session's agent show it, opening one if need
 // be. It waits for neither the multiplexer nor the pane.
-func Show(rec registry.Record, now time.Time) error {
-	if needsPane, err := handOff(rec, now); !needsPane || err != nil {
+func Show(rec registry.Record, now time.Time, atPrompt bool) error {
+	if needsPane, err := handOff(rec, now, atPrompt); !needsPane || err != nil {
 		return err
 	}
 	program, err := binary.Main()
@@ -61,7 +62,7 @@ func Continue(rec registry.Record) error {
 }
 
 // handOff gives the session to its terminal's pane and signals it. It reports whether a pane has to be opened.
-func handOff(rec registry.Record, now time.Time) (needsPane bool, err error) {
+func handOff(rec registry.Record, now time.Time, atPrompt bool) (needsPane bool, err error) {
 	if !rec.Attended || rec.Terminal == (registry.PaneID{}) {
 		return false, nil
 	}
@@ -76,7 +77,7 @@ func handOff(rec registry.Record, now time.Time) (needsPane bool, err error) {
 	if err := store.Save(slot.handoffPath(), rec); err != nil {
 		return false, err
 	}
-	if slot.signal() {
+	if slot.signal() || !atPrompt && terminal.OpensOnlyAtPrompt(rec.Terminal) {
 		return false, nil
 	}
 	if closedFor, _ := store.Load[proc.ID](slot.closedPath()); closedFor == rec.Process || closedFor == rec.Viewer && closedFor != (proc.ID{}) {

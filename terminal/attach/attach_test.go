@@ -38,7 +38,7 @@ func newAgent(t *testing.T) (registry.Record, Slot) {
 }
 
 func asksForPane(rec registry.Record, at time.Duration) bool {
-	needsPane, _ := handOff(rec, time.Unix(1e9, 0).Add(at))
+	needsPane, _ := handOff(rec, time.Unix(1e9, 0).Add(at), false)
 	return needsPane
 }
 
@@ -146,5 +146,15 @@ func TestHintIsGivenOnceForEachCause(t *testing.T) {
 	}
 	if rec.Attended = true; !strings.Contains(Hint(rec), "cannot be split") || Hint(rec) != "" {
 		t.Error("a plain terminal should be told once")
+	}
+}
+
+func TestWindowsTerminalIsSplitOnlyAtAPrompt(t *testing.T) {
+	rec, _ := newAgent(t)
+	rec.Terminal.Kind = "windows-terminal"
+	now := time.Now()
+	atStart, _ := handOff(rec, now, false)
+	if atPrompt, _ := handOff(rec, now, true); atStart || !atPrompt {
+		t.Errorf("a pane was asked for at the start: %v; at the prompt: %v", atStart, atPrompt)
 	}
 }

@@ -10,10 +10,16 @@ import (
 	"github.com/creack/pty"
 )
 
-const rows = 40
+const (
+	rows = 40
+	// CellPixels is the width of a cell.
+	CellPixels = 16
+)
 
 // A TTY is a program on a pseudo-terminal. It ends with the test.
 type TTY struct {
+	PID int
+
 	file   *os.File
 	exited chan struct{}
 
@@ -29,7 +35,7 @@ func StartTTY(t *testing.T, width int, env, command []string) (*TTY, error) {
 	if err != nil {
 		return nil, err
 	}
-	tty := &TTY{file: file, exited: make(chan struct{})}
+	tty := &TTY{PID: cmd.Process.Pid, file: file, exited: make(chan struct{})}
 	go tty.record()
 	go func() {
 		_ = cmd.Wait()
@@ -42,7 +48,9 @@ func StartTTY(t *testing.T, width int, env, command []string) (*TTY, error) {
 	return tty, nil
 }
 
-func size(width int) *pty.Winsize { return &pty.Winsize{Rows: rows, Cols: uint16(width)} } //nolint:gosec // A width is small.
+func size(width int) *pty.Winsize {
+	return &pty.Winsize{Rows: rows, Cols: uint16(width), X: uint16(width * CellPixels)} //nolint:gosec // A width is small.
+}
 
 func (tty *TTY) record() {
 	for buffer := make([]byte, 4096); ; {

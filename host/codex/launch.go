@@ -24,7 +24,9 @@ const (
 // hookCommand is the command for every hook. Codex gives it to the user's shell, which may be any. It asks for a
 // new review whenever this text or the timeout changes, so leave them as they are.
 func hookCommand() string {
-	const script = host.AlwaysSucceed + `test -s "$0" && ` + pidEnv + `=$PPID "$0" hook codex && trap - EXIT`
+	const program = pidEnv + `=$PPID "$0" hook codex`
+	script := host.AlwaysSucceed + `test -s "$0" || exit; hud_mark=$0.codex; ` + host.DefineLimit + host.DetachIfHung(program) +
+		host.MarkRunning + program + ` && trap - EXIT; ` + host.MarkDone + `exit 0`
 	return shellquote.Join("exec", "/bin/sh", "-c", script, binary.HookPath())
 }
 

@@ -36,13 +36,29 @@ const (
 	commandFile   = "description = \"Check or refresh the code graph\"\nprompt = \"" + commandPrompt + " {{args}}\"\n"
 )
 
-// hookCommand is a script for bash, which runs our program after the given lines. Gemini CLI takes a failing hook's
-// words for a refusal, and past the timeout it still waits for whatever holds the hook's output. So the program
-// writes to the shell, which passes on only the reply of one that succeeded.
-// It is not host.AlwaysSucceed, whose trap would put off the timeout's signal until the program ended.
-func hookCommand(before, pipe string) string {
-	return `exec 2>/dev/null; trap 'exit 0' EXIT; ` + before +
-		`hud_reply=$(` + pipe + agentEnv + `=$PPID ` + shellquote.Join(binary.HookPath()) + ` hook gemini) && printf %s "$hud_reply"`
+// Hooks are scripts for bash. Gemini CLI takes a failing hook's words for a refusal, and past the timeout it still
+// waits for whatever holds the hook's output. So our program writes to the shell, which passes on only the reply of
+// one that succeeded.
+const (
+	// scriptStart is not host.AlwaysSucceed, whose trap would put off the timeout's signal until the program ended.
+	scriptStart = `exec 2>/dev/null; trap 'exit 0' EXIT; export ` + agentEnv + `=$PPID; ` + host.DefineLimit
+	// limitOnTimeout is needed since the timeout ends only the shell. A program that is merely slow may still finish.
+	limitOnTimeout = `trap 'for hud_pid in $(pgrep -P $$); do hud_limit $hud_pid >/dev/null & done; exit 0' EXIT; `
+)
+
+func hookProgram() string {
+	return shellquote.Join(binary.HookPath(), "hook", "gemini")
+}
+
+// relayReply runs our program and waits for it.
+func relayReply() string {
+	return limitOnTimeout + `hud_reply=$(exec ` + hookProgram() + `) && printf %s "$hud_reply"; trap 'exit 0' EXIT; `
+}
+
+// relayUnlessHung is relayReply, unless the last hook timed out.
+func relayUnlessHung() string {
+	return `hud_mark=` + shellquote.Join(binary.HookPath()+".gemini") + `; ` + host.DetachIfHung(hookProgram()) +
+		host.MarkRunning + relayReply() + host.MarkDone
 }
 
 func hookEntry(name, command string, timeout time.Duration) map[string]any {
@@ -55,16 +71,16 @@ func hooks() map[string]any {
 	group := func(matcher string, entries ...any) []any {
 		return []any{map[string]any{"matcher": matcher, "hooks": entries}}
 	}
-	plain := hookEntry(extensionName, hookCommand("", ""), hookTimeout)
+	plain := hookEntry(extensionName, scriptStart+relayUnlessHung(), hookTimeout)
 	// Only /cgc may take long, so it has a hook of its own.
 	sorted := func(operator string) string {
-		return hookCommand(`hud_input=$(cat); [[ $hud_input `+operator+` *'`+commandMark+`'* ]] || exit; `, `printf %s "$hud_input" | `)
+		return scriptStart + `hud_input=$(cat); [[ $hud_input ` + operator + ` *'` + commandMark + `'* ]] || exit; exec <<<"$hud_input"; `
 	}
 	all := map[string]any{
 		"AfterTool": group("^mcp_", plain),
 		"BeforeAgent": group("",
-			hookEntry(extensionName, sorted("!="), hookTimeout),
-			hookEntry(extensionName+" /cgc", sorted("=="), hookTimeout+host.CommandTimeout)),
+			hookEntry(extensionName, sorted("!=")+relayUnlessHung(), hookTimeout),
+			hookEntry(extensionName+" /cgc", sorted("==")+relayReply(), hookTimeout+host.CommandTimeout)),
 	}
 	for _, event := range []string{"SessionStart", "SessionEnd", "AfterAgent", "Notification"} {
 		all[event] = group("", plain)

@@ -1,6 +1,7 @@
 package codex
 
 import (
+	"crypto/sha256"
 	"fmt"
 	"path/filepath"
 	"strings"
@@ -93,8 +94,8 @@ func (f hooksFile) remove(made created) {
 	}
 }
 
-// stateOf is the user's answer to the review of the hook at a place in hooks.json.
-func (s settings) stateOf(event string, place int) hookState {
+// snakeCase is how Codex's record of trust spells an event.
+func snakeCase(event string) string {
 	var name strings.Builder
 	for i, letter := range event {
 		if i > 0 && unicode.IsUpper(letter) {
@@ -102,8 +103,21 @@ func (s settings) stateOf(event string, place int) hookState {
 		}
 		name.WriteRune(unicode.ToLower(letter))
 	}
+	return name.String()
+}
+
+// hashOf is what Codex records when the user trusts a group of one hook: a digest of its settings, as JSON in order of key.
+func hashOf(event string, group gjson.Result) string {
+	hook := group.Get("hooks.0")
+	identity := fmt.Sprintf(`{"event_name":%q,"hooks":[{"async":%t,"command":%s,"timeout":%d,"type":"command"}]}`,
+		snakeCase(event), hook.Get("async").Bool(), jsonfile.Encode(hook.Get("command").Str), hook.Get("timeout").Int())
+	return fmt.Sprintf("sha256:%x", sha256.Sum256([]byte(identity)))
+}
+
+// stateOf is the user's answer to the review of the hook at a place in hooks.json.
+func (s settings) stateOf(event string, place int) hookState {
 	for key, state := range s.Hooks.State {
-		if path, ok := strings.CutSuffix(key, fmt.Sprintf(":%s:%d:0", &name, place)); ok && host.RealDir(path) == host.RealDir(hooksPath()) {
+		if path, ok := strings.CutSuffix(key, fmt.Sprintf(":%s:%d:0", snakeCase(event), place)); ok && host.RealDir(path) == host.RealDir(hooksPath()) {
 			return state
 		}
 	}

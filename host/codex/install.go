@@ -135,7 +135,7 @@ func (Host) Check() host.Installation {
 		place, group := hooks.ourGroup(event)
 		state := s.stateOf(event, place)
 		damaged = damaged || group.Get("hooks.0.command").Str != hookCommand()
-		if disabled = disabled || isOff(state.Enabled); place >= 0 && state.TrustedHash == "" {
+		if disabled = disabled || isOff(state.Enabled); place >= 0 && state.TrustedHash != hashOf(event, group) {
 			in.PendingReview = "start codex, and trust the hooks that run " + filepath.Base(binary.HookPath()) + " when it asks"
 		}
 	}

@@ -1,6 +1,7 @@
 package codex
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -92,6 +93,16 @@ func TestTheUsersHooksKeepTheirPlaceAndOursAwaitReview(t *testing.T) {
 	hosttest.Equal(t, "the first group", hooks.Get("hooks", "Stop").Get("0").Raw, usersGroup)
 	hosttest.Equal(t, "config.toml beside a graph server of the user's", read()[1], settings)
 	hosttest.Equal(t, "a review is pending", Host{}.Check().PendingReview != "", true)
+
+	for _, event := range hookEvents {
+		place, group := hooks.ourGroup(event)
+		key := fmt.Sprintf("%s:%s:%d:0", hooksPath(), snakeCase(event), place)
+		hosttest.Append(t, settingsPath(environment()), fmt.Sprintf("[hooks.state.%q]\ntrusted_hash = %q\n", key, hashOf(event, group)))
+	}
+	hosttest.Equal(t, "the review after trust", Host{}.Check().PendingReview, "")
+	t.Setenv("AGENT_HUD_HOME", t.TempDir())
+	take(t, install)
+	hosttest.Equal(t, "a review of changed hooks is pending", Host{}.Check().PendingReview != "", true)
 
 	launch, err := Host{}.Launch([]string{"-m", "exec", "resume"}, config.Default())
 	check(t, err)

@@ -14,8 +14,7 @@ import (
 func TestConformance(t *testing.T) {
 	hosttest.Suite{
 		Host: Host{}, Recordings: hosttest.Load(t, "testdata/recordings"), Compare: compare,
-		NeedsHooks: true, // A rollout has no item for a call that starts a subagent.
-		Setup:      func(t *testing.T, _ string) { t.Setenv(homeEnv, "") },
+		Setup: func(t *testing.T, _ string) { t.Setenv(homeEnv, "") },
 	}.Run(t)
 }
 

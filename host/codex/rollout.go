@@ -161,8 +161,12 @@ func (r *reader) item(e host.Fields) {
 		r.prompt(item.Get("content").Get(`#(type=="text").text`).Str)
 	case item.Is("type", "SubAgentActivity"):
 		if id := session.Label(item.Text("agent_thread_id")); r.End == 0 && item.Is("kind", "started") {
+			name := path.Base(item.Text("agent_path"))
 			r.follow(&rollout{Thread: id, Agent: id})
-			r.emit(session.Event{Kind: session.AgentStarted, ID: id, Name: path.Base(item.Text("agent_path")), Model: item.Text("model"), Background: true})
+			r.emit(session.Event{Kind: session.AgentStarted, ID: id, Name: name, Model: item.Text("model"), Background: true})
+			// The item has the id of the call that started it.
+			r.emit(session.Event{Kind: session.ToolStarted, ID: item.Text("id"), Name: spawnTool, Text: name})
+			r.emit(session.Event{Kind: session.ToolEnded, ID: item.Text("id"), Name: spawnTool, Outcome: session.Done})
 		}
 	case !r.forHistory:
 		began := r.at

@@ -18,6 +18,7 @@ const (
 	patchTool = "apply_patch"
 	planTool  = "update_plan"
 	askTool   = "request_user_input"
+	spawnTool = "spawn_agent"
 	// teamPrefix starts the names of the tools for subagents.
 	teamPrefix = "collaboration"
 )

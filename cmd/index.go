@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"runtime"
 	"sync"
 	"time"
 
@@ -23,10 +24,15 @@ const (
 	progressInterval = 100 * time.Millisecond
 	// problemsNamed is how many unreadable records are named.
 	problemsNamed = 5
+	// garbageAllowance is in bytes.
+	garbageAllowance = 16 << 20
 )
 
 // updateIndex brings the index of past sessions up to date, and says on stderr what the person should know.
 func updateIndex(ctx context.Context, prices *price.Table) error {
+	// With so small a heap, the collector would stop the readers every few milliseconds. It counts this as
+	// live, and waits for as much more garbage. The pages are never touched, so they take no memory.
+	defer runtime.KeepAlive(make([]byte, garbageAllowance))
 	opts := index.Options{Hosts: all.Hosts(), Prices: prices}
 	bar := progress{out: os.Stderr, next: time.Now().Add(progressDelay)}
 	if term.IsTerminal(os.Stderr.Fd()) && os.Getenv("TERM") != "dumb" {

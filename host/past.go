@@ -36,6 +36,18 @@ func AddAccount(accounts []Account, account Account) []Account {
 	return append(accounts, account)
 }
 
+// AccountsBy is Historian.Accounts for an agent whose records lie where one variable leads, as dir works out.
+func AccountsBy(name string, dir func(env map[string]string) string, env map[string]string) (accounts []Account) {
+	envs := []map[string]string{env}
+	if env == nil {
+		envs = []map[string]string{PickEnv("HOME", name), PickEnv("HOME")}
+	}
+	for _, env := range envs {
+		accounts = AddAccount(accounts, Account{name: RealDir(dir(env))})
+	}
+	return accounts
+}
+
 // RealDir returns the one spelling of a directory: absolute, and with no symbolic link if it exists.
 func RealDir(dir string) string {
 	if abs, err := filepath.Abs(dir); err == nil {

@@ -27,6 +27,8 @@ const (
 	growthStep = 32 << 10
 	// growthLimit is far more than one transaction adds. It stops a damaged length that checkPages has not seen yet.
 	growthLimit = 64 << 20
+	// mapSize leaves room to grow. Each time that bbolt maps the file anew, it copies all that is to be written.
+	mapSize = 32 << 20
 )
 
 // ErrBusy means that another process has kept the index locked for too long.
@@ -141,7 +143,11 @@ func open(file fs.FileInfo, writable bool, do func(*tables) error) (err error) {
 }
 
 func openBolt(path string, writable bool) (*bolt.DB, error) {
-	db, err := bolt.Open(path, store.FileMode, &bolt.Options{ReadOnly: !writable, Timeout: lockTimeout, PageSize: pageSize})
+	options := &bolt.Options{ReadOnly: !writable, Timeout: lockTimeout, PageSize: pageSize}
+	if writable {
+		options.InitialMmapSize = mapSize
+	}
+	db, err := bolt.Open(path, store.FileMode, options)
 	if err == nil {
 		db.AllocSize = growthStep
 	}
@@ -158,6 +164,7 @@ func replace(fill func(*tables) error) error {
 		return err
 	}
 	defer db.Close()
+	db.NoSync, db.NoGrowSync = true, true // Nobody reads it before the rename, so one sync is enough.
 	tx, err := db.Begin(true)
 	if err != nil {
 		return err
@@ -171,6 +178,9 @@ func replace(fill func(*tables) error) error {
 		return err
 	}
 	if err := t.tx.Commit(); err != nil {
+		return err
+	}
+	if err := db.Sync(); err != nil {
 		return err
 	}
 	if err := os.Rename(path, Path()); err != nil {

@@ -33,10 +33,13 @@ func (u *updater) plan(ctx context.Context) ([]*job, error) {
 	if u.everything {
 		records = append(registry.All(), records...)
 	}
-	accounts, err := u.accounts(ctx, records)
+	accounts, unknown, err := u.accounts(ctx, records)
 	if err != nil {
 		return nil, err
 	}
+	// The first time, this creates the index and waits for the disk.
+	saved := make(chan error, 1)
+	go func() { saved <- saveAccounts(ctx, unknown) }()
 	var jobs []*job
 	if u.everything {
 		jobs = u.list(accounts)
@@ -52,6 +55,9 @@ func (u *updater) plan(ctx context.Context) ([]*job, error) {
 			rec = registry.Record{ID: rec.ID, Host: rec.Host, Transcript: rec.Transcript, Env: rec.Env}
 			jobs = append(jobs, &job{PastSession: host.PastSession{Record: rec}, historian: h})
 		}
+	}
+	if err := <-saved; err != nil {
+		return nil, err
 	}
 	err = view(ctx, func(t *tables) (err error) {
 		u.generation = t.generation
@@ -73,9 +79,9 @@ func sortByAge(jobs []*job) {
 	slices.SortStableFunc(jobs, func(a, b *job) int { return changed[a].Compare(changed[b]) })
 }
 
-// accounts returns every account that is known, after storing those that are new.
-func (u *updater) accounts(ctx context.Context, records []registry.Record) (map[string]account, error) {
-	accounts := map[string]account{}
+// accounts returns every account that is known, and those of them that the index lacks.
+func (u *updater) accounts(ctx context.Context, records []registry.Record) (accounts, unknown map[string]account, err error) {
+	accounts = map[string]account{}
 	add := func(name string, env map[string]string) {
 		if h := u.historians[name]; h != nil {
 			for _, found := range h.Accounts(env) {
@@ -92,8 +98,8 @@ func (u *updater) accounts(ctx context.Context, records []registry.Record) (map[
 	for _, rec := range records {
 		add(rec.Host, rec.Env)
 	}
-	unknown := maps.Clone(accounts)
-	err := view(ctx, func(t *tables) error {
+	unknown = maps.Clone(accounts)
+	err = view(ctx, func(t *tables) error {
 		return t.accounts.scan(nil, nil, func(key, value []byte) error {
 			var a account
 			err := unpack(value, &a)
@@ -102,11 +108,15 @@ func (u *updater) accounts(ctx context.Context, records []registry.Record) (map[
 			return err
 		})
 	})
-	if err != nil || len(unknown) == 0 {
-		return accounts, err
+	return accounts, unknown, err
+}
+
+func saveAccounts(ctx context.Context, accounts map[string]account) error {
+	if len(accounts) == 0 {
+		return nil
 	}
-	return accounts, change(ctx, func(t *tables) error {
-		for key, a := range unknown {
+	return change(ctx, func(t *tables) error {
+		for key, a := range accounts {
 			if err := t.accounts.save([]byte(key), a); err != nil {
 				return err
 			}

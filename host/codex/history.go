@@ -11,15 +11,8 @@ import (
 )
 
 // Accounts implements host.Historian.
-func (Host) Accounts(env map[string]string) (accounts []host.Account) {
-	envs := []map[string]string{env}
-	if env == nil {
-		envs = []map[string]string{environment(), host.PickEnv("HOME")}
-	}
-	for _, env := range envs {
-		accounts = host.AddAccount(accounts, host.Account{homeEnv: host.RealDir(codexHome(env))})
-	}
-	return accounts
+func (Host) Accounts(env map[string]string) []host.Account {
+	return host.AccountsBy(homeEnv, codexHome, env)
 }
 
 // PastSessions implements host.Historian. A subagent's rollout is listed too, under its session's id,
@@ -28,10 +21,11 @@ func (h Host) PastSessions(account host.Account) (sessions []host.PastSession, e
 	home := codexHome(account)
 	current, err := rolloutsIn(filepath.Join(home, sessionsDir), 3)
 	archived, archiveErr := rolloutsIn(filepath.Join(home, archiveDir), 0)
+	titles := titlesOf(home)
 	for _, path := range append(current, archived...) {
 		if stamp := host.Stamp(path); stamp != 0 {
 			rec := registry.Record{ID: cmp.Or(headerOf(path, "session_id"), threadOf(path)), Host: h.Name(), Transcript: path, Env: account}
-			sessions = append(sessions, host.PastSession{Record: rec, Stamp: stamp + host.Hash(titleLine(home, threadOf(path)))})
+			sessions = append(sessions, host.PastSession{Record: rec, Stamp: stamp + host.Hash(titles.line(threadOf(path)))})
 		}
 	}
 	return sessions, errors.Join(err, archiveErr)

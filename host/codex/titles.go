@@ -22,8 +22,8 @@ type titleList struct {
 	latest map[string]string // the line for each thread
 }
 
-// titleLine returns the latest line about a thread, or nothing.
-func titleLine(home, thread string) []byte {
+// titlesOf brings a directory's list up to date.
+func titlesOf(home string) *titleList {
 	stored, _ := titleLists.LoadOrStore(home, &titleList{tail: fifo.Tail{Path: titlesPath(home)}, latest: map[string]string{}})
 	list := stored.(*titleList)
 	list.mu.Lock()
@@ -35,12 +35,19 @@ func titleLine(home, thread string) []byte {
 			clear(list.latest)
 		}
 	}
-	return []byte(list.latest[thread])
+	return list
+}
+
+// line returns the latest line about a thread, or nothing.
+func (l *titleList) line(thread string) []byte {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return []byte(l.latest[thread])
 }
 
 // readTitle emits the session's title, if that has changed.
 func (s *source) readTitle(emit func(session.Event)) {
-	raw := titleLine(s.home, s.id)
+	raw := titlesOf(s.home).line(s.id)
 	line := host.FieldsOf(raw)
 	if at, ok := line.Time("updated_at"); ok && host.Hash(raw) != s.Title {
 		s.Title = host.Hash(raw)

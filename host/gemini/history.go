@@ -11,15 +11,8 @@ import (
 )
 
 // Accounts implements host.Historian.
-func (Host) Accounts(env map[string]string) (accounts []host.Account) {
-	envs := []map[string]string{env}
-	if env == nil {
-		envs = []map[string]string{environment(), host.PickEnv("HOME")}
-	}
-	for _, env := range envs {
-		accounts = host.AddAccount(accounts, host.Account{homeEnv: host.RealDir(homeDir(env))})
-	}
-	return accounts
+func (Host) Accounts(env map[string]string) []host.Account {
+	return host.AccountsBy(homeEnv, homeDir, env)
 }
 
 // PastSessions implements host.Historian.

@@ -94,13 +94,8 @@ var Codex = Driver{
 		p.Run("clear; " + line)
 		p.Shows(codexReady)
 	},
-	Enter: enterInCodex,
-	Allow: func(p *Pane) {
-		p.r.t.Helper()
-		const question = "Would you like to run"
-		p.Shows(question)
-		p.pressUntilGone("y", question)
-	},
+	Enter:      enterInCodex,
+	Allow:      func(p *Pane) { p.pressUntilGone("y", "Would you like to run") },
 	NewSession: "/clear",
 	Exit:       "/quit",
 	Shell:      func(command string) Reply { return CodexTool("exec_command", Input{"cmd": command, "login": false}) },
@@ -121,6 +116,7 @@ func CodexTool(name string, input any) Reply {
 }
 
 // addCodex turns off the sandbox, which cannot be nested in the rig's namespace. A rule makes `touch` ask instead.
+// With plugins or analytics, each exit would wait seconds for the network.
 func addCodex(r *Rig) {
 	r.t.Helper()
 	programs, _ := filepath.Glob(Source(".tools/codex/node_modules/@openai/codex-*/vendor/*/bin/codex"))
@@ -134,6 +130,10 @@ check_for_update_on_startup = false
 
 [features]
 daemon_auto_start = false
+plugins = false
+
+[analytics]
+enabled = false
 
 [model_providers.scripted]
 name = "scripted"
@@ -152,21 +152,9 @@ func (p *Pane) TrustCodexHooks() {
 	p.r.t.Helper()
 	const review = "Hooks need review"
 	p.Shows(review)
-	p.r.Eventually("the choice to trust all", func() bool {
-		p.Press("2")
-		return poll(time.Second, func() bool { return strings.Contains(p.Screen(), "› 2.") })
-	})
+	p.pressUntil("2", "the choice to trust all", func() bool { return strings.Contains(p.Screen(), "› 2.") })
 	p.pressUntilGone("Enter", review)
 	p.Shows(codexReady)
-}
-
-// pressUntilGone repeats a key, since Codex ignores one that comes just after a dialog has opened or a text was pasted.
-func (p *Pane) pressUntilGone(key, text string) {
-	p.r.t.Helper()
-	p.r.Eventually(key+" to be taken", func() bool {
-		p.Press(key)
-		return poll(2*time.Second, func() bool { return !strings.Contains(p.Screen(), text) })
-	})
 }
 
 func enterInCodex(p *Pane, text string) {
@@ -178,8 +166,5 @@ func enterInCodex(p *Pane, text string) {
 	}
 	p.Type(text)
 	p.r.Eventually(text+" in the input box", inBox)
-	p.r.Eventually(text+" to be taken", func() bool {
-		p.Press("Enter")
-		return poll(time.Second, func() bool { return !inBox() })
-	})
+	p.pressUntil("Enter", text+" to be taken", func() bool { return !inBox() })
 }

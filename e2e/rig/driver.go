@@ -2,6 +2,11 @@
 
 package rig
 
+import (
+	"strings"
+	"time"
+)
+
 // Driver is how a test works one kind of agent, so that one scenario can serve all.
 type Driver struct {
 	Name string
@@ -37,4 +42,20 @@ var Drivers = []Driver{
 	Codex,
 	OpenCode,
 	Gemini,
+}
+
+// pressUntil repeats a key, since an agent may ignore one that comes just after a dialog has opened or a text was pasted.
+func (p *Pane) pressUntil(key, what string, taken func() bool) {
+	p.r.t.Helper()
+	p.r.Eventually(what, func() bool {
+		p.Press(key)
+		return poll(2*time.Second, taken)
+	})
+}
+
+// pressUntilGone answers the dialog that shows text.
+func (p *Pane) pressUntilGone(key, text string) {
+	p.r.t.Helper()
+	p.Shows(text)
+	p.pressUntil(key, key+" to be taken", func() bool { return !strings.Contains(p.Screen(), text) })
 }

@@ -8,7 +8,6 @@ import (
 	"net/http"
 	"path/filepath"
 	"strings"
-	"time"
 
 	"github.com/tidwall/gjson"
 )
@@ -86,15 +85,8 @@ var Gemini = Driver{
 		}
 		p.Shows("Type your message")
 	},
-	Enter: enterInGemini,
-	Allow: func(p *Pane) {
-		p.r.t.Helper()
-		p.Shows("Allow once")
-		p.r.Eventually("the answer to be taken", func() bool {
-			p.Press("Enter")
-			return poll(time.Second, func() bool { return !strings.Contains(p.Screen(), "Allow once") })
-		})
-	},
+	Enter:      enterInGemini,
+	Allow:      func(p *Pane) { p.pressUntilGone("Enter", "Allow once") },
 	NewSession: "/clear",
 	Exit:       "/quit",
 	Shell:      geminiShell,
@@ -143,11 +135,8 @@ func enterInGemini(p *Pane, text string) {
 	p.Type(text)
 	p.r.Eventually(text+" in the input box", inBox)
 	// An Enter may only accept a completion.
-	p.r.Eventually(text+" to be taken", func() bool {
-		p.Press("Enter")
-		return poll(time.Second, func() bool {
-			screen := p.Screen()
-			return !inBox() || strings.Contains(screen, "Allow once") || text == "/quit" && strings.Contains(screen, "Goodbye")
-		})
+	p.pressUntil("Enter", text+" to be taken", func() bool {
+		screen := p.Screen()
+		return !inBox() || strings.Contains(screen, "Allow once") || text == "/quit" && strings.Contains(screen, "Goodbye")
 	})
 }

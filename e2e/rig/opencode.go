@@ -126,11 +126,7 @@ var OpenCode = Driver{
 			return poll(10*time.Second, func() bool { return !inBox() })
 		})
 	},
-	Allow: func(p *Pane) {
-		p.r.t.Helper()
-		p.Shows("Allow once")
-		p.Press("Enter")
-	},
+	Allow:      func(p *Pane) { p.pressUntilGone("Enter", "Allow once") },
 	NewSession: "/new", Exit: "/exit",
 	Shell: openCodeShell, Guarded: openCodeShell,
 	Write: func(path, content string) Reply { return Call("write", Input{"filePath": path, "content": content}) },

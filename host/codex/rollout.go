@@ -57,13 +57,12 @@ func (r *reader) inCopiedTurn() bool {
 }
 
 func (r *reader) decode(raw []byte) {
-	if raw = r.skim(raw); raw == nil || r.Finished {
+	if r.Finished || !r.skim(raw) {
 		return
 	}
 	line := r.lines.FieldsOf(raw)
 	at, ok := line.Time("timestamp")
-	ordinal := line.Count("ordinal")
-	if r.Finished = r.End > 0 && ordinal >= r.End; !ok || r.Finished || ordinal < r.Start {
+	if !r.reaches(line.Count("ordinal")) || !ok {
 		return
 	}
 	r.at = at
@@ -83,6 +82,12 @@ func (r *reader) decode(raw []byte) {
 	case line.Is("type", "session_meta"):
 		r.header(payload)
 	}
+}
+
+// reaches reports whether a line is in the part of the rollout that counts.
+func (r *reader) reaches(ordinal int) bool {
+	r.Finished = r.End > 0 && ordinal >= r.End
+	return !r.Finished && ordinal >= r.Start
 }
 
 func (r *reader) timeID() string { return strconv.FormatInt(r.at.UnixMilli(), 36) }

@@ -18,7 +18,6 @@ type source struct {
 	id, home string
 	prices   *price.Table
 	lines    host.Indexer
-	scratch  []byte
 	// forHistory leaves out what the index of past sessions does not need.
 	forHistory bool
 }

@@ -45,14 +45,7 @@ func (t tokens) usage() session.Usage {
 // request reads a token_usage_record.
 func (r *reader) request(record host.Fields) {
 	r.Itemized = true
-	id, model := record.Text("response_id"), r.Model
-	if id == "" {
-		id = r.Thread + r.timeID()
-	}
-	if !record.Is("model", model) {
-		model = cmp.Or(record.Text("model"), model)
-	}
-	r.spend(id, model, tokensOf(record.Object("usage")))
+	r.spend(cmp.Or(record.Text("response_id"), r.Thread+r.timeID()), cmp.Or(record.Text("model"), r.Model), tokensOf(record.Object("usage")))
 }
 
 func (r *reader) spend(id, model string, used tokens) {

@@ -16,7 +16,6 @@ import (
 	"agent-hud/host/all"
 	"agent-hud/internal/binary"
 	"agent-hud/internal/config"
-	"agent-hud/internal/registry"
 	"agent-hud/terminal"
 	"agent-hud/workspace"
 )
@@ -62,7 +61,7 @@ func runAgent(name string, args []string) error {
 		return execCommand(append([]string{name}, args...))
 	}
 	needsTerminal := launch.Interactive && hasTerminal() && term.IsTerminal(os.Stdout.Fd())
-	if !needsTerminal || terminal.CurrentPane(os.Getenv) != (registry.PaneID{}) {
+	if !needsTerminal || terminal.CanSplit(terminal.CurrentPane(os.Getenv)) {
 		return execCommand(launch.Command)
 	}
 	wrapped, err := terminal.InNewTmux(launch.Command, monitor.ShellCommand("tmux"))

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os/exec"
 	"regexp"
 	"slices"
 
@@ -53,7 +54,10 @@ func (windowsTerminal) focus(context.Context, registry.PaneID, registry.PaneID) 
 }
 
 // visible is false because the focus cannot be known, and the user must then be told.
-func (windowsTerminal) visible(context.Context, registry.PaneID) (bool, error) { return false, nil }
+func (windowsTerminal) visible(context.Context, registry.PaneID) (bool, error) {
+	_, err := exec.LookPath("wt.exe")
+	return false, err
+}
 
 // notify rings the bell, which marks the agent's tab. Windows Terminal has other uses for OSC 9.
 func (windowsTerminal) notify(_ context.Context, _ registry.PaneID, agent proc.ID, _ string) error {
@@ -66,3 +70,13 @@ func (windowsTerminal) notify(_ context.Context, _ registry.PaneID, agent proc.I
 // OpensOnlyAtPrompt reports that the terminal splits whichever pane has the focus, and cannot say which that is. Only
 // a prompt shows that it is the agent's.
 func OpensOnlyAtPrompt(pane registry.PaneID) bool { return pane.Kind == windowsTerminal{}.name() }
+
+// CanSplit reports whether there is a way to open a pane beside this one. WSL can be set to hide Windows' programs.
+// Looking for one is slow, so hooks do not ask.
+func CanSplit(pane registry.PaneID) bool {
+	if pane.Kind == (windowsTerminal{}).name() {
+		_, err := exec.LookPath("wt.exe")
+		return err == nil
+	}
+	return pane.Kind != ""
+}

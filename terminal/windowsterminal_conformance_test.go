@@ -39,6 +39,16 @@ func TestWindowsTerminalRefusesANameThatItWouldParse(t *testing.T) {
 	}
 }
 
+func TestWindowsTerminalCannotSplitWithoutItsProgram(t *testing.T) {
+	pane := registry.PaneID{Kind: "windows-terminal"}
+	t.Setenv("PATH", t.TempDir())
+	without := terminal.CanSplit(pane)
+	newWindowsTerminal(t)
+	if with := terminal.CanSplit(pane); without || !with {
+		t.Errorf("got %v without wt.exe, and %v with it", without, with)
+	}
+}
+
 // newWindowsTerminal follows the manuals of wt.exe and wsl.exe.
 func newWindowsTerminal(t *testing.T) *terminaltest.Model {
 	m := terminaltest.NewModel(t, func(id int) []string {

@@ -15,6 +15,7 @@ import (
 	"github.com/charmbracelet/x/ansi"
 
 	"agent-hud/internal/config"
+	"agent-hud/internal/proc"
 	"agent-hud/internal/registry"
 	"agent-hud/internal/store"
 	"agent-hud/session"
@@ -139,8 +140,8 @@ func send(ctx context.Context, s session.Summary, text string) error {
 	if !config.LoadEnv(rec.Root, getenv).Notify || registry.Seen(s.ID).After(changedAt(s)) {
 		return nil
 	}
-	if visible, err := terminal.Visible(ctx, rec.Terminal); visible || err != nil {
-		return nil //nolint:nilerr // If the terminal cannot say, the user may be looking at it.
+	if !outOfSight(ctx, rec.Terminal, agent) {
+		return nil
 	}
 	if first, err := claim(s); !first {
 		return err
@@ -150,6 +151,15 @@ func send(ctx context.Context, s session.Summary, text string) error {
 		return nil
 	}
 	return terminal.Notify(ctx, rec.Terminal, agent, text)
+}
+
+// outOfSight is also true if the terminal cannot say, unless the agent has gone too: then the user has closed both.
+func outOfSight(ctx context.Context, pane registry.PaneID, agent proc.ID) bool {
+	visible, err := terminal.Visible(ctx, pane)
+	if err != nil {
+		return pane.Kind != "" && !agent.Gone()
+	}
+	return !visible
 }
 
 // claim reports whether the change is still to be told. The record keeps a new monitor from telling it again.

@@ -19,6 +19,7 @@ CLAUDE   := .tools/stamps/claude-$(CLAUDE_VERSION)
 GOLANGCI := .tools/stamps/golangci-lint-$(GOLANGCI_VERSION)
 CGC      := .tools/stamps/cgc
 NODE     := .tools/stamps/node-22
+OLDCLAUDE := .tools/stamps/oldclaude-2.1.240
 CODEX    := .tools/stamps/codex-0.177.4
 GEMINI   := .tools/stamps/gemini-0.72.0
 OPENCODE := .tools/stamps/opencode-1.19.5
@@ -128,7 +129,7 @@ bench-callers: build $(CGC) $(CLAUDE) $(CODEGRAPH) $(PROJECTS:%=$(CORPUS)-%)
 clean:
 	rm -rf bin .tools
 
-e2e-tools: terminals $(CLAUDE) $(CGC) $(PI) $(CODEX) $(GEMINI) $(OPENCODE) $(CMUX) $(ZELLIJ) $(TMUXES) $(PEERS)
+e2e-tools: terminals $(CLAUDE) $(OLDCLAUDE) $(CGC) $(PI) $(CODEX) $(GEMINI) $(OPENCODE) $(CMUX) $(ZELLIJ) $(TMUXES) $(PEERS)
 
 terminals:
 	@for program in tmux kitty Xvfb; do command -v $$program >/dev/null || \
@@ -163,10 +164,11 @@ $(NODE):
 	$(NPM) .tools/pi-$* @earendil-works/pi-coding-agent@$*
 	touch $@
 
+$(OLDCLAUDE): PACKAGE := @anthropic-ai/claude-code
 $(CODEX): PACKAGE := @openai/codex
 $(GEMINI): PACKAGE := @google/gemini-cli
 $(OPENCODE): PACKAGE := opencode-ai
-$(CODEX) $(GEMINI) $(OPENCODE): .tools/stamps/%: $(NODE)
+$(OLDCLAUDE) $(CODEX) $(GEMINI) $(OPENCODE): .tools/stamps/%: $(NODE)
 	$(NPM) .tools/$(firstword $(subst -, ,$*)) $(PACKAGE)@$(lastword $(subst -, ,$*))
 	touch $@
 

@@ -111,7 +111,8 @@ func runSteps(cmd *cobra.Command, h host.Host, steps []host.Step, dryRun bool) e
 			return fmt.Errorf("could not %s: %w", step.Description, err)
 		}
 	}
-	switch in := host.Check(h); {
+	in := host.Check(h)
+	switch {
 	case len(steps) == 0:
 		say("nothing to do")
 	case dryRun:
@@ -119,6 +120,12 @@ func runSteps(cmd *cobra.Command, h host.Host, steps []host.Step, dryRun bool) e
 		say(reviewNotice(in))
 	default:
 		say("done; this holds from its next start")
+	}
+	if in.Installed && !dryRun {
+		for _, advice := range in.Advice {
+			say(advice.Cause)
+			say("→ " + advice.Fix)
+		}
 	}
 	return nil
 }

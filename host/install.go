@@ -64,6 +64,8 @@ type Installation struct {
 	PendingReview string
 	// StatusLineProblem is why the status line sends us no figures. The rest still works.
 	StatusLineProblem Problem
+	// Advice lists changes to the agent's settings that would help, and that only the user may make.
+	Advice []Problem
 	// Running lists the agent's processes, if it keeps a record of them.
 	Running []proc.ID
 	// Problems lists what breaks the installation.

@@ -105,11 +105,12 @@ func listen() (*os.File, error) {
 }
 
 func dialOrStart() (*os.File, error) {
-	if conn, err := dial(); err == nil {
-		return conn, nil
+	conn, err := dial()
+	if err == nil || forbidden(err) {
+		return conn, explainSandbox(err)
 	}
 	if err := StartKeeper(); err != nil {
-		return nil, err
+		return nil, explainSandbox(err)
 	}
 	return dial()
 }

@@ -1,11 +1,18 @@
 package claude
 
 import (
+	"context"
+	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
+	"github.com/tidwall/gjson"
+
+	"agent-hud/cgc/client"
 	"agent-hud/host"
 	"agent-hud/internal/binary"
 	"agent-hud/internal/jsonfile"
@@ -51,6 +58,9 @@ func (Host) Check() host.Installation {
 	case in.Installed && calls != binary.Path() && binary.HookMissing():
 		fault("the program that the plugin calls is missing", "agent-hud install claude")
 	}
+	if client.Installed() {
+		in.Advice = graphAdvice(files)
+	}
 	const tapIt = "agent-hud install claude --statusline"
 	switch line := parseStatusLine(command); {
 	case unreadable != nil:
@@ -64,6 +74,24 @@ func (Host) Check() host.Installation {
 		in.StatusLineProblem = host.Problem{Cause: "the status line is tapped only under `run`", Fix: tapIt}
 	}
 	return in
+}
+
+// CheckLoad implements host.LoadChecker.
+func (h Host) CheckLoad(ctx context.Context) (host.Problem, error) {
+	cmd := exec.CommandContext(ctx, h.Name(), "plugin", "list", "--json")
+	cmd.WaitDelay = time.Second
+	out, err := cmd.Output()
+	if err != nil {
+		return host.Problem{}, fmt.Errorf("claude plugin list: %w", err)
+	}
+	listed := gjson.GetBytes(out, `#(id=="`+pluginKeys[0][1]+`")`)
+	const fix = "agent-hud install claude"
+	if !listed.Exists() {
+		return host.Problem{Cause: "Claude Code does not list the plugin", Fix: fix}, nil
+	} else if failure := listed.Get("errors.0"); failure.Exists() {
+		return host.Problem{Cause: fmt.Sprintf("the plugin failed to load: %.100s", strings.Join(strings.Fields(failure.String()), " ")), Fix: fix}, nil
+	}
+	return host.Problem{}, nil
 }
 
 // runningAgents reads the file that each Claude Code process keeps about itself. A

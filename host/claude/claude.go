@@ -26,6 +26,8 @@ var _ interface {
 	host.AgentTracker
 	host.Auditor
 	host.Historian
+	host.Versioned
+	host.LoadChecker
 } = Host{}
 
 // Name implements host.Host.

@@ -11,8 +11,8 @@ import (
 	"agent-hud/session"
 )
 
-// hookEvents are the events that the plugin asks for, with commandEvent. Each costs the agent a process,
-// so these are left out:
+// hookEvents are the events that the plugin asks for, with commandEvent and newerEvents. Each costs the
+// agent a process, so these are left out:
 //
 //	WorktreeCreate, WorktreeRemove   a silent hook breaks `claude -w`
 //	MessageDisplay                   it runs while text is drawn; Stop has the last words
@@ -27,9 +27,9 @@ import (
 //	ConfigChange, FileChanged        we read the files ourselves
 //	Setup, InstructionsLoaded, PreSkillShellCommand   nothing that we show depends on them
 var hookEvents = []string{
-	"SessionStart", "SessionEnd", "UserPromptSubmit", "Stop", "StopFailure", "Interrupt",
+	"SessionStart", "SessionEnd", "UserPromptSubmit", "Stop", "StopFailure",
 	"PreToolUse", "PermissionRequest", "PostToolUse", "PostToolUseFailure", "PostToolBatch",
-	"SubagentStart", "SubagentStop", "PostModelSwitch",
+	"SubagentStart", "SubagentStop",
 }
 
 const commandEvent = "UserPromptExpansion"

@@ -40,7 +40,7 @@ func (Host) Install(cfg config.Config, tapStatusLine bool) ([]host.Step, error) 
 		return nil, fmt.Errorf("the status line in %s is not UTF-8, and could not be restored; save the file as UTF-8", settingsPath())
 	}
 	dir := marketplaceDir()
-	write := func(context.Context) error { return writeMarketplace(settings, newPlugin(cfg)) }
+	write := func(context.Context) error { return writeMarketplace(settings, newPlugin(cfg, versionToInstallFor())) }
 	steps := []host.Step{
 		{Description: "write the plugin to " + dir, Do: write},
 		pluginCommand("marketplace", "add", dir),
@@ -85,11 +85,12 @@ func recordAbsentKeys(settings *jsonfile.File) error {
 
 // Upgrade implements host.Installer. Claude Code runs a local plugin in place, so the next start sees the change.
 func (Host) Upgrade() error {
+	agentVersion := versionToInstallFor() // First, since it corrects the record that `run` reads too.
 	dir := filepath.Clean(os.Getenv(pluginEnv))
 	if files, _ := os.ReadDir(dir); len(files) == 0 || dir != pluginIn(marketplaceDir()) && dir != pluginIn(formerMarketplaceDir()) {
 		return nil // An agent that outlives an uninstall must not undo it.
 	}
-	p := newPlugin(config.Load(""))
+	p := newPlugin(config.Load(""), agentVersion)
 	if p[serversPath] == "" { // Other starts may have cgc on their PATH.
 		p[serversPath] = host.ReadJSON(filepath.Join(dir, serversPath)).Raw
 	}

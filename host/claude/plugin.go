@@ -3,6 +3,7 @@ package claude
 import (
 	"errors"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -18,6 +19,7 @@ import (
 	"agent-hud/internal/config"
 	"agent-hud/internal/jsonfile"
 	"agent-hud/internal/store"
+	"agent-hud/internal/version"
 )
 
 const (
@@ -31,7 +33,8 @@ const (
 // plugin is the files of the plugin, by their paths inside it.
 type plugin map[string]string
 
-func newPlugin(cfg config.Config) plugin {
+// newPlugin is the plugin for a version of Claude Code. One that is not known is taken to be new.
+func newPlugin(cfg config.Config, agentVersion string) plugin {
 	entry := func(timeout time.Duration) []any {
 		return []any{map[string]any{"hooks": []any{map[string]any{"type": "command", "command": hookCommand(), "timeout": timeout.Seconds()}}}}
 	}
@@ -39,8 +42,16 @@ func newPlugin(cfg config.Config) plugin {
 	for _, event := range hookEvents {
 		hooks[event] = entry(hookTimeout)
 	}
+	newer := map[string]any{}
+	for event, first := range newerEvents {
+		if !version.Older(agentVersion, first) {
+			newer[event] = entry(hookTimeout)
+		}
+	}
+	manifest := map[string]any{"name": pluginName, "description": "A side pane for coding agents", "hooks": "./" + newerHooksPath}
 	p := plugin{
-		".claude-plugin/plugin.json": indented(map[string]any{"name": pluginName, "description": "A side pane for coding agents"}),
+		".claude-plugin/plugin.json": indented(manifest),
+		newerHooksPath:               indented(map[string]any{"hooks": newer}),
 		hooksPath:                    indented(map[string]any{"hooks": hooks}),
 		"skills/cgc/SKILL.md":        cgcSkill,
 		skillPath:                    "",
@@ -58,9 +69,10 @@ func newPlugin(cfg config.Config) plugin {
 }
 
 const (
-	skillPath   = "skills/" + guidance.SkillName + "/SKILL.md"
-	serversPath = ".mcp.json"
-	hooksPath   = "hooks/hooks.json"
+	skillPath      = "skills/" + guidance.SkillName + "/SKILL.md"
+	serversPath    = ".mcp.json"
+	hooksPath      = "hooks/hooks.json"
+	newerHooksPath = "hooks/newer.json"
 )
 
 // cgcSkill declares /cgc, as a skill: a plugin's command would need its prefix.
@@ -79,8 +91,9 @@ func indented(value any) string { return gjson.Get(jsonfile.Encode(value), "@pre
 // write makes dir hold the plugin. A file with no content is removed.
 func (p plugin) write(dir string) error {
 	var errs []error
-	for name, content := range p {
-		if path := filepath.Join(dir, name); content == "" {
+	// Backwards, so that the manifest follows the files that it names.
+	for _, name := range slices.Backward(slices.Sorted(maps.Keys(p))) {
+		if path, content := filepath.Join(dir, name), p[name]; content == "" {
 			errs = append(errs, os.RemoveAll(path))
 		} else {
 			errs = append(errs, store.WriteFile(path, []byte(content)))
@@ -99,7 +112,7 @@ var subcommands = []string{"auth", "config", "doctor", "install", "mcp", "plugin
 
 // Launch implements host.Host.
 func (h Host) Launch(args []string, cfg config.Config) (host.Launch, error) {
-	p := newPlugin(cfg)
+	p := newPlugin(cfg, versionOnPath(""))
 	// Named by content, so that a start with other settings leaves running agents alone.
 	dir := filepath.Join(runDir(), store.Key(indented(p)))
 	headless := slices.ContainsFunc(args, func(arg string) bool {

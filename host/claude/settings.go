@@ -14,6 +14,7 @@ import (
 	"agent-hud/host"
 	"agent-hud/internal/registry"
 	"agent-hud/internal/regular"
+	"agent-hud/internal/version"
 	"agent-hud/session"
 	"agent-hud/session/price"
 )
@@ -82,27 +83,15 @@ func isOn(value string) bool {
 	return slices.Contains([]string{"1", "true", "yes", "on"}, strings.ToLower(strings.TrimSpace(value)))
 }
 
-// olderThan is false for a version that is not known.
-func olderThan(version, other string) bool {
-	numbers := func(version string) (all []int) {
-		for part := range strings.SplitSeq(version, ".") {
-			n, _ := strconv.Atoi(part)
-			all = append(all, n)
-		}
-		return all
-	}
-	return version != "" && slices.Compare(numbers(version), numbers(other)) < 0
-}
-
 // window is what Claude Code measures its context against, which on newer models
 // is well below the size that it reports.
-func (w windowSettings) window(model string, size int, version string) session.Window {
+func (w windowSettings) window(model string, size int, agentVersion string) session.Window {
 	window := session.Window{Tokens: size, Kind: session.ModelSize, Reserve: compactionReserve, Manual: w.manual}
-	usual, older := defaultWindow(price.Canonical(model)), olderThan(version, firstWithDefaultWindows)
+	usual, older := defaultWindow(price.Canonical(model)), version.Older(agentVersion, firstWithDefaultWindows)
 	switch {
 	case size > 0:
 		// A version in between may have a default that we have not measured.
-		window.Inferred = usual > 0 && usual < size && older && olderThan(lastWithoutThem, version) && !w.manual
+		window.Inferred = usual > 0 && usual < size && older && version.Older(lastWithoutThem, agentVersion) && !w.manual
 	case w.noLongContext:
 		window.Tokens, window.Inferred = shortContext, true
 	case w.longContext || usual > 0 && !older:

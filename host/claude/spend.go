@@ -6,6 +6,7 @@ import (
 	"strconv"
 
 	"agent-hud/host"
+	"agent-hud/internal/version"
 	"agent-hud/session"
 )
 
@@ -141,7 +142,7 @@ func (t *transcript) spend(line host.Fields) (e session.Event, isNew bool) {
 func (t *transcript) version(line host.Fields) string {
 	if !line.Is("version", t.Version) {
 		t.Version = session.Label(line.Text("version"))
-		t.Subagents.Beside = t.Subagents.Beside || olderThan(t.Version, firstWithSubagentDir)
+		t.Subagents.Beside = t.Subagents.Beside || version.Older(t.Version, firstWithSubagentDir)
 	}
 	return t.Version
 }

@@ -2,7 +2,7 @@ package doctor
 
 import (
 	"context"
-	"slices"
+	"sync"
 
 	"agent-hud/host"
 	"agent-hud/host/all"
@@ -11,25 +11,77 @@ import (
 )
 
 // checkAgents reports whether any agent calls agent-hud: it is installed, or was started by `run`.
-func (c checker) checkAgents() (wired bool) {
+func (c checker) checkAgents(ctx context.Context) (wired bool) {
 	if len(c.hosts) == 0 {
 		c.report(finding{subject: "agent", result: noAgent, name: all.Choice()})
 	}
 	live := withHooks(registry.Live())
-	installations := make([]host.Installation, len(c.hosts))
+	agents := make([]agent, len(c.hosts))
+	var probes sync.WaitGroup
 	for i, h := range c.hosts {
-		installations[i] = host.Check(h)
-		wired = wired || installations[i].Installed || len(live) > 0
+		a := &agents[i]
+		a.Host, a.Installation = h, host.Check(h)
+		wired = wired || a.Installed || len(live) > 0
+		probes.Go(func() { a.version = askVersion(ctx, h) })
+		probes.Go(func() { a.load = askLoad(ctx, h, a.Installation) })
 	}
-	for i, h := range c.hosts {
-		c.checkInstallation(h.Name(), installations[i], wired)
-		c.checkStatusLine(h, installations[i])
-		c.checkHooks(h.Name(), installations[i], live)
+	probes.Wait()
+	for _, a := range agents {
+		c.checkAgent(a, live, wired)
 	}
 	return wired
 }
 
-func (c checker) checkInstallation(hostName string, in host.Installation, anyWired bool) {
+// agent is a host with what its settings and its program say.
+type agent struct {
+	host.Host
+	host.Installation
+	version, load []finding
+}
+
+func (c checker) checkAgent(a agent, live []registry.Record, anyWired bool) {
+	hooks := hookFindings(a.Host, a.Installation, live)
+	// What is installed is called ok only once events have proved it.
+	proven := len(a.Problems)+len(a.load) == 0 && a.PendingReview == "" && len(hooks) == 1 && hooks[0].result == hooksArrive
+	for _, f := range a.version {
+		c.report(f)
+	}
+	c.checkInstallation(a.Name(), a.Installation, anyWired, proven)
+	for _, f := range a.load {
+		c.report(f)
+	}
+	c.checkStatusLine(a.Host, a.Installation, proven)
+	for _, f := range hooks {
+		if f.result == hooksArrive && !proven {
+			f.result = hooksArrivedOnce
+		}
+		c.report(f)
+	}
+	if a.Installed || len(hooks) > 0 {
+		for _, problem := range a.Advice {
+			c.report(finding{subject: a.Name(), result: advice, cause: problem.Cause, fix: problem.Fix})
+		}
+	}
+}
+
+// askLoad asks the agent whether it loads an installation that looks whole. It finds nothing if so.
+func askLoad(ctx context.Context, h host.Host, in host.Installation) []finding {
+	loader, ok := h.(host.LoadChecker)
+	if !ok || !in.Installed || len(in.Problems) > 0 {
+		return nil
+	}
+	ctx, cancel := context.WithTimeout(ctx, checkTimeout)
+	defer cancel()
+	switch problem, err := loader.CheckLoad(ctx); {
+	case err != nil:
+		return []finding{{subject: h.Name(), result: loadUnknown, name: in.Kind, cause: err.Error()}}
+	case problem.Cause != "":
+		return []finding{{subject: h.Name(), result: installDamaged, cause: problem.Cause, fix: problem.Fix}}
+	}
+	return nil
+}
+
+func (c checker) checkInstallation(hostName string, in host.Installation, anyWired, proven bool) {
 	for _, problem := range in.Problems {
 		c.report(finding{subject: hostName, result: installDamaged, cause: problem.Cause, fix: problem.Fix})
 	}
@@ -39,8 +91,10 @@ func (c checker) checkInstallation(hostName string, in host.Installation, anyWir
 		return
 	case in.PendingReview != "":
 		f.result, f.fix = installPendingReview, in.PendingReview
-	case in.Installed:
+	case in.Installed && proven:
 		f.result = installed
+	case in.Installed:
+		f.result = installedUnproven
 	case anyWired:
 		f.result = notInstalledOptional
 	default:
@@ -49,31 +103,13 @@ func (c checker) checkInstallation(hostName string, in host.Installation, anyWir
 	c.report(f)
 }
 
-func (c checker) checkStatusLine(h host.Host, in host.Installation) {
+func (c checker) checkStatusLine(h host.Host, in host.Installation, proven bool) {
 	_, hasStatusLine := h.(host.StatusLineDecoder)
 	if problem := in.StatusLineProblem; problem.Cause != "" {
 		c.report(finding{subject: h.Name(), result: statusLineOff, cause: problem.Cause, fix: problem.Fix})
-	} else if hasStatusLine && len(in.Problems) == 0 {
+	} else if hasStatusLine && proven {
 		c.report(finding{subject: h.Name(), result: statusLineOK})
 	}
-}
-
-func (c checker) checkHooks(hostName string, in host.Installation, live []registry.Record) {
-	for _, agent := range in.Running {
-		if in.Installed && !slices.ContainsFunc(live, func(rec registry.Record) bool { return rec.Process == agent }) {
-			c.report(finding{subject: hostName, result: noHookFromProcess, pid: agent.PID})
-		}
-	}
-	sessions := withHooks(registry.All())
-	if i := slices.IndexFunc(sessions, func(rec registry.Record) bool { return rec.Host == hostName }); i >= 0 {
-		c.report(finding{subject: hostName, result: hooksArrive, time: sessions[i].Since})
-	} else if in.Installed {
-		c.report(finding{subject: hostName, result: noHookYet})
-	}
-}
-
-func withHooks(records []registry.Record) []registry.Record {
-	return slices.DeleteFunc(records, func(rec registry.Record) bool { return rec.Found })
 }
 
 // checkBinary runs the copies of both programs that agents call.

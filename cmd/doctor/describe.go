@@ -38,10 +38,23 @@ func describe(f finding) (_ verdict, message, fix string) {
 	case fifoFailed:
 		return fail, f.cause, "set " + store.HomeEnv + " to a directory of yours on a local disk with room"
 
+	case versionOK:
+		return pass, versionLine(f), ""
+	case versionUntested:
+		return note, versionLine(f), "upgrade " + f.name + " if anything fails"
+	case versionTooOld:
+		return fail, versionLine(f), "upgrade " + f.name
+	case versionUnknown:
+		return note, versionLine(f), ""
+
 	case noAgent:
 		return fail, "found no " + f.name + " on PATH", "install one"
 	case installed:
 		return pass, "the " + f.name + " is installed", ""
+	case installedUnproven:
+		return note, "the " + f.name + " is installed", ""
+	case loadUnknown:
+		return note, "could not ask whether the " + f.name + " loads: " + f.cause, ""
 	case installPendingReview:
 		return fail, "the " + f.name + " awaits your review", f.fix
 	case notInstalled:
@@ -51,7 +64,12 @@ func describe(f finding) (_ verdict, message, fix string) {
 	case statusLineOK:
 		return pass, "the status line is tapped", ""
 	case hooksArrive:
-		return pass, "hooks arrive; the last session began " + f.time.Local().Format(time.DateTime), ""
+		return pass, "hooks arrive; the last event came " + f.time.Local().Format(time.DateTime), ""
+	case hooksArrivedOnce:
+		return note, "the last event came " + f.time.Local().Format(time.DateTime), ""
+	case hooksStopped:
+		return note, "the last event came " + f.time.Local().Format(time.DateTime) + ", and a session since then sent none",
+			"start " + f.subject + ", send a prompt, and check again"
 	case noHookYet:
 		return note, "no hook has arrived yet", "start " + f.subject
 	case noHookFromProcess:
@@ -107,11 +125,22 @@ func describe(f finding) (_ verdict, message, fix string) {
 		return pass, f.version, ""
 	case graphOK:
 		return pass, f.name, ""
-	case statusLineOff, cgcDisabled, graphNotReady:
+	case advice, statusLineOff, cgcDisabled, graphNotReady:
 		return note, f.cause, f.fix
 	default: // installDamaged and graphFailed
 		return fail, f.cause, f.fix
 	}
+}
+
+func versionLine(f finding) string {
+	found, oldest := f.name+" "+f.version, "the oldest with the commands that we use is "
+	if f.version == "" {
+		found = "version unknown (" + f.cause + ")"
+	}
+	if f.tested {
+		oldest = "the oldest tested is "
+	}
+	return found + "; " + oldest + f.oldest
 }
 
 func installFix(f finding) string {

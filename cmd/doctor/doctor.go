@@ -51,10 +51,11 @@ func (c checker) checkAll(ctx context.Context) {
 	if !c.checkFIFO(ctx) {
 		return // The rest need the state directory too.
 	}
-	wired := c.checkAgents()
+	wired := c.checkAgents(ctx)
 	c.checkRecords()
 	c.checkBinary(ctx, wired)
 	c.checkTerminal(ctx)
+	c.checkTerminalVersion(ctx)
 	if c.checkGraph(ctx) {
 		c.checkMCP(ctx)
 	}

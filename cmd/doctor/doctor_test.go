@@ -111,7 +111,7 @@ func TestAgents(t *testing.T) {
 	want := func(wantWired bool, hosts []host.Host, lines ...string) {
 		t.Helper()
 		wantReport(t, checker{hosts: hosts}, func(c checker) {
-			if c.checkAgents() != wantWired {
+			if c.checkAgents(t.Context()) != wantWired {
 				t.Errorf("%s: wired = %t", lines[0], !wantWired)
 			}
 		}, lines...)
@@ -123,13 +123,15 @@ func TestAgents(t *testing.T) {
 	want(false, []host.Host{agent("a", host.Installation{PendingReview: "trust it"})}, "FAIL a the plugin awaits your review", "→ trust it")
 	want(false, []host.Host{hostWithStatusLine{fakeHost: agent("a", host.Installation{Problems: []host.Problem{problem}})}}, "FAIL a it is off", "→ turn it on")
 	want(true, []host.Host{bare, running},
-		"-- a the plugin is not installed", "→", "ok b the plugin is installed",
+		"-- a the plugin is not installed", "→", "-- b the plugin is installed",
 		fmt.Sprint("FAIL b no hook has come from process ", self.PID), "→ restart", "-- b no hook has arrived yet", "→ start b")
 
 	began := time.Date(2026, 5, 4, 3, 2, 1, 0, time.Local)
 	p.Must(registry.Register(registry.Record{ID: "s", Host: "b", Process: self, Since: began}))
+	want(true, []host.Host{running}, "-- b the plugin is installed", "-- b no hook has arrived yet", "→ start b")
+	journalAt(t, "s", began)
 	want(true, []host.Host{hostWithStatusLine{fakeHost: running}},
-		"ok b the plugin is installed", "ok b the status line is tapped", "ok b hooks arrive; the last session began 2026-05-04 03:02:01")
+		"ok b the plugin is installed", "ok b the status line is tapped", "ok b hooks arrive; the last event came 2026-05-04 03:02:01")
 	want(true, []host.Host{agent("a", host.Installation{StatusLineProblem: problem})}, "-- a the plugin is not installed", "→", "-- a it is off", "→ turn it on")
 
 	if _, _, fix := describe(finding{subject: "a", result: notInstalled, required: true}); fix != "agent-hud install a" {

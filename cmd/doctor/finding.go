@@ -15,10 +15,12 @@ type finding struct {
 	name       string // of a program, path, state, backend or kind of installation
 	cause, fix string // as another package or program put them
 	version    string
+	oldest     string // the oldest version that was tested, or that has the commands we use
 	pid        int
 	count      int
 	time       time.Time
 	novelty    host.Novelty
+	tested     bool // oldest was run, and not only read about
 	required   bool // the agent cannot be run without an installation
 }
 
@@ -32,8 +34,16 @@ const (
 	fifoOK
 	fifoFailed
 
+	versionOK
+	versionUntested
+	versionTooOld
+	versionUnknown
+
 	noAgent
 	installed
+	installedUnproven // nothing shows that the agent loads it
+	loadUnknown
+	advice
 	installDamaged
 	installPendingReview
 	notInstalled
@@ -41,6 +51,8 @@ const (
 	statusLineOK
 	statusLineOff
 	hooksArrive
+	hooksArrivedOnce // but something else puts that in doubt
+	hooksStopped     // a later session sent none
 	noHookYet
 	noHookFromProcess
 	recordsUnknown

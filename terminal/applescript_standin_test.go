@@ -16,7 +16,7 @@ type statement struct {
 }
 
 // A scriptResult ends a script, as AppleScript's return does.
-type scriptResult string
+type scriptResult string //nolint:errname // It is no failure.
 
 func (r scriptResult) Error() string { return string(r) }
 

@@ -6,7 +6,7 @@ import (
 )
 
 // The conformance suite runs Ghostty's adapter as on a Mac, in this process and in the panes' programs.
-func init() {
+func init() { //nolint:gochecknoinits // Those programs never reach TestMain.
 	at := slices.IndexFunc(multiplexers, func(m multiplexer) bool { return m.name() == "ghostty" })
 	multiplexers[at] = ghostty{platform: "darwin"}
 }

@@ -56,7 +56,7 @@ func TestTheStatusBarSaysWhoNeedsYouAndOneKeyReachesEach(t *testing.T) {
 	r.Tmux("select-window", "-t", beside.ID)
 	finishes.Ask("once more")
 	r.Eventually("the turn to show", func() bool { return line() != "" })
-	r.Tmux("select-pane", "-t", finishes.ID)
+	screen.Press("C-b", "Up")
 	r.Eventually("the turn to be seen", func() bool { return line() == "" })
 
 	t.Log("The monitor becomes the new program at an upgrade, and leaves with its state directory.")

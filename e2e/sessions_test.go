@@ -64,7 +64,10 @@ func TestAnAgentInSightIsNotToldOfAndOneBehindItIsInTmux(t *testing.T) {
 	shown.Beside().Shows("1 ○ shop")
 	screen := r.Client()
 	shown.Begin("in sight", rig.Bash("make first"))
-	shown.Beside().Shows("needs you")
+	r.Eventually("the question, with the user at the keys", func() bool {
+		screen.Press("C-b", "r") // A default tmux knows of the user only by input.
+		return strings.Contains(shown.Beside().Screen(), "needs you")
+	})
 	behind.Begin("behind", rig.Bash("make '#{pid}%d'"))
 	screen.Shows("(shop) needs you: allow Bash: make '#{pid}%d'")
 	if _, err := os.Stat(filepath.Join(r.State, "sessions", shown.SessionID(), "notified.json")); err == nil {

@@ -40,6 +40,11 @@ func (defaults) notify(ctx context.Context, _ registry.PaneID, agent proc.ID, te
 	return writeTo("/dev/"+strings.TrimSpace(tty), "\x1b]9;agent-hud: "+text+"\a\a")
 }
 
+// NotifiesOnDesktop reports whether the pane's terminal makes a desktop notification of what Notify gives it.
+func NotifiesOnDesktop(pane registry.PaneID) bool {
+	return pane.Kind == kitty{}.name() || pane.Kind == wezterm{}.name()
+}
+
 // writeTo writes to a terminal device, and gives up if that takes no more.
 func writeTo(tty, text string) error {
 	fd, err := syscall.Open(tty, syscall.O_WRONLY|syscall.O_NOCTTY|syscall.O_NONBLOCK|syscall.O_CLOEXEC, 0)

@@ -3,10 +3,13 @@ package terminal
 import (
 	"context"
 	"os"
-	"strings"
+	"time"
 
 	"agent-hud/internal/registry"
 )
+
+// recentInput is how long after a key the user is taken to be there still, where the terminal cannot tell.
+const recentInput = 5 * time.Second
 
 // onFocusOption is the pane option that holds the shell command to run when the pane gets the focus.
 const onFocusOption = "@agent-hud-on-focus"
@@ -39,16 +42,6 @@ func HasFocus(ctx context.Context, pane registry.PaneID) bool {
 	}
 	visible, _ := m.visible(ctx, pane) // In the other terminals only the focused pane counts as visible.
 	return visible
-}
-
-func (t tmux) hasFocus(ctx context.Context, pane registry.PaneID) bool {
-	clients, _ := t.run(ctx, pane, "list-clients", "-F", "#{pid} #{pane_id} #{client_flags}")
-	for client := range strings.Lines(clients) {
-		if flags, ok := strings.CutPrefix(client, pane.Instance+" "+pane.Pane+" "); ok && strings.Contains(flags, "focused") {
-			return true
-		}
-	}
-	return false
 }
 
 func (k kitty) hasFocus(ctx context.Context, pane registry.PaneID) bool {

@@ -28,14 +28,26 @@ func (k kitty) open(ctx context.Context, pane registry.PaneID, split Split) erro
 		return err
 	}
 	// The default layout would put the pane below. Changing it is harmless while the tab has one window.
-	if tab.Get("windows.#").Int() == 1 && tab.Get("layout").Str != "splits" {
-		_, _ = k.run(ctx, pane, "goto-layout", "--match", "window_id:"+pane.Pane, "splits") // It may not be enabled.
+	alone, splits := tab.Get("windows.#").Int() == 1, tab.Get("layout").Str == "splits"
+	if alone && !splits {
+		_, err := k.run(ctx, pane, "goto-layout", "--match", "window_id:"+pane.Pane, "splits")
+		splits = err == nil // It may not be enabled.
 	}
 	location := "vsplit"
 	if split.Left {
 		location = "before"
 	}
 	launch := []string{"launch", "--match", "window_id:" + pane.Pane, "--location", location, "--keep-focus", "--title", "agent-hud"}
+	installed := versionOf(ctx, "kitty")
+	// Without --next-to, kitty splits the tab's active window.
+	byID := installed.atLeast(0, 40)
+	if byID {
+		launch = append(launch, "--next-to", "id:"+pane.Pane)
+	}
+	// In the splits layout, the bias is the new window's share of the old. It is rounded up, as place can only shrink.
+	if whole := int(tab.Get("windows.#(id==" + pane.Pane + ").columns").Int()); installed.atLeast(0, 36) && splits && (byID || alone) && whole > 0 {
+		launch = append(launch, "--bias", strconv.Itoa(min((100*split.Width+whole-1)/whole, 50)))
+	}
 	_, err = k.run(ctx, pane, slices.Concat(launch, split.Command)...)
 	return err
 }

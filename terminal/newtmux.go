@@ -10,12 +10,16 @@ import (
 	"github.com/kballard/go-shellquote"
 )
 
-// tmuxSettings make tmux behave like a bare terminal. Ctrl+Z is off because there is no shell to return to, and
-// detaching is off because a forgotten agent would go on spending.
+// tmuxSettings make tmux behave like a bare terminal, which gives the agent Shift+Enter and shows its notifications.
+// Ctrl+Z is off because there is no shell to return to, and detaching is off because a forgotten agent would go on
+// spending. -q passes over an option that this version lacks.
 const tmuxSettings = `start-server
 set -s escape-time 10
 set -s focus-events on
 set -sq extended-keys on
+set -sq extended-keys-format csi-u
+set -saq terminal-features xterm*:extkeys
+set -gq allow-passthrough on
 set -g mouse on
 set -g status off
 set -g history-limit 50000

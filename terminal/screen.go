@@ -3,6 +3,7 @@ package terminal
 import (
 	"context"
 	"errors"
+	"regexp"
 
 	"agent-hud/internal/registry"
 )
@@ -24,7 +25,8 @@ func Screen(ctx context.Context, pane registry.PaneID) (string, error) {
 
 // screen joins wrapped lines, so that a secret that spans two can be recognised.
 func (t tmux) screen(ctx context.Context, pane registry.PaneID) (string, error) {
-	return t.run(ctx, pane, "capture-pane", "-p", "-J", "-t", pane.Pane)
+	text, err := t.run(ctx, pane, "capture-pane", "-p", "-J", "-t", pane.Pane)
+	return regexp.MustCompile(` +\n`).ReplaceAllString(text, "\n"), err // tmux 3.2a pads the lines.
 }
 
 func (k kitty) screen(ctx context.Context, pane registry.PaneID) (string, error) {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -93,13 +94,7 @@ func (t tmux) visible(ctx context.Context, pane registry.PaneID) (bool, error) {
 	// A pane behind another's zoom is in no window that a client shows.
 	const shownIn = "#{?#{&&:#{window_zoomed_flag},#{==:#{pane_active},0}},,#{window_id}}"
 	window, err := t.run(ctx, pane, "display-message", "-p", "-t", pane.Pane, shownIn)
-	clients, _ := t.run(ctx, pane, "list-clients", "-F", "#{window_id} #{client_flags}")
-	for client := range strings.Lines(clients) {
-		if shown, flags, _ := strings.Cut(client, " "); shown+"\n" == window && strings.Contains(flags, "focused") {
-			return true, nil
-		}
-	}
-	return false, err
+	return slices.ContainsFunc(t.clients(ctx, pane), func(c tmuxClient) bool { return c.window+"\n" == window && c.attended }), err
 }
 
 // notify also rings the bell of each client's terminal, which may be behind another window.
@@ -108,15 +103,19 @@ func (t tmux) notify(ctx context.Context, pane registry.PaneID, _ proc.ID, text 
 	// tmux expands a message as a format, and with strftime.
 	text = strings.NewReplacer("#", "##", "%", "%%").Replace(text)
 	for tty := range strings.FieldsSeq(clients) {
-		_, showErr := t.run(ctx, pane, "display-message", "-c", tty, "-d", "8000", "--", text)
-		if showErr != nil {
-			// tmux 3.2a refuses -c, and 3.1 has no -d. Without -c, the message goes to the client that was last used.
-			if _, showErr = t.run(ctx, pane, "display-message", "-d", "8000", "--", text); showErr != nil {
-				_, showErr = t.run(ctx, pane, "display-message", "--", text)
-			}
-		}
+		err = errors.Join(err, t.showMessage(ctx, pane, tty, text))
 		_ = writeTo(tty, "\a")
-		err = errors.Join(err, showErr)
+	}
+	return err
+}
+
+// showMessage drops the flags that this tmux refuses: -c before 3.3, and -d before 3.2. Without -c, the message goes
+// to the client that was last used.
+func (t tmux) showMessage(ctx context.Context, pane registry.PaneID, tty, text string) (err error) {
+	for _, flags := range [][]string{{"-c", tty, "-d", "8000"}, {"-d", "8000"}, nil} {
+		if _, err = t.run(ctx, pane, slices.Concat([]string{"display-message"}, flags, []string{"--", text})...); err == nil {
+			break
+		}
 	}
 	return err
 }

@@ -25,7 +25,7 @@ type realTmux struct {
 
 func startTmux(t *testing.T, command []string) terminaltest.Driver {
 	x := realTmux{socket: filepath.Join(terminaltest.ShortDir(t), "tmux")}
-	start := []string{"tmux", "-S", x.socket, "-f", "/dev/null", "new-session", "-n", "agent"}
+	start := []string{"tmux", "-S", x.socket, "-f", "/dev/null", "set", "-s", "focus-events", "on", ";", "new-session", "-n", "agent"}
 	var err error
 	if x.client, err = terminaltest.StartTTY(t, terminaltest.Columns, []string{"TERM=xterm", "HOME=" + t.TempDir()}, append(start, command...)); err != nil {
 		t.Fatal(err)

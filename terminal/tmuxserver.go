@@ -60,11 +60,6 @@ func (s Tmux) ShowLine(ctx context.Context) error {
 	return s.runAll(ctx, commands...)
 }
 
-// ReportFocus has the terminals of clients that attach from now on tell when they gain and lose the focus.
-func (s Tmux) ReportFocus(ctx context.Context) error {
-	return s.runAll(ctx, []string{"set", "-s", "focus-events", "on"})
-}
-
 // Binding is a shell command for a key that follows the prefix.
 type Binding struct {
 	// Note describes the key in tmux's list, and identifies the binding later.

@@ -16,8 +16,16 @@ import (
 	"agent-hud/internal/registry"
 )
 
-// zellij's commands act on the focused pane and cannot name another.
+// zellij's commands can name a pane from 0.44.1. Before that they act on the focused one, so the focus has to move.
 type zellij struct{ defaults }
+
+// zellijAbilities is what the installed version can do.
+type zellijAbilities struct{ paneIDs, openUnfocused bool }
+
+func (zellij) abilities(ctx context.Context) zellijAbilities {
+	installed := versionOf(ctx, "zellij")
+	return zellijAbilities{paneIDs: installed.atLeast(0, 44, 1), openUnfocused: installed.atLeast(0, 45)}
+}
 
 func (zellij) name() string { return "zellij" }
 
@@ -27,17 +35,42 @@ func (zellij) locate(getenv func(string) string) (registry.PaneID, bool) {
 }
 
 func (z zellij) open(ctx context.Context, pane registry.PaneID, split Split) error {
-	if focused, err := z.visible(ctx, pane); err != nil {
+	args := []string{"new-pane", "--direction", "right", "--close-on-exit", "--name", "agent-hud"}
+	if z.abilities(ctx).openUnfocused {
+		args = append(args, "--no-focus")
+	} else if focused, err := z.visible(ctx, pane); err != nil {
 		return err
 	} else if !focused {
 		return ErrNotFocused
 	}
-	return z.action(ctx, pane, slices.Concat([]string{"new-pane", "--direction", "right", "--close-on-exit", "--name", "agent-hud", "--"}, split.Command)...)
+	return z.action(ctx, pane, slices.Concat(args, []string{"--"}, split.Command)...)
 }
 
 // place returns the focus to the agent's pane first, and then widens that pane.
 func (z zellij) place(ctx context.Context, pane registry.PaneID, split Split) error {
-	if focused, err := z.waitForFocus(ctx, CurrentPane(os.Getenv)); !focused {
+	own, can := CurrentPane(os.Getenv), z.abilities(ctx)
+	if !can.paneIDs {
+		return z.placeByFocus(ctx, own, pane, split)
+	}
+	if !can.openUnfocused {
+		if taken, _ := z.waitForFocus(ctx, own); taken {
+			if err := z.action(ctx, pane, "focus-pane-id", pane.Pane); err != nil {
+				return err
+			}
+		}
+	}
+	toPane := "right"
+	if split.Left {
+		toPane = "left"
+		if err := z.action(ctx, pane, "move-pane", "--pane-id", own.Pane, "left"); err != nil {
+			return err
+		}
+	}
+	return shrinkTo(split.Width, func(int) error { return z.action(ctx, pane, "resize", "--pane-id", pane.Pane, "increase", toPane) })
+}
+
+func (z zellij) placeByFocus(ctx context.Context, own, pane registry.PaneID, split Split) error {
+	if focused, err := z.waitForFocus(ctx, own); !focused {
 		return err
 	}
 	toAgent, toPane := "left", "right"
@@ -70,11 +103,22 @@ func (z zellij) waitForFocus(ctx context.Context, pane registry.PaneID) (focused
 	return focused, err
 }
 
-// focus cycles through the panes of each tab until it reaches the pane or is back where it began.
 func (z zellij) focus(ctx context.Context, pane, from registry.PaneID) error {
 	if from.Server != pane.Server {
 		return errOtherWindow
 	}
+	if !z.abilities(ctx).paneIDs {
+		return z.cycleTo(ctx, pane)
+	}
+	// Zellij refuses to focus a pane that has the focus.
+	if focused, err := z.visible(ctx, pane); focused || err != nil {
+		return err
+	}
+	return z.action(ctx, pane, "focus-pane-id", pane.Pane)
+}
+
+// cycleTo goes through the panes of each tab until it reaches the pane or is back where it began.
+func (z zellij) cycleTo(ctx context.Context, pane registry.PaneID) error {
 	var visited []string
 	for changedTab := false; ; {
 		focused, err := z.focusedPanes(ctx, pane)
@@ -159,8 +203,12 @@ func (zellij) retryAction(ctx context.Context, pane registry.PaneID, heading str
 	// Not at package level, where every hook would compile them.
 	sessionNotFound := regexp.MustCompile(`no active session|Session '.*' not found`)
 	sessionsList := regexp.MustCompile(`^[^\n]* \[Created `)
+	command := append([]string{"zellij", "--session", pane.Server, "action"}, args...)
+	if args[0] == "new-pane" { // With --no-focus it splits the caller's pane, and the caller may be in another.
+		command = append([]string{"env", "ZELLIJ_PANE_ID=" + strings.TrimPrefix(pane.Pane, "terminal_")}, command...)
+	}
 	for range tries {
-		output, err = runCommand(ctx, "zellij", append([]string{"--session", pane.Server, "action"}, args...)...)
+		output, err = runCommand(ctx, command[0], command[1:]...)
 		if err != nil && !sessionNotFound.MatchString(err.Error()) {
 			return "", err
 		}

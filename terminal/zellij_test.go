@@ -24,7 +24,7 @@ func scriptedZellij(t *testing.T, replies ...string) (pane registry.PaneID, acti
 	dir := t.TempDir()
 	t.Setenv("PATH", dir+":"+os.Getenv("PATH"))
 	for name, text := range map[string]string{
-		"zellij":         "#!/bin/sh\necho \"$4\" >> \"$0.log\"\neval \"$(head -n $(wc -l < \"$0.log\") \"$0.replies\" | tail -n 1)\"\n",
+		"zellij":         "#!/bin/sh\n[ $1 = --version ] && exec echo zellij 0.43.1\necho \"$4\" >> \"$0.log\"\neval \"$(head -n $(wc -l < \"$0.log\") \"$0.replies\" | tail -n 1)\"\n",
 		"zellij.replies": strings.Join(replies, "\n") + "\n",
 	} {
 		if err := os.WriteFile(filepath.Join(dir, name), []byte(text), 0o700); err != nil {

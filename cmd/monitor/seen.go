@@ -61,23 +61,30 @@ func (m *seenMarker) see(ctx context.Context, sessions []session.Summary) {
 }
 
 func watchFocus(ctx context.Context, turn unseenTurn) (stop func()) {
-	if server, ok := terminal.TmuxOf(turn.pane); ok {
-		// These fail once the pane has closed, and then there is no focus to watch.
-		_ = server.OnFocus(ctx, turn.pane.Pane, ShellCommand(SeenCommand, "--", turn.session))
-		store.Log("monitor", MarkIfFocused(ctx, turn.session))
-		return func() { _ = server.OnFocus(ctx, turn.pane.Pane, "") }
+	polling, cancel := context.WithCancel(ctx)
+	server, inTmux := terminal.TmuxOf(turn.pane)
+	if !inTmux {
+		go pollFocus(polling, turn, func() bool { return true })
+		return cancel
 	}
-	polling, stop := context.WithCancel(ctx)
-	go func() {
-		for polling.Err() == nil {
-			store.Log("monitor", MarkIfFocused(polling, turn.session))
-			select {
-			case <-polling.Done():
-			case <-time.After(focusPoll):
-			}
+	// These fail once the pane has closed, and then there is no focus to watch.
+	_ = server.OnFocus(ctx, turn.pane.Pane, ShellCommand(SeenCommand, "--", turn.session))
+	store.Log("monitor", MarkIfFocused(ctx, turn.session))
+	go pollFocus(polling, turn, func() bool { return server.MayReturnUnnoticed(polling, turn.pane) })
+	return func() {
+		cancel()
+		_ = server.OnFocus(ctx, turn.pane.Pane, "")
+	}
+}
+
+func pollFocus(ctx context.Context, turn unseenTurn, needed func() bool) {
+	for ctx.Err() == nil && needed() {
+		store.Log("monitor", MarkIfFocused(ctx, turn.session))
+		select {
+		case <-ctx.Done():
+		case <-time.After(focusPoll):
 		}
-	}()
-	return stop
+	}
 }
 
 // ShellCommand is a command line for tmux that runs agent-hud on this state directory.

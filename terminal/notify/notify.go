@@ -6,7 +6,6 @@ import (
 	"context"
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"runtime"
 	"strings"
@@ -25,9 +24,9 @@ import (
 const (
 	longTurn = time.Minute
 	// notifyDelay avoids a notification for a question that is answered at once, or by a hook.
-	notifyDelay  = time.Second
-	sendTimeout  = 5 * time.Second
-	lastWordsLag = 5 * time.Second
+	notifyDelay    = time.Second
+	desktopTimeout = 5 * time.Second
+	lastWordsLag   = 5 * time.Second
 
 	nameWidth = 32
 )
@@ -125,8 +124,6 @@ func changedAt(s session.Summary) time.Time {
 }
 
 func send(ctx context.Context, s session.Summary, text string) error {
-	ctx, cancel := context.WithTimeout(ctx, sendTimeout)
-	defer cancel()
 	rec, err := registry.Load(s.ID)
 	if err != nil || !rec.Attended {
 		return nil //nolint:nilerr // The session is gone, or has no user.
@@ -146,11 +143,7 @@ func send(ctx context.Context, s session.Summary, text string) error {
 	if first, err := claim(s); !first {
 		return err
 	}
-	text = session.Label(text)
-	if command := desktopCommand(ctx, getenv, text); command != nil && command.Run() == nil {
-		return nil
-	}
-	return terminal.Notify(ctx, rec.Terminal, agent, text)
+	return announce(ctx, desktop{runtime.GOOS, getenv}, rec.Terminal, agent, session.Label(text))
 }
 
 // outOfSight is also true if the terminal cannot say, unless the agent has gone too: then the user has closed both.
@@ -170,25 +163,4 @@ func claim(s session.Summary) (bool, error) {
 	}
 	err := store.Save(path, time.Now())
 	return err == nil, err
-}
-
-// desktopCommand returns the command that shows a notification, or nil if there is no desktop.
-func desktopCommand(ctx context.Context, getenv func(string) string, text string) *exec.Cmd {
-	switch {
-	case getenv("SSH_CONNECTION") != "":
-	case runtime.GOOS == "darwin":
-		const script = "on run argv\ndisplay notification (item 1 of argv) with title \"agent-hud\"\nend run"
-		return exec.CommandContext(ctx, "osascript", "-e", script, "--", text)
-	case getenv("DISPLAY") != "" || getenv("WAYLAND_DISPLAY") != "":
-		// The text goes in the summary, because the body is parsed as markup.
-		command := exec.CommandContext(ctx, "notify-send", "--app-name=agent-hud", "--", text)
-		command.Env = os.Environ()
-		for _, name := range []string{"DISPLAY", "WAYLAND_DISPLAY", "DBUS_SESSION_BUS_ADDRESS", "XDG_RUNTIME_DIR"} {
-			if value := getenv(name); value != "" {
-				command.Env = append(command.Env, name+"="+value)
-			}
-		}
-		return command
-	}
-	return nil
 }

@@ -51,6 +51,10 @@ func (p *Pane) Below() *Pane {
 func (r *Rig) openShell(args ...string) *Pane {
 	r.t.Helper()
 	p := &Pane{ID: r.Tmux(append(args, "-P", "-F", "#{pane_id}", "-c", r.Workspace, shell)...), r: r}
+	// With no client attached, tmux 3.2a ignores the session's size.
+	if args[0] != "split-window" && p.Format("#{window_width}") == "80" {
+		r.Tmux("resize-window", "-t", p.ID, "-x", "170", "-y", "70", ";", "set", "-wu", "-t", p.ID, "window-size")
+	}
 	p.Shows("$")
 	return p
 }
@@ -157,7 +161,6 @@ func (r *Rig) Client() *Pane {
 	r.t.Helper()
 	session := r.Tmux("display-message", "-p", "#{session_id}")
 	p := r.openShell("new-session", "-d", "-x", "170", "-y", "70")
-	r.Tmux("resize-window", "-t", p.ID, "-x", "170", "-y", "70") // tmux 3.2a does not keep the size that it was given.
 	p.Run("TMUX= tmux -S " + filepath.Join(r.dir, "tmux") + " attach -t '" + session + "'")
 	r.Eventually("the client to attach", func() bool { return r.Tmux("list-clients") != "" })
 	return p

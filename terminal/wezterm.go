@@ -39,10 +39,9 @@ func (w wezterm) focus(ctx context.Context, pane, _ registry.PaneID) error {
 
 // visible also asks for recent input, because WezTerm names the last focused pane even while another app is in front.
 func (w wezterm) visible(ctx context.Context, pane registry.PaneID) (bool, error) {
-	const recentSeconds = 5
 	idle, err := w.idleByFocusedPane(ctx, pane)
 	seconds, focused := idle[pane.Pane]
-	return focused && seconds < recentSeconds, err
+	return focused && seconds < int64(recentInput.Seconds()), err
 }
 
 // idleByFocusedPane gives the panes that clients focused last, each with the seconds since that client's last input.

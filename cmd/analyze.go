@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"path/filepath"
 	"strings"
 	"time"
 
@@ -14,6 +13,7 @@ import (
 	"agent-hud/cgc/answer"
 	"agent-hud/cgc/client"
 	"agent-hud/session"
+	"agent-hud/workspace"
 )
 
 func newCgcAnalyzeCommand() *cobra.Command {
@@ -46,8 +46,7 @@ func newCgcAnalyzeCommand() *cobra.Command {
 				return err
 			}
 			if question.Words = args; question.File != "" {
-				path, _ := filepath.Abs(question.File)
-				if question.File, err = filepath.EvalSymlinks(path); err != nil {
+				if question.File, err = workspace.RealPath(question.File); err != nil {
 					return err
 				}
 			}

@@ -66,7 +66,7 @@ func findProject(dir string, sessions []*index.Session) (string, error) {
 		return "", err
 	}
 	choices := []string{path}
-	if resolved, err := filepath.EvalSymlinks(path); err == nil && isDir(resolved) {
+	if resolved, err := workspace.RealPath(path); err == nil && isDir(resolved) {
 		root := workspace.Root(resolved)
 		choices = append(choices, resolved, cmp.Or(workspace.MainCheckout(root), root))
 	}

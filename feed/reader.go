@@ -154,7 +154,7 @@ func (r *reader) relative(path string) string {
 	if !filepath.IsAbs(inside) {
 		return inside
 	}
-	if dir, err := filepath.EvalSymlinks(filepath.Dir(path)); err == nil {
+	if dir, err := workspace.RealPath(filepath.Dir(path)); err == nil {
 		return workspace.Relative(r.rec.Root, filepath.Join(dir, filepath.Base(path)))
 	}
 	return inside

@@ -7,6 +7,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strconv"
+
+	"agent-hud/workspace"
 )
 
 // Stamp returns a number that changes whenever a file does, or 0 if there is no such file.
@@ -49,15 +51,7 @@ func AccountsBy(name string, dir func(env map[string]string) string, env map[str
 }
 
 // RealDir returns the one spelling of a directory: absolute, and with no symbolic link if it exists.
-func RealDir(dir string) string {
-	if abs, err := filepath.Abs(dir); err == nil {
-		dir = abs
-	}
-	if resolved, err := filepath.EvalSymlinks(dir); err == nil {
-		return resolved
-	}
-	return dir
-}
+func RealDir(dir string) string { return workspace.RealDir(dir) }
 
 // ListDir is os.ReadDir, for which a missing directory is an empty one.
 func ListDir(dir string) ([]os.DirEntry, error) {

@@ -20,10 +20,10 @@ func (s Sandbox) Resolve(path string) (string, error) {
 		existing, rest = filepath.Dir(existing), filepath.Join(filepath.Base(existing), rest)
 	}
 	// This fails for a dangling symlink, through which a write could leave the sandbox.
-	if existing, err := filepath.EvalSymlinks(existing); err == nil {
+	if existing, err := RealPath(existing); err == nil {
 		resolved := filepath.Join(existing, rest)
 		for _, root := range append([]string{s.Dir}, s.More...) {
-			if root = strings.TrimSpace(root); root != "" && Contains(resolve(Abs(s.Dir, root)), resolved) {
+			if root = strings.TrimSpace(root); root != "" && Contains(RealDir(Abs(s.Dir, root)), resolved) {
 				return resolved, nil
 			}
 		}

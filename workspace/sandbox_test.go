@@ -8,7 +8,7 @@ import (
 )
 
 func TestSandboxFollowsLinks(t *testing.T) {
-	top := resolve(t.TempDir())
+	top := RealDir(t.TempDir())
 	in := func(path string) string { return filepath.Join(top, path) }
 	if err := errors.Join(
 		os.Mkdir(in("shop"), 0o700), os.Mkdir(in("shop2"), 0o700), os.Mkdir(in("库"), 0o700),

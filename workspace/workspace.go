@@ -9,10 +9,10 @@ import (
 	"agent-hud/internal/regular"
 )
 
-// Root returns the top of the git work tree that holds dir, or else dir, with symlinks resolved. It does not run
+// Root returns the top of the git work tree that holds dir, or else dir, as RealDir names it. It does not run
 // git, because the hook calls it.
 func Root(dir string) string {
-	dir = resolve(dir)
+	dir = RealDir(dir)
 	for top := dir; ; top = filepath.Dir(top) {
 		if IsCheckout(top) {
 			return top
@@ -50,7 +50,7 @@ func IsCheckout(dir string) bool {
 // TooBroad reports whether root is the home directory or "/", which are never scanned, watched or indexed
 // automatically.
 func TooBroad(root string) bool {
-	return root == "/" || root == resolve(filepath.Join("/", os.Getenv("HOME")))
+	return root == "/" || root == RealDir(filepath.Join("/", os.Getenv("HOME")))
 }
 
 // Relative makes path relative to root if it lies inside, and otherwise returns it unchanged.
@@ -61,25 +61,15 @@ func Relative(root, path string) string {
 	return path
 }
 
-func resolve(dir string) string {
-	if abs, err := filepath.Abs(dir); err == nil {
-		dir = abs
-	}
-	if resolved, err := filepath.EvalSymlinks(dir); err == nil {
-		return resolved
-	}
-	return dir
-}
-
 // GitDirs returns the git directory of the work tree at root, and the one that holds its refs and objects. They
 // differ only in a linked worktree: a submodule also has a .git file, but its git directory has no commondir.
 func GitDirs(root string) (own, common string) {
 	own = filepath.Join(root, ".git")
 	if target, linked := strings.CutPrefix(firstLine(own), "gitdir: "); linked {
-		own = resolve(Abs(root, target))
+		own = RealDir(Abs(root, target))
 	}
 	if target := firstLine(filepath.Join(own, "commondir")); target != "" {
-		return own, resolve(Abs(own, target))
+		return own, RealDir(Abs(own, target))
 	}
 	return own, own
 }

@@ -14,7 +14,7 @@ func TestRootAgreesWithGit(t *testing.T) {
 		"git init -q work":                                             "work",
 		"git init -q --separate-git-dir=elsewhere work":                "work",
 	} {
-		top := resolve(t.TempDir())
+		top := RealDir(t.TempDir())
 		cmd := exec.Command("sh", "-ec", "mkdir -p work/app; "+script)
 		cmd.Dir = top
 		if out, err := cmd.CombinedOutput(); err != nil {

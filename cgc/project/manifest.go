@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"agent-hud/cgc"
+	"agent-hud/workspace"
 )
 
 // ManifestOf says which version of each file the graph got from a run.
@@ -42,6 +43,6 @@ func (s Setup) ManifestOf(before, after cgc.Tree, files []string, unparsed ...cg
 // isLink reports a file that cgc knows under the name of its target.
 func (s Setup) isLink(path string) bool {
 	path = filepath.Join(s.Root, path)
-	target, err := filepath.EvalSymlinks(path)
+	target, err := workspace.RealPath(path)
 	return err == nil && target != path
 }

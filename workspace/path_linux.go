@@ -1,0 +1,4 @@
+package workspace
+
+// spelling is nil, since Linux tells names apart by case.
+var spelling func(dir string) string

@@ -10,12 +10,13 @@ import (
 
 // diagnose finds the fault in a finished run, if it shows one.
 func diagnose(out output, db project.Database) error {
-	// cgc goes on in another, empty database and exits 0.
-	if strings.Contains(out.stderr, "FalkorDB Lite was requested but is not functional") {
+	// cgc goes on in another database and exits 0. That will do if it is a local one and Lite holds no graph.
+	if strings.Contains(out.stderr, "FalkorDB Lite was requested but is not functional") &&
+		(db.Lite() && !db.Missing() || out.mentions("Now using Neo4j", "Now using Nornic")) {
 		if db.DamagedSnapshot() {
 			return damaged(db, "It is not a whole FalkorDB snapshot.")
 		}
-		return cgc.ErrFellBack.WithDetail("cgc turned to an empty Kuzu database instead.")
+		return cgc.ErrFellBack.WithDetail("cgc turned to another database instead.")
 	}
 	if out.exit == 0 {
 		return nil

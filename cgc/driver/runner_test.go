@@ -75,6 +75,8 @@ func TestProbeTellsFaultsApart(t *testing.T) {
 		"cut short":          {script: `echo 'Database Connection Error: Reading past the end of the file x'; exit 1`, want: cgc.ErrDamaged},
 		"server down":        {script: `echo 'Database Connection Error: refused'; exit 1`, want: cgc.ErrUnreachable},
 		"silent fallback":    {script: fallback, snapshot: "REDIS0011\xffchecksum", want: cgc.ErrFellBack},
+		"fallback, locked":   {script: strings.Replace(fallback, "head", "echo Could not set lock on file; exit 1; head", 1), want: cgc.ErrLocked},
+		"fallback to server": {script: "echo Now using Neo4j Server. >&2; " + fallback, want: cgc.ErrFellBack},
 		"half a snapshot":    {script: fallback, snapshot: "REDIS0011 and no end", want: cgc.ErrDamaged},
 		"damaged snapshot":   {script: fallback, snapshot: "junk", want: cgc.ErrDamaged},
 		"crash":              {script: `kill -KILL $$`, want: cgc.ErrFailed},

@@ -41,6 +41,9 @@ func (d Database) Embedded() bool { return d.Backend == FalkorLite || d.locking(
 // it, whoever has attached since.
 func (d Database) Lite() bool { return d.Actual().Backend == FalkorLite }
 
+// FellBack reports that cgc is set to FalkorDB Lite and has made a locking database instead.
+func (d Database) FellBack() bool { return d.Actual().Backend != d.Backend }
+
 // Exclusive reports a database that admits one process.
 func (d Database) Exclusive() bool { return d.Actual().locking() }
 
@@ -53,8 +56,8 @@ func (d Database) Missing() bool {
 func (d Database) locking() bool { return d.Backend == kuzu || d.Backend == ladybug }
 
 // Actual is the database that cgc really uses. Where FalkorDB Lite, the
-// default, is not installed, cgc quietly takes a locking one: beside it, or in
-// its place if the user chose the path.
+// default, is not installed or cannot run, cgc quietly takes a locking one: beside
+// it, or in its place if the user chose the path.
 func (d Database) Actual() Database {
 	if d.Backend == FalkorLite && holds(d.Path, 0, "KUZU") {
 		return Database{kuzu, d.Path}

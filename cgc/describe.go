@@ -31,6 +31,9 @@ func Describe(gate Gate) string {
 	if gate.Version != "" {
 		row("cgc", oneLine(gate.Version+" on "+gate.Backend))
 	}
+	if gate.Polled > 0 {
+		row("polled", fmt.Sprintf("directories: %d, which cannot be watched, so an edit there shows later", gate.Polled))
+	}
 	row("problem", gate.Cause)
 	for _, file := range gate.Drift[:min(listed, len(gate.Drift))] {
 		row(string(file.Change), oneLine(file.Path))

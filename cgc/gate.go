@@ -71,6 +71,8 @@ type Gate struct {
 	AutoSync bool `json:"auto_sync"`
 	// Watched marks a record that a running keeper keeps up to date.
 	Watched bool `json:"-"`
+	// Polled counts the directories that are polled, not watched. An edit there shows later.
+	Polled int `json:"polled_dirs,omitempty"`
 	// Percent is how far a long run has got.
 	Percent int `json:"percent,omitempty"`
 	// Cause and Next are set when something is wrong: what, and what to do.

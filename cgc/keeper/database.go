@@ -216,6 +216,9 @@ func (db *database) publish(g *graph) error {
 		return savedErr
 	}
 	res.gate = evidence.Gate().Dated(res.gate, s.now.UTC())
+	if res.watch != nil {
+		res.gate.Polled = res.watch.Polled()
+	}
 	record := &client.Record{Gate: res.gate, Target: g.target}
 	if s.hasAgents(g) {
 		record.Keeper = db.self

@@ -13,6 +13,7 @@ import (
 	"agent-hud/cgc/project"
 	"agent-hud/internal/proc"
 	"agent-hud/internal/store"
+	"agent-hud/internal/watch"
 )
 
 // do carries out a step. It never waits: what is slow goes to a worker.
@@ -126,11 +127,16 @@ func (db *database) startRun(g *graph, kind cgc.State, r *request) {
 	}
 	ctx, cancel := context.WithCancel(db.ctx)
 	db.cancelRun = cancel
-	w, files := db.workerFor(g), db.watch(g)
+	w, files, commanded := db.workerFor(g), db.watch(g), !s.job.automatic
 	db.spawn(func() message {
 		defer cancel()
 		result := w.run(ctx, run, files)
-		return func(s *state) { s.runEnded(result) }
+		return func(s *state) {
+			if commanded && kind == cgc.Indexing && db.id.FellBack() {
+				r.note("FalkorDB Lite does not run here, so cgc keeps the graph in " + db.id.Actual().Backend + ".")
+			}
+			s.runEnded(result)
+		}
 	})
 }
 
@@ -221,7 +227,7 @@ func (db *database) watch(g *graph) *project.Watch {
 	}
 	db.unwatch(g)
 	ctx, cancel := context.WithCancel(db.ctx)
-	files := g.runner.Watch(g.manifest.Tree)
+	files := g.runner.Watch(watch.Native(), g.manifest.Tree)
 	res.watch, res.stopWatch = files, cancel
 	go func() {
 		for {

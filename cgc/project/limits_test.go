@@ -12,6 +12,7 @@ import (
 
 	"agent-hud/cgc"
 	"agent-hud/internal/store"
+	"agent-hud/internal/watch"
 
 	"github.com/fsnotify/fsnotify"
 )
@@ -32,7 +33,7 @@ func TestForgettingADirectoryCostsTheSameInALargerTree(t *testing.T) {
 		for i := range count {
 			p.must(os.MkdirAll(dir(i), 0o700))
 		}
-		w := p.Watch(cgc.Tree{})
+		w := p.Watch(watch.Native(), cgc.Tree{})
 		defer w.Close()
 		_, err := w.Scan()
 		p.must(err)
@@ -41,8 +42,8 @@ func TestForgettingADirectoryCostsTheSameInALargerTree(t *testing.T) {
 				w.matters(fsnotify.Event{Name: dir(i), Op: fsnotify.Remove})
 			}
 		})
-		if left := w.watcher.WatchList(); len(left) != 2 {
-			t.Errorf("%d watches are left, want the root and tree", len(left))
+		if left := w.watcher.Len(); left != 2 {
+			t.Errorf("%d watches are left, want the root and tree", left)
 		}
 		return bytes / uint64(count)
 	}

@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"agent-hud/cgc"
+	"agent-hud/internal/watch"
 )
 
 // project is a scratch workspace and the home of its owner.
@@ -161,8 +162,18 @@ func TestScanFollowsLinksToFilesOnly(t *testing.T) {
 }
 
 func TestWatchFollowsNewAndRenamedDirectories(t *testing.T) {
-	p := newProject(t, "a.py")
-	w := p.Watch(cgc.Tree{})
+	t.Run("watched", func(t *testing.T) { followChanges(t, newProject(t, "a.py"), watch.Native()) })
+	t.Run("past the budget", func(t *testing.T) { followChanges(t, newProject(t, "a.py"), watch.Kqueue(0)) })
+	t.Run("with a dangling link", func(t *testing.T) {
+		p := newProject(t, "a.py")
+		p.must(os.Symlink("gone", p.path(".env")))
+		followChanges(t, p, watch.Native())
+	})
+}
+
+func followChanges(t *testing.T, p project, kernel watch.Kernel) {
+	t.Parallel()
+	w := p.Watch(kernel, cgc.Tree{})
 	defer w.Close()
 	first, err := w.Scan()
 	p.must(err)

@@ -1,8 +1,6 @@
 package project
 
 import (
-	"errors"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -11,6 +9,7 @@ import (
 	"time"
 
 	"agent-hud/cgc"
+	"agent-hud/internal/watch"
 
 	"github.com/fsnotify/fsnotify"
 )
@@ -21,12 +20,12 @@ type Watch struct {
 	// Changed has the time of the latest event that may alter the next Scan.
 	Changed chan time.Time
 	setup   Setup
+	watcher *watch.Dirs
 
 	scanning sync.Mutex
 	tree     cgc.Tree
 
 	mu      sync.Mutex
-	watcher *fsnotify.Watcher // nil once watches have run out
 	ignores ignores
 	dirs    map[string]bool // those that are watched
 	// below lists the subdirectories that lead to watches, so that dropping one does not search all of dirs.
@@ -34,15 +33,12 @@ type Watch struct {
 }
 
 // Watch starts a watch, which sees nothing before its first Scan. known saves hashing.
-func (s Setup) Watch(known cgc.Tree) *Watch {
+func (s Setup) Watch(kernel watch.Kernel, known cgc.Tree) *Watch {
 	w := &Watch{
 		setup: s, Changed: make(chan time.Time, 1), tree: known,
 		dirs: map[string]bool{}, below: map[string]map[string]bool{},
 	}
-	if watcher, err := fsnotify.NewWatcher(); err == nil {
-		w.watcher = watcher
-		go w.listen(watcher)
-	}
+	w.watcher = watch.NewDirs(kernel, w.handle, w.lost)
 	return w
 }
 
@@ -71,34 +67,17 @@ func (w *Watch) Follows(s Setup) bool {
 }
 
 // Close gives up the watches. Scan still works.
-func (w *Watch) Close() {
-	w.mu.Lock()
-	watcher := w.watcher
-	w.watcher = nil
-	w.mu.Unlock()
-	if watcher != nil {
-		_ = watcher.Close()
-	}
-}
+func (w *Watch) Close() { w.watcher.Close() }
+
+// Polled counts the directories that the kernel does not watch for us.
+func (w *Watch) Polled() int { return w.watcher.Polled() }
 
 func (w *Watch) add(dir string) {
 	w.mu.Lock()
-	watcher, known := w.watcher, w.dirs[dir]
-	w.dirs[dir] = true
-	w.link(dir)
-	w.mu.Unlock()
-	if watcher == nil || known {
-		return
-	}
-	switch err := watcher.Add(dir); {
-	case err == nil:
-	case errors.Is(err, fs.ErrNotExist) || errors.Is(err, fs.ErrPermission):
-		w.mu.Lock()
-		defer w.mu.Unlock()
-		delete(w.dirs, dir)
-	default:
-		// Watches have run out. The user's other programs need them more.
-		w.Close()
+	defer w.mu.Unlock()
+	if w.watcher.Add(dir) == nil {
+		w.dirs[dir] = true
+		w.link(dir)
 	}
 }
 
@@ -112,27 +91,19 @@ func (w *Watch) link(dir string) {
 	}
 }
 
-func (w *Watch) listen(watcher *fsnotify.Watcher) {
-	for {
-		select {
-		case event, open := <-watcher.Events:
-			if !open {
-				return
-			}
-			if w.matters(event) {
-				w.changed()
-			}
-		case _, open := <-watcher.Errors:
-			if !open {
-				return
-			}
-			w.forget(w.setup.Root) // Events were lost.
-			w.changed()
-		}
+func (w *Watch) handle(event fsnotify.Event) {
+	if w.matters(event) {
+		w.changed()
 	}
 }
 
-// changed replaces an unread time. Only listen sends, so it never blocks.
+// lost has the next scan watch everything anew, since events were dropped.
+func (w *Watch) lost() {
+	w.forget(w.setup.Root)
+	w.changed()
+}
+
+// changed replaces an unread time. Only the watcher's goroutine sends, so it never blocks.
 func (w *Watch) changed() {
 	select {
 	case <-w.Changed:
@@ -164,7 +135,7 @@ func (w *Watch) matters(event fsnotify.Event) bool {
 func (w *Watch) forget(dir string) bool {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	if w.watcher == nil || !w.dirs[dir] {
+	if !w.dirs[dir] {
 		return false
 	}
 	w.drop(dir)
@@ -178,5 +149,5 @@ func (w *Watch) drop(dir string) {
 	delete(w.below, dir)
 	delete(w.below[filepath.Dir(dir)], dir)
 	delete(w.dirs, dir)
-	_ = w.watcher.Remove(dir)
+	w.watcher.Remove(dir)
 }

@@ -11,7 +11,7 @@ import (
 	"github.com/fsnotify/fsnotify"
 )
 
-// pollInterval is how often a topic is reported as changed when the kernel has no watches left for it.
+// pollInterval is how often a topic is reported as changed while its directory cannot be read.
 const pollInterval = time.Second
 
 // verifyAfter is how long after a removal the watched directories are checked. Linux does not report that a
@@ -28,7 +28,7 @@ type Set struct {
 	C <-chan struct{}
 
 	changed chan struct{}
-	watcher *fsnotify.Watcher // nil if the kernel's limit was reached
+	dirs    *Dirs
 
 	mu      sync.Mutex
 	wanted  map[Topics][]string
@@ -47,10 +47,7 @@ func New() *Set {
 	changed := make(chan struct{}, 1)
 	s := &Set{C: changed, changed: changed, wanted: map[Topics][]string{}, watched: map[string]Topics{}, inodes: map[string]os.FileInfo{}}
 	s.verify = time.AfterFunc(verifyAfter, s.dropStaleWatches)
-	if watcher, err := fsnotify.NewWatcher(); err == nil {
-		s.watcher = watcher
-		go s.listen()
-	}
+	s.dirs = NewDirs(Native(), s.handle, s.lost)
 	return s
 }
 
@@ -73,9 +70,7 @@ func (s *Set) Close() {
 	s.mu.Lock()
 	s.closed = true
 	s.mu.Unlock()
-	if s.watcher != nil {
-		_ = s.watcher.Close()
-	}
+	s.dirs.Close()
 }
 
 // Watch replaces a topic's paths. Read them after this call, or a change may be missed.
@@ -135,7 +130,7 @@ func (s *Set) updateWatches() {
 
 func (s *Set) add(dir string) bool {
 	info, err := os.Stat(dir)
-	if err != nil || s.watcher == nil || s.watcher.Add(dir) != nil {
+	if err != nil || s.dirs.Add(dir) != nil {
 		return false
 	}
 	s.inodes[dir] = info
@@ -144,7 +139,7 @@ func (s *Set) add(dir string) bool {
 }
 
 func (s *Set) unwatch(dir string) {
-	_ = s.watcher.Remove(dir)
+	s.dirs.Remove(dir)
 	delete(s.watched, dir)
 	delete(s.inodes, dir)
 }
@@ -180,24 +175,11 @@ func (s *Set) pollFor(topics Topics) {
 	}
 }
 
-func (s *Set) listen() {
-	for {
-		select {
-		case event, open := <-s.watcher.Events:
-			if !open {
-				return
-			}
-			s.handle(event)
-		case _, open := <-s.watcher.Errors:
-			if !open {
-				return
-			}
-			// Events were dropped, so anything may have changed.
-			s.mu.Lock()
-			s.markDirty(^Topics(0))
-			s.mu.Unlock()
-		}
-	}
+// lost marks every topic, since events were dropped.
+func (s *Set) lost() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.markDirty(^Topics(0))
 }
 
 func (s *Set) handle(event fsnotify.Event) {

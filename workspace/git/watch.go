@@ -5,16 +5,16 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
 
+	"agent-hud/internal/watch"
 	"agent-hud/workspace"
 )
 
-// maxWatches bounds what one tree takes from the kernel: a watch for each directory, or on macOS a descriptor for
-// each file.
-const maxWatches = 4000
+// These bound what one tree takes from the kernel: a watch for each directory or, with kqueue, a descriptor for each
+// entry. The tree leaves some of the budget to the session's files.
+const maxWatches, maxDescriptors = 4000, watch.Descriptors * 3 / 4
 
 // Sources says how to learn that a Status has changed.
 type Sources struct {
@@ -43,7 +43,7 @@ func ReadWithSources(ctx context.Context, root string) (*Status, Sources, error)
 		return nil, failed, err
 	}
 	sources := Sources{Paths: gitPaths(root, branches)}
-	tree := treeDirs{dirs: map[string]bool{}}
+	tree := treeDirs{kernel: watch.Native(), dirs: map[string]bool{}}
 	if sources.Partial = !tree.addRepo(ctx, repo); !sources.Partial {
 		sources.Paths = slices.AppendSeq(sources.Paths, maps.Keys(tree.dirs))
 	}
@@ -64,12 +64,13 @@ func gitPaths(root string, branches []string) []string {
 
 // treeDirs collects the directories of a work tree that are not ignored.
 type treeDirs struct {
-	dirs  map[string]bool
-	files int
+	kernel watch.Kernel
+	dirs   map[string]bool
+	files  int
 }
 
 func (t *treeDirs) fits() bool {
-	return len(t.dirs) <= maxWatches && (runtime.GOOS == "linux" || t.files <= maxWatches)
+	return len(t.dirs) <= maxWatches && (!t.kernel.OpensEntries || t.files+len(t.dirs) <= maxDescriptors)
 }
 
 // addRepo reports whether all of the work tree and its submodules could be listed, and fits.

@@ -29,6 +29,7 @@ TS       := .tools/stamps/typescript-1
 RELEASER := .tools/stamps/goreleaser-2.11.2
 MYPY     := .tools/stamps/mypy-$(MYPY_VERSION)
 CMUX     := .tools/stamps/cmux-0.13.4
+ACTIONS  := .tools/stamps/actionlint-1.7.12
 ZELLIJ   := .tools/stamps/zellij-0.43.1
 TMUXES   := .tools/stamps/tmux-3.2a .tools/stamps/tmux-3.6a
 
@@ -44,7 +45,7 @@ RELEASE := VERSION='$(VERSION:v%=%)' LINK='$(LINK)' .tools/goreleaser/bin/gorele
 E2E := E2E_BINARY='$(CURDIR)/bin/agent-hud' go test -tags e2e ./e2e
 BENCH = $(E2E) -run '^$$' -bench '^Benchmark($(1))$$' -benchtime $(2) -timeout 20m
 
-.PHONY: build share install dist dist-here picture test race fuzz lint e2e e2e-neo4j e2e-tools terminals bench bench-graph bench-callers bench-edits clean
+.PHONY: build share install dist dist-here picture test race kqueue fuzz lint e2e e2e-neo4j e2e-tools terminals bench bench-graph bench-callers bench-edits clean
 
 build:
 	go build -ldflags='$(LINK)' -o bin/ . ./cmd/agent-hud-hook
@@ -80,14 +81,19 @@ RACED := ./cgc/answer ./cgc/driver ./cgc/keeper ./cgc/mcp ./cmd/monitor ./feed .
 race:
 	CGO_ENABLED=1 go test -race $(RACED)
 
+# On Linux, the tests of watching over fsnotify's code for macOS.
+kqueue:
+	internal/watch/kqueuetest/run.sh ./internal/watch ./cgc/project
+
 # make test runs each fuzzer on its seeds, and on all that it has ever found.
 fuzz:
 	grep -ro '^func Fuzz[A-Za-z]*' --include='*_test.go' . | while IFS=': ' read -r file _ name; do \
 		go test "$$(dirname "$$file")" -run '^$$' -fuzz "^$$name$$" -fuzztime $(or $(FOR),30s) || exit; done
 
-lint: $(GOLANGCI) $(MYPY) $(TS) $(firstword $(PI))
+lint: $(ACTIONS) $(GOLANGCI) $(MYPY) $(TS) $(firstword $(PI))
 	.tools/bin/golangci-lint run --allow-parallel-runners ./...
 	GOOS=darwin go vet ./...
+	.tools/actionlint/bin/actionlint
 	$(WITH_NODE) .tools/typescript/node_modules/.bin/tsc --strict
 	$(WITH_NODE) .tools/typescript/node_modules/.bin/eslint .
 	.tools/node/bin/ruff check
@@ -135,7 +141,7 @@ terminals:
 	@for program in tmux kitty Xvfb; do command -v $$program >/dev/null || \
 		{ echo "These tests need $$program: install it with your package manager." >&2; exit 1; }; done
 
-$(MYPY) $(RELEASER) $(ZELLIJ): .tools/stamps/%:
+$(ACTIONS) $(MYPY) $(RELEASER) $(ZELLIJ): .tools/stamps/%:
 	micromamba create -q -y -p '$(CURDIR)/.tools/$(firstword $(subst -, ,$*))' -c conda-forge $(subst -,=,$*)
 	mkdir -p $(@D) && touch $@
 

@@ -50,7 +50,7 @@ func AccountsBy(name string, dir func(env map[string]string) string, env map[str
 	return accounts
 }
 
-// RealDir returns the one spelling of a directory: absolute, and with no symbolic link if it exists.
+// RealDir returns the one spelling of a directory: absolute, and with no symbolic link.
 func RealDir(dir string) string { return workspace.RealDir(dir) }
 
 // ListDir is os.ReadDir, for which a missing directory is an empty one.

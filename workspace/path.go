@@ -24,13 +24,14 @@ func realPath(path string, spell func(dir string) string) (string, error) {
 	return spell(path), nil
 }
 
-// RealDir is RealPath for a directory that need not exist.
+// RealDir is RealPath for a directory that need not exist. Its name is the same before and after it is made.
 func RealDir(dir string) string {
 	if resolved, err := RealPath(dir); err == nil {
 		return resolved
 	}
-	if abs, err := filepath.Abs(dir); err == nil {
-		return abs
+	abs, err := filepath.Abs(dir)
+	if err != nil || abs == "/" {
+		return dir
 	}
-	return dir
+	return filepath.Join(RealDir(filepath.Dir(abs)), filepath.Base(abs))
 }

@@ -34,3 +34,13 @@ func TestRealPathTakesTheSpellingOfDirectoriesFromTheDisk(t *testing.T) {
 		}
 	}
 }
+
+func TestDirectoryBelowALinkHasItsRealNameBeforeItExists(t *testing.T) {
+	top := RealDir(t.TempDir())
+	if err := errors.Join(os.MkdirAll(top+"/private/var", 0o700), os.Symlink("private/var", top+"/var")); err != nil {
+		t.Fatal(err)
+	}
+	if got := RealDir(top + "/var/not/yet"); got != top+"/private/var/not/yet" {
+		t.Errorf("got %s", got)
+	}
+}

@@ -146,7 +146,7 @@ func TestAnOlderVersionsSessionCountsUntilItIsConverted(t *testing.T) {
 	if err := os.WriteFile(path+"l", []byte(`{"sessionId":"abcdefgh-1"}`), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	if past, _ = (Host{}).PastSessions(account); len(past) != 1 || past[0].Transcript != path+"l" {
+	if past, _ = (Host{}).PastSessions(account); len(past) != 1 || past[0].Transcript != host.RealDir(path+"l") {
 		t.Error(past)
 	}
 }

@@ -3,7 +3,6 @@ package claude
 import (
 	"errors"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
 
@@ -43,8 +42,8 @@ func settingsFrom(rec registry.Record, sources []string) (files []*jsonfile.File
 }
 
 // managedDir holds the settings that an administrator imposes.
-func managedDir() string {
-	if runtime.GOOS == "darwin" {
+func managedDir(system string) string {
+	if system == "darwin" {
 		return "/Library/Application Support/ClaudeCode"
 	}
 	return "/etc/claude-code"

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"maps"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 
@@ -67,7 +68,7 @@ func projectServers(rec registry.Record, projects []gjson.Result) map[string]gjs
 			delete(entries, name.Str)
 		}
 	}
-	for _, get := range settingLayers(rec, rec.Process.Args(), managedDir()) {
+	for _, get := range settingLayers(rec, rec.Process.Args(), managedDir(runtime.GOOS)) {
 		drop(get(key))
 	}
 	for _, project := range projects {

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strconv"
 	"strings"
@@ -40,7 +41,7 @@ type windowSettings struct {
 
 // ContextWindow implements host.ContextSizer.
 func (Host) ContextWindow(rec registry.Record, budget int64) host.WindowFunc {
-	return readWindowSettings(rec, rec.Process.Args(), managedDir(), budget).window
+	return readWindowSettings(rec, rec.Process.Args(), managedDir(runtime.GOOS), budget).window
 }
 
 func readWindowSettings(rec registry.Record, args []string, managed string, budget int64) (w windowSettings) {

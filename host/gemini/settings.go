@@ -18,13 +18,17 @@ import (
 // settings is the user's, the project's and the system's file. A later one overrides an earlier one.
 type settings [3]gjson.Result
 
-func readSettings(env map[string]string, dir string) (s settings) {
-	system := "/etc/gemini-cli/settings.json"
-	if runtime.GOOS == "darwin" {
-		system = "/Library/Application Support/GeminiCli/settings.json"
+// systemSettings is the file of an administrator.
+func systemSettings(system string) string {
+	if system == "darwin" {
+		return "/Library/Application Support/GeminiCli/settings.json"
 	}
+	return "/etc/gemini-cli/settings.json"
+}
+
+func readSettings(env map[string]string, dir string) (s settings) {
 	user, project := filepath.Join(userDir(env), "settings.json"), filepath.Join(dir, ".gemini", "settings.json")
-	for i, path := range []string{user, project, cmp.Or(env[systemSettingsEnv], system)} {
+	for i, path := range []string{user, project, cmp.Or(env[systemSettingsEnv], systemSettings(runtime.GOOS))} {
 		s[i] = host.ReadJSONC(path)
 	}
 	return s

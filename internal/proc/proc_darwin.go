@@ -2,10 +2,8 @@ package proc
 
 import (
 	"context"
-	"encoding/binary"
 	"fmt"
 	"os"
-	"strings"
 
 	"golang.org/x/sys/unix"
 )
@@ -47,16 +45,9 @@ func environment(pid int) []string {
 	return env
 }
 
-// startWords parses kern.procargs2: the count, the program's padded path, the arguments and then the environment.
 func startWords(pid int) (args, env []string) {
-	raw, err := unix.SysctlRaw("kern.procargs2", pid)
-	if err != nil || len(raw) < 4 {
-		return nil, nil
-	}
-	_, rest, _ := strings.Cut(string(raw[4:]), "\x00")
-	words := strings.Split(strings.TrimLeft(rest, "\x00"), "\x00")
-	count := min(len(words), int(binary.NativeEndian.Uint32(raw)))
-	return words[:count], words[count:]
+	raw, _ := unix.SysctlRaw("kern.procargs2", pid)
+	return parseProcargs(raw)
 }
 
 // awaitExit returns at once, which leaves Wait to poll.

@@ -84,6 +84,7 @@ race:
 # On Linux, the tests of watching over fsnotify's code for macOS.
 kqueue:
 	internal/watch/kqueuetest/run.sh ./internal/watch ./cgc/project
+	internal/watch/kqueuetest/run.sh ./cgc/keeper -run DanglingLink
 
 # make test runs each fuzzer on its seeds, and on all that it has ever found.
 fuzz:

@@ -14,10 +14,19 @@ import (
 
 // The filters, flags and notes. run.sh gives them these names in fsnotify's source.
 const (
-	FilterREAD, FilterVNODE                       = -1, -4
-	FlagADD, FlagDELETE, FlagENABLE               = 0x1, 0x2, 0x4
-	FlagONESHOT, FlagCLEAR                        = 0x10, 0x20
-	NoteDELETE, NoteWRITE, NoteATTRIB, NoteRENAME = 0x1, 0x2, 0x8, 0x20
+	FilterREAD  = -1
+	FilterVNODE = -4
+
+	FlagADD     = 0x1
+	FlagDELETE  = 0x2
+	FlagENABLE  = 0x4
+	FlagONESHOT = 0x10
+	FlagCLEAR   = 0x20
+
+	NoteDELETE = 0x1
+	NoteWRITE  = 0x2
+	NoteATTRIB = 0x8
+	NoteRENAME = 0x20
 )
 
 const (

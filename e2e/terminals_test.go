@@ -3,6 +3,7 @@
 package e2e
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -20,11 +21,14 @@ var desks = []struct {
 	open func(*rig.Rig) *rig.Desk
 	// rightOnly is for a terminal that cannot put a pane on the left.
 	rightOnly bool
+	// back is the user's own keys for the first tab, in a terminal that cannot jump.
+	back string
 }{
 	{name: "tmux-3.2a", open: func(r *rig.Rig) *rig.Desk { return r.TmuxDesk("3.2a") }},
 	{name: "tmux-3.6a", open: func(r *rig.Rig) *rig.Desk { return r.TmuxDesk("3.6a") }},
 	{name: "zellij", open: (*rig.Rig).Zellij},
 	{name: "kitty", open: (*rig.Rig).Kitty},
+	{name: "cmux-tui", open: (*rig.Rig).Cmux, rightOnly: true, back: "\x02p"},
 }
 
 func TestOpenNotifyJumpAndCloseInEachTerminal(t *testing.T) {
@@ -72,7 +76,7 @@ func TestOpenNotifyJumpAndCloseInEachTerminal(t *testing.T) {
 
 			t.Log("A key leads back.")
 			desk.FocusOther()
-			desk.Type("1")
+			desk.Type(cmp.Or(row.back, "1"))
 			r.Eventually("the first tab", func() bool { return strings.Contains(desk.Screen(), rig.PermissionDialog) })
 			desk.Enter("", "Nothing to clean.")
 			desk.Enter("/exit", "ended")

@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"slices"
+	"os"
+	"strconv"
+	"time"
 
 	"github.com/tidwall/gjson"
 
@@ -23,72 +25,71 @@ func (cmuxTUI) locate(getenv func(string) string) (registry.PaneID, bool) {
 	return pane, pane.Server != "" && pane.Pane != ""
 }
 
-// A tuiPlace is where a terminal is, as parts of one snapshot of the session.
-type tuiPlace struct{ session, terminal, tab, pane, screen gjson.Result }
-
-func (c cmuxTUI) find(ctx context.Context, pane registry.PaneID) (p tuiPlace, err error) {
-	if p.session, err = c.run(ctx, pane, "session", "current", "snapshot"); err != nil {
-		return p, err
-	}
-	byID := func(list, id string) gjson.Result {
-		all := p.session.Get(list).Array()
-		if i := slices.IndexFunc(all, func(item gjson.Result) bool { return item.Get("id").Str == id }); i >= 0 {
-			return all[i]
-		}
-		err = errors.New("cmux has no such pane")
-		return gjson.Result{}
-	}
-	p.terminal = byID("terminals", pane.Pane)
-	p.tab = byID("tabs", p.terminal.Get("tab_id").Str)
-	p.pane = byID("panes", p.tab.Get("pane_id").Str)
-	p.screen = byID("screens", p.pane.Get("screen_id").Str)
-	return p, err
-}
-
-// open runs the command in a second tab of the new pane, and closes the first, which holds a shell.
+// open runs the command in a second tab of the new pane, and closes the first, which holds a shell. The pane is
+// always on the right, because after a swap the two have equal widths.
 func (c cmuxTUI) open(ctx context.Context, pane registry.PaneID, split Split) error {
-	const border = 2
-	at, err := c.find(ctx, pane)
-	if err != nil {
-		return err
+	session, err := c.run(ctx, pane, "session", "current", "snapshot")
+	terminal := session.Get("terminals.#(id==" + strconv.Quote(pane.Pane) + ")")
+	if err != nil || !terminal.Exists() {
+		return cmp.Or(err, errors.New("cmux has no such pane"))
 	}
-	agent, ratio := at.pane.Get("id").Str, shareOf(split.Width+1, at.terminal.Get("cols").Int()+border)
-	if split.Left {
-		ratio = 1 - ratio // It is the right pane's share.
-	}
+	agent := session.Get("tabs.#(id==" + terminal.Get("tab_id").Raw + ").pane_id").Str
+	ratio := shareOf(split.Width, terminal.Get("cols").Int()+border)
 	opened, err := c.run(ctx, pane, "pane", agent, "split", "--right", "--ratio", formatRatio(ratio))
 	if err != nil {
 		return err
 	}
 	opened = opened.Get("value")
 	ours := opened.Get("pane_id").Str
-	var swapErr error
-	if split.Left {
-		_, swapErr = c.run(ctx, pane, "pane", agent, "swap", "--other-workspace", opened.Get("workspace_id").Str,
-			"--other-screen", opened.Get("screen_id").Str, "--other-pane", ours)
-	}
-	// A split takes the focus, from whichever screen had it.
-	_, focusErr := c.run(ctx, pane, "pane", cmp.Or(at.session.Get("panes.#(focused==true).id").Str, agent), "focus")
+	// A split takes the session's focus, which is where a client starts.
+	_, focusErr := c.run(ctx, pane, "pane", cmp.Or(session.Get("panes.#(focused==true).id").Str, agent), "focus")
 	_, runErr := c.run(ctx, pane, append([]string{"pane", ours, "run", "--on-exit", "close", "--"}, split.Command...)...)
 	_, closeErr := c.run(ctx, pane, "terminal", opened.Get("terminal_id").Str, "close")
-	return errors.Join(swapErr, focusErr, runErr, closeErr)
+	return errors.Join(focusErr, runErr, closeErr)
 }
 
-func (c cmuxTUI) focus(ctx context.Context, pane, from registry.PaneID) error {
-	at, err := c.find(ctx, pane)
-	if err != nil {
-		return err
+// place lets the client size our terminal, which it otherwise does only once that has had the focus. The client knows
+// of the terminal only after it has been on its screen.
+func (c cmuxTUI) place(ctx context.Context, _ registry.PaneID, _ Split) error {
+	const firstPause, longestPause = 20 * time.Millisecond, 3 * time.Second
+	ours, _ := c.locate(os.Getenv)
+	for pause := firstPause; ; pause = min(2*pause, longestPause) {
+		client, err := c.shownBy(ctx, ours)
+		if client != "" {
+			_, err = c.run(ctx, ours, "client", client, "sizing", "set", "--terminal", ours.Pane, "--enabled", "true")
+		}
+		if client != "" || err != nil {
+			return err
+		}
+		select {
+		case <-ctx.Done():
+			return ctx.Err()
+		case <-time.After(pause):
+		}
 	}
-	if _, err := c.run(ctx, pane, "tab", at.tab.Get("id").Str, "focus"); err != nil || from.Server == pane.Server {
-		return err
-	}
-	return errOtherWindow
+}
+
+// focus fails, because each client has a focus of its own. The focus commands move only the session's, and succeed.
+func (cmuxTUI) focus(context.Context, registry.PaneID, registry.PaneID) error {
+	return errors.New("cmux's TUI lets no program move your focus")
 }
 
 func (c cmuxTUI) visible(ctx context.Context, pane registry.PaneID) (bool, error) {
-	at, err := c.find(ctx, pane)
-	attached := at.session.Get(`clients.#(client_kind=="tui")`).Exists()
-	return attached && at.pane.Get("focused").Bool() && at.tab.Get("focused").Bool(), err
+	client, err := c.shownBy(ctx, pane)
+	return client != "", err
+}
+
+// shownBy returns a client that has the terminal on its screen, if there is one. A client gives a size only to those.
+func (c cmuxTUI) shownBy(ctx context.Context, pane registry.PaneID) (string, error) {
+	clients, err := c.run(ctx, pane, "client", "list")
+	for _, client := range clients.Array() {
+		for _, size := range client.Get("sizes").Array() {
+			if size.Get("terminal_id").Str == pane.Pane && size.Get("cols").Int() > 0 {
+				return client.Get("id").Str, nil
+			}
+		}
+	}
+	return "", err
 }
 
 // notify marks the agent's tab and workspace, and adds the text to cmux's list.

@@ -69,9 +69,11 @@ func (h herdr) open(ctx context.Context, pane registry.PaneID, split Split) erro
 	return err
 }
 
+// border is the columns that the frame of a pane takes, in herdr and in cmux's TUI.
+const border = 2
+
 // shareOf is the part of a pane's columns that a new one with a border needs, between a tenth and a half.
 func shareOf(width int, columns int64) float64 {
-	const border = 2
 	return min(max(float64(width+border)/float64(columns), 0.1), 0.5)
 }
 

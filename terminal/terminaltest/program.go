@@ -59,9 +59,7 @@ func (p program) command() []string { return []string{testBinary(), asProgram, s
 
 func (p program) await(t *testing.T) (s started) {
 	t.Helper()
-	if !eventually(func() bool { s, _ = store.Load[started](p.path("started")); return s.Process.PID != 0 }) {
-		t.Fatal("the pane's program did not start")
-	}
+	Await(t, "the pane's program", func() bool { s, _ = store.Load[started](p.path("started")); return s.Process.PID != 0 })
 	t.Cleanup(func() { _ = s.Process.Signal(syscall.SIGKILL) })
 	return s
 }

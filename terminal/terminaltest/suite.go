@@ -238,3 +238,11 @@ func must(t *testing.T, err error) {
 		t.Fatal(err)
 	}
 }
+
+// Await waits until something is true, or ends the test.
+func Await(t *testing.T, what string, done func() bool) {
+	t.Helper()
+	if !eventually(done) {
+		t.Fatal("gave up waiting for " + what)
+	}
+}

@@ -148,8 +148,9 @@ func TestDoctorNamesEachFix(t *testing.T) {
 	}
 	early := r.Terminal().Claude("claude")
 	fails("FAIL  claude    the plugin is not installed", "→ agent-hud install claude", "FAIL  pi", "→ agent-hud cgc index")
-	r.Run("agent-hud", "install", "--statusline")
-	fails(fmt.Sprint("no hook has come from process ", early.PID))
+	const rule = `"mcp__plugin_agent-hud_cgc" to permissions.allow`
+	wantText(t, r.Run("agent-hud", "install", "--statusline"), rule)
+	fails(fmt.Sprint("no hook has come from process ", early.PID), rule)
 	early.Exit()
 
 	r.Run("agent-hud", "cgc", "index")

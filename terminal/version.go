@@ -11,12 +11,20 @@ type Requirement struct {
 	// Command prints the terminal's version.
 	Command []string
 	Oldest  string
-	// Tested means that we have run Oldest, and an older one may work too. Otherwise Oldest
-	// is the first version whose reference has every command that we use.
-	Tested bool
+	Basis   Basis
 }
 
-// A versioned multiplexer has a program that prints its version.
+// Basis is what is known of the oldest version.
+type Basis int
+
+// Only the last rules out the versions before it.
+const (
+	Tested Basis = iota // we have run it
+	Read                // we have checked our commands against its reference
+	First               // it is the first whose reference has every command that we use
+)
+
+// A versioned multiplexer has a program that prints its version. cmux's TUI is not one: its 0.13.4 prints 0.1.0.
 type versioned interface {
 	requirement() Requirement
 }
@@ -32,17 +40,25 @@ func RequirementOf(pane registry.PaneID) (Requirement, bool) {
 }
 
 func (tmux) requirement() Requirement {
-	return Requirement{Command: []string{"tmux", "-V"}, Oldest: "3.2a", Tested: true}
+	return Requirement{Command: []string{"tmux", "-V"}, Oldest: "3.2a", Basis: Tested}
 }
 
 func (zellij) requirement() Requirement {
-	return Requirement{Command: []string{"zellij", "--version"}, Oldest: "0.43.1", Tested: true}
+	return Requirement{Command: []string{"zellij", "--version"}, Oldest: "0.43.1", Basis: Tested}
 }
 
 func (kitty) requirement() Requirement {
-	return Requirement{Command: []string{"kitty", "--version"}, Oldest: "0.26.5", Tested: true}
+	return Requirement{Command: []string{"kitty", "--version"}, Oldest: "0.26.5", Basis: Tested}
 }
 
 func (wezterm) requirement() Requirement {
-	return Requirement{Command: []string{"wezterm", "--version"}, Oldest: "20230326"}
+	return Requirement{Command: []string{"wezterm", "--version"}, Oldest: "20230326", Basis: First}
+}
+
+func (herdr) requirement() Requirement {
+	return Requirement{Command: []string{"herdr", "--version"}, Oldest: "0.8.2", Basis: Read}
+}
+
+func (ghostty) requirement() Requirement {
+	return Requirement{Command: []string{"ghostty", "--version"}, Oldest: "1.3", Basis: First}
 }

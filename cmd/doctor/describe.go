@@ -9,6 +9,7 @@ import (
 	"agent-hud/internal/binary"
 	"agent-hud/internal/store"
 	"agent-hud/session"
+	"agent-hud/terminal"
 )
 
 // verdict is the first column of the report.
@@ -132,15 +133,18 @@ func describe(f finding) (_ verdict, message, fix string) {
 	}
 }
 
+var basisNames = map[terminal.Basis]string{
+	terminal.Tested: "the oldest tested",
+	terminal.Read:   "the oldest whose reference we checked",
+	terminal.First:  "the oldest with the commands that we use",
+}
+
 func versionLine(f finding) string {
-	found, oldest := f.name+" "+f.version, "the oldest with the commands that we use is "
+	found := f.name + " " + f.version
 	if f.version == "" {
 		found = "version unknown (" + f.cause + ")"
 	}
-	if f.tested {
-		oldest = "the oldest tested is "
-	}
-	return found + "; " + oldest + f.oldest
+	return found + "; " + basisNames[f.basis] + " is " + f.oldest
 }
 
 func installFix(f finding) string {

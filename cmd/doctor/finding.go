@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"agent-hud/host"
+	"agent-hud/terminal"
 )
 
 // finding is the outcome of one check. describe turns it into sentences.
@@ -15,13 +16,13 @@ type finding struct {
 	name       string // of a program, path, state, backend or kind of installation
 	cause, fix string // as another package or program put them
 	version    string
-	oldest     string // the oldest version that was tested, or that has the commands we use
+	oldest     string // the oldest version that we support
 	pid        int
 	count      int
 	time       time.Time
 	novelty    host.Novelty
-	tested     bool // oldest was run, and not only read about
-	required   bool // the agent cannot be run without an installation
+	basis      terminal.Basis // of oldest
+	required   bool           // the agent cannot be run without an installation
 }
 
 // result says what a check found.

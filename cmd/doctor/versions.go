@@ -15,14 +15,14 @@ func askVersion(ctx context.Context, h host.Host) []finding {
 	if !ok {
 		return nil
 	}
-	f := finding{subject: h.Name(), name: h.Name(), oldest: versioned.OldestTested(), tested: true}
+	f := finding{subject: h.Name(), name: h.Name(), oldest: versioned.OldestTested(), basis: terminal.Tested}
 	return []finding{withVersion(ctx, f, []string{h.Name(), "--version"})}
 }
 
 // checkTerminalVersion is of tmux where the terminal cannot be split, since `run` then opens that.
 func (c checker) checkTerminalVersion(ctx context.Context) {
 	if need, ok := terminal.RequirementOf(terminal.CurrentPane(os.Getenv)); ok {
-		c.report(withVersion(ctx, finding{subject: "terminal", name: need.Command[0], oldest: need.Oldest, tested: need.Tested}, need.Command))
+		c.report(withVersion(ctx, finding{subject: "terminal", name: need.Command[0], oldest: need.Oldest, basis: need.Basis}, need.Command))
 	}
 }
 
@@ -36,7 +36,7 @@ func withVersion(ctx context.Context, f finding, command []string) finding {
 		f.result, f.cause = versionUnknown, err.Error()
 	case !version.Older(f.version, f.oldest):
 		f.result = versionOK
-	case f.tested:
+	case f.basis != terminal.First:
 		f.result = versionUntested
 	default:
 		f.result = versionTooOld

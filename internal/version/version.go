@@ -34,7 +34,8 @@ func Ask(ctx context.Context, program string, args ...string) (string, error) {
 func Find(text string) string {
 	for word := range strings.FieldsSeq(text) {
 		word = strings.TrimPrefix(strings.TrimPrefix(word, "next-"), "v")
-		if rest := strings.TrimLeft(word, digits); rest != word && len(rest) > 1 && strings.Contains(".-", rest[:1]) && strings.Contains(digits, rest[1:2]) {
+		rest := strings.TrimLeft(word, digits)
+		if rest != word && len(rest) > 1 && (rest[0] == '.' || rest[0] == '-') && '0' <= rest[1] && rest[1] <= '9' {
 			return word
 		}
 	}

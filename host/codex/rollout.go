@@ -27,7 +27,7 @@ type rollout struct {
 	Forked           time.Time
 	Turn, Model      string
 	Window           int
-	spending
+	Spending
 	Growth session.GrowthTracker
 }
 

@@ -11,8 +11,8 @@ import (
 	"agent-hud/session"
 )
 
-// spending is what counting a rollout's requests needs of its earlier lines.
-type spending struct {
+// Spending is what counting a rollout's requests needs of its earlier lines.
+type Spending struct {
 	// Itemized is set once the rollout is known to have a record for each request. Older ones have only running totals.
 	Itemized bool
 	Total    tokens

@@ -84,7 +84,11 @@ func TestOpenNotifyJumpAndCloseInEachTerminal(t *testing.T) {
 				t.Errorf("the panes are %v, and the first was %d", got, hud)
 			}
 			kind, _, _ := strings.Cut(row.name, "-")
-			desk.Enter("agent-hud doctor", kind, " answers")
+			findings := []string{kind, " answers"}
+			if kind == "tmux" {
+				findings = append(findings, "focus-events is off")
+			}
+			desk.Enter("agent-hud doctor", findings...)
 			desk.Type("exit\r")
 			r.Eventually("the pane to close with its terminal", func() bool { return !r.Alive(hud) })
 		})

@@ -1,6 +1,7 @@
 package terminal
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"os"
@@ -13,6 +14,7 @@ import (
 
 	"agent-hud/internal/proc"
 	"agent-hud/internal/registry"
+	"agent-hud/internal/version"
 )
 
 // defaults is embedded by each adapter, and serves where its terminal has no command for the job.
@@ -43,6 +45,12 @@ func (defaults) notify(ctx context.Context, _ registry.PaneID, agent proc.ID, te
 // NotifiesOnDesktop reports whether the pane's terminal makes a desktop notification of what Notify gives it.
 func NotifiesOnDesktop(pane registry.PaneID) bool {
 	return pane.Kind == kitty{}.name() || pane.Kind == wezterm{}.name()
+}
+
+// installedVersion asks a terminal's tool. One that does not say is taken to be old, as the old commands work in all.
+func installedVersion(ctx context.Context, program string) string {
+	out, _ := runCommand(ctx, program, "--version")
+	return cmp.Or(version.Find(out), "0")
 }
 
 // writeTo writes to a terminal device, and gives up if that takes no more.

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"agent-hud/internal/registry"
+	"agent-hud/internal/version"
 
 	"github.com/tidwall/gjson"
 )
@@ -38,14 +39,15 @@ func (k kitty) open(ctx context.Context, pane registry.PaneID, split Split) erro
 		location = "before"
 	}
 	launch := []string{"launch", "--match", "window_id:" + pane.Pane, "--location", location, "--keep-focus", "--title", "agent-hud"}
-	installed := versionOf(ctx, "kitty")
+	installed := installedVersion(ctx, "kitty")
 	// Without --next-to, kitty splits the tab's active window.
-	byID := installed.atLeast(0, 40)
+	byID := !version.Older(installed, "0.40")
 	if byID {
 		launch = append(launch, "--next-to", "id:"+pane.Pane)
 	}
 	// In the splits layout, the bias is the new window's share of the old. It is rounded up, as place can only shrink.
-	if whole := int(tab.Get("windows.#(id==" + pane.Pane + ").columns").Int()); installed.atLeast(0, 36) && splits && (byID || alone) && whole > 0 {
+	whole := int(tab.Get("windows.#(id==" + pane.Pane + ").columns").Int())
+	if !version.Older(installed, "0.36") && splits && (byID || alone) && whole > 0 {
 		launch = append(launch, "--bias", strconv.Itoa(min((100*split.Width+whole-1)/whole, 50)))
 	}
 	_, err = k.run(ctx, pane, slices.Concat(launch, split.Command)...)

@@ -14,6 +14,7 @@ import (
 
 	"agent-hud/internal/proc"
 	"agent-hud/internal/registry"
+	"agent-hud/internal/version"
 )
 
 // zellij's commands can name a pane from 0.44.1. Before that they act on the focused one, so the focus has to move.
@@ -23,8 +24,8 @@ type zellij struct{ defaults }
 type zellijAbilities struct{ paneIDs, openUnfocused bool }
 
 func (zellij) abilities(ctx context.Context) zellijAbilities {
-	installed := versionOf(ctx, "zellij")
-	return zellijAbilities{paneIDs: installed.atLeast(0, 44, 1), openUnfocused: installed.atLeast(0, 45)}
+	installed := installedVersion(ctx, "zellij")
+	return zellijAbilities{paneIDs: !version.Older(installed, "0.44.1"), openUnfocused: !version.Older(installed, "0.45")}
 }
 
 func (zellij) name() string { return "zellij" }

@@ -96,6 +96,9 @@ func describe(f finding) (_ verdict, message, fix string) {
 		return fail, "this one cannot be split, and there is no tmux", "install tmux, or " + openByHand
 	case terminalNoAnswer:
 		return fail, f.cause, "put " + f.name + " on PATH and let it take commands, or " + openByHand
+	case tmuxFocusEventsOff:
+		return note, "focus-events is off, so you may be notified of an agent that you are watching",
+			"put `set -s focus-events on` in tmux.conf, load it, and attach again"
 	case terminalRefusedPane:
 		return fail, f.cause, "make room for a pane, and send a prompt"
 	case kittyRemoteControlOff:

@@ -69,6 +69,7 @@ const (
 	terminalNoTmux
 	terminalNoAnswer
 	terminalRefusedPane
+	tmuxFocusEventsOff
 	kittyRemoteControlOff
 
 	cgcOK

@@ -29,4 +29,7 @@ func (c checker) checkTerminal(ctx context.Context) {
 		f.result = terminalOK
 	}
 	c.report(f)
+	if server, ok := terminal.TmuxOf(pane); ok && server.FocusEventsOff(ctx) {
+		c.report(finding{subject: "terminal", result: tmuxFocusEventsOff})
+	}
 }

@@ -21,6 +21,7 @@ func TestTheInnermostOfNestedTerminalsIsFound(t *testing.T) {
 		"cmux":     "CMUX_SOCKET_PATH=/c CMUX_WORKSPACE_ID=W CMUX_SURFACE_ID=S TERM=xterm-ghostty TERM_PROGRAM=ghostty",
 		"wezterm":  "WEZTERM_UNIX_SOCKET=/w WEZTERM_PANE=1 TERM=xterm-256color TERM_PROGRAM=WezTerm",
 		"kitty":    "KITTY_LISTEN_ON=unix:/k KITTY_WINDOW_ID=1 TERM=xterm-kitty",
+		"ghostty":  "TERM=xterm-ghostty TERM_PROGRAM=ghostty",
 		"editor":   "TERM=xterm-256color TERM_PROGRAM=vscode",
 		"hook":     "",
 	}
@@ -29,6 +30,7 @@ func TestTheInnermostOfNestedTerminalsIsFound(t *testing.T) {
 		"wezterm herdr": "herdr", "herdr wezterm": "wezterm", "herdr kitty": "kitty",
 		"tmux zellij": "zellij", "zellij tmux": "tmux", "herdr zellij": "zellij", "zellij herdr": "herdr",
 		"cmux": "cmux", "cmux herdr": "herdr", "cmux tmux": "tmux", "cmux cmux-tui": "cmux-tui", "herdr tmux cmux-tui": "cmux-tui",
+		"ghostty herdr": "herdr", "ghostty cmux": "cmux",
 		"editor herdr": "herdr", "editor zellij hook": "zellij",
 		"herdr editor": "", "zellij editor": "", "cmux editor": "", "tmux herdr editor hook": "",
 	} {

@@ -62,13 +62,14 @@ func newHerdr(t *testing.T, notifies bool) *terminaltest.Model {
 			"pane get ID", "pane layout --pane=", "pane close ID", "pane run ID COMMAND", "pane read ID --source= --lines=",
 			"pane split ID --direction= --ratio= --cwd= --env= --focus --no-focus", "pane swap --source-pane= --target-pane=",
 			"agent focus ID", "notification show TITLE --body= --position= --sound=")
-		if err != nil {
+		switch {
+		case err != nil:
 			return "", err
-		} else if call.Getenv("HERDR_SOCKET_PATH") != herdrAgent.Server {
+		case call.Getenv("HERDR_SOCKET_PATH") != herdrAgent.Server:
 			return "", errors.New("no server")
-		} else if name == "notification show" && !notifies {
+		case name == "notification show" && !notifies:
 			return toJSON(object{"result": object{"shown": false, "reason": "disabled"}})
-		} else if name == "notification show" {
+		case name == "notification show":
 			m.Notify(args["--body"])
 			return toJSON(object{"result": object{"shown": true, "reason": "shown"}})
 		}

@@ -102,7 +102,7 @@ func (r *Rig) Zellij() *Desk {
 // Kitty starts the real kitty, on a display of its own.
 func (r *Rig) Kitty() *Desk {
 	r.t.Helper()
-	r.Setenv("DISPLAY", ":"+r.display())
+	r.Setenv("DISPLAY", ":"+r.Display())
 	rang := filepath.Join(r.Home, "rang")
 	r.Write(filepath.Join(r.Home, ".bashrc"), "PS1='ready$ '\n")
 	r.Write(filepath.Join(r.Home, ".config/kitty/kitty.conf"), "allow_remote_control socket-only\nlisten_on unix:${HOME}/.kitty\n"+
@@ -142,8 +142,8 @@ func (r *Rig) Kitty() *Desk {
 	return d
 }
 
-// display starts an X server, and returns its number.
-func (r *Rig) display() string {
+// Display starts an X server, and returns its number.
+func (r *Rig) Display() string {
 	server := r.Command("Xvfb", "-displayfd", "1", "-screen", "0", "1400x900x24", "-nolisten", "unix")
 	out, err := server.StdoutPipe()
 	r.must(err)

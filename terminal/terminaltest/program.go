@@ -22,7 +22,7 @@ const (
 	greeting  = "the program has started"
 )
 
-func init() {
+func init() { //nolint:gochecknoinits // It must come before the TestMain of whichever package runs the suite.
 	if len(os.Args) > 2 && os.Args[1] == asProgram {
 		os.Exit(program(os.Args[2]).run(os.Args[3:]))
 	} else if len(os.Args) > 2 && os.Args[1] == asTool {

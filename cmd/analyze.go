@@ -64,9 +64,9 @@ func newCgcAnalyzeCommand() *cobra.Command {
 			return err
 		},
 	}
-	cmd.Flags().StringVarP(&question.File, "file", "f", "", "take the function or class in this `PATH`")
-	cmd.Flags().IntVarP(&question.Depth, "depth", "d", 0, "how many calls deep to follow impact, reach and chain")
-	cmd.Flags().IntVarP(&question.Limit, "limit", "l", 0, "how many rows to list")
+	cmd.Flags().StringVarP(&question.File, "file", "f", "", "use the function or class defined in this `PATH`")
+	cmd.Flags().IntVarP(&question.Depth, "depth", "d", 0, "how many calls deep to go (default: 3 for impact and reach, 6 for chain)")
+	cmd.Flags().IntVarP(&question.Limit, "limit", "l", 0, "how many rows to list (default: 50)")
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON")
 	return cmd
 }

@@ -26,13 +26,13 @@ func newCgcCommand() *cobra.Command {
 		Args:  cobra.NoArgs,
 		RunE:  func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
 	}
-	cmd.PersistentFlags().Bool("yes", false, "confirm, also that the home directory or / is meant")
+	cmd.PersistentFlags().Bool("yes", false, "do not ask first; also needed to work on your home directory or /")
 	cmd.AddCommand(
 		newCgcStatusCommand(),
 		graphCommand("index", "Create the graph of this project", describing(client.Client.Index)),
 		graphCommand("sync", "Make the graph match the files on disk", describing(client.Client.Sync)),
-		graphCommand("rebuild", "Drop the graph of this project and make it anew", rebuild),
-		graphCommand("report", "Write "+tools.ReportName+", an account of this project's structure", writeReport),
+		graphCommand("rebuild", "Delete the graph of this project and create it again", rebuild),
+		graphCommand("report", "Write "+tools.ReportName+", which describes this project's structure", writeReport),
 		graphCommand("doctor", "Check the graph and cgc's installation", checkCGC),
 		newCgcAnalyzeCommand(),
 	)

@@ -63,8 +63,8 @@ func newChangesCommand() *cobra.Command {
 			return err
 		},
 	}
-	cmd.Flags().StringVar(&id, "session", "", "the session's id or name (default: the latest in this directory)")
-	cmd.Flags().IntVar(&turn, "turn", 0, "one turn, as report numbers them (default: the whole session)")
+	cmd.Flags().StringVar(&id, "session", "", "the session's `ID` or name (default: the latest in this directory)")
+	cmd.Flags().IntVar(&turn, "turn", 0, "only turn `N`, as numbered by agent-hud report (default: the whole session)")
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON")
 	cmd.Flags().BoolVar(&asPatch, "patch", false, "print a patch for git apply")
 	cmd.MarkFlagsMutuallyExclusive("json", "patch")

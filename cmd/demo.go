@@ -17,7 +17,7 @@ import (
 func newDemoCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:   "demo",
-		Short: "Play a scripted session through the real hook, FIFO and pane",
+		Short: "Show the pane on a scripted session, with no agent needed",
 		Args:  cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			if !hasTerminal() {

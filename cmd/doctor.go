@@ -10,7 +10,7 @@ import (
 func newDoctorCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:   "doctor",
-		Short: "Check each link from the agent to the pane and the graph, and name any fix",
+		Short: "Check your setup, and say how to fix what is wrong",
 		Args:  cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			root, err := workspace.Current()

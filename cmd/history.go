@@ -21,7 +21,7 @@ func newHistoryCommand() *cobra.Command {
 		Use:   "history [WORDS]",
 		Short: "Find past sessions, each with the command that resumes it",
 		Long: "List past sessions, newest first, each with the command that resumes it. " +
-			"With WORDS, only those that have them all in their name, path, branch or first prompt.",
+			"With WORDS, list only the sessions that have every word in their name, path, branch or first prompt.",
 		Example:           "  agent-hud history\n  agent-hud history shop rounding",
 		ValidArgsFunction: cobra.NoFileCompletions,
 		RunE: func(cmd *cobra.Command, words []string) error {

@@ -11,8 +11,8 @@ import (
 func newHookCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:   "hook HOST",
-		Short: "Take one event from an agent (agents call this)",
-		Long:  "Take one event from an agent. Agents call this through agent-hud-hook, which starts faster.",
+		Short: "Receive an event from an agent (agents call this)",
+		Long:  "Receive an event from an agent. Agents call this through agent-hud-hook, which starts faster.",
 		Run:   func(_ *cobra.Command, args []string) { hookcmd.Hook(args) },
 	}
 }
@@ -20,7 +20,7 @@ func newHookCommand() *cobra.Command {
 func newStatusLineCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:   "statusline [-- COMMAND]",
-		Short: "Take an agent's own figures, then run your status line or print ours",
+		Short: "Record an agent's figures and print its status line (agents call this)",
 		Run:   func(_ *cobra.Command, args []string) { hookcmd.StatusLine(args) },
 	}
 }

@@ -20,7 +20,7 @@ func newInboxCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:   "inbox",
 		Short: "Show every agent, most urgent first, and go to one",
-		Long: "Show every agent, most urgent first, with the selected one's last words and screen.\n\n" +
+		Long: "Show every agent, most urgent first, with the selected one's last message and screen.\n\n" +
 			"Enter or an agent's digit goes to it, / filters, x dismisses and q quits. In a tmux popup, going to an agent closes the inbox.",
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {

@@ -19,12 +19,12 @@ import (
 
 func newInstallCommand() *cobra.Command {
 	var statusLine bool
-	cmd := newWiringCommand("install", "Open the pane at every later start of an agent", all.OnPath, func(_ host.Host, installer host.Installer) ([]host.Step, error) {
+	cmd := newWiringCommand("install", "Set up an agent so that the pane opens whenever it starts", all.OnPath, func(_ host.Host, installer host.Installer) ([]host.Step, error) {
 		steps, err := installer.Install(config.Load(""), statusLine)
 		copyPrograms := host.Step{Description: "copy agent-hud and agent-hud-hook to " + filepath.Dir(binary.Path()), Do: func(context.Context) error { return binary.Install() }}
 		return append([]host.Step{copyPrograms}, steps...), err
 	})
-	cmd.Flags().BoolVar(&statusLine, "statusline", false, "also tap the agent's status line for its own figures; yours stays")
+	cmd.Flags().BoolVar(&statusLine, "statusline", false, "also read Claude Code's own cost and limits from its status line; yours keeps working")
 	return cmd
 }
 
@@ -51,7 +51,7 @@ func newWiringCommand(verb, short string, candidates func() []host.Host, plan wi
 	cmd := &cobra.Command{
 		Use:       verb + " [HOST]",
 		Short:     short,
-		Long:      short + ". HOST is " + all.Choice() + "; with none, this applies to each agent that you have.",
+		Long:      short + ". HOST is " + all.Choice() + ". Without HOST, this applies to every agent that you have.",
 		Args:      cobra.MaximumNArgs(1),
 		ValidArgs: all.Names(),
 		RunE: func(cmd *cobra.Command, args []string) error {

@@ -19,7 +19,7 @@ func newNextCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:   "next",
 		Short: "Go to the agent that most needs you",
-		Long:  "Go to the agent that most needs you, and again to the one after. Exits 1 if none does.",
+		Long:  "Go to the agent that most needs you. Run it again to go to the next one. Exits 1 if no agent needs you.",
 		Args:  cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			var failure error

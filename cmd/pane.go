@@ -49,7 +49,7 @@ func newPaneCommand() *cobra.Command {
 			return err
 		},
 	}
-	cmd.Flags().StringVar(&sessionID, "session", "", "show the session with this `ID`")
+	cmd.Flags().StringVar(&sessionID, "session", "", "show the session with this `ID` or name, live or past")
 	cmd.Flags().StringVar(&slot, attach.Flag, "", "")
 	_ = cmd.Flags().MarkHidden(attach.Flag)
 	return cmd

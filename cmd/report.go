@@ -15,9 +15,10 @@ func newReportCommand() *cobra.Command {
 	var asJSON, asMarkdown bool
 	cmd := &cobra.Command{
 		Use:   "report [ID]",
-		Short: "Account for a session's cost, tools and files",
-		Long:  "Account for a session's cost, tools and files. ID is any session's id, the start of it, or its name. With none, it is the latest in this directory.",
-		Args:  cobra.MaximumNArgs(1),
+		Short: "Break down a session's cost, tools and files",
+		Long: "Break down a session's cost, tools and files.\n\n" +
+			"ID is a session's id, the start of its id, or its name. The default is the latest session in this directory.",
+		Args: cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			picker, err := pick(cmd.Context(), append(args, "")[0], feed.Latest)
 			if err != nil {

@@ -25,7 +25,8 @@ func newRunCommand() *cobra.Command {
 		Use:   "run HOST [ARG…]",
 		Short: "Start an agent with the pane beside it",
 		Long: "Start an agent with the pane beside it, changing none of its settings.\n" +
-			"HOST is " + all.Choice() + ". Outside a multiplexer this opens tmux. Every ARG goes to the agent.",
+			"HOST is " + all.Choice() + ". Every ARG goes to the agent.\n" +
+			"If your terminal cannot open a pane, this starts tmux.",
 		Example:   "  agent-hud run claude\n  agent-hud run claude --continue\n  agent-hud run codex resume --last",
 		Args:      cobra.ArbitraryArgs,
 		ValidArgs: all.Names(),

@@ -47,7 +47,7 @@ func newSessionsCommand() *cobra.Command {
 		},
 	}
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON")
-	cmd.Flags().BoolVar(&asLine, "line", false, "print a few cells for a status bar, or an empty line when no one needs you")
+	cmd.Flags().BoolVar(&asLine, "line", false, "print a short line for a status bar, empty when no agent needs you")
 	cmd.Flags().BoolVar(&follow, "follow", false, "print again at each change")
 	cmd.MarkFlagsMutuallyExclusive("json", "line")
 	return cmd

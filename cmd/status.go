@@ -26,7 +26,7 @@ func newStatusCommand() *cobra.Command {
 	)
 	cmd := &cobra.Command{
 		Use:   "status",
-		Short: "Print one frame of the pane, or its data as JSON",
+		Short: "Print the pane once, or its data as JSON",
 		Args:  cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			if min(width, height) < 0 || max(width, height) > largestFrame {

@@ -44,7 +44,7 @@ nfpms:
       - { src: session/mask/LICENSE.gitleaks, dst: /usr/share/doc/agent-hud/LICENSE.gitleaks }
       - { src: session/price/LICENSE.pi-ai, dst: /usr/share/doc/agent-hud/LICENSE.pi-ai }
       - { src: docs/*.md, dst: /usr/share/doc/agent-hud/docs }
-      - { src: docs/pane.png, dst: /usr/share/doc/agent-hud/docs/pane.png }
+      - { src: docs/*.png, dst: /usr/share/doc/agent-hud/docs }
       - { src: guidance/*.md, dst: /usr/share/doc/agent-hud/guidance }
 checksum:
   name_template: checksums.txt

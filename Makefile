@@ -70,8 +70,7 @@ dist-here: share $(RELEASER)
 
 # Needs rsvg-convert. cgc's Python has the one library that the script uses.
 picture: build $(CGC)
-	.tools/cgc-locking/bin/python docs/picture.py bin/agent-hud docs/pane.png
-	.tools/cgc-locking/bin/python docs/picture.py bin/agent-hud docs/diff.png 44 dark 38 d
+	.tools/cgc-locking/bin/python docs/picture.py bin/agent-hud docs
 
 test:
 	go test ./...

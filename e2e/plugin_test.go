@@ -49,7 +49,8 @@ func TestUninstallLeavesARunningAgentSilent(t *testing.T) {
 	r.Run("agent-hud", "uninstall", "claude")
 	claude.Ask("read it", read(r, "README.md"))
 	claude.Lacks("Plugin directory", "hook failed")
-	if files := r.Run("find", dataDir(r, r.State), "!", "-type", "d"); files != "" {
+	// The index of past sessions is the user's, and stays.
+	if files := r.Run("find", dataDir(r, r.State), "!", "-type", "d", "!", "-path", "*/history/*"); files != "" {
 		t.Errorf("uninstall left %s", files)
 	}
 }
@@ -75,7 +76,7 @@ func TestAPluginInTheStateDirectoryMovesOut(t *testing.T) {
 			const mine = `{"env":{"MINE":"kept"}}`
 			r.Write(settings, mine)
 			r.Run("agent-hud", "install", "claude")
-			r.Run("sh", "-c", `mv "$0/claude" "$1" && for f in "$2"/settings.json "$2"/plugins/*.json; do
+			r.Run("sh", "-c", `mkdir -p "$1/claude" && mv "$0/claude/installed" "$1/claude" && for f in "$2"/settings.json "$2"/plugins/*.json; do
 				text=$(sed "s|$0|$1|g" "$f") && printf %s "$text" > "$f"; done`, data, r.State, r.Home+"/.claude")
 			wantText(t, r.Read(settings), r.State)
 

@@ -103,7 +103,7 @@ lint: $(ACTIONS) $(GOLANGCI) $(MYPY) $(TS) $(firstword $(PI))
 e2e: build dist-here e2e-tools
 	CGO_ENABLED=1 go build -race -o bin/agent-hud-race .
 	go build -o bin/fakecgc ./e2e/testdata/fakecgc
-	$(E2E) -count=1 -timeout 12m -run '$(RUN)'
+	$(E2E) ./e2e/conformance -count=1 -timeout 12m -parallel 3 -run '$(RUN)'
 
 # The graph's tests that run on each backend, on Neo4j. They need Java 17 and Maven.
 e2e-neo4j: build $(CGC)

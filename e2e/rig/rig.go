@@ -66,6 +66,7 @@ func New(t testing.TB) *Rig {
 		"SHELL=/bin/bash",
 		"LANG=C.UTF-8",
 		"TERM=xterm-256color",
+		"NODE_COMPILE_CACHE=" + Source(".tools/node-cache"), // spares each start of an agent a third of its time
 	}
 	r.Link("agent-hud", Binary())
 	r.Link("agent-hud-hook", HookBinary())

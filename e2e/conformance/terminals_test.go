@@ -1,6 +1,8 @@
 //go:build e2e
 
-package e2e
+// Package conformance runs the suite for terminals against the real ones. Its tests call the adapters in this process,
+// so they change its PATH and cannot be parallel. In a package of their own they run beside the others.
+package conformance
 
 import (
 	"errors"
@@ -19,7 +21,7 @@ import (
 	"agent-hud/terminal/terminaltest"
 )
 
-// These tests call the adapters in this process, so they change its PATH and cannot be parallel.
+func TestMain(m *testing.M) { rig.Main(m) }
 
 func TestCmuxTUIConforms(t *testing.T) {
 	putOnPath(t, "cmux", rig.CmuxProgram())

@@ -120,6 +120,7 @@ bench: build e2e-tools
 	go test ./cgc/project -run '^$$' -bench Scan -benchtime 11x
 	go test ./workspace/snapshot -run '^$$' -bench . -benchtime 11x
 	go test ./hud -run '^$$' -bench Diff
+	go test ./hud -run '^$$' -bench Keys -benchtime 11x
 	$(MAKE) bench-graph
 
 # Needs rg, and Rust with rust-analyzer.

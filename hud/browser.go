@@ -42,16 +42,16 @@ func (c cursor) moveTo(sec section, index int) cursor {
 	c.index, c.key = max(min(index, sec.size-1), 0), ""
 	// On the first row the cursor has no key, so it stays on whichever row is newest.
 	if c.index > 0 {
-		c.key = sec.row(c.index).key
+		c.key = sec.keyAt(c.index)
 	}
 	return c
 }
 
 // follow keeps the cursor on its row when the list has changed around it.
 func (c cursor) follow(sec section) cursor {
-	if c.key != "" && (c.index >= sec.size || sec.row(c.index).key != c.key) {
+	if c.key != "" && (c.index >= sec.size || sec.keyAt(c.index) != c.key) {
 		for i := range sec.size {
-			if sec.row(i).key == c.key {
+			if sec.keyAt(i) == c.key {
 				c.top += i - c.index
 				return c.moveTo(sec, i)
 			}

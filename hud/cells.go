@@ -2,6 +2,7 @@ package hud
 
 import (
 	"iter"
+	"math"
 	"strings"
 	"unicode/utf8"
 
@@ -10,12 +11,17 @@ import (
 
 // cellWidth is the most cells that text can take: some terminals measure a grapheme whole, and others add up its
 // code points.
-func cellWidth(text string) (width int) {
+func cellWidth(text string) int { return cellWidthUpTo(text, math.MaxInt) }
+
+// cellWidthUpTo may stop counting once it is over the limit.
+func cellWidthUpTo(text string, limit int) (width int) {
 	if isASCII(text) {
 		return len(text)
 	}
 	for cluster := range clusters(text) {
-		width += max(ansi.StringWidth(cluster), ansi.StringWidthWc(cluster))
+		if width += max(ansi.StringWidth(cluster), ansi.StringWidthWc(cluster)); width > limit {
+			break
+		}
 	}
 	return width
 }

@@ -2,7 +2,6 @@ package hud
 
 import (
 	"fmt"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -50,6 +49,7 @@ func (s scene) filesSection(int) section {
 		summary:     s.changesSummary(changes),
 		size:        len(files),
 		row:         func(i int) row { return s.changedFileRow(files[i], changes.Callers) },
+		key:         func(i int) string { return files[i].Path },
 		overview:    firstIndexes(shown),
 		withSubline: shown,
 	}
@@ -76,7 +76,7 @@ func (s scene) changesSummary(changes *session.Changes) line {
 	return join(space(2), styled(theme.Muted, scope), total)
 }
 
-func (s scene) changedFileRow(f session.ChangedFile, callers []session.Caller) row {
+func (s scene) changedFileRow(f session.ChangedFile, allCallers []session.Caller) row {
 	name := mask.Secrets(f.Path)
 	r := row{key: f.Path, mark: s.changeMark(f.Change), text: pathLine(name), isPath: true, full: name, facts: []string{string(f.Change)}}
 	if f.From != nil {
@@ -87,7 +87,12 @@ func (s scene) changedFileRow(f session.ChangedFile, callers []session.Caller) r
 	} else {
 		r.figure, r.facts = styled(theme.Muted, s.th.Unknown), append(r.facts, "lines not counted")
 	}
-	callers = slices.DeleteFunc(slices.Clone(callers), func(c session.Caller) bool { return c.DefinedIn != f.Path })
+	var callers []session.Caller
+	for _, c := range allCallers {
+		if c.DefinedIn == f.Path {
+			callers = append(callers, c)
+		}
+	}
 	r.subline = styled(theme.Muted, callersText(callers))
 	for _, c := range callers[:min(len(callers), callersShown)] {
 		r.facts = append(r.facts, mask.Secrets(fmt.Sprintf("%s:%d calls %s", c.Path, c.Line, c.Symbol)))
@@ -140,6 +145,7 @@ func (s scene) editedFilesSection() section {
 		title:   filesTitle,
 		summary: join(space(2), styled(theme.Muted, fmt.Sprintf("%d edited", len(files))), s.lineCounts(added, removed)),
 		size:    len(files),
+		key:     func(i int) string { return files[i].Path },
 		row: func(i int) row {
 			f := files[i]
 			return row{

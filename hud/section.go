@@ -20,6 +20,8 @@ type section struct {
 	size int
 	// row is called only for the rows on screen: a list may hold thousands.
 	row func(i int) row
+	// key is set for a list so long that making every row to find one would be slow. It returns row(i).key.
+	key func(i int) string
 	// focus is the row that the browser opens at.
 	focus int
 
@@ -97,6 +99,13 @@ func (s scene) rule(title, summary line, width int) line {
 		return s.justify(title, summary, width)
 	}
 	return concat(title, space(1), repeat(theme.Faint, s.th.Rule, room), summary)
+}
+
+func (sec section) keyAt(i int) string {
+	if sec.key != nil {
+		return sec.key(i)
+	}
+	return sec.row(i).key
 }
 
 // rows returns count rows of the section, from first on.

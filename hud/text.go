@@ -80,9 +80,19 @@ func (l line) width() (width int) {
 	return width
 }
 
+// fits measures no further than width, since a text can be far longer than its row.
+func (l line) fits(width int) bool {
+	for _, s := range l {
+		if width -= cellWidthUpTo(s.text, width); width < 0 {
+			return false
+		}
+	}
+	return true
+}
+
 // cut shortens a line to width, ending it with the ellipsis if it lost anything.
 func (l line) cut(width int, ellipsis string) (kept line) {
-	if l.width() <= max(width, 0) {
+	if l.fits(max(width, 0)) {
 		return l
 	}
 	if width <= cellWidth(ellipsis) {

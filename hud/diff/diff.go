@@ -76,7 +76,11 @@ func (d *Diff) add(l Line) {
 
 func (d *Diff) addFile(f *gitdiff.File) {
 	file := File{Path: cmp.Or(f.NewName, f.OldName), Change: session.FileModified, Start: len(d.Lines)}
-	name, oldName := safeName(file.Path), safeName(cmp.Or(f.OldName, f.NewName))
+	name := safeName(file.Path)
+	oldName := name
+	if f.OldName != "" && f.OldName != file.Path {
+		oldName = safeName(f.OldName)
+	}
 	before, after := "a/"+oldName, "b/"+name
 	var notes []string
 	switch {

@@ -13,7 +13,7 @@ const LineLimit = 64 << 20
 // Lines passes each line of a stream to emit, on the terms of Tail.Read, until it ends.
 func Lines(stream io.Reader, emit func(line []byte)) (err error) {
 	for lines := bufio.NewReader(stream); ; {
-		line, size, readErr := readLine(lines)
+		line, size, readErr := readLine(lines, LineLimit)
 		switch {
 		case errors.Is(readErr, io.EOF):
 			return err
@@ -34,14 +34,15 @@ func tooLong(size int64) error {
 	return fmt.Errorf("skipped a line of %d bytes, %w", size, ErrLineTooLong)
 }
 
-// readLine measures a line of any length, but keeps no more than LineLimit of it.
-func readLine(r *bufio.Reader) (line []byte, size int64, err error) {
+// readLine measures a line of any length, but copies no more than keep bytes of it.
+// A line that fits in the buffer needs no copy, and is returned whole.
+func readLine(r *bufio.Reader, keep int64) (line []byte, size int64, err error) {
 	for {
 		piece, err := r.ReadSlice('\n')
 		if size += int64(len(piece)); size == int64(len(piece)) && err == nil {
 			return piece, size, nil
 		}
-		if size <= LineLimit {
+		if size <= keep {
 			line = append(line, piece...)
 		}
 		if !errors.Is(err, bufio.ErrBufferFull) {

@@ -76,7 +76,7 @@ func (t *Tail) Read(budget int64, emit func(line []byte)) (more bool, err error)
 	lines := readers.Get().(*bufio.Reader)
 	defer readers.Put(lines)
 	lines.Reset(io.NewSectionReader(file, t.Offset, info.Size()-t.Offset))
-	more, err = t.readLines(lines, budget, emit)
+	more, err = t.readLines(file, lines, budget, emit)
 	t.Position = Position{Offset: t.Offset, Inode: inode(info), Checksum: checksum(file, t.Offset), ChecksumEnd: t.Offset}
 	if !more && err == nil {
 		t.Size, t.ModTime = info.Size(), info.ModTime().UnixNano()
@@ -84,9 +84,14 @@ func (t *Tail) Read(budget int64, emit func(line []byte)) (more bool, err error)
 	return more, err
 }
 
-func (t *Tail) readLines(lines *bufio.Reader, budget int64, emit func(line []byte)) (more bool, err error) {
+func (t *Tail) readLines(file io.ReaderAt, lines *bufio.Reader, budget int64, emit func(line []byte)) (more bool, err error) {
 	for start := t.Offset; t.Offset-start < budget; {
-		line, size, readErr := readLine(lines)
+		line, size, readErr := readLine(lines, 0)
+		// A long line is measured first, so that one that is unfinished or over the limit takes no memory.
+		if readErr == nil && line == nil && size <= LineLimit {
+			line = make([]byte, size)
+			_, readErr = file.ReadAt(line, t.Offset)
+		}
 		if errors.Is(readErr, io.EOF) {
 			return false, err
 		} else if readErr != nil {

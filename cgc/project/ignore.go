@@ -139,6 +139,11 @@ func parseRule(line string) rule {
 	return r
 }
 
+// mayEnd compares only the last byte, which is enough to pass over most patterns for most files.
+func (r *rule) mayEnd(text string) bool {
+	return r.tail == "" || text != "" && text[len(text)-1] == r.tail[len(r.tail)-1]
+}
+
 func (r *rule) matches(text string) bool {
 	return strings.HasSuffix(text, r.tail) && strings.HasPrefix(text, r.head) && doublestar.MatchUnvalidated(r.glob, text)
 }
@@ -158,7 +163,7 @@ func (ig ignores) judge(path string, isDir bool, above verdict) (_ verdict, igno
 			break
 		}
 		switch r := &ig.rules[n-1]; {
-		case r.dirOnly && !isDir:
+		case !isDir && (r.dirOnly || !r.mayEnd(path)):
 		case !r.anchored && r.matches(name),
 			r.anchored && r.matches(path),
 			r.anchored && isDir && !r.dirOnly && r.matches(path+"/"): // "gen/*" takes gen itself

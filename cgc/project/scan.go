@@ -68,7 +68,8 @@ func (w *walk) dir(prefix string, above verdict) error {
 	if w.enter != nil {
 		w.enter(path)
 	}
-	dir, err := os.Open(path)
+	// O_NONBLOCK spares the four calls by which os would set it and take it back.
+	dir, err := os.OpenFile(path, os.O_RDONLY|unix.O_DIRECTORY|unix.O_NONBLOCK, 0)
 	if err != nil {
 		return err
 	}

@@ -50,6 +50,7 @@ func BenchmarkLatency(b *testing.B) {
 	b.ReportMetric(0, "ns/op")
 	b.ReportMetric(median(frames), "median-frames")
 	b.ReportMetric(percentile(frames, 95), "p95-frames")
+	b.ReportMetric(percentile(frames, 99), "p99-frames")
 }
 
 // BenchmarkMemory weighs a pane that has followed 100,000 events: calls, their results and replies.
@@ -68,6 +69,7 @@ func BenchmarkMemory(b *testing.B) {
 	time.Sleep(settleTime)
 	b.ReportMetric(0, "ns/op")
 	b.ReportMetric(r.MemoryMiB(pane.PID, "VmRSS"), "MiB")
+	b.ReportMetric(r.MemoryMiB(pane.PID, "RssAnon"), "own-MiB") // The rest is the program's file, which all panes share.
 	b.ReportMetric(r.MemoryMiB(pane.PID, "VmHWM"), "peak-MiB")
 }
 

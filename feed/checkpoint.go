@@ -1,6 +1,7 @@
 package feed
 
 import (
+	"bytes"
 	"path/filepath"
 	"strings"
 
@@ -74,8 +75,11 @@ func (r *reader) saveCheckpoint(changes int) {
 	r.checkpointed = r.changes
 	checkpoint := r.cacheEntry()
 	r.state.Mask()
-	var err error
-	if checkpoint.State, err = pack.Encode(&r.state); err == nil {
+	// A buffer that grew from nothing would leave twice its size as garbage.
+	state := bytes.NewBuffer(make([]byte, 0, r.stateSize+r.stateSize/8))
+	err := pack.Write(state, &r.state)
+	if err == nil {
+		checkpoint.State, r.stateSize = state.Bytes(), state.Len()
 		err = writeCache(checkpointPath(r.id), registry.Dir(r.id), checkpoint)
 	}
 	store.Log("checkpoint", err)
@@ -105,7 +109,7 @@ func (r *reader) resume(checkpoint cacheEntry) {
 	}
 	r.state, r.journal.Position, r.clock, r.sourceBegun = state, checkpoint.Journal, checkpoint.Clock, true
 	r.changed()
-	r.checkpointed = r.changes
+	r.checkpointed, r.stateSize = r.changes, len(checkpoint.State)
 }
 
 // isCurrent reports that nothing has happened in the session since s was saved.

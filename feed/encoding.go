@@ -1,9 +1,11 @@
 package feed
 
 import (
+	"bufio"
 	"encoding/binary"
 	"errors"
 	"hash/crc32"
+	"io"
 	"os"
 	"path/filepath"
 
@@ -24,16 +26,11 @@ var errUnusable = errors.New("damaged, or written by another build")
 // writeCache replaces a file through a temporary one in tempDir, so that those who
 // watch the file's directory wake once. It never creates tempDir.
 func writeCache(path, tempDir string, value any) error {
-	raw, err := pack.Encode(value)
-	if err != nil {
-		return err
-	}
 	file, err := os.CreateTemp(tempDir, ".new-")
 	if err != nil {
 		return err
 	}
-	_, err = file.Write(binary.BigEndian.AppendUint32(raw, crc32.Update(pack.Build(), crc32.IEEETable, raw)))
-	if err = errors.Join(err, file.Close()); err == nil {
+	if err = errors.Join(writeWithChecksum(file, value), file.Close()); err == nil {
 		_ = os.Mkdir(filepath.Dir(path), store.DirMode)
 		err = os.Rename(file.Name(), path)
 	}
@@ -41,6 +38,26 @@ func writeCache(path, tempDir string, value any) error {
 		_ = os.Remove(file.Name())
 	}
 	return err
+}
+
+// writeWithChecksum makes no copy of the value, since a checkpoint is about as large as all else that a pane holds.
+func writeWithChecksum(w io.Writer, value any) error {
+	summed := &summingWriter{w, pack.Build()}
+	out := bufio.NewWriter(summed)
+	if err := errors.Join(pack.Write(out, value), out.Flush()); err != nil {
+		return err
+	}
+	return binary.Write(w, binary.BigEndian, summed.sum)
+}
+
+type summingWriter struct {
+	to  io.Writer
+	sum uint32
+}
+
+func (w *summingWriter) Write(p []byte) (int, error) {
+	w.sum = crc32.Update(w.sum, crc32.IEEETable, p)
+	return w.to.Write(p)
 }
 
 func readCache(path string, into any) error {

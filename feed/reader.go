@@ -44,9 +44,10 @@ type reader struct {
 
 	// changes counts what has been applied, so that others can tell when there is news.
 	changes int
-	// checkpointed is what changes was at the last checkpoint.
-	checkpointed int
-	cached       *session.Summary
+	// checkpointed is what changes was at the last checkpoint, and stateSize how many bytes the state took in it.
+	checkpointed, stateSize int
+
+	cached *session.Summary
 	// beforeRestart is shown while the session is read again, so that its figures do not dip.
 	beforeRestart *session.Summary
 }
@@ -108,6 +109,7 @@ func (r *reader) reprice(prices *price.Table) {
 
 // applyJournal takes the records that end at the journal's position.
 func (r *reader) applyJournal(records [][]byte) (events []session.Event) {
+	events = make([]session.Event, 0, len(records))
 	restart := false
 	for _, record := range records {
 		e, err := session.ParseRecord(record)

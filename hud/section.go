@@ -155,8 +155,15 @@ func (s scene) table(rows []row, width int) []line {
 
 // urgentFirst moves the urgent items to the front, keeping their order, and counts them.
 func urgentFirst[T any](items []T, isUrgent func(T) bool) ([]T, int) {
-	urgent := slices.DeleteFunc(slices.Clone(items), func(item T) bool { return !isUrgent(item) })
-	return append(urgent, slices.DeleteFunc(slices.Clone(items), isUrgent)...), len(urgent)
+	sorted := make([]T, 0, len(items))
+	for _, urgent := range []bool{true, false} {
+		for _, item := range items {
+			if isUrgent(item) == urgent {
+				sorted = append(sorted, item)
+			}
+		}
+	}
+	return sorted, count(items, isUrgent)
 }
 
 func count[T any](items []T, holds func(T) bool) (n int) {

@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"fmt"
 	"hash/crc32"
+	"io"
 	"math/rand/v2"
 	"os"
 	"reflect"
@@ -35,12 +36,17 @@ var decodeTimesAsUTC = sync.OnceFunc(func() {
 
 // Encode packs a value. The fields of a struct go by position, not by name.
 func Encode(value any) ([]byte, error) {
-	decodeTimesAsUTC()
 	var out bytes.Buffer
-	encoder := msgpack.NewEncoder(&out)
-	encoder.UseArrayEncodedStructs(true)
-	err := encoder.Encode(value)
+	err := Write(&out, value)
 	return out.Bytes(), err
+}
+
+// Write is Encode to a writer, which should be buffered.
+func Write(w io.Writer, value any) error {
+	decodeTimesAsUTC()
+	encoder := msgpack.NewEncoder(w)
+	encoder.UseArrayEncodedStructs(true)
+	return encoder.Encode(value)
 }
 
 // Decode unpacks what Encode made.

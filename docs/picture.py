@@ -84,7 +84,7 @@ def demo_screens(terminal: Terminal) -> dict[str, str]:
     terminal.start(["demo"], 44, 38)
     pane = terminal.screen("demo", r"▸ Bash +Run the unit tests +[2-4]s")
     terminal.tmux("send-keys", "-t", "demo:", "d")
-    terminal.start(["inbox"], 82, 17, state=next(terminal.home.glob("agent-hud-demo-*/state")))
+    terminal.start(["inbox"], 82, 19, state=next(terminal.home.glob("agent-hud-demo-*/state")))
     diff = terminal.screen("demo", "func Round")
     return {"pane": pane, "diff": diff, "inbox": terminal.screen("inbox", "4 need you")}
 

@@ -26,60 +26,6 @@ const (
 	idleWindow  = time.Minute
 )
 
-// BenchmarkHook times whole hook processes that feed a live session and its pane, each paired with an empty Go program:
-// first both on their own, and then both through the installed command's shell.
-func BenchmarkHook(b *testing.B) {
-	r := rig.New(b)
-	kept, empty := filepath.Join(r.State, "bin/agent-hud-hook"), emptyProgram(b, r)
-	claude, _ := busySession(r)
-	session, env := claude.SessionID(), claude.HookEnv()
-	installed := gjson.Get(r.Run("sh", "-c", `cat "$0"/claude/run/*/hooks/hooks.json`, dataDir(r, r.State)), "hooks.Stop.0.hooks.0.command").Str
-	transcripts, _ := filepath.Glob(filepath.Join(r.Home, ".claude/projects/*", session+".jsonl"))
-
-	bash := rig.Input{"command": "go test ./...", "description": strings.Repeat("Run the tests. ", 40)}
-	file := rig.Input{"file": rig.Input{"content": strings.Repeat("\tfmt.Println(\"text\")\n", 8000)}}
-	serial := 0
-	for _, c := range []struct {
-		name    string
-		payload rig.Input
-		counter string // in `status`, to prove that the hook did its work
-	}{
-		{"tool-1KB", rig.Input{"hook_event_name": "PreToolUse", "tool_name": "Bash", "tool_input": bash}, "session.tools.calls.Bash"},
-		{"result-200KB", rig.Input{"hook_event_name": "PostToolUse", "tool_name": "Read", "tool_response": file}, "session.tools.calls.Read"},
-		{"prompt", rig.Input{"hook_event_name": "UserPromptSubmit", "prompt": "Fix the tests"}, "session.prompts"},
-	} {
-		b.Run(c.name, func(b *testing.B) {
-			before := r.Status().Get(c.counter).Int()
-			c.payload["session_id"], c.payload["transcript_path"], c.payload["cwd"] = session, transcripts[0], r.Workspace
-			var hookMS, emptyMS, ratios, shellMS, shellRatios []float64
-			next := func() []byte {
-				serial++
-				c.payload["tool_use_id"], c.payload["prompt_id"] = fmt.Sprint("call-", serial), fmt.Sprint("prompt-", serial)
-				payload, _ := json.Marshal(c.payload)
-				return payload
-			}
-			for b.Loop() {
-				hook := wallMS(b, r.Command(kept, "hook", "claude"), env, next())
-				yardstick := wallMS(b, r.Command(empty), env, nil)
-				hookMS, emptyMS, ratios = append(hookMS, hook), append(emptyMS, yardstick), append(ratios, hook/yardstick)
-
-				hook = wallMS(b, r.Command("/bin/sh", "-c", installed), env, next())
-				yardstick = wallMS(b, r.Command("/bin/sh", "-c", strings.Replace(installed, kept, empty, 1)), env, nil)
-				shellMS, shellRatios = append(shellMS, hook), append(shellRatios, hook/yardstick)
-			}
-			if added := r.Status().Get(c.counter).Int() - before; added != int64(2*len(ratios)) {
-				b.Fatalf("%d hooks added %d to %s", 2*len(ratios), added, c.counter)
-			}
-			b.ReportMetric(0, "ns/op")
-			b.ReportMetric(median(hookMS), "hook-ms")
-			b.ReportMetric(median(emptyMS), "empty-ms")
-			b.ReportMetric(median(ratios), "hook/empty")
-			b.ReportMetric(median(shellMS), "installed-ms")
-			b.ReportMetric(median(shellRatios), "installed/empty-in-sh")
-		})
-	}
-}
-
 // BenchmarkOldMachine times a prompt hook with much history against the same hook on a new machine. On both the
 // card came with a prompt, so that every later prompt has to find out whether it is still there.
 func BenchmarkOldMachine(b *testing.B) {

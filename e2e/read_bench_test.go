@@ -97,17 +97,21 @@ type cost struct{ wallMS, cpuMS, peakMiB float64 }
 func measure(b *testing.B, cmd *exec.Cmd, stdin []byte) cost {
 	wall := wallMS(b, cmd, nil, stdin)
 	ended := cmd.ProcessState
-	return cost{wall, (ended.UserTime() + ended.SystemTime()).Seconds() * 1000, float64(ended.SysUsage().(*syscall.Rusage).Maxrss) / 1024}
+	return cost{wall, (ended.UserTime() + ended.SystemTime()).Seconds() * 1000, peakMiB(cmd)}
+}
+
+func peakMiB(cmd *exec.Cmd) float64 {
+	return float64(cmd.ProcessState.SysUsage().(*syscall.Rusage).Maxrss) / 1024
 }
 
 // costRatios is ratios, with the same for CPU time and with the first's peak of memory.
 func costRatios(b *testing.B, names [2]string, first, second func(n int) cost) {
 	var one cost
-	var peakMiB float64
+	var peak float64
 	var quotients []float64
 	ratios(b, names, func(n int) float64 {
 		one = first(n)
-		peakMiB = max(peakMiB, one.peakMiB)
+		peak = max(peak, one.peakMiB)
 		return one.wallMS
 	}, func(n int) float64 {
 		two := second(n)
@@ -115,7 +119,7 @@ func costRatios(b *testing.B, names [2]string, first, second func(n int) cost) {
 		return two.wallMS
 	})
 	b.ReportMetric(median(quotients), "cpu-"+names[0]+"/"+names[1])
-	b.ReportMetric(peakMiB, "peak-MiB")
+	b.ReportMetric(peak, "peak-MiB")
 }
 
 // dropCaches leaves only the record and the journal in the session's directory.

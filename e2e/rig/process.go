@@ -58,14 +58,19 @@ func (r *Rig) Alive(pid int) bool {
 // CPUTime returns what a process and its finished children have used.
 func (r *Rig) CPUTime(pid int) time.Duration {
 	r.t.Helper()
-	// The process's CPU clock, as clock_getcpuclockid makes it: /proc counts only in ticks.
-	var own unix.Timespec
-	r.must(unix.ClockGettime(^int32(pid)<<3|2, &own))
-
 	fields := statFields(pid)
 	childUser, _ := strconv.Atoi(fields[13])
 	childSystem, _ := strconv.Atoi(fields[14])
-	return time.Duration(own.Nano()) + time.Duration(childUser+childSystem)*10*time.Millisecond
+	return r.OwnCPUTime(pid) + time.Duration(childUser+childSystem)*10*time.Millisecond
+}
+
+// OwnCPUTime leaves out the children.
+func (r *Rig) OwnCPUTime(pid int) time.Duration {
+	r.t.Helper()
+	// The process's CPU clock, as clock_getcpuclockid makes it: /proc counts only in ticks.
+	var own unix.Timespec
+	r.must(unix.ClockGettime(^int32(pid)<<3|2, &own))
+	return time.Duration(own.Nano())
 }
 
 // MemoryMiB returns a figure of /proc/PID/status, such as VmRSS.

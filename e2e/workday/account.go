@@ -29,15 +29,20 @@ func (a Account) Fill(count, size int) (sessions []*Session, err error) {
 		s := a.NewSession(i, a.Start.Add(time.Duration(a.Days)*24*time.Hour/time.Duration(count)*time.Duration(i)))
 		share := size / count * (1 + i%7*3) / 10
 		if i%5 == 0 {
-			agent := a.NewSession(count+i, s.At)
-			agent.ID, agent.Dir, agent.agent = s.ID, s.Dir, fmt.Sprintf("a%016x", i)
-			agent.requests = 10_000_000 // Its requests' ids must differ from the session's.
-			err = errors.Join(err, a.Grow(agent, share/4))
+			err = errors.Join(err, a.AddSubagent(s, count+i, share/4))
 			share -= share / 4
 		}
 		sessions, err = append(sessions, s), errors.Join(err, a.Grow(s, share))
 	}
 	return sessions, err
+}
+
+// AddSubagent writes the file of a session's subagent. Each n may be used once in an account.
+func (a Account) AddSubagent(s *Session, n, size int) error {
+	agent := a.NewSession(n, s.At)
+	agent.ID, agent.Dir, agent.agent = s.ID, s.Dir, fmt.Sprintf("a%016x", n)
+	agent.requests, agent.calls = (n+1)*1_000_000, (n+1)*1_000_000 // Its ids must differ from those of the session's other files.
+	return a.Grow(agent, size)
 }
 
 // NewSession returns the account's nth session, which has no file yet.

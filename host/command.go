@@ -1,7 +1,7 @@
 package host
 
 import (
-	"encoding/json"
+	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -15,9 +15,14 @@ import (
 // Only a trap holds when the shell itself cannot fork. It drains the input, or the agent's write would fail.
 const AlwaysSucceed = `exec 2>/dev/null; trap 'command -v cat >/dev/null && exec cat >/dev/null; exit 0' EXIT; trap exit HUP INT QUIT TERM; `
 
+// payloadRoom holds most payloads without a copy. A new process pays only for the pages that it fills.
+const payloadRoom = 512 << 10
+
 // ReadPayload reads such a command's whole input.
 func ReadPayload(in io.Reader) (Fields, error) {
-	raw, err := io.ReadAll(io.LimitReader(in, fifo.LineLimit+1))
+	buffer := bytes.NewBuffer(make([]byte, 0, payloadRoom))
+	_, err := buffer.ReadFrom(io.LimitReader(in, fifo.LineLimit+1))
+	raw := buffer.Bytes()
 	switch {
 	case err != nil:
 		return Fields{}, err
@@ -25,7 +30,7 @@ func ReadPayload(in io.Reader) (Fields, error) {
 		// Closing early would fail the agent's write, which it shows as an error.
 		_, _ = io.Copy(io.Discard, in)
 		return Fields{}, fmt.Errorf("skipped a payload over %d MiB", fifo.LineLimit>>20)
-	case !json.Valid(raw):
+	case !validJSON(raw):
 		return Fields{}, errors.New("the payload is not JSON")
 	}
 	return FieldsOf(raw), nil

@@ -30,10 +30,20 @@ func ReadJSONC(path string) gjson.Result {
 }
 
 func parseValid(raw []byte) gjson.Result {
-	if raw = bytes.TrimPrefix(raw, []byte("\uFEFF")); !json.Valid(raw) {
+	if raw = bytes.TrimPrefix(raw, []byte("\uFEFF")); !validJSON(raw) {
 		return gjson.Result{}
 	}
 	return gjson.ParseBytes(raw)
+}
+
+// validJSON is json.Valid, but several times as fast. gjson recurses with no limit, so it gets only texts that
+// cannot nest deeper than encoding/json allows.
+func validJSON(raw []byte) bool {
+	const deepest = 10_000
+	if bytes.Count(raw, []byte("{"))+bytes.Count(raw, []byte("[")) > deepest {
+		return json.Valid(raw)
+	}
+	return gjson.ValidBytes(raw)
 }
 
 // WithOrigin copies the session, agent and source from stamp, and the time unless e

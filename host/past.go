@@ -74,7 +74,7 @@ func IsDir(dir string, entry os.DirEntry) bool {
 // InAccount returns a command line that runs command with the variable name leading to dir.
 // The agent uses usual when that is not set.
 func InAccount(name, dir, usual string, command ...string) []string {
-	switch isUsual := RealDir(dir) == RealDir(usual); {
+	switch isUsual := dir == usual || RealDir(dir) == RealDir(usual); {
 	case !isUsual:
 		return append([]string{"env", name + "=" + dir}, command...)
 	case os.Getenv(name) != "" && RealDir(os.Getenv(name)) != RealDir(dir):

@@ -7,4 +7,7 @@ import (
 )
 
 // Digest changes whenever a price does.
-func (t *Table) Digest() string { return store.Key(fmt.Sprint(listingsOrigin, t.models)) }
+func (t *Table) Digest() string {
+	t.digestOnce.Do(func() { t.digest = store.Key(fmt.Sprint(listingsOrigin, t.models)) })
+	return t.digest
+}

@@ -54,6 +54,9 @@ type Table struct {
 
 	models map[string]entry
 	cache  sync.Map // caches Rates, by the name that was asked for
+
+	digestOnce sync.Once
+	digest     string
 }
 
 // Path is the file of the user's own prices.

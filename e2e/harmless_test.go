@@ -12,10 +12,10 @@ import (
 	"syscall"
 	"testing"
 
-	"github.com/kballard/go-shellquote"
 	"github.com/tidwall/gjson"
 
 	"agent-hud/e2e/rig"
+	"agent-hud/internal/shell"
 )
 
 // oddDirName would run a command, or name another directory, if a shell parsed it.
@@ -149,7 +149,7 @@ func TestClaudeCodeSeesOnlySuccessFromABrokenHook(t *testing.T) {
 	}
 
 	// Claude Code starts no hook of a plugin whose directory has gone. It says so, and goes on.
-	r.Model.On("delete it", rig.Bash(shellquote.Join("rm", "-r", state)), rig.Bash("touch after"))
+	r.Model.On("delete it", rig.Bash(shell.Join("rm", "-r", state)), rig.Bash("touch after"))
 	r.Run("claude", "-p", "delete it", "--allowedTools", "Bash")
 	r.Read("after")
 }

@@ -8,9 +8,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/kballard/go-shellquote"
-
 	"agent-hud/e2e/rig"
+	"agent-hud/internal/shell"
 )
 
 func TestDemoNeedsNothingElse(t *testing.T) {
@@ -18,7 +17,7 @@ func TestDemoNeedsNothingElse(t *testing.T) {
 	r := rig.New(t)
 
 	term := r.Terminal()
-	term.Run("clear; PATH= " + shellquote.Join(rig.Binary()) + " demo; echo status $?")
+	term.Run("clear; PATH= " + shell.Join(rig.Binary()) + " demo; echo status $?")
 	term.Shows("demo", "working", "4 need you", "npm publish", "Keep the v1 routes as aliases?")
 	term.Press("q")
 	term.Shows("status 0")
@@ -98,7 +97,7 @@ func TestPaneGetsTheAgentsOwnDirectories(t *testing.T) {
 	t.Parallel()
 	r := rig.New(t)
 	state := filepath.Join(r.Home, `状態 "#{pane_id}" $HOME;`)
-	claude := r.Terminal().Claude(shellquote.Join("env", "AGENT_HUD_HOME="+state, "CLAUDE_CONFIG_DIR="+r.SecondAccount(), "agent-hud", "run", "claude"))
+	claude := r.Terminal().Claude(shell.Join("env", "AGENT_HUD_HOME="+state, "CLAUDE_CONFIG_DIR="+r.SecondAccount(), "agent-hud", "run", "claude"))
 	hud := claude.Beside()
 
 	// Tokens come from the account's transcript, and an approval only from its record of live sessions.

@@ -6,12 +6,12 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/kballard/go-shellquote"
 	"github.com/tidwall/gjson"
 
 	"agent-hud/internal/binary"
 	"agent-hud/internal/proc"
 	"agent-hud/internal/registry"
+	"agent-hud/internal/shell"
 	"agent-hud/session"
 	"agent-hud/workspace"
 )
@@ -57,7 +57,7 @@ func ServerEntries(file gjson.Result) map[string]gjson.Result {
 // ParseServer reads one entry of an mcpServers object. The server's name is appended to the remove command.
 func ParseServer(name string, entry gjson.Result, remove string) Server {
 	name = session.Label(name)
-	server := Server{Name: name, Command: []string{entry.Get("command").Str}, Remove: remove + " " + shellquote.Join(name)}
+	server := Server{Name: name, Command: []string{entry.Get("command").Str}, Remove: remove + " " + shell.Join(name)}
 	for _, arg := range entry.Get("args").Array() {
 		server.Command = append(server.Command, arg.Str)
 	}

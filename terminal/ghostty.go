@@ -10,6 +10,7 @@ import (
 
 	"agent-hud/internal/proc"
 	"agent-hud/internal/registry"
+	"agent-hud/internal/shell"
 	"agent-hud/internal/store"
 )
 
@@ -68,8 +69,8 @@ func (g ghostty) open(ctx context.Context, pane registry.PaneID, split Split) er
 	// Ghostty keeps a pane whose command has ended. So ours then closes itself, by the id that this split returns.
 	idFile := ghosttyFile(pane, fmt.Sprint(rand.Uint64()))
 	script := fmt.Sprintf(`%s; id=$(cat %[2]s) && rm %[2]s && exec %s "$id"`,
-		quoteWords(split.Command), quoteWords([]string{idFile}), quoteWords(appleScript("Ghostty", ghosttyClose)))
-	opened, err := g.run(ctx, fmt.Sprintf(ghosttySplit, sideOf(split)), id, quoteWords(encodedShell(script)))
+		shell.Join(split.Command...), shell.Join(idFile), shell.Join(appleScript("Ghostty", ghosttyClose)...))
+	opened, err := g.run(ctx, fmt.Sprintf(ghosttySplit, sideOf(split)), id, shell.Join(encodedShell(script)...))
 	if err != nil {
 		return err
 	} else if opened == "" {

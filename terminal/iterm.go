@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"agent-hud/internal/registry"
+	"agent-hud/internal/shell"
 )
 
 // iterm controls iTerm2 through AppleScript, which can split only in half and to the right.
@@ -28,8 +29,8 @@ func (iterm) locate(getenv func(string) string) (registry.PaneID, bool) {
 }
 
 func (i iterm) open(ctx context.Context, pane registry.PaneID, split Split) error {
-	command := encodedShell("exec " + quoteWords(split.Command))
-	_, err := i.runScript(ctx, pane, itermSplit, quoteWords(command))
+	command := encodedShell("exec " + shell.Join(split.Command...))
+	_, err := i.runScript(ctx, pane, itermSplit, shell.Join(command...))
 	return err
 }
 

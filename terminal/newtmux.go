@@ -7,7 +7,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/kballard/go-shellquote"
+	"agent-hud/internal/shell"
 )
 
 // tmuxSettings make tmux behave like a bare terminal, which gives the agent Shift+Enter and shows its notifications.
@@ -43,8 +43,8 @@ func InNewTmux(command []string, setup string) ([]string, error) {
 		return nil, err
 	}
 	socket := filepath.Join(dir, "tmux")
-	finish := shellquote.Join("tmux", "-S", socket, "show-buffer", "-b", "last", ";", "kill-server") +
-		"; " + shellquote.Join("rm", "-rf", dir)
+	finish := shell.Join("tmux", "-S", socket, "show-buffer", "-b", "last", ";", "kill-server") +
+		"; " + shell.Join("rm", "-rf", dir)
 
 	wrapped := []string{"tmux", "-u", "-S", socket}
 	for setting := range strings.Lines(tmuxSettings) {

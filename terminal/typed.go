@@ -3,9 +3,8 @@ package terminal
 import (
 	"errors"
 	"os"
-	"strings"
 
-	"github.com/kballard/go-shellquote"
+	"agent-hud/internal/shell"
 )
 
 // runTyped starts a command in a pane that holds the user's shell, by giving send a line to type there. The command
@@ -16,22 +15,13 @@ func runTyped(command []string, send func(line string) error) error {
 	if err != nil {
 		return err
 	}
-	_, err = script.WriteString("rm -f -- \"$0\"\nexec " + quoteWords(command) + "\n")
+	_, err = script.WriteString("rm -f -- \"$0\"\nexec " + shell.Join(command...) + "\n")
 	if err = errors.Join(err, script.Close()); err == nil {
 		// The space keeps the line out of most shells' history.
-		err = send(" exec /bin/sh " + shellquote.Join(script.Name()))
+		err = send(" exec /bin/sh " + shell.Join(script.Name()))
 	}
 	if err != nil {
 		_ = os.Remove(script.Name())
 	}
 	return err
-}
-
-// quoteWords writes words for /bin/sh. shellquote would leave a leading "#" to start a comment.
-func quoteWords(words []string) string {
-	quoted := make([]string, len(words))
-	for i, word := range words {
-		quoted[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
-	}
-	return strings.Join(quoted, " ")
 }

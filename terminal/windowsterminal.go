@@ -10,6 +10,7 @@ import (
 
 	"agent-hud/internal/proc"
 	"agent-hud/internal/registry"
+	"agent-hud/internal/shell"
 )
 
 // windowsTerminal controls Windows Terminal from WSL. wt.exe acts on the pane that has the focus, and answers no
@@ -43,7 +44,7 @@ func (windowsTerminal) open(ctx context.Context, pane registry.PaneID, split Spl
 	}
 	_, err := runCommand(ctx, "wt.exe", slices.Concat(
 		[]string{"-w", "0", "split-pane", "-V", "--size", windowsTerminalShare},
-		wsl, []string{"--exec"}, encodedShell("exec "+quoteWords(split.Command)),
+		wsl, []string{"--exec"}, encodedShell("exec "+shell.Join(split.Command...)),
 		[]string{";", "move-focus", "left"},
 	)...)
 	return err

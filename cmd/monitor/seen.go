@@ -4,10 +4,9 @@ import (
 	"context"
 	"time"
 
-	"github.com/kballard/go-shellquote"
-
 	"agent-hud/internal/binary"
 	"agent-hud/internal/registry"
+	"agent-hud/internal/shell"
 	"agent-hud/internal/store"
 	"agent-hud/session"
 	"agent-hud/terminal"
@@ -89,5 +88,5 @@ func pollFocus(ctx context.Context, turn unseenTurn, needed func() bool) {
 
 // ShellCommand is a command line for tmux that runs agent-hud on this state directory.
 func ShellCommand(args ...string) string {
-	return store.HomeEnv + "=" + shellquote.Join(store.Path()) + " " + shellquote.Join(append([]string{binary.Path()}, args...)...)
+	return store.HomeEnv + "=" + shell.Join(store.Path()) + " " + shell.Join(append([]string{binary.Path()}, args...)...)
 }

@@ -10,10 +10,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/kballard/go-shellquote"
-
 	"agent-hud/history/index"
 	"agent-hud/host"
+	"agent-hud/internal/shell"
 	"agent-hud/session"
 	"agent-hud/session/price"
 )
@@ -127,8 +126,8 @@ func resumeDir(s *index.Session) string {
 // shellWord quotes a word for a shell. Characters that a terminal would not show are spelled out, so that what is
 // copied from the screen is the same word.
 func shellWord(word string) string {
-	if session.StripControls(word) == word && !strings.ContainsAny(word, "\n\t") && !strings.HasPrefix(word, "#") {
-		return shellquote.Join(word)
+	if session.StripControls(word) == word && !strings.ContainsAny(word, "\n\t") {
+		return shell.Join(word)
 	}
 	var spelled strings.Builder
 	for _, b := range []byte(word) {

@@ -7,6 +7,7 @@ import (
 
 	"agent-hud/host"
 	"agent-hud/internal/binary"
+	"agent-hud/internal/shell"
 )
 
 // Claude Code runs these commands with sh. They stand between it and our program, which cannot promise to
@@ -16,7 +17,7 @@ import (
 // hookCommand is the command for every hook. It is not given as /bin/sh with args: a version that knows no
 // args would hand the payload to that shell as its script. Those versions set no CLAUDE_PID either.
 func hookCommand() string {
-	return shellquote.Join("set", "--", binary.HookPath()) + "; " + host.AlwaysSucceed +
+	return shell.Join("set", "--", binary.HookPath()) + "; " + host.AlwaysSucceed +
 		`test -s "$1" && CLAUDE_PID=${CLAUDE_PID:-$PPID} "$1" hook claude && trap - EXIT`
 }
 
@@ -44,7 +45,7 @@ type statusLine struct {
 // parseStatusLine takes a tapped command apart. One that the user wrote or changed is all theirs.
 func parseStatusLine(command string) statusLine {
 	words, _ := shellquote.Split(command)
-	if n := len(words); (n == 5 || n == 6 && words[0] == "exec") && shellquote.Join(words...) == command &&
+	if n := len(words); (n == 5 || n == 6 && words[0] == "exec") && shell.Join(words...) == command &&
 		slices.Contains([]string{ourLineScript, tapScript, firstTapScript}, words[n-3]) {
 		return statusLine{program: words[n-2], user: words[n-1]}
 	}
@@ -57,7 +58,7 @@ func (l statusLine) tapped() string {
 	if l.user == "" {
 		script = ourLineScript
 	}
-	return shellquote.Join("exec", "sh", "-c", script, binary.HookPath(), l.user)
+	return shell.Join("exec", "sh", "-c", script, binary.HookPath(), l.user)
 }
 
 // callsUs reports whether the line is tapped by a program of this state directory.

@@ -5,13 +5,12 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/kballard/go-shellquote"
-
 	"agent-hud/host"
 	"agent-hud/internal/binary"
 	"agent-hud/internal/config"
 	"agent-hud/internal/jsonfile"
 	"agent-hud/internal/proc"
+	"agent-hud/internal/shell"
 )
 
 const (
@@ -27,7 +26,7 @@ func hookCommand() string {
 	const program = pidEnv + `=$PPID "$0" hook codex`
 	script := host.AlwaysSucceed + `test -s "$0" || exit; hud_mark=$0.codex; ` + host.DefineLimit + host.DetachIfHung(program) +
 		host.MarkRunning + program + ` && trap - EXIT; ` + host.MarkDone + `exit 0`
-	return shellquote.Join("exec", "/bin/sh", "-c", script, binary.HookPath())
+	return shell.Join("exec", "/bin/sh", "-c", script, binary.HookPath())
 }
 
 // Launch implements host.Host.

@@ -10,12 +10,12 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/kballard/go-shellquote"
 	"github.com/pelletier/go-toml/v2"
 
 	"agent-hud/host"
 	"agent-hud/internal/registry"
 	"agent-hud/internal/regular"
+	"agent-hud/internal/shell"
 	"agent-hud/session"
 )
 
@@ -98,7 +98,7 @@ func (s settings) enabledServers() (servers []host.Server) {
 	for _, name := range slices.Sorted(maps.Keys(s.Servers)) {
 		if entry := s.Servers[name]; !isOff(entry.Enabled) {
 			name = session.Label(name)
-			servers = append(servers, host.Server{Name: name, Command: entry.commandLine(), Remove: shellquote.Join("codex", "mcp", "remove", name)})
+			servers = append(servers, host.Server{Name: name, Command: entry.commandLine(), Remove: shell.Join("codex", "mcp", "remove", name)})
 		}
 	}
 	return servers

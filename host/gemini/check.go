@@ -4,19 +4,19 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/kballard/go-shellquote"
 	"github.com/tidwall/gjson"
 
 	"agent-hud/cgc/client"
 	"agent-hud/host"
 	"agent-hud/internal/binary"
 	"agent-hud/internal/config"
+	"agent-hud/internal/shell"
 )
 
 // installedForUs reports whether the installed hooks run the program of this state directory.
 func installedForUs() bool {
 	command := host.ReadJSON(filepath.Join(extensionDir(), hooksPath)).Get("hooks.SessionStart.0.hooks.0.command").Str
-	return strings.Contains(command, " "+shellquote.Join(binary.HookPath())+" ")
+	return strings.Contains(command, " "+shell.Join(binary.HookPath())+" ")
 }
 
 // Upgrade implements host.Installer.

@@ -7,7 +7,6 @@ import (
 	"path/filepath"
 	"time"
 
-	"github.com/kballard/go-shellquote"
 	"github.com/tidwall/gjson"
 
 	"agent-hud/cgc/client"
@@ -16,6 +15,7 @@ import (
 	"agent-hud/internal/binary"
 	"agent-hud/internal/config"
 	"agent-hud/internal/jsonfile"
+	"agent-hud/internal/shell"
 	"agent-hud/internal/store"
 )
 
@@ -47,7 +47,7 @@ const (
 )
 
 func hookProgram() string {
-	return shellquote.Join(binary.HookPath(), "hook", "gemini")
+	return shell.Join(binary.HookPath(), "hook", "gemini")
 }
 
 // relayReply runs our program and waits for it.
@@ -57,7 +57,7 @@ func relayReply() string {
 
 // relayUnlessHung is relayReply, unless the last hook timed out.
 func relayUnlessHung() string {
-	return `hud_mark=` + shellquote.Join(binary.HookPath()+".gemini") + `; ` + host.DetachIfHung(hookProgram()) +
+	return `hud_mark=` + shell.Join(binary.HookPath()+".gemini") + `; ` + host.DetachIfHung(hookProgram()) +
 		host.MarkRunning + relayReply() + host.MarkDone
 }
 

@@ -11,7 +11,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/kballard/go-shellquote"
+	"agent-hud/internal/shell"
 )
 
 // A Call is one run of a stand-in's tool.
@@ -42,7 +42,7 @@ func (m *Model) Tool(name string, handle func(Call) (string, error)) {
 	listener, err := net.Listen("unix", socket)
 	must(m.t, err)
 	m.t.Cleanup(func() { _ = listener.Close() })
-	script := "#!/bin/sh\nexec " + shellquote.Join(testBinary(), asTool, socket) + ` "$@"` + "\n"
+	script := "#!/bin/sh\nexec " + shell.Join(testBinary(), asTool, socket) + ` "$@"` + "\n"
 	must(m.t, os.WriteFile(filepath.Join(dir, name), []byte(script), 0o700)) //nolint:gosec // It is a program.
 	m.t.Setenv("PATH", dir+":"+os.Getenv("PATH"))
 	go func() {

@@ -83,10 +83,6 @@ func (c cmux) visible(ctx context.Context, pane registry.PaneID) (bool, error) {
 	return strings.EqualFold(identity.Get("focused.surface_id").Str, pane.Pane), err
 }
 
-func (c cmux) screen(ctx context.Context, pane registry.PaneID) (string, error) {
-	return c.run(ctx, pane, "read-screen", "--surface", pane.Pane)
-}
-
 // ask runs a command for its answer in JSON, which names things as the variables do.
 func (c cmux) ask(ctx context.Context, pane registry.PaneID, command string, args ...string) (gjson.Result, error) {
 	out, err := c.runWith(ctx, pane, []string{"--json", "--id-format", "uuids"}, command, args)

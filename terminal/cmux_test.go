@@ -14,7 +14,9 @@ import (
 )
 
 func TestCmuxConforms(t *testing.T) {
-	terminaltest.Suite{Kind: "cmux", WidthSlack: 5, Start: startCmux}.Run(t)
+	terminaltest.Suite{Kind: "cmux", WidthSlack: 5, Start: startCmux, Cannot: map[terminaltest.Ability]string{
+		terminaltest.Screen: "it is not known to join wrapped lines",
+	}}.Run(t)
 }
 
 func TestARefusalByCmuxNamesItsSetting(t *testing.T) {
@@ -44,7 +46,7 @@ func startCmux(t *testing.T, command []string) terminaltest.Driver {
 		name, args, _, err := terminaltest.Parse(words,
 			"new-split SIDE --workspace= --surface= --focus=", "send TEXT --workspace= --surface=", "close-surface --workspace= --surface=",
 			"identify --workspace= --surface=", "resize-pane --workspace= --pane= -L -R -U -D --amount=", "select-workspace --workspace=",
-			"focus-panel --workspace= --panel=", "read-screen --workspace= --surface= --scrollback --lines=")
+			"focus-panel --workspace= --panel=")
 		if err != nil || args["--workspace"] != workspace {
 			return "", errors.Join(err, errors.New("no such workspace"))
 		} else if name == "select-workspace" {
@@ -54,8 +56,6 @@ func startCmux(t *testing.T, command []string) terminaltest.Driver {
 		pane, err := m.Find(args["--surface"]+args["--pane"]+args["--panel"], cmuxID)
 		if err != nil {
 			return "", err
-		} else if name == "read-screen" {
-			return pane.Output(), nil
 		}
 		answer, err := cmuxSurfaceCommand(m, pane, name, args)
 		if err != nil || !asJSON {

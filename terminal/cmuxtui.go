@@ -98,11 +98,6 @@ func (c cmuxTUI) notify(ctx context.Context, pane registry.PaneID, _ proc.ID, te
 	return err
 }
 
-func (c cmuxTUI) screen(ctx context.Context, pane registry.PaneID) (string, error) {
-	read, err := c.run(ctx, pane, "terminal", pane.Pane, "screen", "read")
-	return read.Get("text").Str, err
-}
-
 func (cmuxTUI) run(ctx context.Context, pane registry.PaneID, args ...string) (gjson.Result, error) {
 	out, err := runCommand(ctx, "cmux", append([]string{"--socket", pane.Server, "--json"}, args...)...)
 	return gjson.Parse(out), err

@@ -8,7 +8,8 @@ import (
 	"agent-hud/internal/registry"
 )
 
-// A screenReader is a multiplexer that can give the text that a pane shows.
+// A screenReader is a multiplexer that can give the text that a pane shows, with wrapped lines joined. cmux and
+// WezTerm give only rows, and a secret that spans two rows would not be masked.
 type screenReader interface {
 	screen(context.Context, registry.PaneID) (string, error)
 }
@@ -23,7 +24,6 @@ func Screen(ctx context.Context, pane registry.PaneID) (string, error) {
 	return "", errors.ErrUnsupported
 }
 
-// screen joins wrapped lines, so that a secret that spans two can be recognised.
 func (t tmux) screen(ctx context.Context, pane registry.PaneID) (string, error) {
 	text, err := t.run(ctx, pane, "capture-pane", "-p", "-J", "-t", pane.Pane)
 	return regexp.MustCompile(` +\n`).ReplaceAllString(text, "\n"), err // tmux 3.2a pads the lines.
@@ -31,8 +31,4 @@ func (t tmux) screen(ctx context.Context, pane registry.PaneID) (string, error) 
 
 func (k kitty) screen(ctx context.Context, pane registry.PaneID) (string, error) {
 	return k.run(ctx, pane, "get-text", "--match", "id:"+pane.Pane)
-}
-
-func (w wezterm) screen(ctx context.Context, pane registry.PaneID) (string, error) {
-	return w.run(ctx, pane, "get-text", "--pane-id", pane.Pane)
 }

@@ -14,7 +14,9 @@ import (
 const weztermSocket = "/run/wezterm/gui-sock-1"
 
 func TestWezTermConforms(t *testing.T) {
-	terminaltest.Suite{Kind: "wezterm", Start: startWezTerm}.Run(t)
+	terminaltest.Suite{Kind: "wezterm", Start: startWezTerm, Cannot: map[terminaltest.Ability]string{
+		terminaltest.Screen: "it does not join wrapped lines",
+	}}.Run(t)
 }
 
 func TestWezTermWaitsForTheUserToReturn(t *testing.T) {
@@ -38,7 +40,7 @@ func newWezTerm(t *testing.T) *terminaltest.Model {
 	m.Tool("wezterm", func(call terminaltest.Call) (string, error) {
 		name, options, command, err := terminaltest.Parse(call.Args,
 			"cli split-pane --pane-id= --left --right --cells= --", "cli activate-pane --pane-id=",
-			"cli get-text --pane-id=", "cli list-clients --format=")
+			"cli list-clients --format=")
 		if err != nil || call.Getenv("WEZTERM_UNIX_SOCKET") != weztermSocket {
 			return "", errors.Join(err, terminaltest.ErrUsage)
 		}
@@ -51,8 +53,6 @@ func newWezTerm(t *testing.T) *terminaltest.Model {
 			return "", err
 		}
 		switch name {
-		case "cli get-text":
-			return pane.Output(), nil
 		case "cli split-pane":
 			cells, _ := strconv.Atoi(options["--cells"])
 			if pane, err = m.Split(pane, options["--left"] != "", cells, command); err != nil {

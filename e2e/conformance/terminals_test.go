@@ -26,8 +26,9 @@ func TestMain(m *testing.M) { rig.Main(m) }
 func TestCmuxTUIConforms(t *testing.T) {
 	putOnPath(t, "cmux", rig.CmuxProgram())
 	terminaltest.Suite{Kind: "cmux-tui", Start: startCmux, WidthSlack: 2, Cannot: map[terminaltest.Ability]string{
-		terminaltest.Left: "it splits only to the right, and a swap loses the width",
-		terminaltest.Jump: "a client has a focus of its own, which no command moves",
+		terminaltest.Left:   "it splits only to the right, and a swap loses the width",
+		terminaltest.Jump:   "a client has a focus of its own, which no command moves",
+		terminaltest.Screen: "it does not join wrapped lines",
 	}}.Run(t)
 }
 

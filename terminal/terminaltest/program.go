@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/signal"
 	"path/filepath"
+	"strings"
 	"syscall"
 	"testing"
 
@@ -19,8 +20,10 @@ import (
 const (
 	asProgram = "terminaltest-program"
 	asTool    = "terminaltest-tool"
-	greeting  = "the program has started"
 )
+
+// greeting is wider than the terminal, so that it is wrapped.
+var greeting = "the program has started" + strings.Repeat(".", Columns)
 
 func init() { //nolint:gochecknoinits // It must come before the TestMain of whichever package runs the suite.
 	if len(os.Args) > 2 && os.Args[1] == asProgram {

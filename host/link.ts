@@ -10,6 +10,9 @@ export const BINARY = "agent-hud";
 /** A child that has this much unread is stuck, and gets no more. */
 const MAX_BACKLOG = 4 << 20;
 
+/** Kills the process $0 unless it ends within ten seconds. */
+const KILL_IF_HUNG = 'for _ in 0 1 2 3 4 5 6 7 8 9; do kill -0 "$0" || exit; sleep 1; done; kill -0 "$0" && kill -9 "$0"';
+
 export type Line = Record<string, unknown>;
 
 export class Link {
@@ -80,6 +83,15 @@ export class Link {
 	close(): void {
 		this.child?.stdin?.end();
 		if (this.unresponsive) this.child?.kill("SIGKILL");
+	}
+
+	/** For an agent that makes no requests, and so cannot tell a stuck child. A shell outlasts the agent to end it. */
+	closeAndWatch(): void {
+		this.close();
+		if (!this.child?.pid) return;
+		spawn("/bin/sh", ["-c", KILL_IF_HUNG, String(this.child.pid)], { stdio: "ignore", detached: true, cwd: "/" })
+			.on("error", () => undefined)
+			.unref();
 	}
 
 	private receive(text: string): void {

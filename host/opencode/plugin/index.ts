@@ -84,7 +84,7 @@ class Plugin {
 			}),
 			dispose: harmless(() => {
 				this.send({ type: "dispose" });
-				this.link.close();
+				this.link.closeAndWatch();
 			}),
 		};
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"os"
+	"time"
 
 	"golang.org/x/sys/unix"
 )
@@ -61,4 +62,10 @@ func children(pid int) (pids []int) {
 		}
 	}
 	return pids
+}
+
+func streams(pid int) []string {
+	ctx, cancel := context.WithTimeout(context.Background(), time.Second)
+	defer cancel()
+	return streamsByLsof(ctx, "/usr/sbin/lsof", pid)
 }

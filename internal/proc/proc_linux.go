@@ -91,3 +91,13 @@ func children(pid int) (pids []int) {
 	}
 	return pids
 }
+
+// streams names a process's input and output. It leaves out what it cannot learn.
+func streams(pid int) (names []string) {
+	for _, fd := range []string{"0", "1"} {
+		if name, err := os.Readlink("/proc/" + strconv.Itoa(pid) + "/fd/" + fd); err == nil {
+			names = append(names, name)
+		}
+	}
+	return names
+}

@@ -9,7 +9,6 @@ import (
 	"github.com/charmbracelet/x/term"
 	"github.com/spf13/cobra"
 
-	"agent-hud/feed"
 	"agent-hud/history/changes"
 	"agent-hud/internal/registry"
 	"agent-hud/internal/store"
@@ -28,7 +27,7 @@ func newChangesCommand() *cobra.Command {
 			if cmd.Flags().Changed("turn") && turn < 1 {
 				return fmt.Errorf("--turn %d: turns are counted from 1", turn)
 			}
-			picker, err := pick(cmd.Context(), id, feed.Latest)
+			picker, err := pickNearest(cmd.Context(), id)
 			if err != nil {
 				return err
 			}
@@ -63,7 +62,7 @@ func newChangesCommand() *cobra.Command {
 			return err
 		},
 	}
-	cmd.Flags().StringVar(&id, "session", "", "the session's `ID` or name (default: the latest in this directory)")
+	cmd.Flags().StringVar(&id, "session", "", "the session's `ID` or name (default: the agent beside you, else the latest in this directory)")
 	cmd.Flags().IntVar(&turn, "turn", 0, "only turn `N`, as numbered by agent-hud report (default: the whole session)")
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON")
 	cmd.Flags().BoolVar(&asPatch, "patch", false, "print a patch for git apply")

@@ -73,6 +73,11 @@ func pick(ctx context.Context, id string, inWorkspace func(root string) feed.Pic
 	return feed.Find(id, func() ([]*index.Session, error) { return pastSessions(ctx) })
 }
 
+// pickNearest is pick, with the agent nearest to this process as the default.
+func pickNearest(ctx context.Context, id string) (feed.Picker, error) {
+	return pick(ctx, id, func(root string) feed.Picker { return feed.Nearest(ctx, root) })
+}
+
 func handoffSignals() chan os.Signal {
 	signals := make(chan os.Signal, 1)
 	signal.Notify(signals, syscall.SIGUSR1)

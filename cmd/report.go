@@ -17,10 +17,10 @@ func newReportCommand() *cobra.Command {
 		Use:   "report [ID]",
 		Short: "Break down a session's cost, tools and files",
 		Long: "Break down a session's cost, tools and files.\n\n" +
-			"ID is a session's id, the start of its id, or its name. The default is the latest session in this directory.",
+			"ID is a session's id, the start of its id, or its name. The default is the agent beside you, or else the latest session in this directory.",
 		Args: cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			picker, err := pick(cmd.Context(), append(args, "")[0], feed.Latest)
+			picker, err := pickNearest(cmd.Context(), append(args, "")[0])
 			if err != nil {
 				return err
 			}

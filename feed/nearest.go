@@ -1,0 +1,40 @@
+package feed
+
+import (
+	"context"
+	"os"
+	"slices"
+
+	"agent-hud/internal/proc"
+	"agent-hud/internal/registry"
+	"agent-hud/terminal"
+)
+
+// Nearest is Latest, except that among several live agents it prefers the one that runs this process, then the one
+// in this pane, then one in this tmux window.
+func Nearest(ctx context.Context, root string) Picker {
+	agents := slices.DeleteFunc(liveSessions(), func(rec registry.Record) bool { return rec.Root != root })
+	if len(agents) < 2 {
+		return Latest(root)
+	}
+	self, _ := proc.Self()
+	pane := terminal.CurrentPane(os.Getenv)
+	var window terminal.Layout
+	if terminal.HasLayout(pane) {
+		layout, _ := terminal.ReadLayout(ctx, pane) // With none, no agent is in the window.
+		window = layout.Around(pane)
+	}
+	for _, isNear := range []func(registry.Record) bool{
+		func(rec registry.Record) bool { return self.DescendsFrom(rec.Process) },
+		func(rec registry.Record) bool { return rec.Attended && pane.Kind != "" && rec.Terminal == pane },
+		func(rec registry.Record) bool {
+			_, found := window.Find(rec.Terminal)
+			return rec.Attended && found
+		},
+	} {
+		if i := slices.IndexFunc(agents, isNear); i >= 0 {
+			return Session(agents[i])
+		}
+	}
+	return Latest(root)
+}

@@ -5,8 +5,10 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"time"
 
 	"agent-hud/fifo"
+	"agent-hud/session"
 )
 
 // This file is for agents that run a command for each event, with a JSON payload on its input.
@@ -35,6 +37,32 @@ func ReadPayload(in io.Reader) (Fields, error) {
 	}
 	return FieldsOf(raw), nil
 }
+
+// HookPayload is one hook's input, and the Message being decoded from it.
+type HookPayload struct {
+	Fields
+	Message
+	// Stamp has the time, session and agent of the payload's events.
+	Stamp session.Event
+}
+
+// ReadHookPayload reads the input of a hook that started at this time.
+func ReadHookPayload(in io.Reader, at time.Time) (HookPayload, error) {
+	fields, err := ReadPayload(in)
+	if err != nil {
+		return HookPayload{}, err
+	}
+	p := HookPayload{Fields: fields}
+	p.Session, p.Subagent = p.Text("session_id"), p.Text("agent_id")
+	if p.Session == "" {
+		return HookPayload{}, errors.New("the payload names no session")
+	}
+	p.Stamp = session.Event{At: at, Session: p.Session, Agent: p.Subagent}
+	return p, nil
+}
+
+// Emit adds an event to the message.
+func (p *HookPayload) Emit(e session.Event) { p.Events = append(p.Events, WithOrigin(e, p.Stamp)) }
 
 // ContextReply is the JSON with which the hook for an event gives text to the model and the user.
 func ContextReply(event string, text Injection) map[string]any {

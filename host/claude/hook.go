@@ -2,7 +2,6 @@ package claude
 
 import (
 	"encoding/json"
-	"errors"
 	"io"
 	"strings"
 	"time"
@@ -36,17 +35,11 @@ const commandEvent = "UserPromptExpansion"
 
 // DecodeHook implements host.Host. Claude Code starts a process for each payload.
 func (Host) DecodeHook(in io.Reader, out io.Writer, now func() time.Time, handle func(host.Message)) error {
-	at := now()
-	fields, err := host.ReadPayload(in)
+	read, err := host.ReadHookPayload(in, now())
 	if err != nil {
 		return err
 	}
-	p := payload{Fields: fields}
-	p.Session, p.Subagent = p.Text("session_id"), p.Text("agent_id")
-	if p.Session == "" {
-		return errors.New("the payload names no session")
-	}
-	p.stamp = session.Event{At: at, Session: p.Session, Agent: p.Subagent}
+	p := payload{read}
 	p.Transcript, p.Identify = p.Text("transcript_path"), p.identify
 	name := p.Text("hook_event_name")
 	p.decode(name)
@@ -65,14 +58,8 @@ func (p *payload) reply(event string, text host.Injection) map[string]any {
 	return host.ContextReply(event, text)
 }
 
-// payload is one hook payload and the Message being decoded from it.
-type payload struct {
-	host.Fields
-	host.Message
-	stamp session.Event
-}
-
-func (p *payload) emit(e session.Event) { p.Events = append(p.Events, host.WithOrigin(e, p.stamp)) }
+// payload has the methods that decode this host's hooks.
+type payload struct{ host.HookPayload }
 
 func (p *payload) decode(name string) {
 	switch name {
@@ -82,14 +69,14 @@ func (p *payload) decode(name string) {
 		if reason := p.Text("reason"); reason != "clear" && reason != "resume" {
 			p.Trigger = host.Exit
 		}
-		p.emit(session.Event{Kind: session.Closed})
+		p.Emit(session.Event{Kind: session.Closed})
 	case "UserPromptSubmit":
 		p.Trigger = host.Prompt
-		p.emit(p.withSettings(promptEvent(p.Text("prompt_id"), p.Text("prompt"))))
+		p.Emit(p.withSettings(promptEvent(p.Text("prompt_id"), p.Text("prompt"))))
 		if name := p.Text("session_title"); name != "" {
-			p.emit(session.Event{Kind: session.Named, Text: name})
+			p.Emit(session.Event{Kind: session.Named, Text: name})
 		}
-		taskNotification(p.Text("prompt"), p.emit)
+		taskNotification(p.Text("prompt"), p.Emit)
 	case commandEvent:
 		if p.Text("command_name") == pluginName+":cgc" {
 			p.Trigger, p.Args = host.Command, p.Text("command_args")
@@ -101,34 +88,34 @@ func (p *payload) decode(name string) {
 	case "Interrupt":
 		p.endTurn(session.Event{Outcome: session.Interrupted})
 	case "PreToolUse":
-		p.emit(p.withSettings(p.withModel(p.call().started())))
+		p.Emit(p.withSettings(p.withModel(p.call().started())))
 	case "PermissionRequest":
-		p.emit(p.call().waitStarted())
+		p.Emit(p.call().waitStarted())
 	case "PostToolUse":
 		if tool := p.call().Name; p.Subagent == "" && (tool == "EnterWorktree" || tool == "ExitWorktree") {
 			p.Trigger = host.Move
 		}
 		p.GraphAnswered = p.call().graphAnswered(p.Raw("tool_response"))
-		p.call().succeeded(p.Raw("tool_response"), p.emit)
+		p.call().succeeded(p.Raw("tool_response"), p.Emit)
 	case "PostToolUseFailure":
 		outcome := session.Failed
 		if p.Get("is_interrupt").Bool() {
 			outcome = session.Interrupted
 		}
-		p.emit(p.call().ended(outcome))
+		p.Emit(p.call().ended(outcome))
 	case "PostToolBatch":
 		p.endBatch()
 	case "SubagentStart":
 		p.Trigger = host.SubagentStart
-		p.emit(session.Event{Kind: session.AgentStarted, ID: p.Subagent, Name: p.Text("agent_type")})
+		p.Emit(session.Event{Kind: session.AgentStarted, ID: p.Subagent, Name: p.Text("agent_type")})
 	case "SubagentStop":
 		p.noteAgentTranscript()
 		// One with no type is a compaction.
 		if p.Text("agent_type") != "" {
-			p.emit(session.Event{Kind: session.AgentEnded, ID: p.Subagent, Outcome: session.Done})
+			p.Emit(session.Event{Kind: session.AgentEnded, ID: p.Subagent, Outcome: session.Done})
 		}
 	case "PostModelSwitch":
-		p.emit(session.Event{Kind: session.ModelChosen, Model: modelID(p.Text("to_model"))})
+		p.Emit(session.Event{Kind: session.ModelChosen, Model: modelID(p.Text("to_model"))})
 	}
 }
 
@@ -136,35 +123,35 @@ func (p *payload) sessionStart() {
 	switch source := p.Text("source"); source {
 	case "compact":
 		p.Trigger = host.Compaction
-		p.emit(session.Event{Kind: session.Compacted})
+		p.Emit(session.Event{Kind: session.Compacted})
 		return
 	case "fork":
 		p.Trigger = host.Resume
-		p.emit(session.Event{Kind: session.Forked})
+		p.Emit(session.Event{Kind: session.Forked})
 	case "resume":
 		p.Trigger = host.Resume
 	default:
 		p.Trigger = host.Start
 	}
-	p.emit(session.Event{Kind: session.Started})
+	p.Emit(session.Event{Kind: session.Started})
 	if p.Text("model") != "" {
-		p.emit(p.withModel(session.Event{Kind: session.ModelChosen}))
+		p.Emit(p.withModel(session.Event{Kind: session.ModelChosen}))
 	}
 }
 
 // stop ends the turn tentatively: the user's own Stop hooks run beside ours, and any of them may block.
 func (p *payload) stop() {
 	if words := p.Text("last_assistant_message"); words != "" {
-		p.emit(host.LastWords(words))
+		p.Emit(host.LastWords(words))
 	}
 	end := session.Event{Outcome: session.Done, Tentative: true}
-	listTasks(p.Fields, &end, p.emit)
+	listTasks(p.Fields, &end, p.Emit)
 	p.endTurn(end)
 }
 
 func (p *payload) endTurn(e session.Event) {
 	p.Trigger, e.Kind = host.TurnEnd, session.TurnEnded
-	p.emit(p.withSettings(p.withModel(e)))
+	p.Emit(p.withSettings(p.withModel(e)))
 }
 
 // endBatch ends the calls that get no other end hook: invalid ones, and those that
@@ -172,9 +159,9 @@ func (p *payload) endTurn(e session.Event) {
 func (p *payload) endBatch() {
 	for _, f := range p.Objects("tool_calls") {
 		if c := callOf(f); strings.HasPrefix(f.Text("tool_response"), "<tool_use_error>") {
-			p.emit(c.ended(session.Failed))
+			p.Emit(c.ended(session.Failed))
 		} else {
-			p.emit(session.Event{Kind: session.ToolEnded, ID: c.ID, Outcome: session.Denied})
+			p.Emit(session.Event{Kind: session.ToolEnded, ID: c.ID, Outcome: session.Denied})
 		}
 	}
 }

@@ -3,7 +3,6 @@ package codex
 import (
 	"cmp"
 	"encoding/json"
-	"errors"
 	"io"
 	"os"
 	"strconv"
@@ -24,17 +23,12 @@ var hookEvents = []string{
 
 // DecodeHook implements host.Host. Codex starts a process for each payload.
 func (Host) DecodeHook(in io.Reader, out io.Writer, now func() time.Time, handle func(host.Message)) error {
-	at := now()
-	fields, err := host.ReadPayload(in)
+	read, err := host.ReadHookPayload(in, now())
 	if err != nil {
 		return err
 	}
-	p := payload{Fields: fields}
-	p.Session, p.Subagent = p.Text("session_id"), p.Text("agent_id")
-	if p.Session == "" {
-		return errors.New("the payload names no session")
-	}
-	p.stamp, p.Identify = session.Event{At: at, Session: p.Session, Agent: p.Subagent}, p.identify
+	p := payload{read}
+	p.Identify = p.identify
 	if p.Subagent == "" {
 		p.Transcript = p.Text("transcript_path")
 	}
@@ -54,14 +48,8 @@ func (Host) DecodeHook(in io.Reader, out io.Writer, now func() time.Time, handle
 	return nil
 }
 
-// payload is one hook payload and the Message being decoded from it.
-type payload struct {
-	host.Fields
-	host.Message
-	stamp session.Event
-}
-
-func (p *payload) emit(e session.Event) { p.Events = append(p.Events, host.WithOrigin(e, p.stamp)) }
+// payload has the methods that decode this host's hooks.
+type payload struct{ host.HookPayload }
 
 func (p *payload) decode(name string) {
 	switch name {
@@ -69,7 +57,7 @@ func (p *payload) decode(name string) {
 		p.toolStarted()
 	case "PermissionRequest":
 		call := p.call(session.ToolStarted)
-		p.emit(session.Event{Kind: session.WaitStarted, Name: call.Name, Text: "allow " + call.Name + ": " + cmp.Or(call.Text, "a call")})
+		p.Emit(session.Event{Kind: session.WaitStarted, Name: call.Name, Text: "allow " + call.Name + ": " + cmp.Or(call.Text, "a call")})
 	case "PostToolUse":
 		p.toolEnded()
 	case "SubagentStart":
@@ -77,9 +65,9 @@ func (p *payload) decode(name string) {
 		if headerOf(p.Text("transcript_path"), "forked_from_id") == "" {
 			p.Trigger = host.SubagentStart
 		}
-		p.emit(session.Event{Kind: session.AgentStarted, ID: p.Subagent, Model: p.Text("model"), Background: true})
+		p.Emit(session.Event{Kind: session.AgentStarted, ID: p.Subagent, Model: p.Text("model"), Background: true})
 	case "SubagentStop":
-		p.emit(session.Event{Kind: session.AgentEnded, ID: p.Subagent, Outcome: session.Done})
+		p.Emit(session.Event{Kind: session.AgentEnded, ID: p.Subagent, Outcome: session.Done})
 	default:
 		if p.Subagent == "" {
 			p.decodeMainThread(name)
@@ -95,20 +83,20 @@ func (p *payload) decodeMainThread(name string) {
 		p.sessionStart()
 	case "SessionEnd":
 		p.Trigger = host.Exit
-		p.emit(session.Event{Kind: session.Closed})
+		p.Emit(session.Event{Kind: session.Closed})
 	case "UserPromptSubmit":
 		p.Trigger = host.Prompt
-		p.emit(session.Event{Kind: session.Prompted, ID: p.Text("turn_id"), Text: p.Text("prompt"), Mode: p.Text("permission_mode")})
+		p.Emit(session.Event{Kind: session.Prompted, ID: p.Text("turn_id"), Text: p.Text("prompt"), Mode: p.Text("permission_mode")})
 	case "Stop":
 		if words := p.Text("last_assistant_message"); words != "" {
-			p.emit(host.LastWords(words))
+			p.Emit(host.LastWords(words))
 		}
 		// The user's own Stop hooks run beside ours, and any of them may block.
 		p.Trigger = host.TurnEnd
-		p.emit(session.Event{Kind: session.TurnEnded, Outcome: session.Done, Tentative: true})
+		p.Emit(session.Event{Kind: session.TurnEnded, Outcome: session.Done, Tentative: true})
 	case "Interrupt":
 		p.Trigger = host.TurnEnd
-		p.emit(session.Event{Kind: session.TurnEnded, Outcome: session.Interrupted})
+		p.Emit(session.Event{Kind: session.TurnEnded, Outcome: session.Interrupted})
 	}
 }
 
@@ -123,8 +111,8 @@ func (p *payload) sessionStart() {
 	default:
 		p.Trigger = host.Start
 	}
-	p.emit(session.Event{Kind: session.Started})
-	p.emit(session.Event{Kind: session.ModelChosen, Model: p.Text("model")})
+	p.Emit(session.Event{Kind: session.Started})
+	p.Emit(session.Event{Kind: session.ModelChosen, Model: p.Text("model")})
 }
 
 // agent finds the Codex that runs this hook. If that is a server, which several terminals share, each of its

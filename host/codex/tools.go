@@ -52,10 +52,10 @@ func (p *payload) toolStarted() {
 	call := p.call(session.ToolStarted)
 	// A patch that does not apply gets no end under this id, and would seem to run on.
 	if call.Name != patchTool {
-		p.emit(call)
+		p.Emit(call)
 	}
 	if questions := p.Object("tool_input").Objects("questions"); call.Name == askTool && len(questions) > 0 {
-		p.emit(session.Event{Kind: session.WaitStarted, Name: call.Name, Text: questions[0].Text("question")})
+		p.Emit(session.Event{Kind: session.WaitStarted, Name: call.Name, Text: questions[0].Text("question")})
 	}
 }
 
@@ -68,12 +68,12 @@ func (p *payload) toolEnded() {
 	} else {
 		p.GraphAnswered = call.Lookup == session.GraphQuery && !result.Empty()
 	}
-	if p.emit(call); call.Name == planTool && p.Subagent == "" {
+	if p.Emit(call); call.Name == planTool && p.Subagent == "" {
 		plan := session.Event{Kind: session.TodosUpdated, ReplacesTodos: true}
 		for i, step := range p.Object("tool_input").Objects("plan") {
 			plan.Todos = append(plan.Todos, session.Todo{ID: strconv.Itoa(i + 1), Text: step.Text("step"), Status: session.TodoStatus(step.Text("status"))})
 		}
-		p.emit(plan)
+		p.Emit(plan)
 	}
 }
 

@@ -2,7 +2,6 @@ package gemini
 
 import (
 	"encoding/json"
-	"errors"
 	"io"
 	"os"
 	"strconv"
@@ -16,25 +15,16 @@ import (
 	"agent-hud/terminal"
 )
 
-// payload is one hook payload and the Message being decoded from it.
-type payload struct {
-	host.Fields
-	host.Message
-	stamp session.Event
-}
+// payload has the methods that decode this host's hooks.
+type payload struct{ host.HookPayload }
 
 // DecodeHook implements host.Host. Gemini CLI starts a process for each payload.
 func (Host) DecodeHook(in io.Reader, out io.Writer, now func() time.Time, handle func(host.Message)) error {
-	at := now()
-	fields, err := host.ReadPayload(in)
+	read, err := host.ReadHookPayload(in, now())
 	if err != nil {
 		return err
 	}
-	p := payload{Fields: fields}
-	if p.Session = p.Text("session_id"); p.Session == "" {
-		return errors.New("the payload names no session")
-	}
-	p.stamp = session.Event{At: at, Session: p.Session}
+	p := payload{read}
 	p.Transcript, p.Identify, p.CardWithRequests = p.Text("transcript_path"), p.identify, true
 	p.decode(p.Text("hook_event_name"))
 	if p.Trigger == host.Prompt || p.Trigger == host.Command || p.Trigger == host.Request {
@@ -50,8 +40,6 @@ func (Host) DecodeHook(in io.Reader, out io.Writer, now func() time.Time, handle
 	return nil
 }
 
-func (p *payload) emit(e session.Event) { p.Events = append(p.Events, host.WithOrigin(e, p.stamp)) }
-
 func (p *payload) decode(name string) {
 	switch name {
 	case "SessionStart":
@@ -59,13 +47,13 @@ func (p *payload) decode(name string) {
 		if p.Is("source", "resume") {
 			p.Trigger, p.Transcript = host.Resume, resumedFile(p.Transcript, p.Session)
 		}
-		p.emit(session.Event{Kind: session.Started})
+		p.Emit(session.Event{Kind: session.Started})
 	case "SessionEnd":
 		if p.Trigger = host.Exit; p.Is("reason", "clear") {
 			p.Trigger = host.Leave
 		}
 		p.Transcript = "" // It may be the file that a resume left unused.
-		p.emit(session.Event{Kind: session.Closed})
+		p.Emit(session.Event{Kind: session.Closed})
 	case "BeforeAgent":
 		text := typedText(p.Text("prompt"))
 		if args, isCommand := strings.CutPrefix(text, commandPrompt); isCommand {
@@ -73,7 +61,7 @@ func (p *payload) decode(name string) {
 			return
 		}
 		p.Trigger, p.ImpliesSwitch = host.Prompt, true // /resume fires no hook.
-		p.emit(session.Event{Kind: session.Prompted, Text: text})
+		p.Emit(session.Event{Kind: session.Prompted, Text: text})
 	case requestEvent:
 		p.Trigger = host.Request
 	case "Notification":
@@ -90,9 +78,9 @@ func (p *payload) decode(name string) {
 		if last := lastMessage(p.Transcript); last.Is("type", "gemini") && textOf(last, "content") != "" {
 			said := host.LastWords(textOf(last, "content"))
 			said.At, _ = last.Time("timestamp")
-			p.emit(said)
+			p.Emit(said)
 		}
-		p.emit(session.Event{Kind: session.TurnEnded, Outcome: session.Done})
+		p.Emit(session.Event{Kind: session.TurnEnded, Outcome: session.Done})
 	}
 }
 
@@ -114,17 +102,15 @@ func (p *payload) identify() (registry.Record, error) {
 	agent, err := proc.Of(pid)
 	return registry.Record{
 		ID: p.Session, Host: Host{}.Name(), Dir: p.Text("cwd"), Transcript: p.Transcript, Process: agent,
-		Attended: !headless(agent.Args()) && !redirected(pid), Terminal: terminal.CurrentPane(os.Getenv), Env: environment(),
+		Attended: attended(agent), Terminal: terminal.CurrentPane(os.Getenv), Env: environment(),
 	}, err
 }
 
-// redirected reports whether a process's input or output is known to be no terminal. Gemini CLI then runs headless.
-func redirected(pid int) bool {
-	for _, fd := range []string{"0", "1"} {
-		target, err := os.Readlink("/proc/" + strconv.Itoa(pid) + "/fd/" + fd)
-		if err == nil && !strings.HasPrefix(target, "/dev/pts/") && !strings.HasPrefix(target, "/dev/tty") {
-			return true
-		}
+// attended reports whether Gemini CLI shows its screen, which it does not if its input or output is redirected.
+// That is slow to learn on macOS and does not change, so an earlier hook's answer is kept.
+func attended(agent proc.ID) bool {
+	if known, _ := registry.Current(agent); known.ID != "" {
+		return known.Attended
 	}
-	return false
+	return !headless(agent.Args()) && !agent.Redirected()
 }

@@ -26,7 +26,7 @@ func (p *payload) waitStarted(details host.Fields) {
 			// A call that the payload describes comes first, and otherwise the newest.
 			c := callOf(fields)
 			if described := c.concerns(asked); c.Is("status", scheduled) && !asking.concerns(asked) && (described || at.After(latest)) {
-				asking, latest, p.stamp.Agent = c, at, files[path]
+				asking, latest, p.Stamp.Agent = c, at, files[path]
 			}
 		}
 	}
@@ -40,5 +40,5 @@ func (p *payload) waitStarted(details host.Fields) {
 	default:
 		text = strings.TrimSuffix("allow "+asking.name+": "+asking.subject(), ": ")
 	}
-	p.emit(session.Event{Kind: session.WaitStarted, Name: asking.name, Text: text})
+	p.Emit(session.Event{Kind: session.WaitStarted, Name: asking.name, Text: text})
 }

@@ -57,8 +57,8 @@ type inboxModel struct {
 	input   textinput.Model
 	capture captureState
 
-	frame    frame
-	redrawAt time.Time // the earliest redraw that is scheduled
+	frame frame
+	timer redrawTimer
 }
 
 func newInboxModel(lists <-chan []session.Summary, opts InboxOptions, getenv func(string) string, clock func() time.Time) *inboxModel {
@@ -87,9 +87,7 @@ func (m *inboxModel) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	case tea.BlurMsg:
 		m.capture.blurred = true
 	case redrawMsg:
-		if m.redrawAt.Equal(time.Time(msg)) {
-			m.redrawAt = time.Time{}
-		}
+		m.timer.fired(msg)
 	case actionErrorMsg:
 		m.actionError = string(msg)
 	case tea.KeyPressMsg:
@@ -105,10 +103,7 @@ func (m *inboxModel) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	case tea.ColorProfileMsg:
 		m.terminal.Colors = colorsOf(msg.Profile)
 	case tea.BackgroundColorMsg:
-		m.terminal.Background = theme.LightBackground
-		if msg.IsDark() {
-			m.terminal.Background = theme.DarkBackground
-		}
+		m.terminal.Background = backgroundOf(msg)
 	default:
 		return m, nil
 	}
@@ -136,12 +131,7 @@ func (m *inboxModel) receive() tea.Msg {
 func (m *inboxModel) redraw() tea.Cmd {
 	m.now, m.th = m.clock(), theme.Choose(m.opts.Display.Theme, m.opts.Display.Glyphs, m.terminal)
 	m.frame, m.top = m.draw()
-	at := m.frame.until
-	if at.IsZero() || !m.redrawAt.IsZero() && !at.Before(m.redrawAt) {
-		return nil
-	}
-	m.redrawAt = at
-	return tea.Tick(at.Sub(m.now), func(time.Time) tea.Msg { return redrawMsg(at) })
+	return m.timer.schedule(m.frame.until, m.now)
 }
 
 // applyFilter lists the sessions that match. The selection stays on its session, or on its row if the session is gone.

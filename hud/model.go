@@ -12,9 +12,7 @@ import (
 )
 
 type (
-	snapshotMsg feed.Snapshot
-	// redrawMsg carries the time that it was scheduled for.
-	redrawMsg      time.Time
+	snapshotMsg    feed.Snapshot
 	actionErrorMsg string
 )
 
@@ -35,8 +33,8 @@ type model struct {
 	onConfirm tea.Cmd
 	control   Control
 
-	frame    frame
-	redrawAt time.Time // the earliest redraw that is scheduled
+	frame frame
+	timer redrawTimer
 }
 
 func newModel(snapshots <-chan feed.Snapshot, opts Options, getenv func(string) string, clock func() time.Time) *model {
@@ -64,9 +62,7 @@ func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 		}
 		m.Snapshot, cmd = feed.Snapshot(msg), m.receive
 	case redrawMsg:
-		if m.redrawAt.Equal(time.Time(msg)) {
-			m.redrawAt = time.Time{}
-		}
+		m.timer.fired(msg)
 	case diffMsg:
 		m.onDiff(msg)
 	case actionErrorMsg:
@@ -83,16 +79,13 @@ func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 		m.terminal.Colors = colorsOf(msg.Profile)
 		m.chooseTheme()
 	case tea.BackgroundColorMsg:
-		m.terminal.Background = theme.LightBackground
-		if msg.IsDark() {
-			m.terminal.Background = theme.DarkBackground
-		}
+		m.terminal.Background = backgroundOf(msg)
 		m.chooseTheme()
 	default:
 		return m, nil
 	}
 	m.redraw()
-	return m, tea.Batch(cmd, m.scheduleRedraw())
+	return m, tea.Batch(cmd, m.timer.schedule(m.frame.until, m.now))
 }
 
 func (m *model) View() tea.View {
@@ -134,14 +127,4 @@ func (m *model) openSection() (section, bool) {
 		return section{}, false
 	}
 	return m.cursor.find(append(m.sections(), m.layoutSection(), m.turnsSection()))
-}
-
-// scheduleRedraw sets the pane's only timer, for when something on screen goes out of date.
-func (m *model) scheduleRedraw() tea.Cmd {
-	at := m.frame.until
-	if at.IsZero() || !m.redrawAt.IsZero() && !at.Before(m.redrawAt) {
-		return nil
-	}
-	m.redrawAt = at
-	return tea.Tick(at.Sub(m.now), func(time.Time) tea.Msg { return redrawMsg(at) })
 }

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 	"time"
+
+	"agent-hud/internal/value"
 )
 
 // agentLog follows subagents by their ids.
@@ -28,7 +30,7 @@ func (r *roster) apply(e Event) {
 		r.IDs, r.At = *e.RunningAgents, e.At
 	}
 	if !e.UnlistedAgents {
-		r.Complete = later(r.Complete, e.At)
+		r.Complete = value.Later(r.Complete, e.At)
 	}
 }
 
@@ -69,16 +71,16 @@ func (l *agentLog) apply(e Event) {
 	case AgentEnded:
 		a.End.set(e.At, e.Outcome)
 		if e.Outcome == Interrupted {
-			a.Halted = later(a.Halted, e.At)
+			a.Halted = value.Later(a.Halted, e.At)
 		}
 	case ToolStarted:
-		a.Started, a.Active = earlier(a.Started, e.At), later(a.Active, e.At)
+		a.Started, a.Active = value.Earlier(a.Started, e.At), value.Later(a.Active, e.At)
 	default:
-		a.Started = earlier(a.Started, e.At)
+		a.Started = value.Earlier(a.Started, e.At)
 		a.Type, a.Task, a.Model = max(a.Type, e.Name), max(a.Task, e.Text), max(a.Model, e.Model)
 		a.Background = a.Background || e.Background
 		if e.Kind == AgentStarted {
-			a.Active = later(a.Active, e.At)
+			a.Active = value.Later(a.Active, e.At)
 		}
 	}
 	put(&l.Agents, id, a)
@@ -92,9 +94,9 @@ func (l *agentLog) summary(life *lifecycle) []Agent {
 			continue
 		}
 		sum := Agent{ID: id, Type: a.Type, Task: a.Task, Model: a.Model, Started: a.Started}
-		switch active, cutOff := later(a.Started, a.Active), l.stoppedBy(id, life); {
+		switch active, cutOff := value.Later(a.Started, a.Active), l.stoppedBy(id, life); {
 		case l.halted(a, active):
-			sum.Status, sum.Ended = AgentFailed, later(active, a.End.At)
+			sum.Status, sum.Ended = AgentFailed, value.Later(active, a.End.At)
 		case !a.End.At.Before(active) && a.End.Value == Done:
 			sum.Status, sum.Ended = AgentDone, a.End.At
 		case !a.End.At.Before(active):
@@ -114,7 +116,7 @@ func (l *agentLog) summary(life *lifecycle) []Agent {
 // with the result of the call that stopped it. A teammate is stopped by its name, which is its type.
 func (l *agentLog) halted(a subagent, active time.Time) bool {
 	const race = time.Second
-	at := later(a.Halted, l.Agents[a.Type].Halted)
+	at := value.Later(a.Halted, l.Agents[a.Type].Halted)
 	return !at.Before(active) && (a.End.At.Before(active) || a.End.At.After(at.Add(-race)))
 }
 
@@ -126,9 +128,9 @@ func (l *agentLog) stoppedBy(id string, life *lifecycle) time.Time {
 	case l.Roster.At.After(l.Roster.Complete) && !at.IsZero():
 		at = l.Roster.Complete // It may belong to a team or a workflow, which outlive the turn.
 	default:
-		at = later(at, life.Interrupted)
+		at = value.Later(at, life.Interrupted)
 	}
-	return later(at, life.Started)
+	return value.Later(at, life.Started)
 }
 
 func (a *Agent) describe(accounts []Account, calls []Call) {

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 	"time"
+
+	"agent-hud/internal/value"
 )
 
 // historyLength is how many replies the context's history covers.
@@ -55,7 +57,7 @@ func (c *contextLog) apply(e Event) {
 
 func (c *contextLog) record(s sample) {
 	if i := slices.IndexFunc(c.Samples, func(old sample) bool { return old.Request == s.Request }); i >= 0 {
-		s.At, s.Tokens = earlier(s.At, c.Samples[i].At), max(s.Tokens, c.Samples[i].Tokens)
+		s.At, s.Tokens = value.Earlier(s.At, c.Samples[i].At), max(s.Tokens, c.Samples[i].Tokens)
 		c.Samples = slices.Delete(c.Samples, i, i+1)
 	}
 	i, _ := slices.BinarySearchFunc(c.Samples, s, func(a, b sample) int {
@@ -80,7 +82,7 @@ func (c *contextLog) summary(quote Figures) Context {
 	sum.Largest = append([]Contributor{}, growth.Largest...)
 	// What a compaction leaves is unknown until the next reply has read it.
 	if last.Tokens > 0 && !c.Dropped.has(last.At) {
-		sum.Tokens, sum.PerTurn = &last.Tokens, nilIfZero(growth.perTurn(last.Tokens))
+		sum.Tokens, sum.PerTurn = &last.Tokens, value.NilIfZero(growth.perTurn(last.Tokens))
 	}
 	return sum.WithWindow(Window{Tokens: sum.Size, Kind: ModelSize})
 }
@@ -147,8 +149,8 @@ const (
 // WithWindow measures the context against a window, unless the host's own percentage tells of another.
 func (c Context) WithWindow(w Window) Context {
 	w = c.Figures.calibrate(w, c.Size)
-	c.Window, c.Kind, c.Inferred = nilIfZero(w.Tokens), w.Kind, w.Inferred
-	c.Percent, c.CompactsAt, c.TurnsLeft = nil, nilIfZero(max(0, w.Tokens-w.Reserve)), nil
+	c.Window, c.Kind, c.Inferred = value.NilIfZero(w.Tokens), w.Kind, w.Inferred
+	c.Percent, c.CompactsAt, c.TurnsLeft = nil, value.NilIfZero(max(0, w.Tokens-w.Reserve)), nil
 	if w.Manual {
 		c.CompactsAt = nil
 	}

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 	"time"
+
+	"agent-hud/internal/value"
 )
 
 // rewindsKept is how many rewinds are remembered. They only serve to refuse late events.
@@ -21,7 +23,7 @@ type span struct{ From, To time.Time }
 
 func (d *dropped) add(e Event) {
 	if e.BackTo.IsZero() {
-		d.Until = later(d.Until, e.At)
+		d.Until = value.Later(d.Until, e.At)
 		return
 	}
 	d.Rewinds = insertRanked(d.Rewinds, span{e.BackTo, e.At}, rewindsKept, func(a, b span) int {

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 	"time"
+
+	"agent-hud/internal/value"
 )
 
 // endedJobsListed is how many of the jobs that are over a Summary has.
@@ -50,10 +52,10 @@ func (l *jobLog) apply(e Event) {
 	j := l.Jobs[e.ID]
 	if e.Kind == JobEnded {
 		j.End.set(e.At, e.Outcome)
-		j.Ended = earlier(j.Ended, e.At)
+		j.Ended = value.Earlier(j.Ended, e.At)
 	} else {
 		j.Description, j.Call = max(j.Description, e.Text), max(j.Call, e.Name)
-		j.Started, j.Seen = earlier(j.Started, e.At), later(j.Seen, e.At)
+		j.Started, j.Seen = value.Earlier(j.Started, e.At), value.Later(j.Seen, e.At)
 	}
 	put(&l.Jobs, e.ID, j)
 }
@@ -71,7 +73,7 @@ func (l *jobLog) summary(life *lifecycle, running *roster) []Job {
 			sum.Status = JobDone
 		case j.End.Value == Failed:
 			sum.Status = JobFailed
-		case j.End.At.IsZero() && !life.ended() && j.Seen.After(later(life.Started, running.missing(id))):
+		case j.End.At.IsZero() && !life.ended() && j.Seen.After(value.Later(life.Started, running.missing(id))):
 			sum.Status = JobRunning
 		}
 		jobs = append(jobs, sum)

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 	"time"
+
+	"agent-hud/internal/value"
 )
 
 // ledger counts each model request once, by its id alone. A request may be recorded on
@@ -52,7 +54,7 @@ type tally struct {
 }
 
 func (l *ledger) add(e Event) {
-	l.First = earlier(l.First, e.At)
+	l.First = value.Earlier(l.First, e.At)
 	// Such a record says nothing of what was spent.
 	if e.Usage.Total() == 0 && (e.Cost == nil || *e.Cost == 0) {
 		return

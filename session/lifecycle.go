@@ -2,6 +2,8 @@ package session
 
 import (
 	"time"
+
+	"agent-hud/internal/value"
 )
 
 // lifecycle keeps the time of the last sign of each kind. The phase follows
@@ -39,38 +41,38 @@ func (l *lifecycle) apply(e Event) {
 	}
 	switch e.Kind {
 	case Started:
-		l.Started = later(l.Started, e.At)
+		l.Started = value.Later(l.Started, e.At)
 		l.rest(e.At)
 	case Closed:
-		l.Closed = later(l.Closed, e.At)
-		l.Stopped = later(l.Stopped, e.At)
+		l.Closed = value.Later(l.Closed, e.At)
+		l.Stopped = value.Later(l.Stopped, e.At)
 	case Prompted, TurnStarted:
-		l.TurnBegan = later(l.TurnBegan, e.At)
-		l.LastActivity = later(l.LastActivity, e.At)
+		l.TurnBegan = value.Later(l.TurnBegan, e.At)
+		l.LastActivity = value.Later(l.LastActivity, e.At)
 	case ToolStarted:
-		l.LastActivity = later(l.LastActivity, e.At)
+		l.LastActivity = value.Later(l.LastActivity, e.At)
 	case TurnContinued:
-		l.Continued = later(l.Continued, e.At)
-		l.LastActivity = later(l.LastActivity, e.At)
+		l.Continued = value.Later(l.Continued, e.At)
+		l.LastActivity = value.Later(l.LastActivity, e.At)
 	case TurnEnded:
 		if e.Tentative {
-			l.TentativeStop = later(l.TentativeStop, e.At)
+			l.TentativeStop = value.Later(l.TentativeStop, e.At)
 		} else {
 			l.rest(e.At)
 		}
 		if e.Outcome == Interrupted {
-			l.Interrupted = later(l.Interrupted, e.At)
+			l.Interrupted = value.Later(l.Interrupted, e.At)
 		}
 	case SessionUnconfirmed:
-		l.Unconfirmed = later(l.Unconfirmed, e.At)
+		l.Unconfirmed = value.Later(l.Unconfirmed, e.At)
 	case DialogOpened:
-		l.Dialog = later(l.Dialog, e.At)
+		l.Dialog = value.Later(l.Dialog, e.At)
 	case PhaseReported:
 		l.Reported.set(e.At, e.Phase)
 		l.ReportedReason.set(e.At, e.Text)
 		switch e.Phase {
 		case Active:
-			l.LastActivity = later(l.LastActivity, e.At)
+			l.LastActivity = value.Later(l.LastActivity, e.At)
 		case Idle:
 			l.rest(e.At)
 		}
@@ -78,7 +80,7 @@ func (l *lifecycle) apply(e Event) {
 }
 
 func (l *lifecycle) rest(at time.Time) {
-	l.Stopped, l.Rested = later(l.Stopped, at), later(l.Rested, at)
+	l.Stopped, l.Rested = value.Later(l.Stopped, at), value.Later(l.Rested, at)
 }
 
 // stopped is when the main thread last stopped. A tentative stop counts unless it was refused, or the host still
@@ -91,7 +93,7 @@ func (l *lifecycle) stopped() time.Time {
 	if l.Continued.After(l.TentativeStop) || l.Reported.Value == Active && l.Reported.At.After(l.Started) {
 		return l.Stopped
 	}
-	return later(l.Stopped, l.TentativeStop)
+	return value.Later(l.Stopped, l.TentativeStop)
 }
 
 // stopping reports that the last thing that the main thread did was to try to stop.
@@ -103,7 +105,7 @@ func (l *lifecycle) ended() bool { return !l.Closed.IsZero() && !l.Closed.Before
 
 // isUnconfirmed reports that the newest sign is of the agent being somewhere else.
 func (l *lifecycle) isUnconfirmed() bool {
-	return l.Unconfirmed.After(later(l.LastActivity, l.stopped()))
+	return l.Unconfirmed.After(value.Later(l.LastActivity, l.stopped()))
 }
 
 func (l *lifecycle) phase(agents []Agent, tools *toolLog) (phase Phase, reason string, since time.Time) {
@@ -126,9 +128,9 @@ func (l *lifecycle) phase(agents []Agent, tools *toolLog) (phase Phase, reason s
 	quiet := stopped
 	for _, a := range agents {
 		if a.Status == AgentRunning {
-			return Active, "", earlier(l.TurnBegan, a.Started)
+			return Active, "", value.Earlier(l.TurnBegan, a.Started)
 		}
-		quiet = later(quiet, a.Ended)
+		quiet = value.Later(quiet, a.Ended)
 	}
 	if quiet.IsZero() {
 		return Connecting, "", quiet
@@ -139,17 +141,17 @@ func (l *lifecycle) phase(agents []Agent, tools *toolLog) (phase Phase, reason s
 // openWait finds the oldest question that nothing has answered. The answer
 // itself fires no event, so any sign that its thread went on closes it.
 func (l *lifecycle) openWait(agents []Agent, tools *toolLog) (open wait, ok bool) {
-	answered := later(l.Started, l.Interrupted)
+	answered := value.Later(l.Started, l.Interrupted)
 	if l.Reported.Value != Waiting {
-		answered = later(answered, l.Reported.At)
+		answered = value.Later(answered, l.Reported.At)
 	}
 	consider := func(thread string, wentOn time.Time) {
 		a := l.Waits[thread]
-		if a.At.After(later(answered, wentOn)) && !tools.endedSince(thread, a.Tool, a.At) && (!ok || a.At.Before(open.At)) {
+		if a.At.After(value.Later(answered, wentOn)) && !tools.endedSince(thread, a.Tool, a.At) && (!ok || a.At.Before(open.At)) {
 			open, ok = a, true
 		}
 	}
-	consider("", later(l.Stopped, l.TentativeStop))
+	consider("", value.Later(l.Stopped, l.TentativeStop))
 	for _, a := range agents {
 		if a.Status == AgentRunning {
 			consider(a.ID, time.Time{})

@@ -3,6 +3,8 @@ package session
 import (
 	"slices"
 	"time"
+
+	"agent-hud/internal/value"
 )
 
 const (
@@ -65,6 +67,6 @@ func (p *Pace) Forecast(now time.Time) (Forecast, bool) {
 	}
 	full := last.at.Add(time.Duration(float64(span) * left / points)).Truncate(time.Second)
 	life := max(paceMinLife, 2*span/time.Duration(len(p.rises)-1))
-	f := Forecast{Name: p.highest.Name, Resets: p.highest.Resets, FullAt: full, Until: earlier(full, last.at.Add(life))}
+	f := Forecast{Name: p.highest.Name, Resets: p.highest.Resets, FullAt: full, Until: value.Earlier(full, last.at.Add(life))}
 	return f, now.Before(f.Until) && full.Before(f.Resets)
 }

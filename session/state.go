@@ -6,6 +6,8 @@ import (
 	"maps"
 	"slices"
 	"time"
+
+	"agent-hud/internal/value"
 )
 
 // State is the fold of a session's events. Each part merges by id and by time
@@ -56,7 +58,7 @@ func (s *State) Apply(e Event) {
 		}
 		return
 	}
-	s.Began = earlier(s.Began, e.At)
+	s.Began = value.Earlier(s.Began, e.At)
 	s.Lifecycle.apply(e)
 	s.Turn.apply(e)
 	s.Signs.apply(e)
@@ -68,7 +70,7 @@ func (s *State) Apply(e Event) {
 
 	switch e.Kind {
 	case Forked:
-		s.Forked = earlier(s.Forked, e.At)
+		s.Forked = value.Earlier(s.Forked, e.At)
 	case Compacted:
 		if e.Agent == "" {
 			s.Compactions.add(e)
@@ -109,11 +111,11 @@ func (s *State) SummaryAfterExit(at time.Time) Summary {
 		return before
 	}
 	ended := *s
-	ended.Lifecycle.apply(Event{Kind: Closed, At: later(at, s.Lifecycle.Started)})
+	ended.Lifecycle.apply(Event{Kind: Closed, At: value.Later(at, s.Lifecycle.Started)})
 	sum := ended.Summary()
 	agentsRan := slices.ContainsFunc(before.Agents, func(a Agent) bool { return a.Status == AgentRunning })
 	if !before.Unconfirmed && (agentsRan || s.Lifecycle.inTurn() && !s.Lifecycle.stopping()) {
-		sum.Turn = Turn{Outcome: Failed, Error: diedError, TurnEnded: later(sum.Since, s.Lifecycle.LastActivity)}
+		sum.Turn = Turn{Outcome: Failed, Error: diedError, TurnEnded: value.Later(sum.Since, s.Lifecycle.LastActivity)}
 		sum.Reason, sum.Turns = sum.Error, ended.timeline(sum.Turn)
 	}
 	return sum
@@ -160,7 +162,7 @@ func (s *State) Summary() Summary {
 		if c.Agent != "" {
 			return working[c.Agent]
 		}
-		return !s.Lifecycle.ended() && c.Started.After(later(s.Lifecycle.Stopped, s.Lifecycle.TentativeStop))
+		return !s.Lifecycle.ended() && c.Started.After(value.Later(s.Lifecycle.Stopped, s.Lifecycle.TentativeStop))
 	})
 	for i := range sum.Agents {
 		sum.Agents[i].describe(sum.Accounts, sum.Tools.Recent)
@@ -218,19 +220,4 @@ func put[K comparable, V any](m *map[K]V, key K, value V) {
 		*m = map[K]V{}
 	}
 	(*m)[key] = value
-}
-
-// earlier takes the zero time to mean never.
-func earlier(a, b time.Time) time.Time {
-	if a.IsZero() || !b.IsZero() && b.Before(a) {
-		return b
-	}
-	return a
-}
-
-func later(a, b time.Time) time.Time {
-	if b.After(a) {
-		return b
-	}
-	return a
 }

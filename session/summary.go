@@ -4,6 +4,8 @@ import (
 	"encoding/json"
 	"strings"
 	"time"
+
+	"agent-hud/internal/value"
 )
 
 // Phase is where a session stands.
@@ -109,18 +111,10 @@ func (s Summary) MarshalJSON() ([]byte, error) {
 		Effort    *string    `json:"effort"`
 		fields
 	}{
-		nilIfZero(s.ID), nilIfZero(s.Host), nilIfZero(s.Cwd), nilIfZero(s.Model),
-		nilIfZero(s.Outcome), nilIfZero(s.Error), nilIfZero(s.Reply), usage,
-		nilIfZero(s.Name), nilIfZero(s.Key), nilIfZero(s.Attention), nilIfZero(s.Mode), nilIfZero(s.Effort), fields(s),
+		value.NilIfZero(s.ID), value.NilIfZero(s.Host), value.NilIfZero(s.Cwd), value.NilIfZero(s.Model),
+		value.NilIfZero(s.Outcome), value.NilIfZero(s.Error), value.NilIfZero(s.Reply), usage,
+		value.NilIfZero(s.Name), value.NilIfZero(s.Key), value.NilIfZero(s.Attention), value.NilIfZero(s.Mode), value.NilIfZero(s.Effort), fields(s),
 	})
-}
-
-func nilIfZero[T comparable](value T) *T {
-	var zero T
-	if value == zero {
-		return nil
-	}
-	return &value
 }
 
 // Cost is what the session has cost. USD is nil if any model has no price.

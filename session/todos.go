@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 	"time"
+
+	"agent-hud/internal/value"
 )
 
 // TodoLimit caps the todos of one event.
@@ -29,7 +31,7 @@ func (l *todoList) apply(e Event) {
 		if e.Agent != "" {
 			return
 		}
-		l.Replaced = later(l.Replaced, e.At)
+		l.Replaced = value.Later(l.Replaced, e.At)
 	}
 	for _, todo := range e.Todos {
 		item := l.Items[todo.ID]
@@ -46,7 +48,7 @@ func (l *todoList) apply(e Event) {
 func (l *todoList) summary() []Todo {
 	todos := []Todo{}
 	for id, item := range l.Items {
-		dropped := later(item.Text.At, item.Status.At).Before(l.Replaced) || item.Status.Value == TodoDeleted
+		dropped := value.Later(item.Text.At, item.Status.At).Before(l.Replaced) || item.Status.Value == TodoDeleted
 		if !dropped && item.Text.Value != "" {
 			todos = append(todos, Todo{id, item.Text.Value, cmp.Or(item.Status.Value, TodoPending)})
 		}

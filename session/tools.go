@@ -5,6 +5,8 @@ import (
 	"maps"
 	"slices"
 	"time"
+
+	"agent-hud/internal/value"
 )
 
 // recentCalls is how many calls keep their details. All of them are counted.
@@ -92,7 +94,7 @@ func (t *toolLog) count(e Event) Outcome {
 		if seen.Edited && !listed {
 			continue
 		}
-		file.Path, file.At = edit.Path, later(file.At, e.At)
+		file.Path, file.At = edit.Path, value.Later(file.At, e.At)
 		if !seen.Edited {
 			file.Added += edit.Added
 			file.Removed += edit.Removed
@@ -118,12 +120,12 @@ func (t *toolLog) remember(e Event, outcome Outcome) {
 	if call.Description == "" && e.Description != "" {
 		call.Description, call.Masked = e.Description, false
 	}
-	call.Started = earlier(call.Started, e.At)
+	call.Started = value.Earlier(call.Started, e.At)
 	if call.Edit == nil && len(e.Edits) > 0 {
 		call.Edit = sumEdits(e.Edits)
 	}
 	if e.Kind == ToolEnded {
-		call.Ended = earlier(call.Ended, e.At)
+		call.Ended = value.Earlier(call.Ended, e.At)
 	}
 	call.Outcome, call.Took = outcome, max(call.Took, e.Took)
 

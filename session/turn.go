@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 	"time"
+
+	"agent-hud/internal/value"
 )
 
 // endsKept is how many signs of a turn's end are remembered. One end gives several.
@@ -30,7 +32,7 @@ func (t *turnLog) apply(e Event) {
 	}
 	switch e.Kind {
 	case Prompted, TurnStarted, TurnContinued, ToolStarted:
-		t.Worked = later(t.Worked, e.At)
+		t.Worked = value.Later(t.Worked, e.At)
 	case Said:
 		if e.At.After(t.Words.At) {
 			t.Words, t.WordsMasked = latest[string]{e.At, e.Text}, false
@@ -39,7 +41,7 @@ func (t *turnLog) apply(e Event) {
 			t.Words.set(e.At, Preview(e.Text))
 		}
 		if e.Outcome == Asked {
-			t.Asked = later(t.Asked, e.At)
+			t.Asked = value.Later(t.Asked, e.At)
 		}
 	case TurnEnded:
 		t.Ends = insertRanked(t.Ends, e.At, endsKept, func(a, b time.Time) int { return b.Compare(a) })
@@ -47,7 +49,7 @@ func (t *turnLog) apply(e Event) {
 		case Failed:
 			t.Failure.set(e.At, cmp.Or(e.Text, string(Failed)))
 		case Interrupted:
-			t.Interrupted = later(t.Interrupted, e.At)
+			t.Interrupted = value.Later(t.Interrupted, e.At)
 		}
 	}
 }

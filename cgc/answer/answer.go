@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"agent-hud/cgc"
+	"agent-hud/internal/value"
 	"agent-hud/session"
 )
 
@@ -171,17 +172,10 @@ func (a Answer) heading() string {
 // MarshalJSON implements json.Marshaler. An empty list is [], since null would mean unknown.
 func (a Answer) MarshalJSON() ([]byte, error) {
 	return json.Marshal(map[string]any{
-		"symbol": optional(a.Symbol), "state": a.State, "definitions": append([]Place{}, a.Definitions...),
+		"symbol": value.NilIfZero(a.Symbol), "state": a.State, "definitions": append([]Place{}, a.Definitions...),
 		string(a.Kind): append([]Row{}, a.Rows...), "total": a.Total, "truncated": a.Truncated,
 		"notes": append([]string{}, a.Notes...),
 	})
-}
-
-func optional(text string) *string {
-	if text == "" {
-		return nil
-	}
-	return &text
 }
 
 // listOf names the first few items for a sentence, and counts the rest.

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"agent-hud/cgc/search"
+	"agent-hud/internal/value"
 )
 
 // A binding says that an occurrence refers to a definition, or may.
@@ -82,7 +83,7 @@ type link struct {
 }
 
 func (l link) row() Row {
-	return Row{Place: Place{l.Path, l.Line}, In: optional(l.Function), Certainty: l.certainty}
+	return Row{Place: Place{l.Path, l.Line}, In: value.NilIfZero(l.Function), Certainty: l.certainty}
 }
 
 // linksTo returns the calls of the targets, which share a name: the best one of each line.

@@ -9,6 +9,7 @@ import (
 
 	"agent-hud/cgc/search"
 	"agent-hud/internal/lazy"
+	"agent-hud/internal/value"
 )
 
 var (
@@ -52,7 +53,7 @@ func (q *inquiry) deadCode(ctx context.Context, file string, exempt []string) (A
 			continue
 		}
 		if d := e.definitions(n.Name)[i]; !e.isNamed(d, n) && !e.extendsLibrary(d) && !isHandedOver(q.lines(d.Path), d.Line) {
-			answer.Rows = append(answer.Rows, Row{Place: placeOf(d), In: optional(d.Owner), Name: d.Name, Certainty: Likely})
+			answer.Rows = append(answer.Rows, Row{Place: placeOf(d), In: value.NilIfZero(d.Owner), Name: d.Name, Certainty: Likely})
 		}
 	}
 	if answer.sort(); len(answer.Rows) == 0 {

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"agent-hud/cgc"
+	"agent-hud/internal/value"
 )
 
 // agentRegistered follows an agent's start, and each of its prompts.
@@ -50,12 +51,12 @@ func (g *graph) ownServerAnswered() {
 // edited follows a file event.
 func (g *graph) edited(at time.Time) {
 	if g.scannedSince(g.changedAt) {
-		g.nextScan = later(g.nextScan, at.Add(scanDelay))
+		g.nextScan = value.Later(g.nextScan, at.Add(scanDelay))
 	}
 	if at.Sub(g.editedAt) >= syncDelay {
 		g.burstBegan = at
 	}
-	g.editedAt, g.changedAt, g.active, g.runsInARow = at, later(g.changedAt, at), true, 0
+	g.editedAt, g.changedAt, g.active, g.runsInARow = at, value.Later(g.changedAt, at), true, 0
 }
 
 // A scan is the workspace as it was at began.
@@ -168,11 +169,4 @@ func (s *state) startEnded(g *graph) {
 	served := s.anyAgent(func(a agent) bool { return a.root == g.target.Root && a.Session == "" })
 	g.sessionStarting = false
 	g.preparseDue = served && g.config.Freshness.AutoSync && !g.saved.Manual && g.verified()
-}
-
-func later(a, b time.Time) time.Time {
-	if a.After(b) {
-		return a
-	}
-	return b
 }

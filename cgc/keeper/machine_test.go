@@ -24,17 +24,12 @@ import (
 
 // TestMain also plays the keeper and cgc, so that tests meet real processes.
 func TestMain(m *testing.M) {
-	switch {
-	case filepath.Base(os.Args[0]) == "cgc":
-		os.Exit(cgctest.Main(os.Args[1:]))
-	case len(os.Args) == 2 && os.Args[1] == "keeper":
+	cgctest.RunTests(m, func() {
 		ctx, stop := signal.NotifyContext(context.Background(), syscall.SIGINT, syscall.SIGTERM)
 		_ = os.WriteFile(inHome("keeper.pid"), fmt.Append(nil, os.Getpid()), 0o600)
 		_ = Serve(ctx)
 		stop()
-	default:
-		m.Run()
-	}
+	})
 }
 
 func inHome(path string) string { return filepath.Join(os.Getenv("HOME"), path) }

@@ -20,14 +20,7 @@ import (
 
 // Main is the body of TestMain. The test binary is also started as the keeper and as cgc.
 func Main(m *testing.M) {
-	switch {
-	case filepath.Base(os.Args[0]) == "cgc":
-		os.Exit(cgctest.Main(os.Args[1:]))
-	case len(os.Args) == 2 && os.Args[1] == "keeper":
-		store.Log("keeper", keeper.Serve(context.Background()))
-	default:
-		m.Run()
-	}
+	cgctest.RunTests(m, func() { store.Log("keeper", keeper.Serve(context.Background())) })
 }
 
 // Project is Home/shop, with one file, a.py. It is not indexed, and syncs only when asked.

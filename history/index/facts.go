@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"agent-hud/internal/registry"
+	"agent-hud/internal/value"
 	"agent-hud/workspace"
 )
 
@@ -50,20 +51,6 @@ type transcript struct {
 	Ended time.Time
 }
 
-func earlier(a, b time.Time) time.Time {
-	if a.IsZero() || !b.IsZero() && b.Before(a) {
-		return b
-	}
-	return a
-}
-
-func later(a, b time.Time) time.Time {
-	if b.After(a) {
-		return b
-	}
-	return a
-}
-
 // merge takes in what was read from the transcript of rec.
 func (f *facts) merge(rec registry.Record, read *facts) {
 	dir := f.Dir.Text
@@ -76,13 +63,13 @@ func (f *facts) merge(rec registry.Record, read *facts) {
 	if f.Dir.keepLatest(read.Dir); f.Dir.Text != dir {
 		f.Project = read.Project
 	}
-	f.Began, f.Ended = earlier(f.Began, read.Began), later(f.Ended, read.Ended)
+	f.Began, f.Ended = value.Earlier(f.Began, read.Began), value.Later(f.Ended, read.Ended)
 
 	i := slices.IndexFunc(f.Copies, func(t transcript) bool { return t.Path == rec.Transcript })
 	if i < 0 {
 		i, f.Copies = len(f.Copies), append(f.Copies, transcript{Path: rec.Transcript})
 	}
-	f.Copies[i].Env, f.Copies[i].Ended = rec.Env, later(f.Copies[i].Ended, read.Ended)
+	f.Copies[i].Env, f.Copies[i].Ended = rec.Env, value.Later(f.Copies[i].Ended, read.Ended)
 	slices.SortFunc(f.Copies, func(a, b transcript) int { return cmp.Or(b.Ended.Compare(a.Ended), cmp.Compare(a.Path, b.Path)) })
 }
 
@@ -97,7 +84,7 @@ func (f *facts) session() *Session {
 		Record: registry.Record{ID: f.ID, Host: f.Host, Dir: f.Dir.Text, Transcript: kept.Path, Env: kept.Env},
 		Name:   cmp.Or(f.Name.Text, f.Title.Text, f.Prompt.Text), Prompt: f.Prompt.Text,
 		Project: f.Project, Branch: f.Branch.Text,
-		Began: earlier(f.Began, f.Ended), Ended: f.Ended, Deleted: found < 0,
+		Began: value.Earlier(f.Began, f.Ended), Ended: f.Ended, Deleted: found < 0,
 	}
 }
 

@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"agent-hud/internal/value"
 )
 
 // copyLimit is how much is copied to a new index in one transaction, which is held in memory.
@@ -26,7 +28,7 @@ func Forget(match func(*Session) bool) (count int, err error) {
 		count = 0
 		for _, s := range sessions {
 			if match(s) {
-				if cuts[keyOf(s.Host, s.ID)] = later(now, s.Ended); !s.Ended.IsZero() {
+				if cuts[keyOf(s.Host, s.ID)] = value.Later(now, s.Ended); !s.Ended.IsZero() {
 					count++
 				}
 				if s.Project != "" {

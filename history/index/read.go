@@ -11,6 +11,7 @@ import (
 	"agent-hud/fifo"
 	"agent-hud/host"
 	"agent-hud/internal/pack"
+	"agent-hud/internal/value"
 	"agent-hud/session"
 )
 
@@ -117,7 +118,7 @@ func (r *reading) apply(e session.Event) {
 	r.news = true
 	switch e.Kind {
 	case session.Forked:
-		r.bookmark.Forked = earlier(r.bookmark.Forked, e.At)
+		r.bookmark.Forked = value.Earlier(r.bookmark.Forked, e.At)
 	case session.Located:
 		if e.Agent == "" && e.Text != "" {
 			f.Dir.keepLatest(said)
@@ -143,8 +144,8 @@ func (r *reading) apply(e session.Event) {
 	case session.Replied:
 		r.count(&e, copied)
 	}
-	if f.Ended = later(f.Ended, e.At); !copied {
-		f.Began = earlier(f.Began, e.At)
+	if f.Ended = value.Later(f.Ended, e.At); !copied {
+		f.Began = value.Earlier(f.Began, e.At)
 	}
 }
 
@@ -164,7 +165,7 @@ func (r *reading) count(e *session.Event, copied bool) {
 	if id == "" {
 		id = r.job.ID + strconv.FormatInt(at.UnixNano(), 10)
 	}
-	r.bookmark.First = earlier(r.bookmark.First, at)
+	r.bookmark.First = value.Earlier(r.bookmark.First, at)
 	r.opening = r.opening || copied || at.Sub(r.bookmark.First) < copyTime
 	olderBy := uint16(min(max(0, r.job.created.UnixMilli()-at.UnixMilli()), muchOlder))
 	found := request{requestDigest(r.job.Host, id), r.job.sessionKey(), max(0, at.Unix()), copied, olderBy, spent}

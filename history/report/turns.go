@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"time"
 
+	"agent-hud/internal/value"
 	"agent-hud/session"
 )
 
@@ -27,8 +28,8 @@ func turnsOf(s session.Summary) []Turn {
 	turns := []Turn{}
 	for _, t := range s.Turns {
 		turn := Turn{
-			N: t.N, Prompt: nilIfEmpty(t.Prompt), Began: t.Began, Outcome: nilIfEmpty(t.Outcome),
-			Error: nilIfEmpty(t.Error), Reply: nilIfEmpty(t.Reply), Calls: t.Calls, USD: t.USD, Files: t.Files,
+			N: t.N, Prompt: value.NilIfZero(t.Prompt), Began: t.Began, Outcome: value.NilIfZero(t.Outcome),
+			Error: value.NilIfZero(t.Error), Reply: value.NilIfZero(t.Reply), Calls: t.Calls, USD: t.USD, Files: t.Files,
 		}
 		if t.Outcome != session.Running {
 			turn.Seconds = new(int(t.TurnEnded.Sub(t.Began).Round(time.Second).Seconds()))
@@ -36,13 +37,6 @@ func turnsOf(s session.Summary) []Turn {
 		turns = append(turns, turn)
 	}
 	return turns
-}
-
-func nilIfEmpty[T ~string](text T) *T {
-	if text == "" {
-		return nil
-	}
-	return &text
 }
 
 func (r Report) writeTurns(p *page) {

@@ -13,6 +13,7 @@ import (
 	"agent-hud/history/index"
 	"agent-hud/host"
 	"agent-hud/internal/shell"
+	"agent-hud/internal/value"
 	"agent-hud/session"
 	"agent-hud/session/price"
 )
@@ -42,12 +43,12 @@ func (p Past) MarshalJSON() ([]byte, error) {
 		Deleted bool    `json:"deleted"`
 		Resume  *string `json:"resume"`
 	}{
-		p.ID, p.Host, nilIfZero(p.Name), nilIfZero(p.Dir), nilIfZero(p.Project), nilIfZero(p.Branch),
-		utcOrNil(p.Began), utcOrNil(p.Ended), p.Sum, p.Deleted, nilIfZero(p.Resume),
+		p.ID, p.Host, value.NilIfZero(p.Name), value.NilIfZero(p.Dir), value.NilIfZero(p.Project), value.NilIfZero(p.Branch),
+		utcOrNil(p.Began), utcOrNil(p.Ended), p.Sum, p.Deleted, value.NilIfZero(p.Resume),
 	})
 }
 
-func utcOrNil(t time.Time) *time.Time { return nilIfZero(t.UTC()) }
+func utcOrNil(t time.Time) *time.Time { return value.NilIfZero(t.UTC()) }
 
 // marshal leaves & as it is, so that a command can be copied from the JSON.
 func marshal(value any) ([]byte, error) {

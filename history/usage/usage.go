@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"agent-hud/history/index"
+	"agent-hud/internal/value"
 	"agent-hud/session"
 	"agent-hud/session/price"
 )
@@ -77,7 +78,7 @@ func (r Row) MarshalJSON() ([]byte, error) {
 		Key  *string `json:"key"`
 		Name string  `json:"name,omitempty"`
 		Sum
-	}{nilIfZero(r.Key), r.Name, r.Sum})
+	}{value.NilIfZero(r.Key), r.Name, r.Sum})
 }
 
 // Sum is tokens with their price.
@@ -182,12 +183,4 @@ func (g Grouping) key(t index.Tally, day time.Time) string {
 	default:
 		return day.Format(time.DateOnly)
 	}
-}
-
-func nilIfZero[T comparable](value T) *T {
-	var zero T
-	if value == zero {
-		return nil
-	}
-	return &value
 }

@@ -211,7 +211,13 @@ func (r *Rig) cleanUp() {
 	if r.t.Failed() {
 		r.t.Log(r.failureReport())
 	}
-	r.must(errors.Join(r.killProcesses(), os.RemoveAll(r.dir)))
+	// A child that had yet to exec escapes the first round, and may write meanwhile.
+	var err error
+	poll(r.Timeout, func() bool {
+		err = errors.Join(r.killProcesses(), os.RemoveAll(r.dir))
+		return err == nil
+	})
+	r.must(err)
 }
 
 // failureReport collects the screens, processes, status, logs and model requests.

@@ -45,7 +45,7 @@ RELEASE := VERSION='$(VERSION:v%=%)' LINK='$(LINK)' .tools/goreleaser/bin/gorele
 E2E := E2E_BINARY='$(CURDIR)/bin/agent-hud' go test -tags e2e ./e2e
 BENCH = $(E2E) -run '^$$' -bench '^Benchmark($(1))$$' -benchtime $(2) -timeout 20m
 
-.PHONY: build share install dist dist-here picture test race kqueue fuzz lint e2e e2e-neo4j e2e-tools terminals bench bench-graph bench-callers bench-edits clean
+.PHONY: build share install dist dist-here picture test race kqueue fuzz lint e2e e2e-neo4j e2e-tools terminals bench bench-day bench-graph bench-callers bench-edits clean
 
 build:
 	go build -ldflags='$(LINK)' -o bin/ . ./cmd/agent-hud-hook
@@ -122,7 +122,11 @@ bench: build e2e-tools
 	go test ./workspace/snapshot -run '^$$' -bench . -benchtime 11x
 	go test ./hud -run '^$$' -bench Diff
 	go test ./hud -run '^$$' -bench Keys -benchtime 11x
-	$(MAKE) bench-graph
+	$(MAKE) bench-day bench-graph
+
+# A shorter day, with other faults: make bench-day HOURS=4 E2E_SEED=2
+bench-day: build $(CLAUDE)
+	$(call BENCH,Day,$(or $(HOURS),8)x) -v
 
 # Needs rg, and Rust with rust-analyzer.
 bench-graph: bench-callers bench-edits

@@ -92,7 +92,7 @@ func (p *puppet) end() {
 // saboteur does one random harm at a time, to the processes and files of one rig.
 type saboteur struct {
 	*rand.Rand
-	t      *testing.T
+	t      testing.TB
 	r      *rig.Rig
 	frozen []int
 }

@@ -12,7 +12,7 @@ import (
 func (a Account) FillCodex(count, size int) (err error) {
 	for i := range count {
 		r := rollout{Session: a.NewSession(i, a.Start.Add(time.Duration(a.Days)*24*time.Hour/time.Duration(count)*time.Duration(i)))}
-		r.Model = "gpt-5.5"
+		r.Model, r.Step = "gpt-5.5", time.Second
 		err = errors.Join(err, r.write(a.Dir, size/count*(1+i%7*3)/10))
 	}
 	return err
@@ -38,18 +38,22 @@ func (r *rollout) write(home string, size int) error {
 		return err
 	}
 	_, err = titles.WriteString(title)
-	r.line("session_meta", `{"session_id":%[1]q,"id":%[1]q,"timestamp":%q,"cwd":%q,"originator":"codex-tui","cli_version":"0.177.4","source":"cli",`+
-		`"model_provider":"openai","base_instructions":{"text":%s},"history_mode":"paginated","git":{"branch":"main"}}`, r.ID, r.timestamp(), r.Dir, quote(r.prose(20_000)))
-	r.line("world_state", `{"full":true,"state":{"instructions":%s}}`, quote(r.prose(20_000)))
+	r.header()
 	for r.out.Len() < size {
 		r.turn()
 	}
 	return errors.Join(err, titles.Close(), os.WriteFile(filepath.Join(dir, name), r.out.Bytes(), 0o600))
 }
 
+func (r *rollout) header() {
+	r.line("session_meta", `{"session_id":%[1]q,"id":%[1]q,"timestamp":%q,"cwd":%q,"originator":"codex-tui","cli_version":"0.177.4","source":"cli",`+
+		`"model_provider":"openai","base_instructions":{"text":%s},"history_mode":"paginated","git":{"branch":"main"}}`, r.ID, r.timestamp(), r.Dir, quote(r.prose(20_000)))
+	r.line("world_state", `{"full":true,"state":{"instructions":%s}}`, quote(r.prose(20_000)))
+}
+
 func (r *rollout) line(kind, payload string, args ...any) {
 	fmt.Fprintf(&r.out, `{"timestamp":%q,"ordinal":%d,"type":%q,"payload":%s}`+"\n", r.timestamp(), r.ordinal, kind, fmt.Sprintf(payload, args...))
-	r.ordinal, r.At = r.ordinal+1, r.At.Add(time.Second)
+	r.ordinal, r.At = r.ordinal+1, r.At.Add(r.Step)
 }
 
 func (r *rollout) item(members string, args ...any) {
@@ -97,7 +101,7 @@ func (r *rollout) request(calls func()) {
 	}
 	r.line("token_usage_record", `{"thread_id":%[1]q,"turn_id":%[2]q,"session_id":%[1]q,"root_turn_id":%[2]q,"response_id":"resp_%[3]x","model":%[4]q,`+
 		`"usage":%[5]s,"turn_token_usage":%[6]s,"thread_token_usage":%[6]s}`, r.ID, r.prompt, r.random.Uint64(), r.Model, usage(last), usage(r.total))
-	r.At = r.At.Add(-time.Second) // ccusage goes by the second record, which midnight must not part from the first.
+	r.At = r.At.Add(-r.Step) // ccusage goes by the second record, which midnight must not part from the first.
 	at := r.At
 	calls()
 	r.At = at

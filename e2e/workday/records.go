@@ -69,7 +69,7 @@ func (s *Session) nextRecord() (parent string) {
 	return parent
 }
 
-func (s *Session) timestamp() string { return s.At.UTC().Format("2006-01-02T15:04:05.000Z") }
+func (s *Session) timestamp() string { return s.At.UTC().Format(timeLayout) }
 
 func (s *Session) uuid() string {
 	hex := fmt.Sprintf("%016x%016x", s.random.Uint64(), s.random.Uint64())

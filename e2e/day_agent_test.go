@@ -22,6 +22,9 @@ type standIn struct {
 	*rand.Rand
 	day  *day
 	host string
+	dir  string // its repository
+	// inTmux is unset if its hooks are not told of the terminal. It then has no pane, and others read its session.
+	inTmux bool
 	// steady is set if it never exits and its pane is never killed, so that a leak has all day to show.
 	steady bool
 
@@ -35,21 +38,24 @@ func (a *standIn) launch() {
 	r := a.day.r
 	a.terminal = r.Terminal()
 	pid := a.terminal.PID()
-	a.env = []string{a.terminal.Format("TMUX=#{socket_path},#{pid},0"), "TMUX_PANE=" + a.terminal.ID}
+	a.env = []string{"TMUX=", "TMUX_PANE="}
+	if a.inTmux {
+		a.env = []string{a.terminal.Format("TMUX=#{socket_path},#{pid},0"), "TMUX_PANE=" + a.terminal.ID}
+	}
 	switch a.host {
 	case "claude":
-		a.env = (&rig.Claude{Pane: a.terminal, PID: pid}).HookEnv()
+		a.env = append(a.env, fmt.Sprint("CLAUDE_PID=", pid), "CLAUDE_PROJECT_DIR="+a.dir, "CLAUDE_CODE_ENTRYPOINT=cli", "CLAUDE_CODE_SESSION_ATTENDED=1")
 	case "codex", "gemini":
 		a.env = append(a.env, fmt.Sprintf("AGENT_HUD_%s_PID=%d", strings.ToUpper(a.host), pid))
 	default:
 		pipe := filepath.Join(r.Temp, fmt.Sprint("events-", pid))
 		a.day.must(syscall.Mkfifo(pipe, 0o600))
-		a.terminal.Run(fmt.Sprintf("%s hook %s <%s >/dev/null", a.day.hook, a.host, pipe))
+		a.terminal.Run(fmt.Sprintf("%s %s hook %s <%s >/dev/null", strings.Join(a.env, " "), a.day.hook, a.host, pipe))
 		var err error
 		a.stream, err = os.OpenFile(pipe, os.O_WRONLY, 0)
 		a.day.must(err)
 		if a.host == "opencode" {
-			a.day.must(a.tell(fmt.Sprintf(`{"type":"hello","directory":%q,"attended":true,"servers":[]}`+"\n", r.Workspace)))
+			a.day.must(a.tell(fmt.Sprintf(`{"type":"hello","directory":%q,"attended":true,"servers":[]}`+"\n", a.dir)))
 		}
 	}
 }
@@ -64,7 +70,7 @@ func (a *standIn) exit() {
 }
 
 func (a *standIn) startSession() {
-	a.session = workday.NewLive(a.host, a.day.r.Home, a.day.r.Workspace, a.Uint64())
+	a.session = workday.NewLive(a.host, a.day.r.Home, a.dir, a.Uint64())
 	a.day.sessions = append(a.day.sessions, a.session)
 	a.day.must(a.play(a.session.Open()))
 }
@@ -97,7 +103,7 @@ func (a *standIn) workHour() error {
 	for turn := range dayTurnsPerHour {
 		time.Sleep(time.Until(began.Add(time.Duration(turn) * turnTime)))
 		steps := a.session.Turn()
-		path, content := a.day.r.Path(fmt.Sprintf("part%d.py", a.IntN(40))), fmt.Appendf(nil, "def made_%d():\n    pass\n", a.Uint32())
+		path, content := filepath.Join(a.dir, fmt.Sprintf("part%d.py", a.IntN(40))), fmt.Appendf(nil, "def made_%d():\n    pass\n", a.Uint32())
 		if err := errors.Join(a.play(steps[:len(steps)/2]), os.WriteFile(path, content, 0o600), a.play(steps[len(steps)/2:])); err != nil {
 			return err
 		}
@@ -144,7 +150,7 @@ func (a *standIn) tell(payload string) error {
 	}
 	var stderr strings.Builder
 	cmd := a.day.r.Command(a.day.hook, "hook", a.host)
-	cmd.Env, cmd.Stdin, cmd.Stderr = slices.Concat(cmd.Env, a.env), strings.NewReader(payload), &stderr
+	cmd.Dir, cmd.Env, cmd.Stdin, cmd.Stderr = a.dir, slices.Concat(cmd.Env, a.env), strings.NewReader(payload), &stderr
 	if err := cmd.Start(); err != nil {
 		return err
 	}

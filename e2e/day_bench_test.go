@@ -26,6 +26,8 @@ import (
 
 const (
 	dayAgents       = 20
+	dayPanes        = 10
+	dayRepositories = 7
 	dayTurnsPerHour = 13
 	dayHour         = 15 * time.Second // or longer, if the machine cannot keep up
 	dayStep         = 5 * time.Millisecond
@@ -36,13 +38,14 @@ const (
 
 // day is one machine with its agents, and all that they have done.
 type day struct {
-	b           *testing.B
-	r           *rig.Rig
-	hook        string // the installed hook program
-	saboteur    *saboteur
-	agents      []*standIn
-	sessions    []*workday.Live
-	steadyPanes []int
+	b            *testing.B
+	r            *rig.Rig
+	hook         string // the installed hook program
+	saboteur     *saboteur
+	repositories []string
+	agents       []*standIn
+	sessions     []*workday.Live
+	steadyPanes  []int
 
 	mu     sync.Mutex
 	counts map[string]int
@@ -85,8 +88,15 @@ func newDay(b *testing.B, seed uint64) *day {
 		b: b, r: r, hook: filepath.Join(r.State, "bin/agent-hud-hook"), counts: map[string]int{},
 		saboteur: &saboteur{Rand: rand.New(rand.NewPCG(seed, dayAgents)), t: b, r: r},
 	}
+	for i := range dayRepositories {
+		d.repositories = append(d.repositories, filepath.Join(r.Home, fmt.Sprint("project", i)))
+		r.Run("git", "clone", "-q", r.Workspace, d.repositories[i])
+	}
 	for i := range dayAgents {
-		a := &standIn{Rand: rand.New(rand.NewPCG(seed, uint64(i))), day: d, host: workday.Hosts[i%len(workday.Hosts)], steady: i < len(workday.Hosts)}
+		a := &standIn{
+			Rand: rand.New(rand.NewPCG(seed, uint64(i))), day: d, host: workday.Hosts[i%len(workday.Hosts)],
+			dir: d.repositories[i%dayRepositories], inTmux: i < dayPanes, steady: i < len(workday.Hosts),
+		}
 		d.agents = append(d.agents, a)
 		a.launch()
 		a.startSession()
@@ -110,7 +120,10 @@ func (d *day) playHour(hour int) {
 		spared = slices.Concat(spared, d.pids(isMonitor))
 	}
 	if hour > 0 {
-		d.r.Commit()
+		for _, dir := range d.repositories {
+			d.r.Run("git", "-C", dir, "add", "-A")
+			d.r.Run("git", "-C", dir, "commit", "-q", "-m", "Work")
+		}
 		for _, a := range d.agents {
 			a.changeSession()
 		}

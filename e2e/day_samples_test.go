@@ -83,7 +83,7 @@ func (d *day) wantLevel(noon, evening daySample) {
 		atMost(name+", descriptors each", float64(after.descriptors)/float64(after.processes), float64(before.descriptors)/float64(before.processes)*1.1+5)
 	}
 	streams := len(slices.DeleteFunc(slices.Clone(d.agents), func(a *standIn) bool { return a.stream == nil }))
-	atMost("processes", float64(evening.all.processes), float64(len(d.agents)+streams+1))
+	atMost("processes", float64(evening.all.processes), float64(dayPanes+streams+1))
 	atMost("KiB of sessions for each turn", evening.sessionKiB/float64(evening.turns), noon.sessionKiB/float64(noon.turns)*1.2)
 	atMost("KiB of other state", evening.otherKiB, noon.otherKiB*1.2+32)
 }

@@ -26,7 +26,7 @@ import (
 
 const (
 	dayAgents       = 20
-	dayPanes        = 10
+	dayPanes        = 7 // They take most of the CPU.
 	dayRepositories = 7
 	dayTurnsPerHour = 13
 	dayHour         = 15 * time.Second // or longer, if the machine cannot keep up
@@ -72,6 +72,9 @@ func BenchmarkDay(b *testing.B) {
 	}
 	d.r.Eventually("every process to end", func() bool { return len(d.r.Processes()) == 0 })
 	d.wantRightFigures()
+	if stores, _ := filepath.Glob(filepath.Join(d.r.State, "sessions/*/changes")); len(stores) < len(d.sessions)/2 {
+		b.Errorf("only %d of %d sessions have snapshots", len(stores), len(d.sessions))
+	}
 	if log, err := os.ReadFile(filepath.Join(d.r.State, "errors.log")); err == nil {
 		b.Logf("errors.log ends:\n%s", log[max(0, len(log)-2000):])
 	}

@@ -7,6 +7,8 @@ import (
 	"sync"
 	"testing"
 
+	"agent-hud/internal/proc"
+
 	"github.com/creack/pty"
 )
 
@@ -45,6 +47,9 @@ func StartTTY(t *testing.T, width int, env, command []string) (*TTY, error) {
 		<-tty.exited
 		_ = file.Close()
 	})
+	// Start returns a moment before the kernel can tell a process's variables.
+	process, _ := proc.Of(tty.PID)
+	eventually(func() bool { return tty.Exited() || process.Getenv()("PATH") != "" })
 	return tty, nil
 }
 

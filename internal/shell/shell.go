@@ -8,7 +8,7 @@ import (
 )
 
 // Join quotes each word so that sh passes it on unchanged. Plain words stay bare. Agents store these lines, and
-// Codex asks for a new review when one changes, so the style of quoting must stay as it is.
+// one asks for a new review when they change, so the style of quoting must stay as it is.
 func Join(words ...string) string {
 	quoted := make([]string, len(words))
 	for i, word := range words {

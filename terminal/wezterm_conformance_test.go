@@ -52,8 +52,7 @@ func newWezTerm(t *testing.T) *terminaltest.Model {
 		if err != nil {
 			return "", err
 		}
-		switch name {
-		case "cli split-pane":
+		if name == "cli split-pane" {
 			cells, _ := strconv.Atoi(options["--cells"])
 			if pane, err = m.Split(pane, options["--left"] != "", cells, command); err != nil {
 				return "", err

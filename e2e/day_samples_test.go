@@ -7,6 +7,7 @@ import (
 	"os"
 	"slices"
 	"strings"
+	"time"
 
 	"agent-hud/e2e/rig"
 )
@@ -36,10 +37,10 @@ func (d *day) sample() (s daySample) {
 		ours = slices.DeleteFunc(d.r.Processes(), func(p rig.Process) bool { return p.Args[0] == "bash" || strings.Contains(p.Args[0], "tmux") })
 		return !slices.ContainsFunc(ours, func(p rig.Process) bool { return !isPane(p) && !isMonitor(p) && !slices.Contains(p.Args, "hook") })
 	})
-	for _, p := range ours {
-		descriptors, _ := os.ReadDir(fmt.Sprintf("/proc/%d/fd", p.PID))
+	descriptors := fewestDescriptors(ours)
+	for i, p := range ours {
 		rss := d.r.MemoryMiB(p.PID, "VmRSS")
-		add := func(u *use) { *u = use{u.processes + 1, u.descriptors + len(descriptors), u.rssMiB + rss} }
+		add := func(u *use) { *u = use{u.processes + 1, u.descriptors + descriptors[i], u.rssMiB + rss} }
 		if add(&s.all); isMonitor(p) {
 			add(&s.monitor)
 		} else if slices.Contains(d.steadyPanes, p.PID) {
@@ -63,6 +64,20 @@ func (d *day) sample() (s daySample) {
 	d.b.Logf("%4d turns, %d sessions | all %v | steady panes %v | monitor %v | state %.0f + %.0f KiB",
 		s.turns, len(d.sessions), s.all, s.steadyPanes, s.monitor, s.sessionKiB, s.otherKiB)
 	return s
+}
+
+// fewestDescriptors watches each process for a second, since it may be in the middle of running git.
+func fewestDescriptors(processes []rig.Process) []int {
+	fewest := make([]int, len(processes))
+	for look := range 10 {
+		for i, p := range processes {
+			if open, _ := os.ReadDir(fmt.Sprintf("/proc/%d/fd", p.PID)); look == 0 || len(open) < fewest[i] {
+				fewest[i] = len(open)
+			}
+		}
+		time.Sleep(100 * time.Millisecond)
+	}
+	return fewest
 }
 
 // wantLevel compares the evening with noon. Sessions are kept for two weeks, so their files may grow, but only as the turns do.

@@ -15,8 +15,9 @@ const (
 )
 
 // DetachIfHung starts command in the background and exits, if the last hook timed out. It needs DefineLimit.
+// The command's output cannot be written to, so that it does not take a card for delivered that no agent read.
 func DetachIfHung(command string) string {
 	// It looks twice, since another hook may end between the reading and the test.
 	return `hud_hung() { read -r hud_pid <"$hud_mark" && ! kill -0 "$hud_pid"; }; if hud_hung && hud_hung; then hud_input=$(cat); ` +
-		`{ printf %s "$hud_input" | ` + command + ` & hud_pid=$!; hud_limit $hud_pid & wait $hud_pid && ` + MarkDone + `} >/dev/null & exit 0; fi; `
+		`{ printf %s "$hud_input" | ` + command + ` & hud_pid=$!; hud_limit $hud_pid & wait $hud_pid && ` + MarkDone + `} 1</dev/null & exit 0; fi; `
 }

@@ -41,9 +41,9 @@ func TestAfterATimeoutHooksDoNotWaitUntilOneSucceeds(t *testing.T) {
 	}
 
 	wantReply("after a timeout", "false", "")
-	wantReply("after a failure in the background", "tee got", "")
+	wantReply("after a failure in the background", "{ cat >got; echo card 2>/dev/null || echo , refused >>got; }", "")
 	for mark := running; mark[0] != '0'; time.Sleep(time.Millisecond) {
 		mark, _ = os.ReadFile(filepath.Join(dir, "mark"))
 	}
-	wantReply("after a success in the background", "cat got", "payload")
+	wantReply("after a success in the background", "cat got", "payload, refused\n")
 }

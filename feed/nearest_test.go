@@ -46,6 +46,7 @@ func TestTheNearestOfTwoAgentsIsPicked(t *testing.T) {
 	enterNew("new-window")
 	equal(t, "in another window", picked(), "s2")
 
+	registry.Unregister(first.Process)
 	first.Process = must(proc.Self()).Parent()
 	check(t, registry.Register(first))
 	equal(t, "run by it", picked(), "s1")

@@ -39,7 +39,7 @@ func TestEachWayOfInstallingWorksFromAnEmptyHome(t *testing.T) {
 			parts := strings.Fields(r.Run("sh", slices.Concat([]string{"-c", script, prefix, rig.Source(""), runtime.GOARCH}, strings.Fields(string(caches)))...))
 			r.Unlink("agent-hud")
 			r.Link("agent-hud", filepath.Join(prefix, parts[0]))
-			wantText(t, r.Read(filepath.Join(prefix, parts[1], "man/man1/agent-hud-doctor.1")), "name any fix")
+			wantText(t, r.Read(filepath.Join(prefix, parts[1], "man/man1/agent-hud-doctor.1")), "say how to fix")
 			wantText(t, r.Run("bash", "-c", `. "$0" && complete -p agent-hud`, filepath.Join(prefix, parts[1], "bash-completion/completions/agent-hud")), "agent-hud")
 			lackText(t, r.Run("agent-hud", "--version"), "devel")
 			wantText(t, r.Run("find", prefix, "-name", "LICENSE.*", "-exec", "cat", "{}", "+"), "Zachary Rice", "pi-ai")

@@ -6,9 +6,11 @@ import (
 	"fmt"
 	"net/url"
 	"os"
+	"path/filepath"
 	"time"
 
 	"github.com/ncruces/go-sqlite3"
+	"github.com/ncruces/go-sqlite3/vfs"
 
 	"agent-hud/internal/sqlite"
 )
@@ -17,7 +19,10 @@ import (
 // with a write-ahead log, readers and writers do not wait for each other.
 const busyTimeout = 500 * time.Millisecond
 
-func init() { sqlite.Engine = view } //nolint:gochecknoinits // One assignment, as in a database driver.
+func init() { //nolint:gochecknoinits // Two registrations, as in a database driver.
+	sqlite.Engine = view
+	vfs.Register(unlockedVFS, unlocked{vfs.Find("")})
+}
 
 func view(path string, read func(sqlite.DB) error) (err error) {
 	defer func() {
@@ -35,12 +40,21 @@ func view(path string, read func(sqlite.DB) error) (err error) {
 	} else if !info.Mode().IsRegular() {
 		return errors.New("not a regular file")
 	}
-	conn, err := sqlite3.OpenFlags((&url.URL{Scheme: "file", Path: path}).String(), sqlite3.OPEN_READONLY|sqlite3.OPEN_URI)
+	if path, err = filepath.EvalSymlinks(path); err != nil { // The log is beside the file itself.
+		return err
+	}
+	address, begin := url.URL{Scheme: "file", Path: path}, "BEGIN"
+	if !inUse(path) {
+		// In this mode the log's index is in our own memory.
+		address.RawQuery, begin = "vfs="+unlockedVFS, "PRAGMA locking_mode=EXCLUSIVE; PRAGMA temp_store=MEMORY; BEGIN"
+	}
+	conn, err := sqlite3.OpenFlags(address.String(), sqlite3.OPEN_READONLY|sqlite3.OPEN_URI)
 	if err != nil {
 		return err
 	}
 	defer conn.Close()
-	if err := errors.Join(conn.BusyTimeout(busyTimeout), conn.Exec("BEGIN")); err != nil {
+	_, err = conn.Config(sqlite3.DBCONFIG_NO_CKPT_ON_CLOSE, true)
+	if err := errors.Join(err, conn.BusyTimeout(busyTimeout), conn.Exec(begin)); err != nil {
 		return err
 	}
 	db := database{conn, map[string]*sqlite3.Stmt{}}

@@ -14,6 +14,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/tidwall/gjson"
 
@@ -86,9 +87,24 @@ func (c realCmux) Panes() (panes []terminaltest.Pane) {
 	return panes
 }
 
+// Leave may go round the screens again, since a busy client can keep its size for a terminal that it has left.
 func (c realCmux) Leave() {
+	shown := func() string {
+		return c.run("client", "list").Get(`#(client_kind=="tui").sizes.#(cols>0)#.terminal_id`).Raw
+	}
+	agent := c.run("terminal", "list").Get("#(running==true).id").Str
 	c.client.Type("\x02c")
 	terminaltest.Await(c.t, "a second screen", func() bool { return c.run("screen", "list").Get("#").Int() == 2 })
+	pressed := time.Now()
+	terminaltest.Await(c.t, "the client to leave", func() bool {
+		if now := shown(); now != "" && !strings.Contains(now, agent) {
+			return true
+		} else if time.Since(pressed) > 3*time.Second {
+			c.client.Type("\x02n")
+			pressed = time.Now()
+		}
+		return false
+	})
 }
 
 func (c realCmux) Notices() string { return c.run("notification", "list").Get("0.body").Str }

@@ -221,15 +221,15 @@ func TestPiPaneFollowsEveryReplacement(t *testing.T) {
 		hud.Shows("idle", "interrupted", "1 failed")
 
 		pi.Enter("/new")
-		hud.Lacks("notes.md")
+		hud.Lacks("1 failed")
 		pi.Enter("/resume")
 		pi.Shows("first")
 		pi.Press("Enter")
-		hud.Shows("notes.md")
+		hud.Shows("4 calls, 1 failed")
 		pi.Enter("/fork")
 		pi.Shows("Fork")
 		pi.Press("Enter")
-		hud.Lacks("notes.md")
+		hud.Lacks("4 calls")
 		pi.Shows("Forked to new session")
 		pi.Press("C-u") // It puts the prompt back into the box.
 		pi.Ask("forked", rig.PiShell("echo in the fork"))

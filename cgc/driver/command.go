@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"agent-hud/cgc"
+	"agent-hud/internal/regular"
 )
 
 // Do runs a command and returns what it printed.
@@ -30,7 +31,7 @@ func (r Runner) Do(ctx context.Context, command cgc.CLICommand) (cgc.Answer, err
 // that has none yet.
 func (r Runner) Prepare(ctx context.Context) error {
 	ignoreFile := filepath.Join(r.Root, ".cgcignore")
-	if _, err := os.Readlink(ignoreFile); err == nil && !exists(ignoreFile) {
+	if _, err := os.Readlink(ignoreFile); err == nil && !regular.Exists(ignoreFile) {
 		return cgc.ErrDanglingIgnoreFile
 	}
 	if r.Context == "" || !r.Untouched() {

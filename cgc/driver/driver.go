@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"agent-hud/internal/regular"
 	"agent-hud/internal/store"
 )
 
@@ -43,7 +44,7 @@ func (r Runner) interpreter() string {
 		return words[0]
 	}
 	// A long or spaced path, and a version manager's shim, start through a shell.
-	if beside := filepath.Join(filepath.Dir(program), "python3"); exists(beside) {
+	if beside := filepath.Join(filepath.Dir(program), "python3"); regular.Exists(beside) {
 		return beside
 	}
 	return ""
@@ -64,9 +65,4 @@ func Extract() string {
 		store.Log("keeper", store.WriteFile(filepath.Join(dir, name), source))
 	}
 	return dir
-}
-
-func exists(path string) bool {
-	_, err := os.Stat(path)
-	return err == nil
 }

@@ -14,6 +14,7 @@ import (
 
 	"agent-hud/cgc"
 	"agent-hud/cgc/project"
+	"agent-hud/internal/regular"
 
 	"github.com/sourcegraph/jsonrpc2"
 	"github.com/tidwall/gjson"
@@ -223,7 +224,7 @@ func (s *Server) Incremental() bool {
 func (s *Server) Alive() bool {
 	db := s.runner.Database
 	// A refresh may reopen Kuzu, which drops the lock for a moment.
-	mayReopen := db.Exclusive() && s.writing.Load() && exists(db.Actual().Path)
+	mayReopen := db.Exclusive() && s.writing.Load() && regular.Exists(db.Actual().Path)
 	return !s.disconnected() && (!s.wasOpen || mayReopen || db.Use() != project.Use{})
 }
 

@@ -7,6 +7,8 @@ import (
 	"path/filepath"
 	"time"
 
+	"agent-hud/internal/regular"
+
 	"golang.org/x/sys/unix"
 )
 
@@ -50,7 +52,7 @@ func (d Database) Exclusive() bool { return d.Actual().locking() }
 // Missing reports an embedded database of which there is no trace.
 func (d Database) Missing() bool {
 	d = d.Actual()
-	return d.Embedded() && !exists(d.Path) && (d.locking() || !exists(d.socket()))
+	return d.Embedded() && !regular.Exists(d.Path) && (d.locking() || !regular.Exists(d.socket()))
 }
 
 func (d Database) locking() bool { return d.Backend == kuzu || d.Backend == ladybug }
@@ -62,11 +64,11 @@ func (d Database) Actual() Database {
 	if d.Backend == FalkorLite && holds(d.Path, 0, "KUZU") {
 		return Database{kuzu, d.Path}
 	}
-	if d.Backend != FalkorLite || exists(d.Path) || exists(d.socket()) {
+	if d.Backend != FalkorLite || regular.Exists(d.Path) || regular.Exists(d.socket()) {
 		return d
 	}
 	for _, backend := range []string{kuzu, ladybug} {
-		if beside := filepath.Join(filepath.Dir(d.Path), backend); exists(beside) {
+		if beside := filepath.Join(filepath.Dir(d.Path), backend); regular.Exists(beside) {
 			return Database{backend, beside}
 		}
 	}
@@ -103,7 +105,7 @@ func (d Database) Use() Use {
 // Revision changes whenever the database is written. It is empty when files
 // cannot tell: for a server, and for a database that does not exist.
 func (d Database) Revision() string {
-	if d = d.Actual(); !d.Embedded() || !exists(d.Path) {
+	if d = d.Actual(); !d.Embedded() || !regular.Exists(d.Path) {
 		return ""
 	}
 	return revision(d.Path) + revision(d.Path+".wal")
@@ -133,9 +135,4 @@ func holds(path string, offset int64, magic string) bool {
 	found := make([]byte, len(magic))
 	n, _ := file.ReadAt(found, offset)
 	return string(found[:n]) == magic
-}
-
-func exists(path string) bool {
-	_, err := os.Stat(path)
-	return err == nil
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"agent-hud/cgc"
+	"agent-hud/internal/regular"
 
 	"github.com/bmatcuk/doublestar/v4"
 )
@@ -90,7 +91,7 @@ func (s Setup) ignores() (ignores, error) {
 	ownFile := filepath.Join(s.Root, ".cgcignore")
 	for _, path := range []string{filepath.Join(s.Root, ".gitignore"), ownFile, s.IgnoreFile} {
 		text, err := readText(path, ignoreFileLimit)
-		if path == ownFile && !exists(path) {
+		if path == ownFile && !regular.Exists(path) {
 			text = builtinIgnores // cgc will write them there.
 		}
 		if err = cmp.Or(s.refused, err); err != nil {

@@ -107,7 +107,7 @@ func isWorktree(dir string) bool {
 	if !filepath.IsAbs(gitDir) {
 		gitDir = filepath.Join(dir, gitDir)
 	}
-	return text != "" && exists(filepath.Join(gitDir, "commondir"))
+	return text != "" && regular.Exists(filepath.Join(gitDir, "commondir"))
 }
 
 func (w *walk) file(dir *os.File, name, path string) {

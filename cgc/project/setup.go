@@ -12,6 +12,7 @@ import (
 
 	"agent-hud/cgc"
 	"agent-hud/cgc/client"
+	"agent-hud/internal/regular"
 	"agent-hud/workspace"
 )
 
@@ -102,7 +103,7 @@ func (s Setup) Untouched() bool {
 	if s.perRepo && s.Database.Embedded() {
 		return s.Database.Missing() // A repository can bring the directory with it.
 	}
-	return s.OwnDir != "" && !exists(s.OwnDir)
+	return s.OwnDir != "" && !regular.Exists(s.OwnDir)
 }
 
 // hasLink reports a link by which a repository would have its database written elsewhere.

@@ -10,6 +10,7 @@ import (
 	"agent-hud/host"
 	"agent-hud/internal/proc"
 	"agent-hud/internal/registry"
+	"agent-hud/internal/regular"
 	"agent-hud/terminal"
 )
 
@@ -60,7 +61,7 @@ func (p *payload) identify() (registry.Record, error) {
 		listedDir, rec.Spare = file.Get("cwd").Str, file.Get("spare").Bool() && p.Trigger != host.Prompt
 	}
 	rec.Dir = p.sessionDir(listedDir)
-	if !exists(rec.Transcript) {
+	if !regular.Exists(rec.Transcript) {
 		rec.Origin = p.forkOrigin(rec.Process.Args())
 	}
 	return rec, err

@@ -8,6 +8,7 @@ import (
 
 	"agent-hud/host"
 	"agent-hud/internal/registry"
+	"agent-hud/internal/regular"
 )
 
 // Locate implements host.AgentTracker. Neither /cd nor sending a session to the background fires a hook for it.
@@ -19,7 +20,7 @@ func (Host) Locate(rec registry.Record) (host.Location, bool) {
 	at := host.LocationOf(rec)
 	at.Spare, at.ContinuedIn = file.Get("spare").Bool(), file.Get("parkedJobId").Str
 	// /cd takes the transcript along, which a cd in the agent's shell does not.
-	if cwd := file.Get("cwd").Str; filepath.IsAbs(cwd) && (cwd != rec.Dir || rec.Found) && !exists(rec.Transcript) {
+	if cwd := file.Get("cwd").Str; filepath.IsAbs(cwd) && (cwd != rec.Dir || rec.Found) && !regular.Exists(rec.Transcript) {
 		if path := findTranscript(rec.Env, cwd, rec.ID); path != "" {
 			at.Dir, at.Transcript = cwd, path
 		} else if rec.Found {
@@ -66,20 +67,15 @@ func transcriptPath(env map[string]string, dir, id string) string {
 // findTranscript looks in dir's folder, and then in every other. It returns "" if there is none.
 func findTranscript(env map[string]string, dir, id string) string {
 	expected := transcriptPath(env, dir, id)
-	if exists(expected) {
+	if regular.Exists(expected) {
 		return expected
 	}
 	projects := filepath.Dir(filepath.Dir(expected))
 	folders, _ := os.ReadDir(projects)
 	for _, folder := range folders {
-		if path := filepath.Join(projects, folder.Name(), id+".jsonl"); exists(path) {
+		if path := filepath.Join(projects, folder.Name(), id+".jsonl"); regular.Exists(path) {
 			return path
 		}
 	}
 	return ""
-}
-
-func exists(path string) bool {
-	_, err := os.Stat(path)
-	return err == nil
 }

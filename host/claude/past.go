@@ -11,6 +11,7 @@ import (
 
 	"agent-hud/host"
 	"agent-hud/internal/registry"
+	"agent-hud/internal/regular"
 )
 
 // Accounts implements host.Historian. Some versions kept their files in ~/.config/claude.
@@ -19,7 +20,7 @@ func (Host) Accounts(env map[string]string) (accounts []host.Account) {
 	if env == nil {
 		home := filepath.Join("/", os.Getenv("HOME"))
 		named := configDir(environment())
-		if dirs = []string{named}; !exists(named) {
+		if dirs = []string{named}; !regular.Exists(named) {
 			dirs = strings.Split(strings.ReplaceAll(named, ", ", ","), ",") // as people list their accounts for ccusage
 		}
 		dirs = append(dirs, usualConfigDir(), filepath.Join(cmp.Or(os.Getenv("XDG_CONFIG_HOME"), filepath.Join(home, ".config")), "claude"))

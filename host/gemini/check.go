@@ -10,6 +10,7 @@ import (
 	"agent-hud/host"
 	"agent-hud/internal/binary"
 	"agent-hud/internal/config"
+	"agent-hud/internal/regular"
 	"agent-hud/internal/shell"
 )
 
@@ -29,12 +30,12 @@ func (Host) Upgrade() error {
 
 // Check implements host.Installer.
 func (Host) Check() host.Installation {
-	in := host.Installation{Kind: "extension", Required: true, Installed: exists(extensionDir())}
+	in := host.Installation{Kind: "extension", Required: true, Installed: regular.Exists(extensionDir())}
 	fault := func(cause, fix string) { in.Problems = append(in.Problems, host.Problem{Cause: cause, Fix: fix}) }
 	env := environment()
 	switch files := readSettings(env, "."); {
 	case !in.Installed:
-	case !installedForUs() || !exists(filepath.Join(extensionDir(), manifestPath)):
+	case !installedForUs() || !regular.Exists(filepath.Join(extensionDir(), manifestPath)):
 		fault("the extension is damaged, or belongs to another state directory", "agent-hud install gemini")
 	case disabledIn(env, extensionName, "."):
 		fault("the extension is turned off", "gemini extensions enable "+extensionName)
@@ -42,7 +43,7 @@ func (Host) Check() host.Installation {
 		fault("its settings turn off every hook", "take hooksConfig.enabled out of settings.json")
 	case files.lists("hooksConfig.disabled", extensionName):
 		fault("our hooks are turned off", "/hooks enable "+extensionName+" in gemini")
-	case exists(binary.Path()) && binary.HookMissing():
+	case regular.Exists(binary.Path()) && binary.HookMissing():
 		fault("the program that the extension calls is missing", "agent-hud install gemini")
 	case client.Installed() && hasOtherRequestHook(env, "."):
 		fault("the routing card is not sent, since that could undo another "+requestEvent+" hook", "remove that hook, if you can do without it")

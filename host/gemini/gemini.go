@@ -3,7 +3,6 @@ package gemini
 
 import (
 	"cmp"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -57,9 +56,4 @@ func headless(args []string) bool {
 		flag, _, _ := strings.Cut(arg, "=")
 		return slices.Contains(flags, flag)
 	})
-}
-
-func exists(path string) bool {
-	_, err := os.Stat(path)
-	return err == nil
 }

@@ -7,6 +7,7 @@ import (
 
 	"agent-hud/host"
 	"agent-hud/internal/registry"
+	"agent-hud/internal/regular"
 	"agent-hud/session/price"
 )
 
@@ -43,7 +44,7 @@ func (h Host) PastSessions(account host.Account) (sessions []host.PastSession, e
 // sessionIn is "" for a file that is no session's, and for an older version's that a resume has since converted.
 func sessionIn(path string) string {
 	kind := filepath.Ext(path)
-	if !strings.HasPrefix(filepath.Base(path), "session-") || kind != ".jsonl" && (kind != ".json" || exists(path+"l")) {
+	if !strings.HasPrefix(filepath.Base(path), "session-") || kind != ".jsonl" && (kind != ".json" || regular.Exists(path+"l")) {
 		return ""
 	}
 	return sessionID(path)

@@ -8,6 +8,7 @@ import (
 
 	"agent-hud/host"
 	"agent-hud/internal/config"
+	"agent-hud/internal/regular"
 	"agent-hud/internal/store"
 )
 
@@ -28,8 +29,8 @@ func (Host) Upgrade() error {
 
 // Check implements host.Installer.
 func (Host) Check() host.Installation {
-	in := host.Installation{Kind: "extension", Installed: exists(installedDir())}
-	if in.Installed && (!host.ScriptsCallUs(installedDir()) || !exists(filepath.Join(installedDir(), "index.ts"))) {
+	in := host.Installation{Kind: "extension", Installed: regular.Exists(installedDir())}
+	if in.Installed && (!host.ScriptsCallUs(installedDir()) || !regular.Exists(filepath.Join(installedDir(), "index.ts"))) {
 		in.Problems = []host.Problem{{Cause: "the extension is damaged, or belongs to another state directory", Fix: "agent-hud install pi"}}
 	}
 	return in

@@ -20,6 +20,7 @@ import (
 	"agent-hud/host"
 	"agent-hud/internal/proc"
 	"agent-hud/internal/registry"
+	"agent-hud/internal/regular"
 	"agent-hud/internal/store"
 	"agent-hud/session"
 	"agent-hud/terminal"
@@ -131,7 +132,7 @@ func (c *connection) newSession(start host.Fields) *liveSession {
 func (s *liveSession) decode(kind string, line host.Fields, m *host.Message) {
 	switch kind {
 	case "session_start":
-		if m.Trigger = host.Start; exists(s.rec.Transcript) {
+		if m.Trigger = host.Start; regular.Exists(s.rec.Transcript) {
 			m.Trigger = host.Resume
 		}
 		s.emit(session.Event{Kind: session.Started, Effort: line.Text("level")})

@@ -4,7 +4,6 @@ package pi
 import (
 	"cmp"
 	"maps"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -83,9 +82,4 @@ func (h Host) MCPServers(rec registry.Record) []host.Server {
 		}
 	}
 	return slices.SortedFunc(maps.Values(servers), host.Server.Compare)
-}
-
-func exists(path string) bool {
-	_, err := os.Stat(path)
-	return err == nil
 }

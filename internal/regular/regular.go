@@ -72,3 +72,9 @@ func Holds(path string, content []byte) bool {
 	old, err := Read(path, int64(len(content)))
 	return err == nil && string(old) == string(content)
 }
+
+// Exists reports whether path leads to anything. A dangling link does not.
+func Exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
+}

@@ -7,6 +7,8 @@ LINK    := -s -w -X agent-hud/internal/binary.version=$(VERSION)
 # Tests, linters and builds then share what they compile.
 export GOFLAGS     := $(shell go env GOFLAGS) -trimpath
 export CGO_ENABLED := 0
+# The linter's cache holds paths, and under -trimpath would hand one checkout's findings to another.
+export GOLANGCI_LINT_CACHE := $(CURDIR)/bin/lint-cache
 
 CLAUDE_VERSION   := 2.1.358
 GOLANGCI_VERSION := 2.12.2

@@ -19,18 +19,25 @@ func cellWidthUpTo(text string, limit int) (width int) {
 		return len(text)
 	}
 	for cluster := range clusters(text) {
-		if width += max(ansi.StringWidth(cluster), ansi.StringWidthWc(cluster)); width > limit {
+		if width += clusterWidth(cluster); width > limit {
 			break
 		}
 	}
 	return width
 }
 
+func clusterWidth(cluster string) int {
+	if len(cluster) == 1 {
+		return 1
+	}
+	return max(ansi.StringWidth(cluster), ansi.StringWidthWc(cluster))
+}
+
 // fitPrefix returns the longest prefix of whole graphemes that fits in width.
 func fitPrefix(text string, width int) string {
 	end := 0
 	for cluster := range clusters(text) {
-		if width -= cellWidth(cluster); width < 0 {
+		if width -= clusterWidth(cluster); width < 0 {
 			break
 		}
 		end += len(cluster)
@@ -40,7 +47,7 @@ func fitPrefix(text string, width int) string {
 
 // replaceAmbiguousEmoji replaces each emoji sequence whose width differs between terminals with "?".
 func replaceAmbiguousEmoji(text string) string {
-	if isASCII(text) {
+	if !strings.ContainsFunc(text, joinsEmoji) {
 		return text
 	}
 	var out strings.Builder
@@ -61,7 +68,10 @@ func joinsEmoji(r rune) bool {
 func clusters(text string) iter.Seq[string] {
 	return func(yield func(string) bool) {
 		for text != "" {
-			cluster, _ := ansi.FirstGraphemeCluster(text, ansi.GraphemeWidth)
+			cluster := text[:1]
+			if !isASCII(text[:min(2, len(text))]) { // Only other characters combine.
+				cluster, _ = ansi.FirstGraphemeCluster(text, ansi.GraphemeWidth)
+			}
 			if !yield(cluster) {
 				return
 			}
@@ -71,5 +81,10 @@ func clusters(text string) iter.Seq[string] {
 }
 
 func isASCII(text string) bool {
-	return !strings.ContainsFunc(text, func(r rune) bool { return r >= utf8.RuneSelf })
+	for i := range len(text) {
+		if text[i] >= utf8.RuneSelf {
+			return false
+		}
+	}
+	return true
 }

@@ -19,53 +19,51 @@ const (
 	historyMargin = 3
 	// widestPast keeps a cost near its name.
 	widestPast = 100
+	// A session takes pastRows, with the empty one after it. All but the first start at pastIndent.
+	pastRows, pastIndent = 4, 3
 )
 
 // PrintHistory writes past sessions, as many as fit in height. A height of 0 means all.
 func PrintHistory(w io.Writer, sessions []usage.Past, opts Options, width, height int, now time.Time) error {
 	out, s := staticScene(w, opts, now)
 	s.width = width
-	lines := s.historyList(sessions, height)
-	s.width = math.MaxInt // A command is left for the terminal to wrap, so that it can be copied whole.
-	_, err := fmt.Fprintln(out, s.paint(lines).content)
-	return err
-}
-
-func (s scene) historyList(sessions []usage.Past, height int) (lines []line) {
+	p := printer{out: out, palette: &s.th.Palette}
 	var unpriced []string
 	rows := 0
 	for i, past := range sessions {
-		entry := s.pastEntry(past)
-		for _, l := range entry {
-			rows += 1 + max(l.width()-1, 0)/s.width
+		if i > 0 {
+			p.print(0, nil)
 		}
-		if rows++; i > 0 {
-			lines = append(lines, nil)
+		title, details, resume := s.pastEntry(past)
+		if height > 0 {
+			// A command is left for the terminal to wrap, so that it can be copied whole.
+			rows += pastRows + (pastIndent+resume.width()-1)/width
+			if i >= fewestPast && rows > height-historyMargin {
+				more := fmt.Sprintf("%d older. Add words to narrow the list, or pipe it to see all.", len(sessions)-i)
+				p.print(1, wrap(theme.Muted, more, width-2, math.MaxInt, "")...)
+				break
+			}
 		}
-		if height > 0 && i >= fewestPast && rows > height-historyMargin {
-			more := fmt.Sprintf("%d older. Add words to narrow the list, or pipe it to see all.", len(sessions)-i)
-			lines = append(lines, indent(1, wrap(theme.Muted, more, s.width-2, math.MaxInt, "")...)...)
-			break
-		}
-		lines, unpriced = append(lines, entry...), append(unpriced, past.Unpriced...)
+		p.print(1, title)
+		p.print(pastIndent, details, resume)
+		unpriced = append(unpriced, past.Unpriced...)
 	}
 	slices.Sort(unpriced)
-	return append(lines, indent(1, s.unpricedNote(slices.Compact(unpriced))...)...)
+	p.print(1, s.unpricedNote(slices.Compact(unpriced))...)
+	return p.flush()
 }
 
-func (s scene) pastEntry(past usage.Past) []line {
+func (s scene) pastEntry(past usage.Past) (title, details, resume line) {
 	width := min(s.width, widestPast) - 1
-	name := styled(theme.Strong, cmp.Or(past.Name, s.th.Unknown))
-	var facts []line
-	for _, fact := range []string{s.pastTime(past.Ended), past.ShortID, past.ShortProject, past.Branch, past.Host} {
-		facts = append(facts, styled(theme.Muted, fact))
-	}
-	last := styled(theme.Accent, past.Resume)
+	title = s.justify(styled(theme.Strong, cmp.Or(past.Name, s.th.Unknown)), s.spent(theme.Text, past.Sum), width)
+	details = join(styled(theme.Faint, " "+s.th.Dot+" "),
+		styled(theme.Muted, s.pastTime(past.Ended)), styled(theme.Muted, past.ShortID), styled(theme.Muted, past.ShortProject),
+		styled(theme.Muted, past.Branch), styled(theme.Muted, past.Host))
+	resume = styled(theme.Accent, past.Resume)
 	if past.Deleted {
-		last = styled(theme.Muted, "Deleted: it cannot be resumed").cut(width-2, s.th.Ellipsis)
+		resume = styled(theme.Muted, "Deleted: it cannot be resumed").cut(width-2, s.th.Ellipsis)
 	}
-	details := join(styled(theme.Faint, " "+s.th.Dot+" "), facts...).cut(width-2, s.th.Ellipsis)
-	return slices.Concat(indent(1, s.justify(name, s.spent(theme.Text, past.Sum), width)), indent(3, details, last))
+	return title, details.cut(width-2, s.th.Ellipsis), resume
 }
 
 func (s scene) pastTime(t time.Time) string {

@@ -94,5 +94,10 @@ func PrintSessions(w io.Writer, sessions []session.Summary, opts Options, width 
 func staticScene(w io.Writer, opts Options, now time.Time) (io.Writer, scene) {
 	out := colorprofile.NewWriter(w, os.Environ())
 	th := theme.Choose(opts.Display.Theme, opts.Display.Glyphs, theme.Terminal{Getenv: os.Getenv, Colors: colorsOf(out.Profile)})
-	return out, scene{th: th, layout: opts.Display.Layout, now: now, demo: opts.Demo}
+	s := scene{th: th, layout: opts.Display.Layout, now: now, demo: opts.Demo}
+	if out.Profile == colorprofile.NoTTY {
+		th.Palette = theme.Palette{} // out would only strip the styles again.
+		return w, s
+	}
+	return out, s
 }

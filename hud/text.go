@@ -48,10 +48,13 @@ func concat(parts ...line) line { return slices.Concat(parts...) }
 // join puts sep between the parts that are not empty.
 func join(sep line, parts ...line) (joined line) {
 	for _, part := range parts {
-		if len(joined) > 0 && len(part) > 0 {
-			joined = append(joined, sep...)
+		switch {
+		case len(part) == 0:
+		case joined == nil:
+			joined = append(make(line, 0, len(parts)*(1+len(sep))), part...)
+		default:
+			joined = append(append(joined, sep...), part...)
 		}
-		joined = append(joined, part...)
 	}
 	return joined
 }
@@ -82,6 +85,13 @@ func (l line) width() (width int) {
 
 // fits measures no further than width, since a text can be far longer than its row.
 func (l line) fits(width int) bool {
+	size := 0
+	for _, s := range l {
+		size += len(s.text)
+	}
+	if size <= width { // No character has more cells than bytes.
+		return true
+	}
 	for _, s := range l {
 		if width -= cellWidthUpTo(s.text, width); width < 0 {
 			return false

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"io"
 	"math"
+	"slices"
 	"strings"
 	"time"
 
@@ -51,8 +52,11 @@ type usageLayout struct {
 func PrintUsage(w io.Writer, table usage.Table, opts Options, width int) error {
 	out, s := staticScene(w, opts, time.Time{})
 	s.width = width
-	_, err := fmt.Fprintln(out, s.paint(indent(1, s.usageTable(table)...)).content)
-	return err
+	p := printer{out: out, palette: &s.th.Palette}
+	for _, l := range s.usageTable(table) {
+		p.print(1, l.cut(width-1, ""))
+	}
+	return p.flush()
 }
 
 func (s scene) usageTable(table usage.Table) []line {
@@ -82,7 +86,7 @@ func (s scene) usageTable(table usage.Table) []line {
 	rule := repeat(theme.Faint, s.th.Rule, heading.width()+l.bar)
 	lines := append(s.daysNote(table.Days), heading, rule)
 	for i, row := range table.Rows {
-		lines = append(lines, concat(s.usageRow(l, labels[i], row.Sum, theme.Text), s.usageBar(l, row.USD, dearest)))
+		lines = append(lines, append(s.usageRow(l, labels[i], row.Sum, theme.Text), s.usageBar(l, row.USD, dearest)...))
 	}
 	lines = append(lines, rule, s.usageRow(l, styled(theme.Strong, "Total"), table.Total, theme.Strong))
 	return append(lines, s.unpricedNote(table.Total.Unpriced)...)
@@ -125,11 +129,11 @@ func (s scene) usageLabel(by usage.Grouping, row usage.Row) line {
 }
 
 func (s scene) usageRow(l usageLayout, label line, sum usage.Sum, role theme.Role) line {
-	row := label.cut(l.label, s.th.Ellipsis).pad(l.label)
+	row := slices.Grow(label.cut(l.label, s.th.Ellipsis).pad(l.label), 2*len(l.tokens)+5) // for each figure, and a bar
 	for _, column := range l.tokens {
-		row = concat(row, styled(role, format.Tokens(column.count(sum.Usage))).padLeft(column.width()))
+		row = append(row, styled(role, format.Tokens(column.count(sum.Usage))).padLeft(column.width())...)
 	}
-	return concat(row, s.spent(role, sum).padLeft(l.cost))
+	return append(row, s.spent(role, sum).padLeft(l.cost)...)
 }
 
 // spent is a sum's cost, and then a cell for partialMark.

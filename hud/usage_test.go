@@ -2,15 +2,16 @@ package hud
 
 import (
 	"fmt"
-	"math"
 	"strings"
 	"testing"
 	"time"
+	"unicode/utf8"
 
 	"github.com/charmbracelet/x/exp/golden"
 
 	"agent-hud/history/index"
 	"agent-hud/history/usage"
+	"agent-hud/internal/config"
 	"agent-hud/internal/registry"
 	"agent-hud/session"
 	"agent-hud/theme"
@@ -78,8 +79,19 @@ func TestHistoryList(t *testing.T) {
 	}
 	sessions[1].Name, sessions[1].Sum = strings.Repeat("注文の合計", 9), spentSum(0, "own-model")
 	sessions[2].Deleted, sessions[2].Resume = true, ""
-	s := scene{th: &theme.Theme{Glyphs: theme.Unicode()}, width: 60, now: now}
-	lines := s.historyList(sessions, 24)
-	s.width = math.MaxInt
-	golden.RequireEqual(t, s.paint(lines).content+"\n")
+	t.Setenv("CLICOLOR_FORCE", "")
+	var out strings.Builder
+	if err := PrintHistory(&out, sessions, Options{Display: config.Display{Glyphs: "unicode"}}, 60, 24, now); err != nil {
+		t.Fatal(err)
+	}
+	golden.RequireEqual(t, out.String())
+}
+
+// line.fits relies on this.
+func TestNoCharacterHasMoreCellsThanBytes(t *testing.T) {
+	for r := ' '; utf8.RuneLen(r) < utf8.UTFMax; r++ {
+		if cellWidth(string(r)) > len(string(r)) {
+			t.Errorf("%U has %d cells", r, cellWidth(string(r)))
+		}
+	}
 }

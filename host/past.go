@@ -1,26 +1,51 @@
 package host
 
 import (
+	"errors"
 	"hash/fnv"
 	"maps"
 	"os"
 	"path/filepath"
 	"slices"
 	"strconv"
+	"sync"
 
+	"golang.org/x/sys/unix"
+
+	"agent-hud/internal/parallel"
 	"agent-hud/workspace"
 )
 
 // Stamp returns a number that changes whenever a file does, or 0 if there is no such file.
 // The stamp of several files is the sum of theirs.
 func Stamp(path string) uint64 {
-	info, err := os.Stat(path)
-	if err != nil || !info.Mode().IsRegular() {
+	var stat unix.Stat_t // os.Stat would allocate, for each of thousands of files.
+	err := unix.Stat(path, &stat)
+	for errors.Is(err, unix.EINTR) {
+		err = unix.Stat(path, &stat)
+	}
+	if err != nil || stat.Mode&unix.S_IFMT != unix.S_IFREG {
 		return 0
 	}
 	var space [160]byte
-	facts := strconv.AppendInt(append(space[:0], info.Name()...), info.Size(), 36)
-	return Hash(strconv.AppendInt(append(facts, ' '), info.ModTime().UnixNano(), 36))
+	facts := strconv.AppendInt(append(space[:0], filepath.Base(path)...), stat.Size, 36)
+	return Hash(strconv.AppendInt(append(facts, ' '), stat.Mtim.Nano(), 36))
+}
+
+// SessionsIn lists the sessions in each of the places, such as folders or files, on all cores.
+func SessionsIn[T any](places []T, list func(T) ([]PastSession, error)) ([]PastSession, error) {
+	var mu sync.Mutex
+	var failures error
+	lists := parallel.Map(places, func(place T) []PastSession {
+		sessions, err := list(place)
+		if err != nil {
+			mu.Lock()
+			defer mu.Unlock()
+			failures = errors.Join(failures, err)
+		}
+		return sessions
+	})
+	return slices.Concat(lists...), failures
 }
 
 // Hash stands for a text in a Progress, which must not hold the text itself.

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"agent-hud/host"
+	"agent-hud/internal/parallel"
 	"agent-hud/internal/registry"
 	"agent-hud/internal/regular"
 )
@@ -41,45 +42,41 @@ func (h Host) ResumeCommand(rec registry.Record) []string {
 }
 
 // PastSessions implements host.Historian.
-func (h Host) PastSessions(account host.Account) (sessions []host.PastSession, err error) {
+func (h Host) PastSessions(account host.Account) ([]host.PastSession, error) {
 	projects := filepath.Join(configDir(account), "projects")
 	folders, err := host.ListDir(projects)
-	for _, folder := range folders {
+	sessions, listErr := host.SessionsIn(folders, func(folder os.DirEntry) ([]host.PastSession, error) {
 		if !host.IsDir(projects, folder) {
-			continue
+			return nil, nil
 		}
 		dir := filepath.Join(projects, folder.Name())
-		stamps, listErr := sessionStamps(dir)
-		err = errors.Join(err, listErr)
+		stamps, err := sessionStamps(dir)
+		sessions := make([]host.PastSession, 0, len(stamps))
 		for _, id := range slices.Sorted(maps.Keys(stamps)) {
 			if stamps[id] != 0 {
-				rec := registry.Record{ID: id, Host: h.Name(), Transcript: filepath.Join(dir, id+".jsonl"), Env: account}
+				rec := registry.Record{ID: id, Host: h.Name(), Transcript: dir + "/" + id + ".jsonl", Env: account}
 				sessions = append(sessions, host.PastSession{Record: rec, Stamp: stamps[id]})
 			}
 		}
-	}
-	return sessions, err
+		return sessions, err
+	})
+	return sessions, errors.Join(err, listErr)
 }
 
 // sessionStamps returns the stamp of each session in a project's folder, by its id.
 // Subagents' files count even if their session's transcript is gone, or was never written.
 func sessionStamps(dir string) (map[string]uint64, error) {
 	entries, err := host.ListDir(dir)
-	stamps, hasSiblings := make(map[string]uint64, len(entries)), false
-	for _, entry := range entries {
-		id, isTranscript := strings.CutSuffix(entry.Name(), ".jsonl")
-		path := filepath.Join(dir, entry.Name())
-		if _, isAgent := agentNamedBy(entry.Name()); isAgent {
-			hasSiblings = true
-		} else if isTranscript {
-			stamps[id] += host.Stamp(path)
-		} else if host.IsDir(dir, entry) {
-			s := source{rec: registry.Record{Transcript: path}}
-			stamps[id] += host.Stamp(s.sideRequestsPath())
-			s.searchDir(s.subagentDir(), 0, func(path, _ string) { stamps[id] += host.Stamp(path) })
-		}
+	count := len(entries)
+	entries = slices.DeleteFunc(entries, func(entry os.DirEntry) bool {
+		_, isAgent := agentNamedBy(entry.Name())
+		return isAgent
+	})
+	stamps := make(map[string]uint64, len(entries))
+	for i, stamp := range parallel.Map(entries, func(entry os.DirEntry) uint64 { return entryStamp(dir, entry) }) {
+		stamps[strings.TrimSuffix(entries[i].Name(), ".jsonl")] += stamp
 	}
-	if hasSiblings {
+	if hasSiblings := len(entries) < count; hasSiblings {
 		for id, names := range siblingsIn(dir) {
 			for _, name := range names {
 				stamps[id] += host.Stamp(filepath.Join(dir, name))
@@ -87,4 +84,17 @@ func sessionStamps(dir string) (map[string]uint64, error) {
 		}
 	}
 	return stamps, err
+}
+
+// entryStamp is the stamp of a transcript, or of the files in a session's folder.
+func entryStamp(dir string, entry os.DirEntry) (stamp uint64) {
+	path := dir + "/" + entry.Name()
+	if strings.HasSuffix(path, ".jsonl") {
+		return host.Stamp(path)
+	} else if !host.IsDir(dir, entry) {
+		return 0
+	}
+	s := source{rec: registry.Record{Transcript: path}}
+	s.searchDir(s.subagentDir(), 0, func(path, _ string) { stamp += host.Stamp(path) })
+	return stamp + host.Stamp(s.sideRequestsPath())
 }

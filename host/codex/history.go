@@ -4,8 +4,10 @@ import (
 	"cmp"
 	"errors"
 	"path/filepath"
+	"slices"
 
 	"agent-hud/host"
+	"agent-hud/internal/parallel"
 	"agent-hud/internal/registry"
 	"agent-hud/session/price"
 )
@@ -22,12 +24,15 @@ func (h Host) PastSessions(account host.Account) (sessions []host.PastSession, e
 	current, err := rolloutsIn(filepath.Join(home, sessionsDir), 3)
 	archived, archiveErr := rolloutsIn(filepath.Join(home, archiveDir), 0)
 	titles := titlesOf(home)
-	for _, path := range append(current, archived...) {
-		if stamp := host.Stamp(path); stamp != 0 {
-			rec := registry.Record{ID: cmp.Or(headerOf(path, "session_id"), threadOf(path)), Host: h.Name(), Transcript: path, Env: account}
-			sessions = append(sessions, host.PastSession{Record: rec, Stamp: stamp + host.Hash(titles.line(threadOf(path)))})
+	sessions = parallel.Map(append(current, archived...), func(path string) host.PastSession {
+		stamp := host.Stamp(path)
+		if stamp == 0 {
+			return host.PastSession{}
 		}
-	}
+		rec := registry.Record{ID: cmp.Or(headerOf(path, "session_id"), threadOf(path)), Host: h.Name(), Transcript: path, Env: account}
+		return host.PastSession{Record: rec, Stamp: stamp + host.Hash(titles.line(threadOf(path)))}
+	})
+	sessions = slices.DeleteFunc(sessions, func(s host.PastSession) bool { return s.ID == "" })
 	return sessions, errors.Join(err, archiveErr)
 }
 

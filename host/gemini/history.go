@@ -2,6 +2,7 @@ package gemini
 
 import (
 	"errors"
+	"os"
 	"path/filepath"
 	"strings"
 
@@ -17,16 +18,15 @@ func (Host) Accounts(env map[string]string) []host.Account {
 }
 
 // PastSessions implements host.Historian.
-func (h Host) PastSessions(account host.Account) (sessions []host.PastSession, err error) {
+func (h Host) PastSessions(account host.Account) ([]host.PastSession, error) {
 	root := filepath.Join(userDir(account), "tmp")
 	projects, err := host.ListDir(root)
-	for _, project := range projects {
+	sessions, listErr := host.SessionsIn(projects, func(project os.DirEntry) (sessions []host.PastSession, err error) {
 		if !host.IsDir(root, project) {
-			continue
+			return nil, nil
 		}
 		dir := filepath.Join(root, project.Name(), "chats")
-		entries, listErr := host.ListDir(dir)
-		err = errors.Join(err, listErr)
+		entries, err := host.ListDir(dir)
 		for _, entry := range entries {
 			path := filepath.Join(dir, entry.Name())
 			if id := sessionIn(path); id != "" {
@@ -37,8 +37,9 @@ func (h Host) PastSessions(account host.Account) (sessions []host.PastSession, e
 				sessions = append(sessions, host.PastSession{Record: registry.Record{ID: id, Host: h.Name(), Transcript: path, Env: account}, Stamp: stamp})
 			}
 		}
-	}
-	return sessions, err
+		return sessions, err
+	})
+	return sessions, errors.Join(err, listErr)
 }
 
 // sessionIn is "" for a file that is no session's, and for an older version's that a resume has since converted.

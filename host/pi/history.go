@@ -2,6 +2,7 @@ package pi
 
 import (
 	"errors"
+	"os"
 	"path/filepath"
 	"strings"
 
@@ -45,18 +46,18 @@ func (h Host) PastSessions(account host.Account) ([]host.PastSession, error) {
 }
 
 // sessionsIn lists the session files in dir, and in the directories down to depth below it.
-func (h Host) sessionsIn(dir string, account host.Account, depth int) (sessions []host.PastSession, err error) {
+func (h Host) sessionsIn(dir string, account host.Account, depth int) ([]host.PastSession, error) {
 	entries, err := host.ListDir(dir)
-	for _, entry := range entries {
+	sessions, listErr := host.SessionsIn(entries, func(entry os.DirEntry) ([]host.PastSession, error) {
 		path := filepath.Join(dir, entry.Name())
 		if depth > 0 && host.IsDir(dir, entry) {
-			more, listErr := h.sessionsIn(path, account, depth-1)
-			sessions, err = append(sessions, more...), errors.Join(err, listErr)
+			return h.sessionsIn(path, account, depth-1)
 		} else if id, stamp := sessionID(path), host.Stamp(path); id != "" && stamp != 0 {
-			sessions = append(sessions, host.PastSession{Record: registry.Record{ID: id, Host: h.Name(), Transcript: path, Env: account}, Stamp: stamp})
+			return []host.PastSession{{Record: registry.Record{ID: id, Host: h.Name(), Transcript: path, Env: account}, Stamp: stamp}}, nil
 		}
-	}
-	return sessions, err
+		return nil, nil
+	})
+	return sessions, errors.Join(err, listErr)
 }
 
 // sessionID is "" for a file that is no session's. One that pi named, TIME_ID.jsonl, need not be opened.

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"agent-hud/session"
 )
@@ -17,7 +19,7 @@ const NotePrefix = "Note: "
 // Caveat is the line to add to an answer that the graph gave in this state, or
 // "" if it was clean. An answer that cites no changed file may still lack one.
 func Caveat(gate Gate, answer string) string {
-	cited := slices.DeleteFunc(slices.Clone(gate.Drift), func(d FileDrift) bool { return !strings.Contains(answer, d.Path) })
+	cited := slices.DeleteFunc(slices.Clone(gate.Drift), func(d FileDrift) bool { return !cites(answer, gate.Root, d.Path) })
 	switch {
 	case gate.State == Clean:
 		return ""
@@ -29,6 +31,28 @@ func Caveat(gate Gate, answer string) string {
 		return NotePrefix + "this answer may lack changes made since indexing to " + ListFiles(gate.Drift) + "."
 	}
 	return NotePrefix + "the code graph is not verified against the files on disk, so this answer may be out of date."
+}
+
+// cites reports whether text names a file under root by its whole path, relative or absolute.
+func cites(text, root, file string) bool {
+	for from := 0; from < len(text); from++ {
+		n := strings.Index(text[from:], file)
+		if n < 0 {
+			return false
+		}
+		from += n
+		before, after := strings.TrimSuffix(text[:from], root+"/"), text[from+len(file):]
+		previous, _ := utf8.DecodeLastRuneInString(before)
+		next, _ := utf8.DecodeRuneInString(strings.TrimPrefix(after, ".")) // A sentence may end with the path.
+		if !isPathRune(previous) && !isPathRune(next) {
+			return true
+		}
+	}
+	return false
+}
+
+func isPathRune(r rune) bool {
+	return unicode.IsLetter(r) || unicode.IsDigit(r) || strings.ContainsRune("/._-", r)
 }
 
 // CutNote says that a list shows only its first rows.

@@ -11,7 +11,10 @@ func TestOnlyACleanGraphAnswersWithoutACaveat(t *testing.T) {
 		gate         Gate
 		answer, want string
 	}{
-		{Gate{State: Drift, Drift: edited}, "/shop/a.py", `cites files that changed since indexing: "a.py".`},
+		{Gate{Root: "/shop", State: Drift, Drift: edited}, "/shop/a.py", `cites files that changed since indexing: "a.py".`},
+		{Gate{Root: "/shop", State: Drift, Drift: edited}, "data.py:1\na.py:3 text", `cites files that changed since indexing: "a.py".`},
+		{Gate{Root: "/shop", State: Drift, Drift: edited}, "Does not parse: a.py.", `cites files that changed since indexing: "a.py".`},
+		{Gate{Root: "/shop", State: Drift, Drift: edited}, "data.py:1 lib/a.py:2 a.pyi:3 /shop/lib/a.py /blog/a.py", "may lack changes"},
 		{Gate{State: Syncing, Drift: edited}, "[]", `may lack changes made since indexing to "a.py", "b .py".`},
 		{Gate{State: Rebuilding, Drift: edited}, "/shop/a.py", "being written"},
 		{Gate{State: Syncing}, "[]", "being written"},

@@ -10,6 +10,7 @@ import (
 	"reflect"
 	"strings"
 	"testing"
+	"testing/fstest"
 
 	"agent-hud/cgc"
 	"agent-hud/cgc/client"
@@ -186,6 +187,35 @@ func TestSeveralSymbolsAreAnsweredAtOnce(t *testing.T) {
 	}
 }
 
+func TestFilesThatOnlyTheGraphHasAreNamed(t *testing.T) {
+	const edge = `{"calls":[{"path":".tools/b.py","line":2,"tier":6,"name":"save","target_path":"a.py","target_line":1}]}`
+	root := oneFile(t, "a.py", "def save(): pass")
+	if err := os.CopyFS(root, fstest.MapFS{".tools/b.py": {Data: []byte("from a import save\nsave()")}}); err != nil {
+		t.Fatal(err)
+	}
+	got := ask(t, root, graphWith(cgc.Gate{State: cgc.Clean}, edge), "callers save")
+	if !strings.Contains(got.String(), "rows may be missing: .tools/b.py.") {
+		t.Errorf("got %s", got)
+	}
+}
+
+func TestAWalkNamesWhatItsFirstSearchSkipped(t *testing.T) {
+	root := oneFile(t, "a.ts", "export function leaf() {}\nfunction trunk() { leaf() }")
+	if err := os.WriteFile(filepath.Join(root, "tangled.ts"), []byte(strings.Repeat("a => ", 20_000)+"leaf()"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	for _, question := range []string{"callers leaf", "impact leaf"} {
+		if got := ask(t, root, emptyGraph, question); !strings.Contains(got.String(), "unreadable: tangled.ts.") {
+			t.Errorf("%s: got %s", question, got)
+		}
+	}
+}
+
+func TestTheCallsOfALongFunctionAreAllListed(t *testing.T) {
+	root := oneFile(t, "a.py", "def leaf(): pass\ndef long():\n"+strings.Repeat("    n = 1\n", 500)+"    leaf()\n")
+	wantText(t, ask(t, root, emptyGraph, "calls long"), "long (a.py:2) calls: 1\na.py:503 long → leaf (a.py:1) resolved")
+}
+
 func TestAWalkStopsAtItsBudgetAndSaysSo(t *testing.T) {
 	source := []string{"def leaf(): return leaf()"}
 	for i := range walkFunctions + 1 {
@@ -200,4 +230,16 @@ func TestAWalkStopsAtItsBudgetAndSaysSo(t *testing.T) {
 func TestAPathCannotForgeARow(t *testing.T) {
 	got := Answer{Kind: Callers, Total: 1, Rows: []Row{{Place: Place{"a\nb\x1b[2J.py", 1}, Certainty: Text}}}
 	wantText(t, got, "callers: 1\na b.py:1 text")
+}
+
+func TestCallsAreFollowedInLanguagesWithoutBraces(t *testing.T) {
+	for name, source := range map[string]string{
+		"a.rb":  "class Cart\n  def leaf(); end\n  def trunk\n  rescue\n    leaf()\n  end\n  leaf()\nend\n",
+		"a.ex":  "defmodule Cart do\n  def leaf(), do: 1\n  def trunk do\n\n    leaf()\n  end\n  leaf()\nend\n",
+		"a.lua": "local Cart = {}\nfunction Cart.leaf() end\nfunction Cart.trunk()\n\n  Cart.leaf()\nend\nCart.leaf()\n",
+	} {
+		root := oneFile(t, name, source)
+		wantText(t, ask(t, root, emptyGraph, "calls Cart.trunk"), fmt.Sprintf("Cart.trunk (%s:3) calls: 1\n%[1]s:5 trunk → leaf (%[1]s:2) text", name))
+		wantText(t, ask(t, root, emptyGraph, "callers leaf"), fmt.Sprintf("leaf (%s:2) callers: 2\n%[1]s:5 trunk text\n%[1]s:7 text", name))
+	}
 }

@@ -24,12 +24,15 @@ type inquiry struct {
 	unread error
 	// partial means that the graph had more facts than it gave.
 	partial bool
-	skipped []string // by the search
+	// skipped holds the files that a search could not read, and graphOnly those that have facts and were not searched.
+	skipped, graphOnly map[string]bool
 	// touched holds the files in which a name of the question occurs.
 	touched map[string]bool
 }
 
-func (a Asker) inquire() *inquiry { return &inquiry{Asker: a, touched: map[string]bool{}} }
+func (a Asker) inquire() *inquiry {
+	return &inquiry{Asker: a, skipped: map[string]bool{}, graphOnly: map[string]bool{}, touched: map[string]bool{}}
+}
 
 // Takes reports whether Ask answers a question. The others are for cgc's own tools.
 func Takes(question cgc.Question) bool {

@@ -11,11 +11,7 @@ import (
 	"agent-hud/internal/regular"
 )
 
-const (
-	sourceLimit = 4 << 20
-	// longestBody is how many lines are taken for a function whose end the graph does not know.
-	longestBody = 300
-)
+const sourceLimit = 4 << 20
 
 // calledWord matches more than calls. The search then tells which are.
 var calledWord = lazy.Regexp(`([\pL_$][\pL\pN_$]*)\s*(?:[(<\[!{]|::<)|[@<]([\pL_$][\pL\pN_$]*)`)
@@ -104,10 +100,11 @@ func (q *inquiry) linksFrom(ctx context.Context, about *evidence, functions []se
 	return links, ctx.Err()
 }
 
+// body returns a function's text, to the later of the ends that the search and the graph give it.
 func (q *inquiry) body(e *evidence, function search.Definition) string {
-	end := function.Line + longestBody
+	end := max(function.Line, e.LastLine(function))
 	if i := slices.IndexFunc(e.nodes[function.Name], func(n node) bool { return n.holds(function) }); i >= 0 {
-		end = max(function.Line, e.nodes[function.Name][i].EndLine)
+		end = max(end, e.nodes[function.Name][i].EndLine)
 	}
 	lines := q.lines(function.Path)
 	return strings.Join(lines[min(function.Line-1, len(lines)):min(end, len(lines))], "\n")

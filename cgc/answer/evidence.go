@@ -54,7 +54,7 @@ func (q *inquiry) gather(ctx context.Context, names []string, r request) (*evide
 }
 
 func (q *inquiry) join(found *search.Result, f facts) *evidence {
-	q.skipped = found.Skipped
+	q.recordUnsearched(found, f)
 	e := &evidence{found, f, map[site][]edge{}, map[string][]node{}, map[string][]search.Definition{}, q.unread == nil}
 	for _, call := range f.Calls {
 		at := e.siteOfEdge(call)

@@ -2,11 +2,14 @@ package answer
 
 import (
 	"fmt"
+	"maps"
+	"path/filepath"
 	"slices"
 	"strings"
 
 	"agent-hud/cgc"
 	"agent-hud/cgc/search"
+	"agent-hud/internal/regular"
 )
 
 const nearNames = 3
@@ -62,6 +65,25 @@ func (q *inquiry) remember(occurrences []search.Occurrence) {
 	}
 }
 
+// recordUnsearched remembers the files that a search missed. Every row comes from a search, so they give none.
+func (q *inquiry) recordUnsearched(found *search.Result, f facts) {
+	for _, file := range found.Skipped {
+		q.skipped[file] = true
+	}
+	cited := map[string]bool{}
+	for _, n := range f.Nodes {
+		cited[n.Path] = true
+	}
+	for _, call := range f.Calls {
+		cited[call.Path], cited[call.TargetPath] = true, true
+	}
+	for file := range cited {
+		if search.IsSource(file) && !found.Covers(file) && regular.Exists(filepath.Join(q.Root, file)) {
+			q.graphOnly[file] = true
+		}
+	}
+}
+
 // qualify adds the graph's state, and whatever kept the graph or the search from seeing everything.
 func (q *inquiry) qualify(a *Answer) {
 	a.State = q.gate.State
@@ -78,7 +100,10 @@ func (q *inquiry) qualify(a *Answer) {
 		}
 	}
 	if len(q.skipped) > 0 {
-		a.note("Not searched, being too large or unreadable: %s.", listOf(q.skipped))
+		a.note("Not searched, being too large or unreadable: %s.", listOf(slices.Sorted(maps.Keys(q.skipped))))
+	}
+	if len(q.graphOnly) > 0 {
+		a.note("Not searched, being ignored, hidden or in another repository, so its rows may be missing: %s.", listOf(slices.Sorted(maps.Keys(q.graphOnly))))
 	}
 	if q.partial {
 		a.note("The graph has more facts on this than can be read at once, so some rows are less sure than they could be.")

@@ -35,6 +35,7 @@ type span struct{ from, to int }
 func (s span) holds(i int) bool { return s.from <= i && i < s.to }
 
 func parse(path, src string) *file {
+	src = strings.TrimPrefix(src, "\ufeff")
 	f := &file{language: languageOf(path), path: path, src: src, lines: []int32{0},
 		decls: map[string][]*decl{}, declAt: map[int]*decl{}, scopes: []*decl{nil}}
 	f.tokens = lex(src, f.language)

@@ -38,6 +38,16 @@ func Functions(path string, text []byte) (map[Definition]Digest, bool) {
 	return functions, !f.isTangled()
 }
 
+// LastLine returns the line on which a definition ends, or 0 if the search does not know the definition.
+func (r *Result) LastLine(d Definition) int {
+	found := r.locate(d)
+	if found == nil {
+		return 0
+	}
+	f := found.file
+	return f.line(min(f.extent(found).to, len(f.tokens)) - 1)
+}
+
 // extent is a function's tokens, with the modifiers and the receiver on the line of its name.
 func (f *file) extent(d *decl) span {
 	from := d.at
@@ -47,9 +57,9 @@ func (f *file) extent(d *decl) span {
 	if d.body.to > d.at {
 		return span{from, d.body.to}
 	}
-	// With no braces to go by, it takes the lines that are indented further.
+	// With no braces to go by, it takes the lines that are indented further, and Ruby's and Elixir's handlers, which are not.
 	to := d.at + 1
-	for to < len(f.tokens) && f.kind(to) != closing && (!f.first(to) || f.column(to) > f.column(from)) {
+	for to < len(f.tokens) && f.kind(to) != closing && (!f.first(to) || f.column(to) > f.column(from) || f.column(to) == f.column(from) && f.is(to, "rescue", "ensure")) {
 		to = f.next(to)
 	}
 	return span{from, to}

@@ -52,7 +52,6 @@ var (
 
 func lex(src string, lang *language) []token {
 	l := lexer{language: lang, src: src, tokens: make([]token, 1, len(src)/6+2), newLine: true}
-	l.pos = len(src) - len(strings.TrimPrefix(src, "\ufeff"))
 	for _, q := range l.quotes {
 		l.special[q.open[0]] = true
 	}

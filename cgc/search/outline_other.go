@@ -2,7 +2,7 @@ package search
 
 var (
 	importWords = words("import using use require include alias")
-	typeWords   = words("class struct interface trait enum union record object protocol actor contract library mixin module")
+	typeWords   = words("class struct interface trait enum union record object protocol actor contract library mixin module defmodule")
 )
 
 // outlineOther finds only imports and definitions. Nothing is resolved in these languages.
@@ -56,5 +56,7 @@ func (f *file) otherDefinition(kind declKind, at int) {
 	})
 	if f.text(open) == "{" {
 		f.setBody(d, f.inside(open))
+	} else if !f.typedHeads {
+		f.setBody(d, span{at + 1, f.extent(d).to}) // as in Ruby, Lua and Elixir
 	}
 }

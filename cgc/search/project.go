@@ -18,8 +18,6 @@ import (
 	"syscall"
 
 	"agent-hud/internal/regular"
-	"agent-hud/workspace"
-	"agent-hud/workspace/git"
 )
 
 const (
@@ -29,10 +27,7 @@ const (
 	fewNames    = 8        // up to this many names are looked for one by one
 )
 
-var (
-	installDirs = words("node_modules site-packages .git")
-	manifests   = words("go.mod Cargo.toml package.json")
-)
+var manifests = words("go.mod Cargo.toml package.json")
 
 // A project is the source files of a workspace, parsed as they are needed.
 type project struct {
@@ -57,11 +52,9 @@ type project struct {
 }
 
 func openProject(ctx context.Context, root string, texts map[string][]byte) (*project, error) {
-	all, err := listTracked(ctx, root)
+	all, err := listFiles(ctx, root)
 	if err != nil {
-		if all, err = listOnDisk(ctx, root); err != nil {
-			return nil, err
-		}
+		return nil, err
 	}
 	p := newProject(root, slices.AppendSeq(all, maps.Keys(texts)))
 	p.texts = texts
@@ -91,42 +84,6 @@ func newProject(root string, all []string) *project {
 		}
 	}
 	return p
-}
-
-func isInstalled(name string) bool {
-	for dir := range strings.SplitSeq(name, "/") {
-		if installDirs[dir] {
-			return true
-		}
-	}
-	return false
-}
-
-// listTracked lists the files that git tracks or would track.
-func listTracked(ctx context.Context, root string) ([]string, error) {
-	repo, err := git.Open(ctx, root)
-	if err != nil {
-		return nil, err
-	}
-	out, err := repo.Run(ctx, git.Command{Args: []string{"ls-files", "-z", "--cached", "--others", "--exclude-standard"}})
-	return strings.Split(out, "\x00"), err
-}
-
-// listOnDisk serves where git does not. It passes over hidden directories, which hold tools' files.
-func listOnDisk(ctx context.Context, root string) ([]string, error) {
-	var all []string
-	err := fs.WalkDir(os.DirFS(root), ".", func(name string, entry fs.DirEntry, err error) error {
-		switch {
-		case name == ".":
-			return err
-		case !entry.IsDir():
-			all = append(all, name)
-		case installDirs[entry.Name()] || entry.Name()[0] == '.' || workspace.IsCheckout(filepath.Join(root, name)):
-			return fs.SkipDir
-		}
-		return ctx.Err()
-	})
-	return all, err
 }
 
 // read returns a file's text in buffer. A binary file, a link and a file that is gone have none, and are no error.

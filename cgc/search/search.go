@@ -78,7 +78,7 @@ type place struct {
 }
 
 // Find searches the source files under root for unqualified names, all in one pass.
-// It leaves out what git ignores, installed packages and other checkouts.
+// It leaves out what git ignores, installed packages, and checkouts other than submodules.
 func Find(ctx context.Context, root string, names ...string) (*Result, error) {
 	return FindWith(ctx, root, nil, names...)
 }
@@ -122,6 +122,12 @@ func (r *Result) add(f *file, wanted set) {
 		r.found[o.Name] = append(r.found[o.Name], o)
 	}
 	r.noteMembers(f, wanted)
+}
+
+// Covers reports whether a file is among those that the search goes through.
+func (r *Result) Covers(path string) bool {
+	_, listed := slices.BinarySearch(r.paths, path)
+	return listed
 }
 
 // Occurrences returns the occurrences of a name that was asked for, by path and then by position.

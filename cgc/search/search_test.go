@@ -102,6 +102,25 @@ func TestFilesSearched(t *testing.T) {
 	}
 }
 
+func TestSubmodulesAreSearched(t *testing.T) {
+	const call = "total()\n"
+	root := writeProject(t, map[string]string{"a.py": call, "lib/b.py": call, "lib/inner/c.py": call, "lib/.gitignore": "ignored.py\n", "lib/ignored.py": call})
+	for _, dir := range []string{"lib/inner", "lib", "."} {
+		runGit(t, filepath.Join(root, dir), "init")
+		runGit(t, filepath.Join(root, dir), "add", ".")
+		runGit(t, filepath.Join(root, dir), "commit", "-m", "Start")
+	}
+	must(t, os.WriteFile(filepath.Join(root, "lib/new.py"), []byte(call), 0o600))
+	expect(t, pathsOf(find(t, root, "total").Occurrences("total")), "a.py", "lib/b.py", "lib/inner/c.py", "lib/new.py")
+}
+
+func TestAByteOrderMarkIsNoIndentation(t *testing.T) {
+	root := writeProject(t, map[string]string{"a.py": "\ufeffclass Cart:\n\tdef total(self): pass\n"})
+	if got, want := find(t, root, "total").Definitions("total"), (Definition{"a.py", "total", "Cart", 2}); len(got) != 1 || got[0] != want {
+		t.Errorf("got %v, want %v", got, want)
+	}
+}
+
 func TestCancelled(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()

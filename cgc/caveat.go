@@ -3,6 +3,7 @@ package cgc
 import (
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -62,11 +63,16 @@ func CutNote(shown, total int) string {
 
 // ListFiles names the first few files for a sentence, and counts the rest.
 func ListFiles(files []FileDrift) string {
+	return ListFirst(files, listedFiles, func(file FileDrift) string { return strconv.Quote(session.Label(file.Path)) })
+}
+
+// ListFirst names the first n items for a sentence, and counts the rest.
+func ListFirst[T any](items []T, n int, name func(T) string) string {
 	var names []string
-	for _, file := range files[:min(listedFiles, len(files))] {
-		names = append(names, fmt.Sprintf("%q", session.Label(file.Path)))
+	for _, item := range items[:min(n, len(items))] {
+		names = append(names, name(item))
 	}
-	if more := len(files) - listedFiles; more > 0 {
+	if more := len(items) - n; more > 0 {
 		return fmt.Sprintf("%s and %d more", strings.Join(names, ", "), more)
 	}
 	return strings.Join(names, ", ")

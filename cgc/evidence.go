@@ -118,7 +118,7 @@ func (e Evidence) Gate() Gate {
 	case ErrBehind:
 		g.Drift = e.Drift
 	}
-	if g = g.showing(problem); g.State == Drift && e.SyncDue && !e.Locked {
+	if g = g.withFault(problem); g.State == Drift && e.SyncDue && !e.Locked {
 		g.AutoSync, g.Next = true, ""
 	}
 	return g

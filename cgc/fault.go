@@ -93,7 +93,7 @@ func (f Fault) Is(target error) bool { return target == error(f.Cause) }
 func (f Fault) State() State { return f.wording().state }
 
 // Gate is the verdict on a workspace whose cgc cannot be tried at all.
-func (f Fault) Gate(root string) Gate { return Gate{Root: root, Drift: []FileDrift{}}.showing(f) }
+func (f Fault) Gate(root string) Gate { return Gate{Root: root, Drift: []FileDrift{}}.withFault(f) }
 
 // TimedOut is the fault of a cgc that said nothing for this long.
 func TimedOut(limit time.Duration) Fault {

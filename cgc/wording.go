@@ -63,8 +63,8 @@ func (f Fault) wording() wording {
 	}[f.Cause]
 }
 
-// showing puts a fault into the gate, in the words that users read.
-func (g Gate) showing(f Fault) Gate {
+// withFault puts a fault into the gate, in the words that users read.
+func (g Gate) withFault(f Fault) Gate {
 	w := f.wording()
 	g.State, g.Cause, g.Next, g.Detail = w.state, w.cause, w.next, f.Detail
 	return g

@@ -178,15 +178,7 @@ func (a Answer) MarshalJSON() ([]byte, error) {
 	})
 }
 
-// listOf names the first few items for a sentence, and counts the rest.
+// listOf names the first three items for a sentence, and counts the rest.
 func listOf[T any](items []T) string {
-	const listed = 3
-	var names []string
-	for _, item := range items[:min(listed, len(items))] {
-		names = append(names, fmt.Sprint(item))
-	}
-	if more := len(items) - listed; more > 0 {
-		return fmt.Sprintf("%s and %d more", strings.Join(names, ", "), more)
-	}
-	return strings.Join(names, ", ")
+	return cgc.ListFirst(items, 3, func(item T) string { return fmt.Sprint(item) })
 }

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"reflect"
 	"strings"
 	"testing"
 	"testing/fstest"
@@ -84,7 +83,7 @@ Note: This comes from a text search alone: the code graph is starting or syncing
 
 func TestWithNoIndexAQuestionFails(t *testing.T) {
 	asker := Asker{Root: example(t, "go"), Graph: fixedGraph{err: cgc.ErrNoIndex}}
-	if _, err := asker.Callers(t.Context(), Symbol{Name: "New"}); !errors.Is(err, cgc.ErrNoIndex) {
+	if _, err := asker.Ask(t.Context(), cgc.Question{Words: []string{"callers", "New"}}); !errors.Is(err, cgc.ErrNoIndex) {
 		t.Errorf("got %v", err)
 	}
 }
@@ -176,14 +175,6 @@ func TestAFileThatDoesNotParseIsNamedWhereItMatters(t *testing.T) {
 		if got := ask(t, root, graph, "callers "+name); strings.Contains(strings.Join(got.Notes, ""), "invoice.py") != want {
 			t.Errorf("got %s", got)
 		}
-	}
-}
-
-func TestSeveralSymbolsAreAnsweredAtOnce(t *testing.T) {
-	root := example(t, "typescript")
-	got, err := Asker{Root: root, Graph: coldGraph}.Callers(t.Context(), Symbol{Name: "slug"}, Symbol{Name: "first"})
-	if want := []Answer{ask(t, root, coldGraph, "callers slug"), ask(t, root, coldGraph, "callers first")}; err != nil || !reflect.DeepEqual(got, want) {
-		t.Errorf("got %v, %v; want %v", got, err, want)
 	}
 }
 

@@ -20,18 +20,18 @@ type Asker struct {
 type inquiry struct {
 	Asker
 	gate cgc.Gate // the worst that any read saw
-	// unread is why the graph was not used, if it was not.
-	unread error
+	// graphErr is why the graph was not used, if it was not.
+	graphErr error
 	// partial means that the graph had more facts than it gave.
 	partial bool
 	// skipped holds the files that a search could not read, and graphOnly those that have facts and were not searched.
 	skipped, graphOnly map[string]bool
-	// touched holds the files in which a name of the question occurs.
-	touched map[string]bool
+	// relevant holds the files in which a name of the question occurs.
+	relevant map[string]bool
 }
 
-func (a Asker) inquire() *inquiry {
-	return &inquiry{Asker: a, skipped: map[string]bool{}, graphOnly: map[string]bool{}, touched: map[string]bool{}}
+func (a Asker) newInquiry() *inquiry {
+	return &inquiry{Asker: a, skipped: map[string]bool{}, graphOnly: map[string]bool{}, relevant: map[string]bool{}}
 }
 
 // Takes reports whether Ask answers a question. The others are for cgc's own tools.
@@ -55,11 +55,11 @@ func (a Asker) Ask(ctx context.Context, question cgc.Question) (answer Answer, e
 	if err != nil {
 		return Answer{}, err
 	}
-	q, words := a.inquire(), question.Words
+	q, words := a.newInquiry(), question.Words
 	symbol := ParseSymbol(words[min(1, len(words)-1)], file)
 	switch words[0] {
 	case "callers":
-		answer, err = q.callersOfOne(ctx, symbol)
+		answer, err = q.callers(ctx, symbol)
 	case "calls":
 		answer, err = q.reach(ctx, symbol, 1)
 	case "reach":
@@ -79,19 +79,8 @@ func (a Asker) Ask(ctx context.Context, question cgc.Question) (answer Answer, e
 	answer.confine(within)
 	answer.Total = len(answer.Rows)
 	answer.cut(question.Limit)
-	q.qualify(&answer)
+	q.addCaveats(&answer)
 	return answer, nil
-}
-
-// Callers returns the direct callers of each symbol, uncut, for the cost of one search and one read of the graph.
-func (a Asker) Callers(ctx context.Context, symbols ...Symbol) ([]Answer, error) {
-	q := a.inquire()
-	answers, err := q.callers(ctx, symbols)
-	for i := range answers {
-		answers[i].Total = len(answers[i].Rows)
-		q.qualify(&answers[i])
-	}
-	return answers, err
 }
 
 func (a Asker) relative(file string) (string, error) {

@@ -58,9 +58,9 @@ func (e *evidence) graphTargets(o search.Occurrence) (targets []search.Definitio
 // manyRivals is how many other definitions a call must fit before it is too unlikely to list.
 const manyRivals = 4
 
-// isLongShot reports whether nothing but its name ties a call to the targets, and it fits many others as well.
-func (e *evidence) isLongShot(l link, targets []search.Definition) bool {
-	if l.firm || !e.IsBlind(l.Occurrence) {
+// isUnlikely reports whether nothing but its name ties a call to the targets, and it fits many others as well.
+func (e *evidence) isUnlikely(l link, targets []search.Definition) bool {
+	if l.firm || !e.HasUnknownReceiver(l.Occurrence) {
 		return false
 	}
 	rivals, enough := 0, manyRivals

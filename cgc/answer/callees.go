@@ -23,7 +23,7 @@ func (q *inquiry) reach(ctx context.Context, symbol Symbol, depth int) (Answer, 
 	if err != nil {
 		return Answer{}, err
 	}
-	answer, targets := q.begin(e, Calls, symbol)
+	answer, targets := q.newAnswer(e, Calls, symbol)
 	if len(targets) == 0 {
 		return answer, nil
 	}
@@ -60,7 +60,7 @@ func (q *inquiry) calleesOf(ctx context.Context, functions []search.Definition) 
 	}
 	var located []search.Definition
 	for _, function := range functions {
-		located = append(located, e.located(function)...)
+		located = append(located, e.definitionsOfEnclosing(function)...)
 	}
 	return q.linksFrom(ctx, e, located)
 }

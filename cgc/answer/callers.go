@@ -9,45 +9,34 @@ import (
 	"agent-hud/cgc/search"
 )
 
-func (q *inquiry) callersOfOne(ctx context.Context, symbol Symbol) (Answer, error) {
-	answers, err := q.callers(ctx, []Symbol{symbol})
+// callers lists the direct calls of a symbol.
+func (q *inquiry) callers(ctx context.Context, symbol Symbol) (Answer, error) {
+	e, err := q.gatherCallers(ctx, symbol)
 	if err != nil {
 		return Answer{}, err
 	}
-	return answers[0], nil
-}
-
-func (q *inquiry) callers(ctx context.Context, symbols []Symbol) ([]Answer, error) {
-	e, err := q.gatherCallers(ctx, symbols...)
-	if err != nil {
-		return nil, err
+	answer, targets := q.newAnswer(e, Callers, symbol)
+	if len(targets) == 0 {
+		answer.Rows = e.callsAsWritten(symbol)
+	} else {
+		e.listCallers(&answer, targets)
 	}
-	var answers []Answer
-	for _, symbol := range symbols {
-		answer, targets := q.begin(e, Callers, symbol)
-		if len(targets) == 0 {
-			answer.Rows = e.callsAsWritten(symbol)
-		} else {
-			e.listCallers(&answer, targets)
-		}
-		answer.sort()
-		answers = append(answers, answer)
-	}
-	return answers, nil
+	answer.sort()
+	return answer, nil
 }
 
 func (e *evidence) listCallers(a *Answer, targets []search.Definition) {
-	longShots := 0
+	unlikely := 0
 	for _, l := range e.linksTo(targets) {
-		if e.isLongShot(l, targets) {
-			longShots++
+		if e.isUnlikely(l, targets) {
+			unlikely++
 		} else {
 			a.Rows = append(a.Rows, l.row())
 		}
 	}
-	if longShots > 0 {
+	if unlikely > 0 {
 		a.note("Calls on a value of unknown type, which fit other definitions too, are left out: %d. "+
-			"To see them, ask for %s with no class or file.", longShots, targets[0].Name)
+			"To see them, ask for %s with no class or file.", unlikely, targets[0].Name)
 	} else {
 		e.explainCallers(a, targets)
 	}
@@ -90,8 +79,8 @@ func (q *inquiry) targets(e *evidence, symbol Symbol) []search.Definition {
 	return nil
 }
 
-// begin starts an answer about a symbol. If that has no definition, the answer says so.
-func (q *inquiry) begin(e *evidence, kind Kind, symbol Symbol) (Answer, []search.Definition) {
+// newAnswer starts an answer about a symbol. If that has no definition, the answer says so.
+func (q *inquiry) newAnswer(e *evidence, kind Kind, symbol Symbol) (Answer, []search.Definition) {
 	targets := q.targets(e, symbol)
 	answer := Answer{Kind: kind, Symbol: symbol.String()}
 	if len(targets) == 0 {
@@ -118,7 +107,8 @@ func (e *evidence) preferFunctions(a *Answer, all []search.Definition) []search.
 func (e *evidence) callsAsWritten(symbol Symbol) []Row {
 	var links []link
 	for _, o := range e.calls(symbol.Name) {
-		if symbol.File == "" && strings.HasSuffix("."+strings.ReplaceAll(o.Qualifier, "::", "."), prefixed(symbol.class())) {
+		qualifier := "." + strings.ReplaceAll(o.Qualifier, "::", ".")
+		if symbol.File == "" && (symbol.class() == "" || strings.HasSuffix(qualifier, "."+symbol.class())) {
 			links = addLink(links, link{o, binding{certainty: Text}})
 		}
 	}
@@ -127,11 +117,4 @@ func (e *evidence) callsAsWritten(symbol Symbol) []Row {
 		rows = append(rows, l.row())
 	}
 	return rows
-}
-
-func prefixed(class string) string {
-	if class == "" {
-		return ""
-	}
-	return "." + class
 }

@@ -48,7 +48,7 @@ func (a Asker) callersOfChanges(ctx context.Context, files []ChangedFile) ([]ses
 	if len(diff.changed) == 0 {
 		return []session.Caller{}, nil
 	}
-	q, names := a.inquire(), namesOf(diff.changed)
+	q, names := a.newInquiry(), namesOf(diff.changed)
 	now, err := q.gather(ctx, names, request{defined: names, called: names, wait: true})
 	if err != nil || !now.hasGraph {
 		return nil, err

@@ -18,8 +18,8 @@ var (
 	// calledByRuntime matches entry points, and methods that a language or its standard library calls.
 	calledByRuntime = lazy.Regexp(`^(main|Main|init|constructor|__\w+__|toString|toJSON|equals|hashCode|` +
 		`String|GoString|Error|Unwrap|Is|As|ServeHTTP|Len|Less|Swap|Read|Write|Close|(Unm|M)arshal[A-Z]\w*)$`)
-	// handedOver matches a line that gives the definition on or below it to a framework, a test runner or a trait.
-	handedOver = lazy.Regexp(`^\s*(@|#\[(\w+::)*(test|bench|no_mangle|proc_macro|wasm_bindgen|get|post)|export default\b|(\w+ )*override\b|(unsafe )?impl\b.* for )`)
+	// registration matches a line that gives the definition on or below it to a framework, a test runner or a trait.
+	registration = lazy.Regexp(`^\s*(@|#\[(\w+::)*(test|bench|no_mangle|proc_macro|wasm_bindgen|get|post)|export default\b|(\w+ )*override\b|(unsafe )?impl\b.* for )`)
 	// plainDecorator matches the decorators that register a function nowhere.
 	plainDecorator = lazy.Regexp(`^\s*@(staticmethod|classmethod|property)\b`)
 )
@@ -29,8 +29,8 @@ func (q *inquiry) deadCode(ctx context.Context, file string, exempt []string) (A
 	f, err := q.read(ctx, request{functions: true, bases: true})
 	if err != nil {
 		return Answer{}, err
-	} else if q.unread != nil {
-		return Answer{}, fmt.Errorf("dead code takes the graph's list of functions, and %w", q.unread)
+	} else if q.graphErr != nil {
+		return Answer{}, fmt.Errorf("dead code takes the graph's list of functions, and %w", q.graphErr)
 	}
 	functions := slices.DeleteFunc(slices.Clone(f.Nodes), func(n node) bool {
 		return !isWithin(n.Path, file) || !n.couldBeDead() || n.isDecoratedWith(exempt)
@@ -52,7 +52,7 @@ func (q *inquiry) deadCode(ctx context.Context, file string, exempt []string) (A
 		if i < 0 {
 			continue
 		}
-		if d := e.definitions(n.Name)[i]; !e.isNamed(d, n) && !e.extendsLibrary(d) && !isHandedOver(q.lines(d.Path), d.Line) {
+		if d := e.definitions(n.Name)[i]; !e.isNamed(d, n) && !e.extendsLibrary(d) && !isRegistered(q.lines(d.Path), d.Line) {
 			answer.Rows = append(answer.Rows, Row{Place: placeOf(d), In: value.NilIfZero(d.Owner), Name: d.Name, Certainty: Likely})
 		}
 	}
@@ -90,8 +90,9 @@ func (e *evidence) extendsLibrary(d search.Definition) bool {
 	})
 }
 
-// isHandedOver looks at a definition's line, the annotations above it, and the line that opens its block.
-func isHandedOver(lines []string, line int) bool {
+// isRegistered reports whether something outside the workspace may call a definition. It looks at its line,
+// the annotations above it, and the line that opens its block.
+func isRegistered(lines []string, line int) bool {
 	if line > len(lines) {
 		return false
 	}
@@ -101,11 +102,11 @@ func isHandedOver(lines []string, line int) bool {
 		trimmed := strings.TrimSpace(text)
 		annotations = annotations && (strings.HasPrefix(trimmed, "@") || strings.HasPrefix(trimmed, "#["))
 		opensBlock := indent(text) < indent(own) && len(trimmed) > len("where")
-		if (annotations || opensBlock) && handedOver().MatchString(text) && !plainDecorator().MatchString(text) {
+		if (annotations || opensBlock) && registration().MatchString(text) && !plainDecorator().MatchString(text) {
 			return true
 		} else if opensBlock || !annotations && indent(own) == 0 {
 			break
 		}
 	}
-	return handedOver().MatchString(own)
+	return registration().MatchString(own)
 }

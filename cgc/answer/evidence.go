@@ -48,14 +48,14 @@ func (q *inquiry) gather(ctx context.Context, names []string, r request) (*evide
 		return nil, err
 	}
 	for _, name := range names {
-		q.remember(found.Occurrences(name))
+		q.recordRelevant(found.Occurrences(name))
 	}
 	return q.join(found, f), nil
 }
 
 func (q *inquiry) join(found *search.Result, f facts) *evidence {
 	q.recordUnsearched(found, f)
-	e := &evidence{found, f, map[site][]edge{}, map[string][]node{}, map[string][]search.Definition{}, q.unread == nil}
+	e := &evidence{found, f, map[site][]edge{}, map[string][]node{}, map[string][]search.Definition{}, q.graphErr == nil}
 	for _, call := range f.Calls {
 		at := e.siteOfEdge(call)
 		e.edges[at] = append(e.edges[at], call)

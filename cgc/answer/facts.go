@@ -41,8 +41,7 @@ type facts struct {
 type node struct {
 	Place
 	Name, Owner string
-	EndLine     int  `json:"end_line"`
-	IsType      bool `json:"is_type"`
+	EndLine     int `json:"end_line"`
 	Decorators  []string
 }
 
@@ -81,7 +80,7 @@ func (e edge) trusted(hasReceiver bool, definitions int) bool {
 
 // read asks the graph. If that cannot answer now, there are no facts, and the inquiry goes on without it.
 func (q *inquiry) read(ctx context.Context, r request) (facts, error) {
-	if q.unread != nil {
+	if q.graphErr != nil {
 		return facts{}, nil
 	}
 	// An answer that has begun with the graph ends with it, and only the graph can list every function.
@@ -93,7 +92,7 @@ func (q *inquiry) read(ctx context.Context, r request) (facts, error) {
 		"repo_path": q.Root, "defined": r.defined, "called": r.called, "calling": r.calling, "functions": r.functions, "bases": r.bases,
 	}})
 	if errors.Is(err, cgc.ErrNotReady) {
-		q.gate, q.unread = result.Gate, errNotReady
+		q.gate, q.graphErr = result.Gate, errNotReady
 		return facts{}, nil
 	} else if err != nil {
 		return facts{}, err
@@ -104,7 +103,7 @@ func (q *inquiry) read(ctx context.Context, r request) (facts, error) {
 	var f facts
 	if result.Failed || json.Unmarshal([]byte(result.Text), &f) != nil {
 		store.Log("graph", fmt.Errorf("reading facts: %s", session.Preview(result.Text)))
-		q.unread = errUnreadable
+		q.graphErr = errUnreadable
 		return facts{}, nil
 	}
 	q.partial = q.partial || f.Cut

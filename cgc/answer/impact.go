@@ -18,7 +18,7 @@ func (q *inquiry) callersOf(ctx context.Context, functions []search.Definition) 
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
-		if targets := e.located(function); len(targets) > 0 {
+		if targets := e.definitionsOfEnclosing(function); len(targets) > 0 {
 			for _, l := range e.linksTo(targets) {
 				l.target = function // The walk knows it in this form.
 				links = append(links, l)
@@ -28,8 +28,8 @@ func (q *inquiry) callersOf(ctx context.Context, functions []search.Definition) 
 	return links, nil
 }
 
-// located returns the definitions of a function that lacks its line.
-func (e *evidence) located(function search.Definition) []search.Definition {
+// definitionsOfEnclosing returns the definitions of a function that lacks its line.
+func (e *evidence) definitionsOfEnclosing(function search.Definition) []search.Definition {
 	found, _ := lookUp(withoutLines(e.definitions(function.Name)), function)
 	return found
 }
@@ -49,7 +49,7 @@ func (q *inquiry) impact(ctx context.Context, symbol Symbol, depth int) (Answer,
 	if err != nil {
 		return Answer{}, err
 	}
-	answer, targets := q.begin(e, Callers, symbol)
+	answer, targets := q.newAnswer(e, Callers, symbol)
 	if len(targets) == 0 {
 		return answer, nil
 	}
@@ -76,8 +76,8 @@ func (q *inquiry) chain(ctx context.Context, from, to Symbol, depth int) (Answer
 	if err != nil {
 		return Answer{}, err
 	}
-	answer, starts := q.begin(e, Chain, from)
-	end, targets := q.begin(e, Chain, to)
+	answer, starts := q.newAnswer(e, Chain, from)
+	end, targets := q.newAnswer(e, Chain, to)
 	answer.Symbol += " → " + end.Symbol
 	answer.Definitions = append(answer.Definitions, end.Definitions...)
 	if answer.Notes = append(answer.Notes, end.Notes...); len(starts) == 0 || len(targets) == 0 {

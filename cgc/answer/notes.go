@@ -36,7 +36,7 @@ func (e *evidence) explainUndefined(a *Answer, symbol Symbol) {
 // explainCallers says how a function may be used where no call of it is written.
 func (e *evidence) explainCallers(a *Answer, targets []search.Definition) {
 	first := targets[0]
-	if first.Owner != "" && slices.Contains([]string{"__init__", "__new__", "constructor"}, first.Name) {
+	if first.Owner != "" && slices.Contains(constructors, first.Name) {
 		a.note("A constructor is called by the name of its class: ask for the callers of %s.", first.Owner)
 		return
 	}
@@ -59,9 +59,9 @@ func (e *evidence) explainCallers(a *Answer, targets []search.Definition) {
 	}
 }
 
-func (q *inquiry) remember(occurrences []search.Occurrence) {
+func (q *inquiry) recordRelevant(occurrences []search.Occurrence) {
 	for _, o := range occurrences {
-		q.touched[o.Path] = true
+		q.relevant[o.Path] = true
 	}
 }
 
@@ -84,8 +84,8 @@ func (q *inquiry) recordUnsearched(found *search.Result, f facts) {
 	}
 }
 
-// qualify adds the graph's state, and whatever kept the graph or the search from seeing everything.
-func (q *inquiry) qualify(a *Answer) {
+// addCaveats adds the graph's state, and whatever kept the graph or the search from seeing everything.
+func (q *inquiry) addCaveats(a *Answer) {
 	a.State = q.gate.State
 	caveat := cgc.Caveat(q.gate, a.String())
 	for _, gap := range []struct {
@@ -108,8 +108,8 @@ func (q *inquiry) qualify(a *Answer) {
 	if q.partial {
 		a.note("The graph has more facts on this than can be read at once, so some rows are less sure than they could be.")
 	}
-	if q.unread != nil {
-		a.note("This comes from a text search alone: %v.", q.unread)
+	if q.graphErr != nil {
+		a.note("This comes from a text search alone: %v.", q.graphErr)
 	} else if caveat != "" && !q.NoCaveat {
 		sentence := strings.TrimPrefix(caveat, cgc.NotePrefix)
 		a.note("%s%s", strings.ToUpper(sentence[:1]), sentence[1:])
@@ -120,7 +120,7 @@ func (q *inquiry) qualify(a *Answer) {
 func (q *inquiry) unparsed(a *Answer, reason cgc.Gap) []string {
 	var files []string
 	for _, file := range q.gate.Unparsed {
-		if file.Reason == reason && (q.touched[file.Path] || a.Kind == Candidates) {
+		if file.Reason == reason && (q.relevant[file.Path] || a.Kind == Candidates) {
 			files = append(files, file.Path)
 		}
 	}

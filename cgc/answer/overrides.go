@@ -27,7 +27,7 @@ func (q *inquiry) overrides(ctx context.Context, symbol Symbol) (Answer, error) 
 	if err != nil {
 		return Answer{}, err
 	}
-	answer, targets := q.begin(e, Overrides, symbol)
+	answer, targets := q.newAnswer(e, Overrides, symbol)
 	if len(targets) == 0 {
 		return answer, nil
 	}
@@ -36,7 +36,7 @@ func (q *inquiry) overrides(ctx context.Context, symbol Symbol) (Answer, error) 
 	for _, method := range all {
 		certainty := e.overriding(method, targets)
 		// In Go and Rust the graph does not know what implements an interface or a trait.
-		unknown := q.unread != nil || slices.Contains([]string{".go", ".rs"}, path.Ext(method.Path))
+		unknown := q.graphErr != nil || slices.Contains([]string{".go", ".rs"}, path.Ext(method.Path))
 		if method.Owner != "" && (certainty != Text || !narrowed || unknown && !slices.Contains(targets, method)) {
 			answer.Rows = append(answer.Rows, Row{Place: placeOf(method), In: &method.Owner, Name: method.Name, Certainty: certainty})
 		}
@@ -52,8 +52,8 @@ func (e *evidence) overriding(method search.Definition, targets []search.Definit
 	certainty := Resolved
 	for _, b := range ancestors(e.Bases, method.Owner, method.Path) {
 		// Among types of one name, cgc may have taken the wrong one for the base.
-		isNamesake := func(d search.Definition) bool { return d.Owner == b.Base && d.Path != b.BasePath }
-		if b.BasePath == "" || b.Path != b.BasePath && slices.ContainsFunc(e.definitions(method.Name), isNamesake) {
+		isSameName := func(d search.Definition) bool { return d.Owner == b.Base && d.Path != b.BasePath }
+		if b.BasePath == "" || b.Path != b.BasePath && slices.ContainsFunc(e.definitions(method.Name), isSameName) {
 			certainty = Likely
 		}
 		isBase := func(d search.Definition) bool {

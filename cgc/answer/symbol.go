@@ -58,9 +58,9 @@ func (s Symbol) choose(all []search.Definition, project string) []search.Definit
 	for _, d := range all {
 		switch {
 		case !isWithin(d.Path, s.File):
-		case len(s.Scope) == 0, d.Owner == s.class() && liesIn(project+"/"+d.Path, s.Scope[:len(s.Scope)-1]):
+		case len(s.Scope) == 0, d.Owner == s.class() && inModules(project+"/"+d.Path, s.Scope[:len(s.Scope)-1]):
 			members = append(members, d)
-		case d.Owner == "" && liesIn(project+"/"+d.Path, s.Scope):
+		case d.Owner == "" && inModules(project+"/"+d.Path, s.Scope):
 			others = append(others, d)
 		}
 	}
@@ -74,8 +74,8 @@ func isWithin(file, fileOrDir string) bool {
 	return fileOrDir == "" || fileOrDir == "." || file == fileOrDir || strings.HasPrefix(file, fileOrDir+"/")
 }
 
-// liesIn reports whether the modules are parts of the file's path, in their order.
-func liesIn(file string, modules []string) bool {
+// inModules reports whether the modules are parts of the file's path, in their order.
+func inModules(file string, modules []string) bool {
 	for part := range strings.SplitSeq(strings.TrimSuffix(file, path.Ext(file)), "/") {
 		if len(modules) > 0 && strings.ReplaceAll(part, "-", "_") == strings.ReplaceAll(modules[0], "-", "_") {
 			modules = modules[1:]

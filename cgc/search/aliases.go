@@ -11,21 +11,21 @@ import (
 // followAliases adds the uses of the wanted names under other names. Only an alias that a module exports
 // needs a second pass over the workspace.
 func (r *Result) followAliases(ctx context.Context, files []*file, wanted set) error {
-	aliases, leads := set{}, set{}
+	aliases, exportedNames := set{}, set{}
 	for _, f := range files {
 		for d := range f.renames {
 			if !wanted[d.original] {
 				continue
 			}
 			if d.exported && d.name == "default" {
-				leads[moduleName(f.path)] = true
+				exportedNames[moduleName(f.path)] = true
 			} else if aliases[d.name] = true; d.exported {
-				leads[d.name] = true
+				exportedNames[d.name] = true
 			}
 		}
 	}
-	if len(leads) > 0 {
-		more, err := r.load(ctx, leads)
+	if len(exportedNames) > 0 {
+		more, err := r.load(ctx, exportedNames)
 		if err != nil {
 			return err
 		}
@@ -33,7 +33,7 @@ func (r *Result) followAliases(ctx context.Context, files []*file, wanted set) e
 	}
 	done := map[*file]bool{}
 	for _, f := range files {
-		if !done[f] && len(aliases)+len(leads) > 0 {
+		if !done[f] && len(aliases)+len(exportedNames) > 0 {
 			r.addAliased(f, aliases, wanted)
 		}
 		done[f] = true

@@ -5,7 +5,7 @@ import "strings"
 // accepts reports whether the call at i can have as many arguments as it has, if it is a call of d.
 func (d *decl) accepts(f *file, i int) bool {
 	open := f.arguments(i)
-	if open == 0 || d.kind != function || d.file.text(d.params) != "(" || f.mate(open) == 0 || d.isRewrapped() {
+	if open == 0 || d.kind != function || d.file.text(d.params) != "(" || f.mate(open) == 0 || d.mayHaveOtherSignature() {
 		return true
 	}
 	count, spread := f.countArguments(open)
@@ -24,8 +24,8 @@ func (d *decl) accepts(f *file, i int) bool {
 	return spread || least <= count && count <= most && (f.family != python || d.takesKeywords(f, open))
 }
 
-// isRewrapped reports whether callers may see another signature than d's.
-func (d *decl) isRewrapped() bool {
+// mayHaveOtherSignature reports whether callers may see another signature than d's.
+func (d *decl) mayHaveOtherSignature() bool {
 	for _, name := range d.decorators() {
 		if name != "staticmethod" && name != "classmethod" {
 			return true
@@ -36,7 +36,7 @@ func (d *decl) isRewrapped() bool {
 			return true
 		}
 	}
-	return d.file.family == script && !strings.Contains(d.file.path, ".ts") // JavaScript checks no count
+	return d.file.family == script && !d.file.isTypeScript() // JavaScript checks no count
 }
 
 func (d *decl) takesSelf() bool {

@@ -25,15 +25,15 @@ type decl struct {
 	member  bool // it is reached through a value or a type
 	body    span
 
-	typ     int  // the first token of its type, or of a function's result
-	value   span // what it is given
-	element bool // it takes an element of the value, as a loop's variable does
-	place   int  // which of a Go call's results it takes
-	unsure  bool // it takes some part of the value
-	pattern span // that binds it, if it is unsure
-	whole   span // what the pattern is given
-	params  int  // a function's opening bracket
-	arrow   bool // the function has no "this" of its own
+	typ         int  // the first token of its type, or of a function's result
+	value       span // what it is given
+	element     bool // it takes an element of the value, as a loop's variable does
+	resultIndex int  // which of a Go call's results it takes
+	unsure      bool // it takes some part of the value; for an alias, it is a type parameter
+	pattern     span // that binds it, if it is unsure
+	whole       span // what the pattern is given
+	params      int  // a function's opening bracket
+	arrow       bool // the function has no "this" of its own
 
 	bases    []int // the first token of each type that it inherits from, or of the trait that it implements
 	abstract bool  // an interface or a trait

@@ -47,14 +47,14 @@ func parse(path, src string) *file {
 	outline := [...]func(int) int{
 		otherFamily: f.outlineOther, python: f.outlinePython, script: f.outlineScript, golang: f.outlineGo, rust: f.outlineRust,
 	}[f.family]
-	for i := 1; i < len(f.tokens) && !f.isTangled(); {
+	for i := 1; i < len(f.tokens) && !f.overBudget(); {
 		i = max(i+1, outline(i))
 	}
 	return f
 }
 
-// isTangled reports whether the file has taken more work than its size allows.
-func (f *file) isTangled() bool { return f.reads > maxReads*(len(f.tokens)+10*maxSteps) }
+// overBudget reports whether the file has taken more work than its size allows.
+func (f *file) overBudget() bool { return f.reads > maxReads*(len(f.tokens)+10*maxSteps) }
 
 // token returns an empty token for an index outside the file.
 func (f *file) token(i int) token {

@@ -19,7 +19,7 @@ func IsSource(path string) bool {
 }
 
 // Functions returns the functions and methods that other files could call, without their lines. Those that
-// share a name and an owner count as one. It reports false if the text is too large or too tangled to tell.
+// share a name and an owner count as one. It reports false if the text is too large or too slow to parse.
 func Functions(path string, text []byte) (map[Definition]Digest, bool) {
 	if !IsSource(path) || len(text) > maxFileSize {
 		return nil, false
@@ -27,7 +27,7 @@ func Functions(path string, text []byte) (map[Definition]Digest, bool) {
 	f, functions := parse(path, string(text)), map[Definition]Digest{}
 	for _, at := range slices.Sorted(maps.Keys(f.declAt)) {
 		d := f.declAt[at]
-		if f.isTangled() {
+		if f.overBudget() {
 			break
 		}
 		if d.kind != function && d.kind != macro || f.enclosing(at, func(outer *decl) bool { return outer != d && outer.kind == function }) != nil {
@@ -35,7 +35,7 @@ func Functions(path string, text []byte) (map[Definition]Digest, bool) {
 		}
 		functions[Definition{Path: path, Name: d.name, Owner: d.owner}] += f.digest(f.extent(d))
 	}
-	return functions, !f.isTangled()
+	return functions, !f.overBudget()
 }
 
 // LastLine returns the line on which a definition ends, or 0 if the search does not know the definition.

@@ -42,9 +42,9 @@ func (r *Result) Judge(o Occurrence, d Definition) Verdict {
 	return Maybe
 }
 
-// IsBlind reports whether an occurrence is a member of a value whose type is declared somewhere, but was not found.
+// HasUnknownReceiver reports whether an occurrence is a member of a value whose type is declared somewhere, but was not found.
 // In Python and JavaScript most values declare none, so that says nothing.
-func (r *Result) IsBlind(o Occurrence) bool {
+func (r *Result) HasUnknownReceiver(o Occurrence) bool {
 	f := o.file
 	isTyped := f != nil && (f.family == rust || f.family == golang || f.isTypeScript())
 	return isTyped && f.is(o.token-1, ".", "?.") && r.resolve(f, o.token).kind == unknown
@@ -145,7 +145,7 @@ func (r *Result) compare(got ref, o Occurrence, want *decl) Verdict {
 	case declared:
 		return r.compareDecls(got, o, want)
 	case foreign, absent:
-		if want.file.family == rust && r.mayServe(want, got) && r.mayReceive(want, o) || got.kind == absent && !r.lacks(got, want) {
+		if want.file.family == rust && r.mayBeCalledThrough(want, got) && r.mayReceive(want, o) || got.kind == absent && !r.absenceRulesOut(got, want) {
 			return Maybe
 		}
 		return Other
@@ -163,8 +163,8 @@ func (r *Result) compare(got ref, o Occurrence, want *decl) Verdict {
 	return Maybe
 }
 
-// lacks reports whether a member that a type was found not to have cannot be want.
-func (r *Result) lacks(got ref, want *decl) bool {
+// absenceRulesOut reports whether a member that a type was found not to have cannot be want.
+func (r *Result) absenceRulesOut(got ref, want *decl) bool {
 	if got.via == nil || got.via.decl == nil {
 		return false
 	}
@@ -175,14 +175,14 @@ func (r *Result) lacks(got ref, want *decl) bool {
 	case want.member && r.ownerOf(want) == nil, r.member(*got.via, "__getattr__", false).kind == declared:
 		return false // it may have been added from outside
 	case t.name == "super":
-		return (family == python || len(t.bases) > 0) && !r.mayFollow(t, r.ownerOf(want))
+		return (family == python || len(t.bases) > 0) && !r.superMayReach(t, r.ownerOf(want))
 	}
 	// The value may be of a subclass, and a class that is only mixed in may get the member from any other.
 	return got.via.exact && want.member || r.hasForeignBase(t) && !r.mayDerive(r.ownerOf(want), t) && want.owner != ""
 }
 
-// mayServe reports whether a Rust method may be called through a type or trait that does not declare it.
-func (r *Result) mayServe(d *decl, got ref) bool {
+// mayBeCalledThrough reports whether a Rust method may be called through a type or trait that does not declare it.
+func (r *Result) mayBeCalledThrough(d *decl, got ref) bool {
 	if owner := r.ownerOf(d); !d.member || owner == nil || owner.abstract {
 		return d.member
 	}
@@ -192,15 +192,15 @@ func (r *Result) mayServe(d *decl, got ref) bool {
 
 func (r *Result) compareDecls(got ref, o Occurrence, want *decl) Verdict {
 	d := got.decl
-	isTwin := d.name == want.name && d.owner == want.owner && d.member == want.member &&
+	isRedeclaration := d.name == want.name && d.owner == want.owner && d.member == want.member &&
 		(d.file == want.file && (d.parent == want.parent && (d.member || d.visible == want.visible) || d.member && r.ownerOf(d) == r.ownerOf(want)) ||
 			d.file.family == golang && path.Dir(d.file.path) == path.Dir(want.file.path) && d.file.pkg == want.file.pkg && d.parent == want.parent)
 	switch {
 	case got.via != nil && got.via.kind == object && d.kind == function && d != want:
 		return Other
-	case isTwin && got.several && (d.file.family == golang || d.file.family == rust):
+	case isRedeclaration && got.several && (d.file.family == golang || d.file.family == rust):
 		return Maybe // build conditions or argument types choose
-	case isTwin || d == want:
+	case isRedeclaration || d == want:
 		return Is
 	case d.kind == variable && (!d.parent.isType() || !d.parent.abstract || want.owner == ""):
 		return r.compareVariable(got, o, want)

@@ -25,8 +25,8 @@ var (
 	// opaqueTypes say nothing about a value's class.
 	opaqueTypes = words("Annotated Any Callable Concatenate Self Type TypeVar NewType Union Object Proxy object super type Default From TryFrom TryInto")
 
-	// standIns are the classes whose objects pass for others.
-	standIns = lazy.Regexp(`Proxy|Lazy|Mock`)
+	// proxyClasses are the classes whose objects pass for others.
+	proxyClasses = lazy.Regexp(`Proxy|Lazy|Mock`)
 
 	// What a library's method returns: what its receiver holds, the same as its receiver, or a value of the library's.
 	itemMethods = words("at borrow borrow_mut expect pop shift unwrap unwrap_or unwrap_or_default unwrap_or_else")

@@ -5,8 +5,8 @@ import (
 	"slices"
 )
 
-// noteMembers records the members with a wanted name, since Rust may declare a type's methods in any file.
-func (p *project) noteMembers(f *file, wanted set) {
+// recordMembers records the members with a wanted name, since Rust may declare a type's methods in any file.
+func (p *project) recordMembers(f *file, wanted set) {
 	for name, decls := range f.decls {
 		for _, d := range decls {
 			if d.member && wanted[name] {
@@ -18,7 +18,7 @@ func (p *project) noteMembers(f *file, wanted set) {
 
 // typeMember looks for a member in a type and then in what it inherits from.
 func (p *project) typeMember(of ref, name string, fits func(*decl) bool) ref {
-	return p.deeper(func() ref {
+	return p.bounded(func() ref {
 		v := p.choose(slices.DeleteFunc(p.ownMembers(of.decl, name), func(d *decl) bool { return !fits(d) }))
 		if v.kind == absent {
 			v = p.inherited(of.decl, name, fits)
@@ -178,6 +178,6 @@ func (p *project) derives(t, base *decl) bool {
 
 // mayDerive also allows for a base that could not be resolved.
 func (p *project) mayDerive(t, base *decl) bool {
-	isUnread := func(b ref) bool { return !b.isKnown() }
-	return t != nil && slices.ContainsFunc(p.ancestors(t), func(a *decl) bool { return a == base || slices.ContainsFunc(p.basesOf(a), isUnread) })
+	isUnresolved := func(b ref) bool { return !b.isKnown() }
+	return t != nil && slices.ContainsFunc(p.ancestors(t), func(a *decl) bool { return a == base || slices.ContainsFunc(p.basesOf(a), isUnresolved) })
 }

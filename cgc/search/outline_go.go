@@ -150,7 +150,7 @@ func (f *file) goShortVariables(assign int) {
 	for n, name := range f.goNames(at) {
 		switch d := f.declare(variable, name, visible); {
 		case f.text(value.from) != "range" && (n == 0 || f.text(value.to) != ","):
-			d.value, d.place = value, n
+			d.value, d.resultIndex = value, n
 		case f.text(value.from) == "range" && n == 1:
 			d.value, d.element = span{value.from + 1, value.to}, true
 		}

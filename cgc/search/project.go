@@ -40,10 +40,10 @@ type project struct {
 	kept      atomic.Int64
 
 	modules
-	members map[string][]*decl // of the wanted names, in every file
-	values  map[*decl]ref
-	bases   map[*decl][]ref
-	joints  []*decl // nil until jointClasses has looked
+	members   map[string][]*decl // of the wanted names, in every file
+	values    map[*decl]ref
+	bases     map[*decl][]ref
+	multiBase []*decl // nil until multiBaseClasses has looked
 
 	// The resolution that is under way.
 	depth, steps int

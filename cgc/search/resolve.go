@@ -9,8 +9,8 @@ import (
 // maxDepth bounds how many names one resolution follows, one through another.
 const maxDepth = 40
 
-// deeper runs a step of a resolution, unless it has gone too deep.
-func (p *project) deeper(step func() ref) ref {
+// bounded runs a step of a resolution, unless it has gone too deep.
+func (p *project) bounded(step func() ref) ref {
 	if p.depth++; p.depth == 1 {
 		p.steps = 0
 	}
@@ -23,7 +23,7 @@ func (p *project) deeper(step func() ref) ref {
 
 // name resolves the name at i, with its qualifier. Types and values may share a name, and asType chooses.
 func (p *project) name(f *file, i int, asType bool) ref {
-	return p.deeper(func() ref {
+	return p.bounded(func() ref {
 		asType = asType || f.text(i+1) == "::" && f.arguments(i) == 0
 		if before := f.rustPathBefore(i); f.family == rust && before > 0 && f.inImport(i) {
 			return p.member(p.name(f, before, true), f.text(i), asType)
@@ -190,7 +190,7 @@ func (p *project) follow(d *decl) ref {
 	if d.kind != imported {
 		return ref{}
 	}
-	return p.remembered(d, func() ref {
+	return p.memoize(d, func() ref {
 		f := d.file
 		var v ref
 		if f.family == rust {
@@ -209,13 +209,13 @@ func (p *project) follow(d *decl) ref {
 	})
 }
 
-// remembered works out what d stands for once. Meanwhile it stands for nothing, which ends a cycle.
-func (p *project) remembered(d *decl, work func() ref) ref {
+// memoize works out what d stands for once. Meanwhile it stands for nothing, which ends a cycle.
+func (p *project) memoize(d *decl, work func() ref) ref {
 	if v, known := p.values[d]; known {
 		return v
 	}
 	p.values[d] = ref{kind: absent}
-	v := p.deeper(work)
+	v := p.bounded(work)
 	p.values[d] = v
 	return v
 }
@@ -223,7 +223,7 @@ func (p *project) remembered(d *decl, work func() ref) ref {
 func (p *project) member(of ref, name string, asType bool) ref {
 	switch of.kind {
 	case module:
-		return p.deeper(func() ref { return p.moduleMember(of, name, asType) })
+		return p.bounded(func() ref { return p.moduleMember(of, name, asType) })
 	case declared:
 		if of.decl.kind == alias {
 			return p.member(p.instanceOf(of.decl), name, asType)

@@ -103,7 +103,7 @@ func (p *project) overloadResult(d *decl, arguments int, hasTypeArguments bool) 
 }
 
 func (p *project) resultOf(d *decl) ref {
-	return p.remembered(d, func() ref {
+	return p.memoize(d, func() ref {
 		if d.typ == 0 {
 			return p.returned(d)
 		}
@@ -146,7 +146,7 @@ func (p *project) returned(d *decl) ref {
 }
 
 func (p *project) construct(t ref) ref {
-	if t.kind == foreign && !opaqueTypes[t.name] && !standIns().MatchString(t.name) {
+	if t.kind == foreign && !opaqueTypes[t.name] && !proxyClasses().MatchString(t.name) {
 		return ref{kind: foreignValue, name: t.name}
 	}
 	if t.kind != declared {

@@ -61,7 +61,7 @@ const (
 
 // Result holds what one search found. It is not safe for concurrent use.
 type Result struct {
-	// Skipped lists the source files that were not searched in full, being too large, too tangled or unreadable.
+	// Skipped lists the source files that were not searched in full, being too large, too slow to parse or unreadable.
 	Skipped []string
 
 	*project
@@ -115,13 +115,13 @@ func newResult(p *project) *Result {
 
 func (r *Result) add(f *file, wanted set) {
 	for o := range f.occurrences(wanted) {
-		if f.isTangled() {
+		if f.overBudget() {
 			r.skipped[f.path] = true
 			break
 		}
 		r.found[o.Name] = append(r.found[o.Name], o)
 	}
-	r.noteMembers(f, wanted)
+	r.recordMembers(f, wanted)
 }
 
 // Covers reports whether a file is among those that the search goes through.

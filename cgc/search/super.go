@@ -37,17 +37,17 @@ func (p *project) pythonSuper(f *file, i int, first span) ref {
 	return ref{}
 }
 
-// mayFollow reports whether super, whose own bases lack a member, may find it in owner.
+// superMayReach reports whether super, whose own bases lack a member, may find it in owner.
 // That takes a Python class that inherits from both.
-func (p *project) mayFollow(super, owner *decl) bool {
+func (p *project) superMayReach(super, owner *decl) bool {
 	t := super.file.declAt[super.at]
 	if t == nil || t.file.family != python || owner == nil || p.derives(owner, t) {
 		return false
 	}
 	isMixedIn := false
-	for _, joint := range p.jointClasses() {
-		if p.derives(joint, t) {
-			if isMixedIn = true; p.mayDerive(joint, owner) {
+	for _, subclass := range p.multiBaseClasses() {
+		if p.derives(subclass, t) {
+			if isMixedIn = true; p.mayDerive(subclass, owner) {
 				return true
 			}
 		}
@@ -55,12 +55,12 @@ func (p *project) mayFollow(super, owner *decl) bool {
 	return !isMixedIn && strings.Contains(t.name, "Mixin") // It is mixed in somewhere that cannot be seen.
 }
 
-// jointClasses returns the Python classes that have several bases.
-func (p *project) jointClasses() []*decl {
-	if p.joints != nil {
-		return p.joints
+// multiBaseClasses returns the Python classes that have several bases.
+func (p *project) multiBaseClasses() []*decl {
+	if p.multiBase != nil {
+		return p.multiBase
 	}
-	p.joints = []*decl{}
+	p.multiBase = []*decl{}
 	var buffer bytes.Buffer
 	for _, name := range p.paths {
 		if languageOf(name).family != python {
@@ -73,10 +73,10 @@ func (p *project) jointClasses() []*decl {
 		for _, decls := range p.file(name).decls {
 			for _, d := range decls {
 				if d.kind == class && len(d.bases) > 1 {
-					p.joints = append(p.joints, d)
+					p.multiBase = append(p.multiBase, d)
 				}
 			}
 		}
 	}
-	return p.joints
+	return p.multiBase
 }

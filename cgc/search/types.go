@@ -10,7 +10,7 @@ func (p *project) instanceOf(d *decl) ref {
 	case d.kind != alias && d.kind != extension:
 		return ref{}
 	}
-	return p.remembered(d, func() ref {
+	return p.memoize(d, func() ref {
 		f, v := d.file, p.typeAt(d.file, d.typ)
 		if !d.unsure {
 			return v
@@ -22,12 +22,12 @@ func (p *project) instanceOf(d *decl) ref {
 				bounds++
 			}
 		}
-		isFamiliar := v.kind == instance || f.is(d.typ, "AsRef", "Into", "IntoIterator", "Iterator")
+		isReadable := v.kind == instance || f.is(d.typ, "AsRef", "Into", "IntoIterator", "Iterator")
 		end := f.afterAngles(f.pathEnd(d.typ) + 1)
 		if f.text(end) == "+" && f.text(end+1) == "?" {
 			end += 3 // ?Sized adds no methods
 		}
-		if !isFamiliar || bounds != 1 || f.text(end) == "+" {
+		if !isReadable || bounds != 1 || f.text(end) == "+" {
 			return ref{}
 		}
 		return v
@@ -54,7 +54,7 @@ func (p *project) typeAt(f *file, i int) ref {
 	if i == 0 {
 		return ref{}
 	}
-	return p.deeper(func() ref {
+	return p.bounded(func() ref {
 		i = f.skipTypePrefix(i)
 		switch {
 		case f.family == golang && f.is(i, "[", "..."):

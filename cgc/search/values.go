@@ -2,7 +2,7 @@ package search
 
 // value returns what the expression that ends at i stands for, following variables to their types.
 func (p *project) value(f *file, i int) ref {
-	return p.deeper(func() ref {
+	return p.bounded(func() ref {
 		open, operand := f.mate(i), f.operand(i)
 		switch text := f.text(i); {
 		case f.kind(i) == quoted || f.kind(i) == number && !f.qualified(i):
@@ -58,10 +58,10 @@ func (p *project) spanValue(f *file, s span) ref {
 		return ref{}
 	}
 	if f.family == rust && f.is(start, "match", "if", "unsafe", "{") {
-		return p.deeper(func() ref { return p.branchValue(f, span{start, s.to}) })
+		return p.bounded(func() ref { return p.branchValue(f, span{start, s.to}) })
 	}
 	if branches := f.branches(span{start, s.to}); branches != nil {
-		return p.deeper(func() ref { return p.anyValue(f, branches) })
+		return p.bounded(func() ref { return p.anyValue(f, branches) })
 	}
 	if f.family == script && f.text(s.to-2) == "as" && f.text(s.to-1) == "const" {
 		s.to -= 2
@@ -77,7 +77,7 @@ func (p *project) spanValue(f *file, s span) ref {
 		if f.text(or) == "?" {
 			right++
 		}
-		return p.deeper(func() ref { return oneOf([]ref{p.spanValue(f, span{start, or}), p.spanValue(f, span{right, s.to})}) })
+		return p.bounded(func() ref { return oneOf([]ref{p.spanValue(f, span{start, or}), p.spanValue(f, span{right, s.to})}) })
 	}
 	if f.family == rust && f.text(start) == "$" {
 		start++ // a macro's parameter

@@ -83,7 +83,7 @@ func (p *project) held(v ref) ref {
 	if d.kind != variable {
 		return v
 	}
-	return p.remembered(d, func() ref { return p.variable(d) })
+	return p.memoize(d, func() ref { return p.variable(d) })
 }
 
 func isProperty(decorator string) bool { return strings.HasSuffix(decorator, "property") }
@@ -154,9 +154,9 @@ func (p *project) assigned(d *decl) ref {
 		return ref{kind: foreignValue} // *args or **kwargs
 	case f.family == python && f.text(d.at-1) == "as":
 		return p.entered(d)
-	case d.place > 0:
+	case d.resultIndex > 0:
 		if callee := p.name(f, f.operand(d.value.to-1), false); callee.kind == declared && callee.decl.kind == function {
-			return p.typeAt(callee.decl.file, callee.decl.file.goResult(callee.decl.params, d.place))
+			return p.typeAt(callee.decl.file, callee.decl.file.goResult(callee.decl.params, d.resultIndex))
 		}
 		return ref{}
 	case d.value == span{} && !d.member && f.family == rust:

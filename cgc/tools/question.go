@@ -3,7 +3,6 @@ package tools
 import (
 	"cmp"
 	"context"
-	"strconv"
 	"strings"
 	"time"
 
@@ -45,24 +44,4 @@ func (s Set) ask(ctx context.Context, root string, question cgc.Question) (Reply
 	asker := answer.Asker{Root: root, Graph: graph, NoCaveat: !s.settings.Proactive.ResultAnnotations}
 	result, err := asker.Ask(ctx, question)
 	return Reply{Answer: cgc.Answer{Text: result.String()}, Structured: &result}, err
-}
-
-// number returns 0 for an argument that is missing or no number. Models also write numbers as strings.
-func (a arguments) number(name string) int {
-	if number, ok := a[name].(float64); ok {
-		return int(number)
-	}
-	number, _ := strconv.Atoi(a.text(name))
-	return number
-}
-
-func (a arguments) texts(name string) []string {
-	var texts []string
-	list, _ := a[name].([]any)
-	for _, item := range list {
-		if text, ok := item.(string); ok {
-			texts = append(texts, text)
-		}
-	}
-	return texts
 }

@@ -114,12 +114,3 @@ func (s Set) requireConsent(ctx context.Context, question, command string) error
 	}
 	return nil
 }
-
-// arguments are a call's arguments as the model wrote them.
-type arguments map[string]any
-
-// text returns "" for an argument that is missing or not a string.
-func (a arguments) text(name string) string {
-	text, _ := a[name].(string)
-	return text
-}

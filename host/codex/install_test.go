@@ -11,6 +11,7 @@ import (
 	"agent-hud/host"
 	"agent-hud/host/hosttest"
 	"agent-hud/internal/config"
+	"agent-hud/internal/registry"
 )
 
 const usersGroup = `{"hooks":[{"type":"command","command":"say done"}]}`
@@ -116,4 +117,36 @@ func TestOnlySessionsAreWired(t *testing.T) {
 		check(t, err)
 		hosttest.Equal(t, "wired and interactive for "+line, [2]bool{slices.Contains(launch.Command, "-c"), launch.Interactive}, want)
 	}
+}
+
+func TestUninstallKeepsLaterLinesApartFromEarlierOnes(t *testing.T) {
+	for _, later := range []string{"  [tui]\n  animations = false\n", "# later\n"} {
+		read := homeWith(t, "{}", "# mine")
+		take(t, install)
+		hosttest.Append(t, settingsPath(environment()), later)
+		take(t, Host{}.Uninstall)
+		hosttest.Equal(t, "config.toml", read()[1], "# mine\n"+later)
+	}
+}
+
+func TestInstallRefusesABrokenLink(t *testing.T) {
+	for _, name := range []string{"hooks.json", "config.toml"} {
+		homeWith(t, "{}", "")
+		check(t, os.Remove(host.RealDir(filepath.Join(codexHome(environment()), name))))
+		if _, err := install(); err == nil || !strings.Contains(err.Error(), "broken link") {
+			t.Errorf("a broken link as %s gave the error %v", name, err)
+		}
+	}
+}
+
+// Codex merges tables key by key, as `codex mcp list` shows.
+func TestALaterLayerChangesOnlyTheSettingsThatItNames(t *testing.T) {
+	homeWith(t, "{}", "[mcp_servers]\noff = {command = 'off', enabled = false}\na = {command = 'a', args = ['1']}\nb = {command = 'b', args = ['1']}\n")
+	rec := registry.Record{Dir: t.TempDir(), Env: environment()}
+	hosttest.Append(t, filepath.Join(rec.Dir, ".codex/config.toml"), "[mcp_servers]\noff.args = ['2']\na.args = ['2']\nb.command = 'other'\n")
+	var commands [][]string
+	for _, server := range (Host{}).MCPServers(rec) {
+		commands = append(commands, server.Command)
+	}
+	hosttest.Equal(t, "the servers", commands, [][]string{{"a", "2"}, {"other", "1"}})
 }

@@ -45,6 +45,9 @@ func serverAddition(made *created) ([]host.Step, error) {
 	} else if !s.lacksGraphServer() {
 		return nil, nil
 	}
+	if exists(path) && !regular.Exists(path) {
+		return nil, fmt.Errorf("%s is a broken link", path)
+	}
 	made.note(path, exists(path))
 	newline := "\n"
 	if strings.Contains(string(text), "\r\n") {
@@ -83,19 +86,25 @@ func serverRemoval(made created) ([]host.Step, error) {
 func withoutOurServer(text string) string {
 	var kept []string
 	ours := false
+	joinedAt := 0 // how many lines came before our table, if no blank one did: the file then had no final line break
 	for line := range strings.Lines(text) {
 		content := strings.TrimSpace(line)
 		if strings.HasPrefix(content, "[") {
-			ours = strings.HasPrefix(content, "["+serverTable+"]") || strings.HasPrefix(content, "["+serverTable+".")
+			isServer := strings.HasPrefix(content, "["+serverTable+"]")
+			ours = isServer || strings.HasPrefix(content, "["+serverTable+".")
 			if n := len(kept); ours && n > 0 && strings.TrimSpace(kept[n-1]) == "" {
-				kept[n-1] = strings.TrimSuffix(strings.TrimSuffix(kept[n-1], "\n"), "\r")
-			} else if ours && n > 0 && !strings.Contains(text[strings.Index(text, line)+len(line):], "\n[") {
-				kept[n-1] = strings.TrimRight(kept[n-1], "\r\n") // The file had none at its end.
+				kept[n-1] = strings.TrimRight(kept[n-1], "\r\n")
+			} else if isServer {
+				joinedAt = n
 			}
 		}
 		if !ours || content == "" || strings.HasPrefix(content, "#") {
 			kept = append(kept, line)
 		}
 	}
-	return strings.Join(kept, "")
+	before, after := strings.Join(kept[:joinedAt], ""), strings.Join(kept[joinedAt:], "")
+	if after == "" {
+		return strings.TrimRight(before, "\r\n")
+	}
+	return before + after
 }

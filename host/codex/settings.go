@@ -63,16 +63,17 @@ func parseSettings(text []byte) (s settings, err error) {
 	return s, err
 }
 
-// sessionSettings lays the project's settings over the user's, and the command line's over both.
+// sessionSettings lays the project's settings over the user's, and the command line's over both, key by key.
 func sessionSettings(rec registry.Record) settings {
 	all := settings{Servers: map[string]server{}}
 	add := func(s settings) {
 		all.CompactAt = cmp.Or(s.CompactAt, all.CompactAt)
 		for name, next := range s.Servers {
-			if last := all.Servers[name]; next.Command == "" {
-				next.Command, next.Args = last.Command, last.Args
+			last := all.Servers[name]
+			if next.Args == nil {
+				next.Args = last.Args
 			}
-			all.Servers[name] = next
+			all.Servers[name] = server{cmp.Or(next.Command, last.Command), next.Args, cmp.Or(next.Enabled, last.Enabled)}
 		}
 	}
 	for _, path := range []string{settingsPath(rec.Env), filepath.Join(cmp.Or(rec.Root, rec.Dir), ".codex/config.toml")} {

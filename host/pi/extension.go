@@ -45,13 +45,20 @@ func (h Host) Launch(args []string, _ config.Config) (host.Launch, error) {
 		return host.Launch{Command: append([]string{h.Name()}, args...)}, nil
 	}
 	dir := store.DataPath(h.Name(), "agent-hud") // pi reads it again at /reload.
-	headless := slices.ContainsFunc(args, func(arg string) bool {
-		return slices.Contains([]string{"-p", "--print", "rpc", "json", "--export", "--list-models", "-h", "--help", "-v", "--version"}, arg)
-	})
 	return host.Launch{
 		Command:     append([]string{h.Name(), "-e", filepath.Join(dir, "index.ts")}, args...),
-		Interactive: !headless,
+		Interactive: !headless(args),
 	}, writeExtension(dir)
+}
+
+// headless reports whether the arguments ask for a run with no screen.
+func headless(args []string) bool {
+	if i := slices.Index(args, "--mode") + 1; i > 0 && i < len(args) && args[i] != "text" {
+		return true
+	}
+	return slices.ContainsFunc(args, func(arg string) bool {
+		return slices.Contains([]string{"-p", "--print", "--export", "--list-models", "-h", "--help", "-v", "--version"}, arg)
+	})
 }
 
 // Install implements host.Installer. pi loads what is in that directory, so no setting changes.

@@ -59,6 +59,14 @@ func (h Host) NewFinder() host.Finder {
 	}
 }
 
+// runningAgents lists the Claude Code processes of our own account.
+func runningAgents() []proc.ID {
+	account := environment()
+	return slices.DeleteFunc(processesWithFiles(Host{}.ListPath(account)), func(process proc.ID) bool {
+		return !describes(sessionFile(account, process.PID), process)
+	})
+}
+
 func processesWithFiles(dir string) (processes []proc.ID) {
 	entries, _ := os.ReadDir(dir)
 	for _, entry := range entries {

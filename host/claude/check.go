@@ -3,7 +3,6 @@ package claude
 import (
 	"context"
 	"fmt"
-	"os"
 	"os/exec"
 	"path/filepath"
 	"slices"
@@ -16,7 +15,6 @@ import (
 	"agent-hud/host"
 	"agent-hud/internal/binary"
 	"agent-hud/internal/jsonfile"
-	"agent-hud/internal/proc"
 	"agent-hud/internal/registry"
 )
 
@@ -92,19 +90,4 @@ func (h Host) CheckLoad(ctx context.Context) (host.Problem, error) {
 		return host.Problem{Cause: fmt.Sprintf("the plugin failed to load: %.100s", strings.Join(strings.Fields(failure.String()), " ")), Fix: fix}, nil
 	}
 	return host.Problem{}, nil
-}
-
-// runningAgents reads the file that each Claude Code process keeps about itself. A
-// killed process leaves its file behind, so each pid is checked.
-func runningAgents() (agents []proc.ID) {
-	dir := filepath.Join(configDir(environment()), "sessions")
-	entries, _ := os.ReadDir(dir)
-	for _, entry := range entries {
-		file := host.ReadJSON(filepath.Join(dir, entry.Name()))
-		agent, err := proc.Of(int(file.Get("pid").Int()))
-		if err == nil && strings.Contains(strings.Join(agent.Args(), " "), Host{}.Name()) {
-			agents = append(agents, agent)
-		}
-	}
-	return agents
 }

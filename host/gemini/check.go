@@ -25,7 +25,9 @@ func (Host) Upgrade() error {
 	if !installedForUs() {
 		return nil
 	}
-	return writeExtension(config.Load(""))
+	// Other starts may have cgc on their PATH.
+	hadGraph := host.ReadJSON(filepath.Join(extensionDir(), manifestPath)).Get("mcpServers." + serverName).Exists()
+	return writeExtension(config.Load(""), hadGraph || client.Installed())
 }
 
 // Check implements host.Installer.

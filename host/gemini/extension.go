@@ -67,7 +67,7 @@ func hookEntry(name, command string, timeout time.Duration) map[string]any {
 
 // hooks lists what the extension asks for. Hooks do not say which call or subagent they are about, while the
 // session file has each call before it runs. So calls are read from there, and cost the agent no process.
-func hooks() map[string]any {
+func hooks(withGraph bool) map[string]any {
 	group := func(matcher string, entries ...any) []any {
 		return []any{map[string]any{"matcher": matcher, "hooks": entries}}
 	}
@@ -85,7 +85,7 @@ func hooks() map[string]any {
 	for _, event := range []string{"SessionStart", "SessionEnd", "AfterAgent", "Notification"} {
 		all[event] = group("", plain)
 	}
-	if client.Installed() {
+	if withGraph {
 		all[requestEvent] = group("", plain)
 	}
 	return all
@@ -96,12 +96,12 @@ func indented(value any) string { return gjson.Get(jsonfile.Encode(value), "@pre
 func extensionDir() string { return filepath.Join(userDir(environment()), "extensions", extensionName) }
 
 // writeExtension writes the manifest last, since that makes the folder an extension.
-func writeExtension(cfg config.Config) error {
+func writeExtension(cfg config.Config, withGraph bool) error {
 	write := func(name, content string) error {
 		return store.WriteFile(filepath.Join(extensionDir(), name), []byte(content))
 	}
 	manifest := map[string]any{"name": extensionName, "version": "1.0.0", "description": "A side pane for coding agents"}
-	if server := host.GraphServerCommand(Host{}); client.Installed() {
+	if server := host.GraphServerCommand(Host{}); withGraph {
 		manifest["mcpServers"] = map[string]any{serverName: map[string]any{"command": server[0], "args": server[1:]}}
 	}
 	var skillErr error
@@ -111,12 +111,13 @@ func writeExtension(cfg config.Config) error {
 		skillErr = os.RemoveAll(filepath.Join(extensionDir(), "skills"))
 	}
 	return errors.Join(skillErr, write("commands/cgc.toml", commandFile),
-		write(hooksPath, indented(map[string]any{"hooks": hooks()})), write(manifestPath, indented(manifest)))
+		write(hooksPath, indented(map[string]any{"hooks": hooks(withGraph)})), write(manifestPath, indented(manifest)))
 }
 
 // Install implements host.Installer. Gemini CLI loads what is in that directory, so no setting changes.
 func (Host) Install(cfg config.Config, _ bool) ([]host.Step, error) {
-	return []host.Step{{Description: "write the extension to " + extensionDir(), Do: func(context.Context) error { return writeExtension(cfg) }}}, nil
+	write := func(context.Context) error { return writeExtension(cfg, client.Installed()) }
+	return []host.Step{{Description: "write the extension to " + extensionDir(), Do: write}}, nil
 }
 
 // Uninstall implements host.Installer.

@@ -110,7 +110,7 @@ func TestCheckNamesWhatTurnsTheHooksOff(t *testing.T) {
 		{"extensions/agent-hud/" + hooksPath, "damage", "agent-hud install"},
 	} {
 		dir := scratch(t)
-		if err := writeExtension(config.Load("")); err != nil {
+		if err := writeExtension(config.Load(""), false); err != nil {
 			t.Fatal(err)
 		}
 		hosttest.Append(t, filepath.Join(dir, c.file), c.content)
@@ -149,4 +149,25 @@ func TestAnOlderVersionsSessionCountsUntilItIsConverted(t *testing.T) {
 	if past, _ = (Host{}).PastSessions(account); len(past) != 1 || past[0].Transcript != host.RealDir(path+"l") {
 		t.Error(past)
 	}
+}
+
+func TestAStartWithoutCGCLeavesTheGraphToOtherStarts(t *testing.T) {
+	scratch(t)
+	hasGraph := func() [2]bool {
+		return [2]bool{
+			host.ReadJSON(filepath.Join(extensionDir(), manifestPath)).Get("mcpServers." + serverName).Exists(),
+			host.ReadJSON(filepath.Join(extensionDir(), hooksPath)).Get("hooks." + requestEvent).Exists(),
+		}
+	}
+	install := func(cgc string) {
+		t.Setenv("CGC_EXECUTABLE", cgc)
+		steps, _ := Host{}.Install(config.Default(), false)
+		hosttest.Equal(t, "Install", steps[0].Do(t.Context()), nil)
+	}
+	install("/bin/sh")
+	t.Setenv("CGC_EXECUTABLE", "/no/cgc")
+	hosttest.Equal(t, "Upgrade", Host{}.Upgrade(), nil)
+	hosttest.Equal(t, "the server and the card's hook after an upgrade", hasGraph(), [2]bool{true, true})
+	install("/no/cgc")
+	hosttest.Equal(t, "the same after an install", hasGraph(), [2]bool{})
 }

@@ -82,8 +82,9 @@ func newPlayer(ctx context.Context, dir string) (*player, error) {
 	if err := os.Mkdir(p.root, store.DirMode); err != nil {
 		return nil, err
 	}
-	// Without git the demo only lacks its branch.
-	_ = exec.CommandContext(ctx, "git", "init", "--quiet", "--initial-branch=main", p.root).Run()
+	gitInit := exec.CommandContext(ctx, "git", "init", "--quiet", "--initial-branch=main", p.root)
+	gitInit.Env = []string{"HOME=" + dir} // The user's GIT_DIR would send it to a repository of theirs.
+	_ = gitInit.Run()                     // Without git the demo only lacks its branch.
 	return p, errors.Join(
 		os.Setenv(store.HomeEnv, filepath.Join(dir, "state")),
 		os.Setenv("CLAUDE_CONFIG_DIR", filepath.Join(dir, ".claude")), // or the user's own agents would be listed

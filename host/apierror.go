@@ -24,8 +24,8 @@ func APIError(kind, message string) string {
 	switch status := httpStatus(message); {
 	case kind == "":
 		return cmp.Or(message, "API error")
-	case status == "429" || status > "499": // Other refusals have a cause of their own, which the message gives.
-		return status + " " + kind
+	case status == 429 || status >= 500: // Other refusals have a cause of their own, which the message gives.
+		return strconv.Itoa(status) + " " + kind
 	case message == "":
 		return kind
 	default:
@@ -33,14 +33,14 @@ func APIError(kind, message string) string {
 	}
 }
 
-// httpStatus finds an error's status at the start of a message or in brackets.
-func httpStatus(message string) string {
+// httpStatus finds an error's status at the start of a message or in brackets. It is 0 if there is none.
+func httpStatus(message string) int {
 	_, bracketed, _ := strings.Cut(message, "(")
 	for _, text := range []string{message, bracketed} {
 		digits := text[:len(text)-len(strings.TrimLeftFunc(text, unicode.IsDigit))]
 		if status, _ := strconv.Atoi(digits); status >= 400 && status < 600 {
-			return digits
+			return status
 		}
 	}
-	return ""
+	return 0
 }

@@ -9,7 +9,7 @@ import (
 	"agent-hud/internal/registry"
 )
 
-// Auditor is a Host that can search its records for what bears on a figure and is new to us.
+// Auditor is a Host that can search its records for usage data that we do not know how to count.
 // That takes longer than reading them, so only `doctor` asks.
 type Auditor interface {
 	// Audit searches the end of each of a session's files. It may report a thing many times.
@@ -22,7 +22,7 @@ type Novelty struct {
 	Name string
 }
 
-// NoveltyKind says what a Novelty's Name is of.
+// NoveltyKind says what kind of thing a Novelty names.
 type NoveltyKind int
 
 // The kinds of novelty.

@@ -17,12 +17,12 @@ import (
 // Only a trap holds when the shell itself cannot fork. It drains the input, or the agent's write would fail.
 const AlwaysSucceed = `exec 2>/dev/null; trap 'command -v cat >/dev/null && exec cat >/dev/null; exit 0' EXIT; trap exit HUP INT QUIT TERM; `
 
-// payloadRoom holds most payloads without a copy. A new process pays only for the pages that it fills.
-const payloadRoom = 512 << 10
+// payloadBufferSize holds most payloads without a copy. A new process pays only for the pages that it fills.
+const payloadBufferSize = 512 << 10
 
 // ReadPayload reads such a command's whole input.
 func ReadPayload(in io.Reader) (Fields, error) {
-	buffer := bytes.NewBuffer(make([]byte, 0, payloadRoom))
+	buffer := bytes.NewBuffer(make([]byte, 0, payloadBufferSize))
 	_, err := buffer.ReadFrom(io.LimitReader(in, fifo.LineLimit+1))
 	raw := buffer.Bytes()
 	switch {
@@ -42,8 +42,8 @@ func ReadPayload(in io.Reader) (Fields, error) {
 type HookPayload struct {
 	Fields
 	Message
-	// Stamp has the time, session and agent of the payload's events.
-	Stamp session.Event
+	// Origin has the time, session and agent of the payload's events.
+	Origin session.Event
 }
 
 // ReadHookPayload reads the input of a hook that started at this time.
@@ -57,12 +57,12 @@ func ReadHookPayload(in io.Reader, at time.Time) (HookPayload, error) {
 	if p.Session == "" {
 		return HookPayload{}, errors.New("the payload names no session")
 	}
-	p.Stamp = session.Event{At: at, Session: p.Session, Agent: p.Subagent}
+	p.Origin = session.Event{At: at, Session: p.Session, Agent: p.Subagent}
 	return p, nil
 }
 
 // Emit adds an event to the message.
-func (p *HookPayload) Emit(e session.Event) { p.Events = append(p.Events, WithOrigin(e, p.Stamp)) }
+func (p *HookPayload) Emit(e session.Event) { p.Events = append(p.Events, WithOrigin(e, p.Origin)) }
 
 // ContextReply is the JSON with which the hook for an event gives text to the model and the user.
 func ContextReply(event string, text Injection) map[string]any {

@@ -1,6 +1,11 @@
 package host
 
 import (
+	"errors"
+	"slices"
+	"sync"
+
+	"agent-hud/internal/parallel"
 	"agent-hud/internal/registry"
 	"agent-hud/session"
 	"agent-hud/session/price"
@@ -31,13 +36,26 @@ func InHistory(kind session.Kind) bool {
 	}
 }
 
-// Account is the variables that lead an agent to one set of records.
-type Account map[string]string
-
 // PastSession is a session in its host's records.
 type PastSession struct {
 	// Record has the ID, Host, Transcript and Env. An id may occur twice, if its records were copied.
 	registry.Record
 	// Stamp changes whenever the session's records do, those of its subagents too.
 	Stamp uint64
+}
+
+// SessionsIn lists the sessions in each of the places, such as folders or files, on all cores.
+func SessionsIn[T any](places []T, list func(T) ([]PastSession, error)) ([]PastSession, error) {
+	var mu sync.Mutex
+	var failures error
+	lists := parallel.Map(places, func(place T) []PastSession {
+		sessions, err := list(place)
+		if err != nil {
+			mu.Lock()
+			defer mu.Unlock()
+			failures = errors.Join(failures, err)
+		}
+		return sessions
+	})
+	return slices.Concat(lists...), failures
 }

@@ -22,10 +22,10 @@ type Indexer struct {
 type node struct {
 	name, nameEnd int32
 	start, end    int32
-	inside        int32
+	inside        int32 // how many nodes lie inside it
 	parent        int32
-	// before is the one before it in its bucket.
-	before int32
+	// previous is the node before it in its bucket.
+	previous int32
 }
 
 // index finds every value in one pass. A library's scanner, called for each level, would pass over a
@@ -38,7 +38,7 @@ func (x *Indexer) index(text []byte) {
 	for i := 1; i < len(x.nodes); i++ {
 		if n := &x.nodes[i]; n.name != 0 {
 			bucket := &x.buckets[hashOf(n.parent, text[n.name:n.nameEnd])&(size-1)]
-			n.before, *bucket = *bucket, int32(i)
+			n.previous, *bucket = *bucket, int32(i)
 		}
 	}
 }
@@ -62,7 +62,7 @@ func (x *Indexer) member(object int32, name string) int32 {
 		if n.parent == object && string(x.text[n.name:n.nameEnd]) == name {
 			break
 		}
-		at = n.before
+		at = n.previous
 	}
 	return at
 }

@@ -2,7 +2,6 @@ package host
 
 import (
 	"bytes"
-	"cmp"
 	"encoding/json"
 
 	"github.com/tidwall/gjson"
@@ -10,11 +9,7 @@ import (
 
 	"agent-hud/fifo"
 	"agent-hud/internal/regular"
-	"agent-hud/session"
 )
-
-// ReadBudget is the most that a Source reads of one file in one Read.
-const ReadBudget = 1 << 20
 
 // ReadJSON parses a UTF-8 file. The result is empty if it is missing, invalid, too large or not a regular file.
 // It may be large: walk it with Get and ForEach, since Map, Array and Value take many times its size.
@@ -44,11 +39,4 @@ func validJSON(raw []byte) bool {
 		return json.Valid(raw)
 	}
 	return gjson.ValidBytes(raw)
-}
-
-// WithOrigin copies the session, agent and source from stamp, and the time unless e
-// has its own. It returns the event sanitized.
-func WithOrigin(e, stamp session.Event) session.Event {
-	e.At, e.Session, e.Agent, e.FromTranscript = cmp.Or(e.At, stamp.At), stamp.Session, stamp.Agent, stamp.FromTranscript
-	return e.Sanitize()
 }

@@ -1,6 +1,10 @@
 package host
 
-import "agent-hud/session"
+import (
+	"cmp"
+
+	"agent-hud/session"
+)
 
 // Source reads the agent's own records of one session.
 type Source interface {
@@ -20,4 +24,14 @@ type Source interface {
 type Poller interface {
 	// NeedsPolling reports that Read should be called again soon, whether or not its paths change.
 	NeedsPolling() bool
+}
+
+// ReadBudget is the most that a Source reads of one file in one Read.
+const ReadBudget = 1 << 20
+
+// WithOrigin copies the session, agent and source from origin, and the time unless e
+// has its own. It returns the event sanitized.
+func WithOrigin(e, origin session.Event) session.Event {
+	e.At, e.Session, e.Agent, e.FromTranscript = cmp.Or(e.At, origin.At), origin.Session, origin.Agent, origin.FromTranscript
+	return e.Sanitize()
 }

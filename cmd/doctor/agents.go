@@ -6,7 +6,6 @@ import (
 
 	"agent-hud/host"
 	"agent-hud/host/all"
-	"agent-hud/internal/binary"
 	"agent-hud/internal/registry"
 )
 
@@ -110,26 +109,4 @@ func (c checker) checkStatusLine(h host.Host, in host.Installation, proven bool)
 	} else if hasStatusLine && proven {
 		c.report(finding{subject: h.Name(), result: statusLineOK})
 	}
-}
-
-// checkBinary runs the copies of both programs that agents call.
-func (c checker) checkBinary(ctx context.Context, wired bool) {
-	if !wired {
-		c.report(finding{subject: "binary", result: binaryUnused, version: binary.Version()})
-		return
-	}
-	ctx, cancel := context.WithTimeout(ctx, checkTimeout)
-	defer cancel()
-	f := finding{subject: "binary", result: binaryOK, version: binary.Version()}
-	if binary.HookIsLink() {
-		f.result = binaryNoHookProgram
-	}
-	for _, path := range []string{binary.HookPath(), binary.Path()} {
-		if version, err := binary.VersionOf(ctx, path); err != nil {
-			f.result, f.cause = binaryFailed, err.Error()
-		} else if version != binary.Version() {
-			f.result, f.version = binaryOutdated, version
-		}
-	}
-	c.report(f)
 }

@@ -32,15 +32,15 @@ func hookFindings(h host.Host, in host.Installation, live []registry.Record) (fo
 		return append(found, finding{subject: h.Name(), result: noHookYet})
 	case last.IsZero():
 		return found
-	case in.Installed && ranUnheard(h, sessions, last.Add(transcriptLag)):
+	case in.Installed && ranWithoutHooks(h, sessions, last.Add(transcriptLag)):
 		return append(found, finding{subject: h.Name(), result: hooksStopped, time: last})
 	}
 	return append(found, finding{subject: h.Name(), result: hooksArrive, time: last})
 }
 
-// ranUnheard reports that the agent's own records have a session that sent no hook, and was written to after since.
+// ranWithoutHooks reports that the agent's own records have a session that sent no hook, and was written to after since.
 // It cannot tell where one file holds every session.
-func ranUnheard(h host.Host, heard []registry.Record, since time.Time) bool {
+func ranWithoutHooks(h host.Host, hooked []registry.Record, since time.Time) bool {
 	historian, ok := h.(host.Historian)
 	if !ok {
 		return false
@@ -49,7 +49,7 @@ func ranUnheard(h host.Host, heard []registry.Record, since time.Time) bool {
 		past, _ := historian.PastSessions(account)
 		for _, s := range past {
 			same := func(rec registry.Record) bool { return rec.ID == s.ID || rec.Transcript == s.Transcript }
-			if modified(s.Transcript).After(since) && !slices.ContainsFunc(heard, same) {
+			if modified(s.Transcript).After(since) && !slices.ContainsFunc(hooked, same) {
 				return true
 			}
 		}

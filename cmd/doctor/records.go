@@ -13,7 +13,7 @@ const (
 	noveltiesShown  = 8
 )
 
-// checkRecords reports what a host has lately written that bears on a figure, and that we do not know.
+// checkRecords reports usage data in a host's latest records that we do not know how to count.
 func (c checker) checkRecords() {
 	for _, h := range c.hosts {
 		auditor, ok := h.(host.Auditor)

@@ -19,7 +19,7 @@ func askVersion(ctx context.Context, h host.Host) []finding {
 	return []finding{withVersion(ctx, f, []string{h.Name(), "--version"})}
 }
 
-// checkTerminalVersion is of tmux where the terminal cannot be split, since `run` then opens that.
+// checkTerminalVersion checks tmux where the terminal cannot be split, since `run` then opens that.
 func (c checker) checkTerminalVersion(ctx context.Context) {
 	if need, ok := terminal.RequirementOf(terminal.CurrentPane(os.Getenv)); ok {
 		c.report(withVersion(ctx, finding{subject: "terminal", name: need.Command[0], oldest: need.Oldest, basis: need.Basis}, need.Command))

@@ -18,8 +18,8 @@ import (
 
 // Each Claude Code process has a session file, named after its pid. One that is killed leaves it behind.
 
-// clockGrain is how far apart two changes to a directory must be to give it different times.
-const clockGrain = 50 * time.Millisecond
+// mtimeResolution is how far apart two changes to a directory must be to give it different times.
+const mtimeResolution = 50 * time.Millisecond
 
 // ListPath implements host.AgentTracker.
 func (Host) ListPath(env map[string]string) string {
@@ -45,7 +45,7 @@ func (h Host) NewFinder() host.Finder {
 			return nil
 		}
 		if !info.ModTime().Equal(listedAt) {
-			if time.Since(info.ModTime()) > clockGrain {
+			if time.Since(info.ModTime()) > mtimeResolution {
 				listedAt = info.ModTime()
 			}
 			processes = processesWithFiles(dir)

@@ -31,7 +31,7 @@ func (Host) Check() host.Installation {
 	var command string
 	files, unreadable := settings(registry.Record{Dir: ".", Env: environment()})
 	for _, file := range files {
-		if entry := file.Get(pluginKeys[0]...); entry.Exists() {
+		if entry := file.Get(pluginsKey, pluginID); entry.Exists() {
 			in.Installed, enabled = true, entry.Bool()
 		}
 		if entry := file.Get("disableAllHooks"); entry.Exists() {
@@ -42,7 +42,7 @@ func (Host) Check() host.Installation {
 		}
 	}
 	dir := marketplaceDir()
-	if awaitsMove(own) {
+	if usesFormerDir(own) {
 		dir = formerMarketplaceDir()
 	}
 	calls := host.ReadJSON(filepath.Join(pluginIn(dir), hooksPath)).Get("hooks.SessionStart.0.hooks.0.command").Str
@@ -50,7 +50,7 @@ func (Host) Check() host.Installation {
 	case hooksOff:
 		fault("its settings turn off every hook", "take disableAllHooks out of settings.json")
 	case in.Installed && !enabled:
-		fault("the plugin is turned off", "claude plugin enable "+pluginKeys[0][1])
+		fault("the plugin is turned off", "claude plugin enable "+pluginID)
 	case in.Installed && !slices.Contains([]string{hookCommand(), binary.HookPath(), binary.Path()}, calls): // The last two await an upgrade.
 		fault("the plugin is damaged, or belongs to another state directory", "agent-hud install claude")
 	case in.Installed && calls != binary.Path() && binary.HookMissing():
@@ -59,17 +59,17 @@ func (Host) Check() host.Installation {
 	if client.Installed() {
 		in.Advice = graphAdvice(files)
 	}
-	const tapIt = "agent-hud install claude --statusline"
+	const installTap = "agent-hud install claude --statusline"
 	switch line := parseStatusLine(command); {
 	case unreadable != nil:
 		in.StatusLineProblem = host.Problem{Cause: unreadable.Error(), Fix: "fix that file; until then `run` leaves the status line alone"}
 	case line.program != "" && !line.callsUs():
-		fault("the status line calls another agent-hud", tapIt)
+		fault("the status line calls another agent-hud", installTap)
 	case line.program != "", strings.Contains(command, "agent-hud statusline"), strings.Contains(command, "agent-hud-hook statusline"):
 	case command != own.Get("statusLine", "command").Str:
 		in.StatusLineProblem = host.Problem{Cause: "this project's .claude sets a status line of its own", Fix: "agent-hud run claude taps that one"}
 	default:
-		in.StatusLineProblem = host.Problem{Cause: "the status line is tapped only under `run`", Fix: tapIt}
+		in.StatusLineProblem = host.Problem{Cause: "the status line is tapped only under `run`", Fix: installTap}
 	}
 	return in
 }
@@ -82,7 +82,7 @@ func (h Host) CheckLoad(ctx context.Context) (host.Problem, error) {
 	if err != nil {
 		return host.Problem{}, fmt.Errorf("claude plugin list: %w", err)
 	}
-	listed := gjson.GetBytes(out, `#(id=="`+pluginKeys[0][1]+`")`)
+	listed := gjson.GetBytes(out, `#(id=="`+pluginID+`")`)
 	const fix = "agent-hud install claude"
 	if !listed.Exists() {
 		return host.Problem{Cause: "Claude Code does not list the plugin", Fix: fix}, nil

@@ -42,21 +42,21 @@ func knownMarketplacesPath() string {
 }
 
 // marketplaceKeys lead to the marketplace's directory in the settings.
-var marketplaceKeys = slices.Concat(pluginKeys[1], []string{"source", "path"})
+var marketplaceKeys = []string{marketplacesKey, pluginName, "source", "path"}
 
-func awaitsMove(settings *jsonfile.File) bool {
+func usesFormerDir(settings *jsonfile.File) bool {
 	return settings.Get(marketplaceKeys...).Str == formerMarketplaceDir()
 }
 
 // moveMarketplace points an installation in the state directory at a new copy, and leaves the old one
 // for the agents that run from it. It edits Claude Code's files itself, as a hook's PATH may have no claude.
 func moveMarketplace(p plugin) error {
-	if settings, err := jsonfile.Read(settingsPath()); err != nil || !awaitsMove(settings) {
+	if settings, err := jsonfile.Read(settingsPath()); err != nil || !usesFormerDir(settings) {
 		return err
 	}
 	time.Sleep(startUpTime)
 	settings, err := jsonfile.Read(settingsPath())
-	if err != nil || !awaitsMove(settings) {
+	if err != nil || !usesFormerDir(settings) {
 		return err
 	}
 	if err := writeMarketplace(settings, p); err != nil {

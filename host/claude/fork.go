@@ -8,11 +8,11 @@ import (
 	"strings"
 	"time"
 
+	"github.com/tidwall/gjson"
+
 	"agent-hud/host"
 	"agent-hud/internal/registry"
 	"agent-hud/internal/store"
-
-	"github.com/tidwall/gjson"
 )
 
 const (
@@ -48,7 +48,7 @@ func (p *payload) forkOrigin(args []string) string {
 		}
 	}
 	age := time.Duration(p.Fields.Get("seconds_since_last_response").Int()) * time.Second
-	store.Log("hook", store.Save(forkCluePath(p.Session), forkClue{Tokens: tokens, Since: p.Stamp.At.Add(-age - originSlack)}))
+	store.Log("hook", store.Save(forkCluePath(p.Session), forkClue{Tokens: tokens, Since: p.Origin.At.Add(-age - originSlack)}))
 	return ""
 }
 

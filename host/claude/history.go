@@ -22,7 +22,7 @@ type historySource struct {
 type historyProgress struct {
 	Files    *[]*transcriptFile // the source's
 	Prompted bool
-	Place    place // what Located last told
+	Place    place // of the latest Located event
 }
 
 // place has hashes in place of the texts.
@@ -40,16 +40,12 @@ func (h *historySource) Progress() any { return &h.state }
 func (h *historySource) Read(emit func(session.Event)) (more bool, err error) {
 	if files := h.progress.Files; len(files) > 0 {
 		// The transcript may be missing, or have no reply to tell its version by.
-		files[0].Subagents = subagentTraces{Beside: true, SearchedAt: -1}
+		files[0].Subagents = oldSubagents{Beside: true, SearchedAt: -1}
 	}
 	return h.readFiles(h.decode, func(e session.Event) {
-		switch e.Kind {
-		case session.Prompted:
-			h.state.Prompted = true
+		h.state.Prompted = h.state.Prompted || e.Kind == session.Prompted
+		if host.InHistory(e.Kind) {
 			emit(e)
-		case session.Replied, session.Located, session.Named, session.Titled:
-			emit(e)
-		default:
 		}
 	})
 }
@@ -86,7 +82,7 @@ func (h *historySource) decode(t *transcript, raw []byte) {
 		t.user(line)
 		t.Growth = session.GrowthTracker{} // It has the prompt's text.
 	default:
-		t.trait(line.Text("type"), line)
+		t.nameOrMode(line.Text("type"), line)
 		return
 	}
 	if isMain {
@@ -120,9 +116,9 @@ func (h *historySource) locate(t *transcript, line host.Fields) {
 	if !line.Is("gitBranch", "HEAD") { // which stands for no branch
 		e.Name = line.Text("gitBranch")
 	}
-	told := &h.state.Place
-	if now != *told && (*told == place{} || now.Dir == told.Dir || projectFolder(e.Text) == filepath.Base(filepath.Dir(h.rec.Transcript))) {
-		*told = now
+	last := &h.state.Place
+	if now != *last && (*last == place{} || now.Dir == last.Dir || projectFolder(e.Text) == filepath.Base(filepath.Dir(h.rec.Transcript))) {
+		*last = now
 		t.emit(e)
 	}
 }

@@ -20,8 +20,16 @@ import (
 	"agent-hud/session"
 )
 
+const (
+	// pluginID names the plugin and its marketplace.
+	pluginID = pluginName + "@" + pluginName
+
+	pluginsKey      = "enabledPlugins"
+	marketplacesKey = "extraKnownMarketplaces"
+)
+
 // pluginKeys are the settings that Claude Code's plugin commands write for us.
-var pluginKeys = [][]string{{"enabledPlugins", pluginName + "@" + pluginName}, {"extraKnownMarketplaces", pluginName}}
+var pluginKeys = [][]string{{pluginsKey, pluginID}, {marketplacesKey, pluginName}}
 
 func settingsPath() string { return filepath.Join(configDir(environment()), "settings.json") }
 
@@ -44,7 +52,7 @@ func (Host) Install(cfg config.Config, tapStatusLine bool) ([]host.Step, error) 
 	steps := []host.Step{
 		{Description: "write the plugin to " + dir, Do: write},
 		pluginCommand("marketplace", "add", dir),
-		pluginCommand("install", pluginName+"@"+pluginName),
+		pluginCommand("install", pluginID),
 	}
 	if tapStatusLine {
 		steps = append(steps, editSettings("put the tap before the status line in ", tap))
@@ -53,7 +61,7 @@ func (Host) Install(cfg config.Config, tapStatusLine bool) ([]host.Step, error) 
 }
 
 func writeMarketplace(settings *jsonfile.File, p plugin) error {
-	listing := indented(map[string]any{
+	listing := jsonfile.EncodeIndented(map[string]any{
 		"name":    pluginName,
 		"owner":   map[string]string{"name": pluginName},
 		"plugins": []any{map[string]string{"name": pluginName, "source": "./plugin"}},
@@ -76,7 +84,7 @@ func recordAbsentKeys(settings *jsonfile.File) error {
 	if absent, err := absentKeys(); err == nil {
 		return store.Save(absentKeysPath(), absent)
 	}
-	absent := slices.DeleteFunc([]string{pluginKeys[0][0], pluginKeys[1][0]}, func(key string) bool { return settings.Get(key).Exists() })
+	absent := slices.DeleteFunc([]string{pluginsKey, marketplacesKey}, func(key string) bool { return settings.Get(key).Exists() })
 	if !settings.Existed {
 		absent = append(absent, "")
 	}
@@ -95,16 +103,6 @@ func (Host) Upgrade() error {
 		p[serversPath] = host.ReadJSON(filepath.Join(dir, serversPath)).Raw
 	}
 	return errors.Join(p.write(dir), moveMarketplace(p), upgradeTap())
-}
-
-// upgradeTap brings a tap of ours up to date. It leaves the settings alone in every other case.
-func upgradeTap() error {
-	settings, err := jsonfile.Read(settingsPath())
-	if err != nil || !statusLineOf(settings).callsUs() {
-		return err
-	}
-	tap(settings)
-	return settings.Write()
 }
 
 // Uninstall implements host.Installer. Removing a marketplace removes its plugins.
@@ -170,25 +168,6 @@ func editSettings(description string, edit func(*jsonfile.File)) host.Step {
 	}}
 }
 
-func statusLineOf(settings *jsonfile.File) statusLine {
-	return parseStatusLine(settings.Get("statusLine", "command").Str)
-}
-
-func tap(settings *jsonfile.File) {
-	settings.Set(jsonfile.Encode(statusLineOf(settings).tapped()), "statusLine", "command")
-	if !settings.Get("statusLine", "type").Exists() {
-		settings.Set(`"command"`, "statusLine", "type")
-	}
-}
-
-func untap(settings *jsonfile.File) {
-	if user := statusLineOf(settings).user; user != "" {
-		settings.Set(jsonfile.Encode(user), "statusLine", "command")
-	} else {
-		settings.Delete("statusLine")
-	}
-}
-
 // pluginCommand runs `claude plugin`. That reformats the whole settings file, so the
 // original text is restored with only the changed values: ours, and any saved meanwhile.
 func pluginCommand(args ...string) host.Step {
@@ -207,7 +186,7 @@ func pluginCommand(args ...string) host.Step {
 		}
 		changed, old := slices.Clone(pluginKeys), decoded(before)
 		for key, value := range decoded(after) {
-			if key != pluginKeys[0][0] && key != pluginKeys[1][0] && !reflect.DeepEqual(value, old[key]) {
+			if key != pluginsKey && key != marketplacesKey && !reflect.DeepEqual(value, old[key]) {
 				changed = append(changed, []string{key})
 			}
 		}

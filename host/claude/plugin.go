@@ -10,9 +10,6 @@ import (
 	"time"
 
 	"agent-hud/cgc/client"
-
-	"github.com/tidwall/gjson"
-
 	"agent-hud/guidance"
 	"agent-hud/host"
 	"agent-hud/internal/binary"
@@ -50,15 +47,15 @@ func newPlugin(cfg config.Config, agentVersion string) plugin {
 	}
 	manifest := map[string]any{"name": pluginName, "description": "A side pane for coding agents", "hooks": "./" + newerHooksPath}
 	p := plugin{
-		".claude-plugin/plugin.json": indented(manifest),
-		newerHooksPath:               indented(map[string]any{"hooks": newer}),
-		hooksPath:                    indented(map[string]any{"hooks": hooks}),
+		".claude-plugin/plugin.json": jsonfile.EncodeIndented(manifest),
+		newerHooksPath:               jsonfile.EncodeIndented(map[string]any{"hooks": newer}),
+		hooksPath:                    jsonfile.EncodeIndented(map[string]any{"hooks": hooks}),
 		"skills/cgc/SKILL.md":        cgcSkill,
 		skillPath:                    "",
 		serversPath:                  "",
 	}
 	if server := host.GraphServerCommand(Host{}); client.Installed() {
-		p[serversPath] = indented(map[string]any{"mcpServers": map[string]any{
+		p[serversPath] = jsonfile.EncodeIndented(map[string]any{"mcpServers": map[string]any{
 			serverName: map[string]any{"command": server[0], "args": server[1:]},
 		}})
 	}
@@ -86,8 +83,6 @@ disable-model-invocation: true
 Tell me that agent-hud did not answer, and that the same command works in a shell as "agent-hud cgc".
 `
 
-func indented(value any) string { return gjson.Get(jsonfile.Encode(value), "@pretty").Raw }
-
 // write makes dir hold the plugin. A file with no content is removed.
 func (p plugin) write(dir string) error {
 	var errs []error
@@ -105,28 +100,4 @@ func (p plugin) write(dir string) error {
 		errs = append(errs, err)
 	}
 	return errors.Join(errs...)
-}
-
-// subcommands are the first arguments that start no session.
-var subcommands = []string{"auth", "config", "doctor", "install", "mcp", "plugin", "plugins", "setup-token", "update", "upgrade"}
-
-// Launch implements host.Host.
-func (h Host) Launch(args []string, cfg config.Config) (host.Launch, error) {
-	p := newPlugin(cfg, versionOnPath(""))
-	// Named by content, so that a start with other settings leaves running agents alone.
-	dir := filepath.Join(runDir(), store.Key(indented(p)))
-	headless := slices.ContainsFunc(args, func(arg string) bool {
-		return slices.Contains([]string{"-p", "--print", "-h", "--help", "-v", "--version"}, arg)
-	})
-	launch := host.Launch{Interactive: !headless && (len(args) == 0 || !slices.Contains(subcommands, args[0]))}
-	var tap []string
-	var err error
-	if launch.Interactive {
-		tap, err = tapFlag(".", args)
-	}
-	launch.Command = slices.Concat([]string{h.Name(), "--plugin-dir=" + dir}, tap, args)
-	now := time.Now()
-	err = errors.Join(err, p.write(dir), os.Chtimes(dir, now, now))
-	store.Log(h.Name(), sweepPlugins(now))
-	return launch, err
 }

@@ -1,7 +1,6 @@
 package claude
 
 import (
-	"hash/fnv"
 	"slices"
 	"time"
 
@@ -33,12 +32,10 @@ func (t *transcript) noticeRewind(line host.Fields) {
 		return
 	}
 	named := line.Raw("parentUuid")
-	if named == nil || string(line.Raw("isSidechain")) == "true" {
+	if named == nil || isSidechain(line) {
 		return
 	}
-	hash := fnv.New64a()
-	_, _ = hash.Write(named)
-	parent, points := hash.Sum64(), t.Points
+	parent, points := host.Hash(named), t.Points
 	i := slices.IndexFunc(points, func(p rewindPoint) bool { return p.Parent == parent })
 	if i >= 0 {
 		t.Growth = session.GrowthTracker{ContextTokens: points[i].Tokens}

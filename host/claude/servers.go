@@ -6,7 +6,6 @@ import (
 	"path/filepath"
 	"runtime"
 	"slices"
-	"strings"
 
 	"github.com/tidwall/gjson"
 
@@ -75,19 +74,4 @@ func projectServers(rec registry.Record, projects []gjson.Result) map[string]gjs
 		drop(project.Get(key))
 	}
 	return entries
-}
-
-// flagValues lists what follows an option that takes any number of values.
-func flagValues(args []string, flag string) (values []string) {
-	taking := false
-	for _, arg := range args {
-		if value, ok := strings.CutPrefix(arg, flag+"="); ok {
-			values, taking = append(values, value), false
-		} else if strings.HasPrefix(arg, "-") {
-			taking = arg == flag
-		} else if taking {
-			values = append(values, arg)
-		}
-	}
-	return values
 }

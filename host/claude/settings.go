@@ -1,125 +1,69 @@
 package claude
 
 import (
-	"bytes"
-	"cmp"
+	"errors"
 	"path/filepath"
-	"runtime"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/tidwall/gjson"
 
-	"agent-hud/fifo"
 	"agent-hud/host"
+	"agent-hud/internal/jsonfile"
 	"agent-hud/internal/registry"
-	"agent-hud/internal/regular"
-	"agent-hud/internal/version"
-	"agent-hud/session"
-	"agent-hud/session/price"
 )
 
-const (
-	longContextMark = "[1m]"
-	longContext     = 1_000_000
-	shortContext    = 200_000
-	// These are the buffers that /context shows, with and without automatic compaction.
-	compactionReserve = 33_000
-	manualReserve     = 3_000
-	// The default windows were measured on one version, and an older one is known to have none.
-	firstWithDefaultWindows = "2.1.358"
-	lastWithoutThem         = "2.1.240"
-)
+// settingSources are the names that --setting-sources has for a session's own files, the strongest last.
+var settingSources = []string{"user", "project", "local"}
 
-// windowSettings holds the user's settings for the context's size.
-type windowSettings struct {
-	compactAt                  int
-	longContext, noLongContext bool
-	manual                     bool
+// settings returns those of the session's settings files that can be read, the strongest last.
+// The error names the others.
+func settings(rec registry.Record) ([]*jsonfile.File, error) {
+	return settingsFrom(rec, settingSources)
 }
 
-// ContextWindow implements host.ContextSizer.
-func (Host) ContextWindow(rec registry.Record, budget int64) host.WindowFunc {
-	return readWindowSettings(rec, rec.Process.Args(), managedDir(runtime.GOOS), budget).window
-}
-
-func readWindowSettings(rec registry.Record, args []string, managed string, budget int64) (w windowSettings) {
-	var model string
-	var automatic gjson.Result
-	for _, get := range settingLayers(rec, args, managed) {
-		w.compactAt = cmp.Or(int(get("autoCompactWindow").Int()), w.compactAt)
-		model = cmp.Or(get("model").Str, model)
-		if value := get("autoCompactEnabled"); value.IsBool() {
-			automatic = value
+func settingsFrom(rec registry.Record, sources []string) (files []*jsonfile.File, err error) {
+	for i, path := range []string{
+		filepath.Join(configDir(rec.Env), "settings.json"),
+		filepath.Join(rec.Dir, ".claude", "settings.json"),
+		filepath.Join(rec.Dir, ".claude", "settings.local.json"),
+	} {
+		if !slices.Contains(sources, settingSources[i]) {
+			continue
+		}
+		if file, readErr := jsonfile.Read(path); readErr != nil {
+			err = errors.Join(err, readErr)
+		} else {
+			files = append(files, file)
 		}
 	}
-	if tokens, err := strconv.Atoi(strings.Replace(strings.ToLower(rec.Env[windowEnv]), "k", "000", 1)); err == nil {
-		w.compactAt = tokens
-	}
-	if !automatic.Exists() {
-		automatic = userState(rec.Env, "autoCompactEnabled", budget)
-	}
-	w.manual = automatic.Type == gjson.False || isOn(rec.Env[noCompactEnv]) || isOn(rec.Env[noAutoCompactEnv])
-	w.longContext = strings.HasSuffix(strings.ToLower(cmp.Or(flagValue(args, "--model"), rec.Env[modelEnv], model)), longContextMark)
-	w.noLongContext = isOn(rec.Env[noLongContextEnv])
-	return w
+	return files, err
 }
 
-func userStatePath(env map[string]string) string {
-	return filepath.Join(cmp.Or(env[configDirEnv], env["HOME"]), ".claude.json")
+// managedDir holds the settings that an administrator imposes.
+func managedDir(system string) string {
+	if system == "darwin" {
+		return "/Library/Application Support/ClaudeCode"
+	}
+	return "/etc/claude-code"
 }
 
-// userState reads one member of a file that grows to many megabytes.
-func userState(env map[string]string, name string, budget int64) gjson.Result {
-	raw, _ := regular.Read(userStatePath(env), min(budget, fifo.LineLimit))
-	if !bytes.Contains(raw, []byte(name)) {
-		return gjson.Result{}
+// settingLayers gives a lookup in each place that a running agent has settings from, the strongest last.
+func settingLayers(rec registry.Record, args []string, managed string) (layers []func(key string) gjson.Result) {
+	sources := settingSources
+	if len(flagValues(args, "--setting-sources")) > 0 {
+		sources = strings.Split(strings.ReplaceAll(flagValue(args, "--setting-sources"), " ", ""), ",")
 	}
-	return gjson.GetBytes(raw, name)
-}
-
-// isOn reads a switch in the environment as Claude Code does.
-func isOn(value string) bool {
-	return slices.Contains([]string{"1", "true", "yes", "on"}, strings.ToLower(strings.TrimSpace(value)))
-}
-
-// window is what Claude Code measures its context against, which on newer models
-// is well below the size that it reports.
-func (w windowSettings) window(model string, size int, agentVersion string) session.Window {
-	window := session.Window{Tokens: size, Kind: session.ModelSize, Reserve: compactionReserve, Manual: w.manual}
-	usual, older := defaultWindow(price.Canonical(model)), version.Older(agentVersion, firstWithDefaultWindows)
-	switch {
-	case size > 0:
-		// A version in between may have a default that we have not measured.
-		window.Inferred = usual > 0 && usual < size && older && version.Older(lastWithoutThem, agentVersion) && !w.manual
-	case w.noLongContext:
-		window.Tokens, window.Inferred = shortContext, true
-	case w.longContext || usual > 0 && !older:
-		window.Tokens, window.Inferred = longContext, true
+	files, _ := settingsFrom(rec, sources)
+	for _, file := range files {
+		layers = append(layers, func(key string) gjson.Result { return file.Get(key) })
 	}
-	if w.manual {
-		window.Reserve = manualReserve
-		return window
+	if given := flagValue(args, "--settings"); given != "" {
+		layers = append(layers, jsonArgument(rec.Dir, given).Get)
 	}
-	if older {
-		usual = 0
+	dropIns, _ := filepath.Glob(filepath.Join(managed, "managed-settings.d", "*.json"))
+	for _, path := range append([]string{filepath.Join(managed, "managed-settings.json")}, dropIns...) {
+		layers = append(layers, host.ReadJSON(path).Get)
 	}
-	if limit := cmp.Or(max(0, w.compactAt), usual); limit > 0 && (window.Tokens == 0 || limit < window.Tokens) {
-		window.Tokens, window.Kind, window.Inferred = limit, session.CompactionLimit, w.compactAt <= 0
-	}
-	return window
-}
-
-// defaultWindow returns the default limit that /context shows for a model, or 0 for
-// older models, which use their whole size.
-func defaultWindow(model string) int {
-	switch strings.TrimPrefix(model, "claude-") {
-	case "fable-5", "fable-5-1", "fable-5-2", "mythos-5", "mythos-5-1", "mythos-5-2",
-		"opus-4-7", "opus-4-8", "opus-5", "opus-5-5", "opus-5-6",
-		"sonnet-5", "sonnet-5-5", "sonnet-5-6", "haiku-5-5":
-		return 400_000
-	default:
-		return 0
-	}
+	return layers
 }

@@ -14,8 +14,8 @@ import (
 const (
 	// siblingHead is enough of a first line to hold the session's id, as a rule.
 	siblingHead = 2 << 10
-	// timeGrain is the coarsest step of a file system's times. A change within it may not show.
-	timeGrain = 2 * time.Second
+	// coarsestMtime is the largest step in which a file system counts times. A change within it may not show.
+	coarsestMtime = 2 * time.Second
 )
 
 // siblingList is the subagents' files that old versions left in a project's folder, beside the transcripts.
@@ -58,7 +58,7 @@ func siblingsIn(dir string) map[string][]string {
 			complete = false // Its first line may be still to come.
 		}
 	}
-	if complete && time.Since(info.ModTime()) > timeGrain {
+	if complete && time.Since(info.ModTime()) > coarsestMtime {
 		list.validAt = info.ModTime()
 	}
 	siblingLists.Store(dir, list)

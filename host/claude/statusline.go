@@ -1,19 +1,13 @@
 package claude
 
 import (
-	"encoding/json"
 	"errors"
 	"math"
-	"slices"
-	"strings"
 	"time"
 
 	"github.com/tidwall/gjson"
 
 	"agent-hud/host"
-	"agent-hud/internal/jsonfile"
-	"agent-hud/internal/registry"
-	"agent-hud/internal/store"
 	"agent-hud/session"
 )
 
@@ -48,27 +42,4 @@ func moment(seconds gjson.Result) time.Time {
 		return time.Time{}
 	}
 	return time.Unix(seconds.Int(), 0).UTC()
-}
-
-// tapFlag returns the argument that taps the user's status line for one start.
-func tapFlag(dir string, args []string) ([]string, error) {
-	// With these we cannot tell which status line is theirs.
-	if slices.ContainsFunc(args, func(arg string) bool { return strings.HasPrefix(arg, "--setting") }) {
-		return nil, nil
-	}
-	files, err := settings(registry.Record{Dir: dir, Env: environment()})
-	if err != nil {
-		return nil, nil //nolint:nilerr // Nor can we if Claude Code reads a file that we cannot. Check names it.
-	}
-	line := map[string]json.RawMessage{"type": json.RawMessage(`"command"`)}
-	for _, file := range files {
-		if entry := file.Get("statusLine"); entry.IsObject() {
-			_ = json.Unmarshal([]byte(entry.Raw), &line) // Any object fits.
-		}
-	}
-	line["command"] = json.RawMessage(jsonfile.Encode(parseStatusLine(gjson.ParseBytes(line["command"]).Str).tapped()))
-	// In a file, as other users can see a command line.
-	text := jsonfile.Encode(map[string]any{"statusLine": line})
-	path := store.Path(Host{}.Name(), "run", store.Key(text)+".json")
-	return []string{"--settings=" + path}, store.WriteFile(path, []byte(text))
 }

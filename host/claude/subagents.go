@@ -17,8 +17,8 @@ const (
 	nestingLimit = 5
 )
 
-// subagentTraces is what a main transcript says of the subagents of older versions.
-type subagentTraces struct {
+// oldSubagents is what a main transcript says of the subagents of older versions.
+type oldSubagents struct {
 	// Beside is set if their files may lie beside it, among those of other sessions.
 	Beside     bool
 	SearchedAt int64 // its offset when they were last looked for

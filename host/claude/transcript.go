@@ -25,7 +25,7 @@ type transcriptFile struct {
 	Servers   serverLog
 	LastReply lastReply
 	Version   string // of the latest reply
-	Subagents subagentTraces
+	Subagents oldSubagents
 	SideModel string // of the last request outside the conversation
 }
 
@@ -67,7 +67,7 @@ func (t *transcript) decode(raw []byte) {
 	if kind == "last-prompt" && isRewindMark(line) {
 		t.rewindMarked()
 	}
-	if t.trait(kind, line); !t.advance(line) || t.decodeInline(line, raw) {
+	if t.nameOrMode(kind, line); !t.advance(line) || t.decodeInline(line, raw) {
 		return
 	}
 	if kind == "user" || kind == "attachment" || kind == "system" && !line.Is("subtype", "compact_boundary") {
@@ -105,8 +105,8 @@ func (t *transcript) advance(line host.Fields) bool {
 	return ok
 }
 
-// trait reads a record of the session's name or mode. These have no time, so each is put just after the one before.
-func (t *transcript) trait(kind string, line host.Fields) {
+// nameOrMode reads a record of the session's name or mode. These have no time, so each is put just after the one before.
+func (t *transcript) nameOrMode(kind string, line host.Fields) {
 	var e session.Event
 	switch kind {
 	case "custom-title":

@@ -11,7 +11,7 @@ import (
 // lastWords reads a reply that may end the turn. Most lead to a call, and their text is never decoded.
 func (t *transcript) lastWords(line host.Fields) {
 	message := line.Object("message")
-	if t.Agent != "" || message.Is("stop_reason", "tool_use") || line.Get("isSidechain").Bool() {
+	if t.Agent != "" || message.Is("stop_reason", "tool_use") || isSidechain(line) {
 		return
 	}
 	var text string

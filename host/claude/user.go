@@ -23,7 +23,7 @@ func (t *transcript) user(line host.Fields) {
 		return
 	}
 	switch {
-	case t.Agent != "" || line.Get("isCompactSummary").Bool() || line.Get("isSidechain").Bool():
+	case t.Agent != "" || line.Get("isCompactSummary").Bool() || isSidechain(line):
 	case strings.HasPrefix(text, interruptMark):
 		t.emit(session.Event{Kind: session.TurnEnded, Outcome: session.Interrupted})
 	default:

@@ -13,8 +13,8 @@ import (
 	"agent-hud/internal/store"
 )
 
-// longestChain bounds how many forks of forks are followed.
-const longestChain = 100
+// maxForkDepth bounds how many forks of forks are followed.
+const maxForkDepth = 100
 
 // cardSearch is how far a rollout has been searched, and what was found.
 type cardSearch struct {
@@ -26,7 +26,7 @@ type cardSearch struct {
 func (Host) FindCard(rec registry.Record, budget int64) host.CardState {
 	savedPath := filepath.Join(registry.Dir(rec.ID), "card-search.json")
 	saved, _ := store.Load[cardSearch](savedPath)
-	search := searchForCard(rec.Transcript, saved, 0, &budget, longestChain)
+	search := searchForCard(rec.Transcript, saved, 0, &budget, maxForkDepth)
 	if search != saved && search.State >= host.CardNeverSent {
 		store.Log("hook", store.Save(savedPath, search))
 	}

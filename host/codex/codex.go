@@ -19,10 +19,14 @@ var _ interface {
 	host.ContextSizer
 	host.Auditor
 	host.Historian
+	host.Versioned
 } = Host{}
 
 // Name implements host.Host.
 func (Host) Name() string { return "codex" }
+
+// OldestTested implements host.Versioned.
+func (Host) OldestTested() string { return "0.177.4" }
 
 const homeEnv = "CODEX_HOME"
 

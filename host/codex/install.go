@@ -39,11 +39,6 @@ func skillPath() string {
 	return filepath.Join(codexHome(environment()), "skills", guidance.SkillName, "SKILL.md")
 }
 
-func exists(path string) bool {
-	_, err := os.Lstat(path)
-	return err == nil
-}
-
 func step(description string, do func() error) host.Step {
 	return host.Step{Description: description, Do: func(context.Context) error { return do() }}
 }
@@ -58,7 +53,7 @@ func (Host) Install(cfg config.Config, _ bool) ([]host.Step, error) {
 	if err := hooks.add(&made); err != nil {
 		return nil, err
 	}
-	addServer, err := serverAddition(&made)
+	addServer, err := addServerSteps(&made)
 	if err != nil {
 		return nil, err
 	}
@@ -68,16 +63,20 @@ func (Host) Install(cfg config.Config, _ bool) ([]host.Step, error) {
 		}
 		return hooks.Write()
 	})}, addServer...)
-	if made.note(skillPath(), exists(skillPath()) || !cfg.Guidance.RoutingSkill); made.has(skillPath()) && cfg.Guidance.RoutingSkill {
-		return append(steps, step("write the skill to "+skillPath(), writeSkill)), nil
+	if !cfg.Guidance.RoutingSkill {
+		return append(steps, removeSkillSteps(made)...), nil
 	}
-	return append(steps, skillRemoval(made)...), nil
+	made.note(skillPath(), host.EntryExists(skillPath()))
+	if made.has(skillPath()) { // Otherwise the file is the user's.
+		steps = append(steps, step("write the skill to "+skillPath(), writeSkill))
+	}
+	return steps, nil
 }
 
 func writeSkill() error { return store.WriteFile(skillPath(), []byte(guidance.Skill)) }
 
-func skillRemoval(made created) []host.Step {
-	if !made.has(skillPath()) || !exists(skillPath()) {
+func removeSkillSteps(made created) []host.Step {
+	if !made.has(skillPath()) || !host.EntryExists(skillPath()) {
 		return nil
 	}
 	return []host.Step{step("remove "+skillPath(), func() error {
@@ -90,12 +89,12 @@ func skillRemoval(made created) []host.Step {
 // Uninstall implements host.Installer. Codex's record of the user's trust is its own, and stays.
 func (Host) Uninstall() ([]host.Step, error) {
 	made := loadCreated()
-	steps, err := serverRemoval(made)
+	steps, err := removeServerSteps(made)
 	hooks, hooksErr := readHooks()
 	if err = errors.Join(err, hooksErr); err != nil {
 		return nil, err
 	}
-	steps = append(steps, skillRemoval(made)...)
+	steps = append(steps, removeSkillSteps(made)...)
 	if !hooks.installed() {
 		return steps, nil
 	}
@@ -110,7 +109,7 @@ func (Host) Uninstall() ([]host.Step, error) {
 
 // Upgrade implements host.Installer. It leaves the hooks alone, since a changed one would stop until it is reviewed.
 func (Host) Upgrade() error {
-	if made := loadCreated(); made.has(skillPath()) && exists(skillPath()) {
+	if made := loadCreated(); made.has(skillPath()) && host.EntryExists(skillPath()) {
 		return writeSkill()
 	}
 	return nil

@@ -33,8 +33,8 @@ func (s settings) hasOurServer() bool {
 	return slices.Contains(s.Servers[serverName].Args, "--"+host.WiredFlag)
 }
 
-// serverAddition appends our server to config.toml, unless the user has a graph server of their own.
-func serverAddition(made *created) ([]host.Step, error) {
+// addServerSteps appends our server to config.toml, unless the user has a graph server of their own.
+func addServerSteps(made *created) ([]host.Step, error) {
 	path := settingsPath(environment())
 	s, text, err := readSettings(path)
 	if err != nil {
@@ -45,10 +45,10 @@ func serverAddition(made *created) ([]host.Step, error) {
 	} else if !s.lacksGraphServer() {
 		return nil, nil
 	}
-	if exists(path) && !regular.Exists(path) {
+	if host.EntryExists(path) && !regular.Exists(path) {
 		return nil, fmt.Errorf("%s is a broken link", path)
 	}
-	made.note(path, exists(path))
+	made.note(path, host.EntryExists(path))
 	newline := "\n"
 	if strings.Contains(string(text), "\r\n") {
 		newline = "\r\n"
@@ -60,7 +60,7 @@ func serverAddition(made *created) ([]host.Step, error) {
 	return []host.Step{step("add the code graph's MCP server to "+path, func() error { return regular.Replace(path, text) })}, nil
 }
 
-func serverRemoval(made created) ([]host.Step, error) {
+func removeServerSteps(made created) ([]host.Step, error) {
 	path := settingsPath(environment())
 	s, text, err := readSettings(path)
 	if !strings.Contains(string(text), host.WiredFlag) || err == nil && !s.hasOurServer() {

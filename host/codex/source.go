@@ -24,7 +24,7 @@ type source struct {
 
 type progress struct {
 	Rollouts []*rollout
-	// Title stands for the last one that was emitted.
+	// Title is a hash of the last one that was emitted.
 	Title uint64
 }
 

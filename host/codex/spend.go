@@ -16,7 +16,7 @@ type Spending struct {
 	// Itemized is set once the rollout is known to have a record for each request. Older ones have only running totals.
 	Itemized bool
 	Total    tokens
-	// Family stands for the oldest thread whose lines the rollout has, which is the same in all of its forks.
+	// Family is a hash of the id of the oldest thread whose lines the rollout has, which is the same in all of its forks.
 	Family uint64
 }
 

@@ -48,8 +48,8 @@ func (c call) subject() string {
 	return c.args.Get("questions").Get("0.question").Str
 }
 
-// concerns reports whether the call is of this command, file or server's tool.
-func (c call) concerns(what string) bool {
+// matches reports whether the call is about this command, file or server's tool.
+func (c call) matches(what string) bool {
 	subject := c.subject()
 	return what != "" && (subject == what || strings.HasSuffix(subject, "/"+what) || strings.HasSuffix(c.name, "__"+what))
 }
@@ -74,7 +74,7 @@ func (c call) response(part string) string {
 func (c call) outcome() session.Outcome {
 	switch c.Text("status") {
 	case "success":
-		if c.name == shellTool && exitedBadly(c.response("output")) {
+		if c.name == shellTool && exitedNonZero(c.response("output")) {
 			return session.Failed
 		}
 		return session.Done
@@ -92,8 +92,8 @@ func (c call) outcome() session.Outcome {
 	return session.Running
 }
 
-// exitedBadly reads the lines that follow a command's own output, since its status is success however it ended.
-func exitedBadly(output string) bool {
+// exitedNonZero reads the lines that follow a command's own output, since its status is success however it ended.
+func exitedNonZero(output string) bool {
 	output = strings.TrimSuffix(output, "\n</untrusted_context>")
 	for {
 		at := strings.LastIndexByte(output, '\n')

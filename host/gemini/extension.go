@@ -7,8 +7,6 @@ import (
 	"path/filepath"
 	"time"
 
-	"github.com/tidwall/gjson"
-
 	"agent-hud/cgc/client"
 	"agent-hud/guidance"
 	"agent-hud/host"
@@ -72,15 +70,15 @@ func hooks(withGraph bool) map[string]any {
 		return []any{map[string]any{"matcher": matcher, "hooks": entries}}
 	}
 	plain := hookEntry(extensionName, scriptStart+relayUnlessHung(), hookTimeout)
-	// Only /cgc may take long, so it has a hook of its own.
-	sorted := func(operator string) string {
+	// Only /cgc may take long, so it has a hook of its own. Each of the two exits on the other's prompts.
+	onlyIfPrompt := func(operator string) string {
 		return scriptStart + `hud_input=$(cat); [[ $hud_input ` + operator + ` *'` + commandMark + `'* ]] || exit; exec <<<"$hud_input"; `
 	}
 	all := map[string]any{
 		"AfterTool": group("^mcp_", plain),
 		"BeforeAgent": group("",
-			hookEntry(extensionName, sorted("!=")+relayUnlessHung(), hookTimeout),
-			hookEntry(extensionName+" /cgc", sorted("==")+relayReply(), hookTimeout+host.CommandTimeout)),
+			hookEntry(extensionName, onlyIfPrompt("!=")+relayUnlessHung(), hookTimeout),
+			hookEntry(extensionName+" /cgc", onlyIfPrompt("==")+relayReply(), hookTimeout+host.CommandTimeout)),
 	}
 	for _, event := range []string{"SessionStart", "SessionEnd", "AfterAgent", "Notification"} {
 		all[event] = group("", plain)
@@ -90,8 +88,6 @@ func hooks(withGraph bool) map[string]any {
 	}
 	return all
 }
-
-func indented(value any) string { return gjson.Get(jsonfile.Encode(value), "@pretty").Raw }
 
 func extensionDir() string { return filepath.Join(userDir(environment()), "extensions", extensionName) }
 
@@ -111,7 +107,7 @@ func writeExtension(cfg config.Config, withGraph bool) error {
 		skillErr = os.RemoveAll(filepath.Join(extensionDir(), "skills"))
 	}
 	return errors.Join(skillErr, write("commands/cgc.toml", commandFile),
-		write(hooksPath, indented(map[string]any{"hooks": hooks(withGraph)})), write(manifestPath, indented(manifest)))
+		write(hooksPath, jsonfile.EncodeIndented(map[string]any{"hooks": hooks(withGraph)})), write(manifestPath, jsonfile.EncodeIndented(manifest)))
 }
 
 // Install implements host.Installer. Gemini CLI loads what is in that directory, so no setting changes.

@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"agent-hud/host"
-	"agent-hud/internal/regular"
 )
 
 // A session's file is tmp/PROJECT/chats/session-TIME-ID.jsonl, with only the start of its id.
@@ -58,18 +57,9 @@ func resumedFile(named, id string) string {
 }
 
 // sessionID reads the id with which a file opens, or gives "".
-func sessionID(path string) string { return string(host.Leading(fileStart(path), "sessionId")) }
-
-func fileStart(path string) []byte {
-	const size = 256
-	file, _, err := regular.Open(path, os.O_RDONLY)
-	if err != nil {
-		return nil
-	}
-	defer file.Close()
-	start := make([]byte, size)
-	n, _ := file.Read(start)
-	return start[:n]
+func sessionID(path string) string {
+	const idEnd = 256
+	return string(host.Leading(host.FirstBytes(path, idEnd), "sessionId"))
 }
 
 // lastMessage returns the last prompt, result or reply of a file. It reads little unless that is long.

@@ -20,10 +20,14 @@ var _ interface {
 	host.MCPLister
 	host.ContextSizer
 	host.Historian
+	host.Versioned
 } = Host{}
 
 // Name implements host.Host.
 func (Host) Name() string { return "gemini" }
+
+// OldestTested implements host.Versioned.
+func (Host) OldestTested() string { return "0.72.0" }
 
 const (
 	// homeEnv replaces the home directory, not the .gemini in it.

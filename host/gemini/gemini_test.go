@@ -80,7 +80,7 @@ func TestOnlyTheLinesAfterACommandsOutputSayThatItFailed(t *testing.T) {
 		"Output: ok\nExit Code: 0\nSignal: (none)":                                                   false,
 		"": false,
 	} {
-		hosttest.Equal(t, output, exitedBadly(output), want)
+		hosttest.Equal(t, output, exitedNonZero(output), want)
 	}
 }
 

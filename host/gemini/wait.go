@@ -25,8 +25,8 @@ func (p *payload) waitStarted(details host.Fields) {
 		for _, fields := range message.Objects("toolCalls") {
 			// A call that the payload describes comes first, and otherwise the newest.
 			c := callOf(fields)
-			if described := c.concerns(asked); c.Is("status", scheduled) && !asking.concerns(asked) && (described || at.After(latest)) {
-				asking, latest, p.Stamp.Agent = c, at, files[path]
+			if described := c.matches(asked); c.Is("status", scheduled) && !asking.matches(asked) && (described || at.After(latest)) {
+				asking, latest, p.Origin.Agent = c, at, files[path]
 			}
 		}
 	}

@@ -49,7 +49,7 @@ func (Host) Install(config.Config, bool) ([]host.Step, error) {
 
 // Uninstall implements host.Installer.
 func (Host) Uninstall() ([]host.Step, error) {
-	if !exists(loaderPath()) && !exists(installedDir()) && !hasOurNpmrc() {
+	if !host.EntryExists(loaderPath()) && !host.EntryExists(installedDir()) && !hasOurNpmrc() {
 		return nil, nil
 	}
 	return []host.Step{{Description: "remove the plugin " + loaderPath(), Do: func(context.Context) error {
@@ -68,7 +68,7 @@ func isRealDir(path string) bool {
 
 // Upgrade implements host.Installer.
 func (Host) Upgrade() error {
-	if !exists(loaderPath()) || !host.ScriptsCallUs(installedDir()) {
+	if !host.EntryExists(loaderPath()) || !host.ScriptsCallUs(installedDir()) {
 		return nil
 	}
 	return writePlugin()
@@ -76,8 +76,8 @@ func (Host) Upgrade() error {
 
 // Check implements host.Installer.
 func (Host) Check() host.Installation {
-	in := host.Installation{Kind: "plugin", Installed: exists(loaderPath())}
-	whole := regular.Holds(loaderPath(), []byte(loader)) && exists(filepath.Join(installedDir(), "index.ts"))
+	in := host.Installation{Kind: "plugin", Installed: host.EntryExists(loaderPath())}
+	whole := regular.Holds(loaderPath(), []byte(loader)) && host.EntryExists(filepath.Join(installedDir(), "index.ts"))
 	if in.Installed && (!whole || !host.ScriptsCallUs(installedDir())) {
 		in.Problems = []host.Problem{{Cause: "the plugin is damaged, or belongs to another state directory", Fix: "agent-hud install opencode"}}
 	} else if in.Installed {
@@ -103,7 +103,7 @@ func (h Host) Launch(args []string, _ config.Config) (host.Launch, error) {
 		return launch, fmt.Errorf("%s: %w", inlineConfigEnv, err)
 	}
 	releaseDeadLocks()
-	launch.Env = impatientNpm()
+	launch.Env = npmFailFastEnv()
 	launch.Env[inlineConfigEnv] = inline
 	return launch, host.WriteScripts(dir, plugin)
 }

@@ -33,21 +33,21 @@ const (
 
 func lacksLibrary(dir string) bool {
 	locked := host.ReadJSON(filepath.Join(dir, "package-lock.json")).Get(`packages..dependencies.\@opencode-ai/plugin`)
-	return !locked.Exists() || !exists(filepath.Join(dir, "node_modules"))
+	return !locked.Exists() || !host.EntryExists(filepath.Join(dir, "node_modules"))
 }
 
 // pendingDirs lists the other config directories of a start in the current one that lack the library.
 func pendingDirs() []string {
 	dir, _ := os.Getwd()
 	dirs := slices.Compact(extraConfigDirs(environment(), dir, workspace.Root(dir)))
-	return slices.DeleteFunc(dirs, func(dir string) bool { return !exists(dir) || !lacksLibrary(dir) })
+	return slices.DeleteFunc(dirs, func(dir string) bool { return !host.EntryExists(dir) || !lacksLibrary(dir) })
 }
 
 // slowStarts names the directories that `install` does not write to, and where npm has failed.
 // OpenCode leaves a .gitignore wherever it has tried.
 func slowStarts() (problems []host.Problem) {
 	for _, dir := range pendingDirs() {
-		if exists(filepath.Join(dir, ".gitignore")) && !exists(filepath.Join(dir, ".npmrc")) {
+		if host.EntryExists(filepath.Join(dir, ".gitignore")) && !host.EntryExists(filepath.Join(dir, ".npmrc")) {
 			problems = append(problems, host.Problem{
 				Cause: "OpenCode lacks its packages in " + dir + ", and with any plugin an offline start waits 70 s for them",
 				Fix:   "start it once online, or with agent-hud run opencode",
@@ -57,8 +57,8 @@ func slowStarts() (problems []host.Problem) {
 	return problems
 }
 
-// impatientNpm returns the variables for one start in the current directory. The user's own are left alone.
-func impatientNpm() map[string]string {
+// npmFailFastEnv returns the variables for one start in the current directory. The user's own are left alone.
+func npmFailFastEnv() map[string]string {
 	added := map[string]string{}
 	if !lacksLibrary(configDir(environment())) && len(pendingDirs()) == 0 {
 		return added
@@ -73,7 +73,9 @@ func impatientNpm() map[string]string {
 
 func npmrcPath() string { return filepath.Join(configDir(environment()), ".npmrc") }
 func hasOurNpmrc() bool { return regular.Holds(npmrcPath(), []byte(npmrc)) }
-func needsNpmrc() bool  { return !exists(npmrcPath()) && lacksLibrary(configDir(environment())) }
+func needsNpmrc() bool {
+	return !host.EntryExists(npmrcPath()) && lacksLibrary(configDir(environment()))
+}
 
 // updateNpmrc keeps our file for as long as it is needed. It never touches one of the user's.
 func updateNpmrc() error {

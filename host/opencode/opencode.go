@@ -5,7 +5,6 @@ import (
 	"bytes"
 	"cmp"
 	"maps"
-	"os"
 	"path/filepath"
 	"slices"
 
@@ -28,10 +27,14 @@ var _ interface {
 	host.MCPLister
 	host.ContextSizer
 	host.Historian
+	host.Versioned
 } = Host{}
 
 // Name implements host.Host.
 func (Host) Name() string { return "opencode" }
+
+// OldestTested implements host.Versioned.
+func (Host) OldestTested() string { return "1.19.5" }
 
 const (
 	configHomeEnv = "XDG_CONFIG_HOME"
@@ -128,9 +131,4 @@ func (Host) ContextWindow(registry.Record, int64) host.WindowFunc {
 	return func(_ string, size int, _ string) session.Window {
 		return session.Window{Tokens: size, Kind: session.ModelSize, Manual: true}
 	}
-}
-
-func exists(path string) bool {
-	_, err := os.Lstat(path)
-	return err == nil
 }

@@ -152,7 +152,7 @@ func TestNpmrcLastsOnlyWhileNeeded(t *testing.T) {
 	must(t, Host{}.Upgrade())
 	addLibrary(t, configDir(environment()))
 	must(t, Host{}.Upgrade())
-	hosttest.Equal(t, "any, with the library", exists(npmrcPath()), false)
+	hosttest.Equal(t, "any, with the library", host.EntryExists(npmrcPath()), false)
 
 	hosttest.Append(t, ".opencode/.gitignore", "node_modules")
 	hosttest.Equal(t, "problems where npm has failed", len(Host{}.Check().Problems), 1)
@@ -172,7 +172,7 @@ func TestOnlyADeadProcessLosesItsLock(t *testing.T) {
 		lock := npmLock(configDir(environment()))
 		hosttest.Append(t, filepath.Join(lock, "meta.json"), fmt.Sprintf(`{"pid":%d,"hostname":%q}`, c.pid, c.machine))
 		releaseDeadLocks()
-		hosttest.Equal(t, fmt.Sprint("the lock of ", c), exists(lock), c.stays)
+		hosttest.Equal(t, fmt.Sprint("the lock of ", c), host.EntryExists(lock), c.stays)
 	}
 }
 

@@ -112,7 +112,7 @@ func (r *reader) spend(id, model, purpose string, usage host.Fields) {
 
 func (r *reader) started(use host.Fields) {
 	id, name, args := use.Text("id"), use.Text("name"), use.Object("arguments")
-	file := session.File{Path: home(r.env, strings.TrimPrefix(args.Text("path"), "@"))}
+	file := session.File{Path: expandHome(r.env, strings.TrimPrefix(args.Text("path"), "@"))}
 	// Only the extension sees what a write replaces.
 	if old, content := use.Text("replaces"), args.Text("content"); old != "" {
 		countPatch(&file, string(diff.Diff("old", []byte(old), "new", []byte(content))))

@@ -24,7 +24,7 @@ func (Host) Accounts(env map[string]string) (accounts []host.Account) {
 	for _, env := range envs {
 		account := host.Account{agentDirEnv: host.RealDir(agentDir(env))}
 		if dir := env[sessionDirEnv]; dir != "" {
-			account[sessionDirEnv] = host.RealDir(home(env, dir))
+			account[sessionDirEnv] = host.RealDir(expandHome(env, dir))
 		}
 		accounts = host.AddAccount(accounts, account)
 	}
@@ -38,7 +38,7 @@ func (h Host) PastSessions(account host.Account) ([]host.PastSession, error) {
 	}
 	sessions, err := h.sessionsIn(filepath.Join(agentDir(account), "sessions"), account, 1)
 	settings := host.ReadJSON(filepath.Join(agentDir(account), "settings.json"))
-	if dir := home(host.PickEnv("HOME"), settings.Get("sessionDir").Str); filepath.IsAbs(dir) {
+	if dir := expandHome(host.PickEnv("HOME"), settings.Get("sessionDir").Str); filepath.IsAbs(dir) {
 		more, listErr := h.sessionsIn(host.RealDir(dir), account, 0)
 		sessions, err = append(sessions, more...), errors.Join(err, listErr)
 	}

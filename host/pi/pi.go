@@ -24,10 +24,14 @@ var _ interface {
 	host.ContextSizer
 	host.Auditor
 	host.Historian
+	host.Versioned
 } = Host{}
 
 // Name implements host.Host.
 func (Host) Name() string { return "pi" }
+
+// OldestTested implements host.Versioned.
+func (Host) OldestTested() string { return "0.85.1" }
 
 const (
 	agentDirEnv   = "PI_CODING_AGENT_DIR"
@@ -40,11 +44,11 @@ const (
 func environment() map[string]string { return host.PickEnv("HOME", agentDirEnv, sessionDirEnv) }
 
 func agentDir(env map[string]string) string {
-	return home(env, cmp.Or(env[agentDirEnv], "~/.pi/agent"))
+	return expandHome(env, cmp.Or(env[agentDirEnv], "~/.pi/agent"))
 }
 
-// home expands a leading ~, as pi does in every path.
-func home(env map[string]string, path string) string {
+// expandHome expands a leading ~, as pi does in every path.
+func expandHome(env map[string]string, path string) string {
 	if rest, ok := strings.CutPrefix(path, "~/"); ok {
 		return filepath.Join("/", env["HOME"], rest)
 	}

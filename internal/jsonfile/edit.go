@@ -94,3 +94,6 @@ func Encode(value any) string {
 	_ = encoder.Encode(value) // Callers pass only strings and decoded JSON, which cannot fail.
 	return strings.TrimSpace(text.String())
 }
+
+// EncodeIndented is Encode for a whole file that a person may read.
+func EncodeIndented(value any) string { return gjson.Get(Encode(value), "@pretty").Raw }

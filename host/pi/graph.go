@@ -4,9 +4,8 @@ import (
 	"encoding/json"
 	"slices"
 
-	"agent-hud/cgc/client"
-
 	"agent-hud/cgc"
+	"agent-hud/cgc/client"
 	"agent-hud/host"
 	"agent-hud/internal/registry"
 	"agent-hud/internal/store"

@@ -1,4 +1,0 @@
-package gemini
-
-// OldestTested implements host.Versioned.
-func (Host) OldestTested() string { return "0.72.0" }

@@ -1,4 +1,0 @@
-package opencode
-
-// OldestTested implements host.Versioned.
-func (Host) OldestTested() string { return "1.19.5" }

@@ -5,8 +5,6 @@ import (
 	"context"
 	"errors"
 	"os"
-	"strconv"
-	"strings"
 	"syscall"
 	"time"
 
@@ -31,15 +29,16 @@ func (defaults) waitGone(ctx context.Context, _ registry.PaneID, agent proc.ID) 
 }
 
 // notify sends a notification (OSC 9) and a bell through the agent's terminal.
-func (defaults) notify(ctx context.Context, _ registry.PaneID, agent proc.ID, text string) error {
-	if !agent.Alive() {
-		return nil // Its terminal may be someone else's by now.
+func (defaults) notify(_ context.Context, _ registry.PaneID, agent proc.ID, text string) error {
+	return writeToTerminalOf(agent, "\x1b]9;agent-hud: "+text+"\a\a")
+}
+
+// writeToTerminalOf writes nothing if the process has ended, since its terminal may be someone else's by now.
+func writeToTerminalOf(process proc.ID, text string) error {
+	if tty, _, ok := process.TTY(); ok {
+		return writeTo(tty, text)
 	}
-	tty, err := runCommand(ctx, "ps", "-o", "tty=", "-p", strconv.Itoa(agent.PID))
-	if err != nil {
-		return err
-	}
-	return writeTo("/dev/"+strings.TrimSpace(tty), "\x1b]9;agent-hud: "+text+"\a\a")
+	return nil
 }
 
 // NotifiesOnDesktop reports whether the pane's terminal makes a desktop notification of what Notify gives it.

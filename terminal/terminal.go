@@ -119,7 +119,10 @@ func Notify(ctx context.Context, pane registry.PaneID, agent proc.ID, text strin
 func runCommand(ctx context.Context, program string, args ...string) (string, error) {
 	ctx, cancel := context.WithTimeout(ctx, commandTimeout)
 	defer cancel()
-	out, err := exec.CommandContext(ctx, program, args...).Output()
+	command := exec.CommandContext(ctx, program, args...)
+	// A tmux client passes its output to the server. A frozen server would keep that open after the client was killed.
+	command.WaitDelay = time.Second
+	out, err := command.Output()
 	if failure, ok := errors.AsType[*exec.ExitError](err); ok {
 		err = fmt.Errorf("%s: %w: %s", program, err, bytes.TrimSpace(failure.Stderr))
 	}

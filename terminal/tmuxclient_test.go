@@ -1,10 +1,13 @@
 package terminal_test
 
 import (
+	"context"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strconv"
 	"strings"
+	"syscall"
 	"testing"
 	"time"
 
@@ -87,5 +90,29 @@ func TestOurTmuxPassesOnNotificationsAndAsksForShiftEnter(t *testing.T) {
 	// The option came with 3.5.
 	if format := x.run("show", "-sqv", "extended-keys-format"); format != "" && format != "csi-u\n" {
 		t.Errorf("keys are sent as %s", format)
+	}
+}
+
+// A tmux client passes its output to the server, so that stays open after the client is killed.
+func TestAFrozenTmuxServerHoldsNoCallerPastItsDeadline(t *testing.T) {
+	t.Parallel()
+	socket := filepath.Join(terminaltest.ShortDir(t), "tmux")
+	_, pane := attachTmux(t, socket, "tmux", "-S", socket, "-f", "/dev/null", "new-session", "cat")
+	server, err := strconv.Atoi(pane.Instance)
+	if err != nil || syscall.Kill(server, syscall.SIGSTOP) != nil {
+		t.Fatalf("cannot stop the server %q", pane.Instance)
+	}
+	defer func() { _ = syscall.Kill(server, syscall.SIGCONT) }()
+
+	ctx, cancel := context.WithTimeout(t.Context(), 500*time.Millisecond)
+	defer cancel()
+	failure := make(chan error, 1)
+	go func() {
+		_, err := terminal.Screen(ctx, pane)
+		failure <- err
+	}()
+	terminaltest.Await(t, "the call to return", func() bool { return len(failure) > 0 })
+	if <-failure == nil {
+		t.Error("got no error")
 	}
 }

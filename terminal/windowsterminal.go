@@ -62,10 +62,7 @@ func (windowsTerminal) visible(context.Context, registry.PaneID) (bool, error) {
 
 // notify rings the bell, which marks the agent's tab. Windows Terminal has other uses for OSC 9.
 func (windowsTerminal) notify(_ context.Context, _ registry.PaneID, agent proc.ID, _ string) error {
-	if tty, _, ok := agent.TTY(); ok {
-		return writeTo(tty, "\a")
-	}
-	return nil
+	return writeToTerminalOf(agent, "\a")
 }
 
 // OpensOnlyAtPrompt reports that the terminal splits whichever pane has the focus, and cannot say which that is. Only

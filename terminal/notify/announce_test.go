@@ -8,14 +8,11 @@ import (
 
 	"agent-hud/internal/proc"
 	"agent-hud/internal/registry"
+	"agent-hud/terminal/terminaltest"
 )
 
 func TestTheTerminalIsToldUnlessThatWouldRepeatABanner(t *testing.T) {
 	const text = `-web needs you: "$(x)"`
-	agent, err := proc.Self()
-	if err != nil {
-		t.Fatal(err)
-	}
 	for _, c := range []struct{ goos, variable, kind, status, want string }{
 		{"darwin", "", "tmux", "0", "osascript tmux"},
 		{"darwin", "", "kitty", "0", "osascript tty"},
@@ -25,7 +22,12 @@ func TestTheTerminalIsToldUnlessThatWouldRepeatABanner(t *testing.T) {
 		{"linux", "DISPLAY", "kitty", "1", "notify-send tty"},
 		{"linux", "", "tmux", "0", "tmux"},
 	} {
-		// Each stub keeps its arguments in a file. ps gives a file too, as the agent's terminal.
+		tty, err := terminaltest.StartTTY(t, terminaltest.Columns, nil, []string{"/bin/cat"})
+		if err != nil {
+			t.Fatal(err)
+		}
+		agent, _ := proc.Of(tty.PID)
+		// Each stub keeps its arguments in a file. Nothing else is on the PATH.
 		dir := t.TempDir()
 		t.Setenv("PATH", dir)
 		const keep = `printf '%s\n' "$@" >> "$0.got"; `
@@ -33,7 +35,6 @@ func TestTheTerminalIsToldUnlessThatWouldRepeatABanner(t *testing.T) {
 			"osascript":   keep + "exit " + c.status,
 			"notify-send": keep + "exit " + c.status,
 			"tmux":        keep + "echo /dev/null",
-			"ps":          `tty=${0%ps}tty.got; : > "$tty"; echo "..$tty"`,
 		} {
 			if err := os.WriteFile(filepath.Join(dir, name), []byte("#!/bin/sh\n"+script+"\n"), 0o700); err != nil {
 				t.Fatal(err)
@@ -44,10 +45,15 @@ func TestTheTerminalIsToldUnlessThatWouldRepeatABanner(t *testing.T) {
 			t.Errorf("%+v: %v", c, err)
 		}
 		var told []string
-		for _, name := range []string{"osascript", "notify-send", "tmux", "tty"} {
+		for _, name := range []string{"osascript", "notify-send", "tmux"} {
 			if got, _ := os.ReadFile(filepath.Join(dir, name+".got")); strings.Contains(string(got), text) {
 				told = append(told, name)
 			}
+		}
+		tty.Type("end")
+		terminaltest.Await(t, "the terminal's echo", func() bool { return strings.HasSuffix(tty.Output(), "end") })
+		if strings.Contains(tty.Output(), text) {
+			told = append(told, "tty")
 		}
 		if got := strings.Join(told, " "); got != c.want {
 			t.Errorf("%+v: the text went to %q", c, got)

@@ -175,10 +175,12 @@ func (s *Set) pollFor(topics Topics) {
 	}
 }
 
-// lost marks every topic, since events were dropped.
+// lost marks every topic, since events were dropped. Those may have told of directories that came or went.
 func (s *Set) lost() {
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	s.verify.Reset(verifyAfter)
+	s.updateWatches()
 	s.markDirty(^Topics(0))
 }
 

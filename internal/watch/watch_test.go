@@ -36,3 +36,26 @@ func TestDirectoryIsFollowedThroughADeletionThatAnOpenFileHides(t *testing.T) {
 		t.Error("the new file was not reported")
 	}
 }
+
+func TestADirectoryMadeWhileEventsWereDroppedIsWatched(t *testing.T) {
+	root := t.TempDir()
+	dir := filepath.Join(root, "later")
+	s := New()
+	defer s.Close()
+	s.Watch(1, dir)
+	s.dirs.Remove(root) // The kernel now reports nothing, as when its queue is full.
+	if err := os.Mkdir(dir, 0o700); err != nil {
+		t.Fatal(err)
+	}
+	s.lost()
+	<-s.C
+
+	if err := os.WriteFile(filepath.Join(dir, "new"), nil, 0o600); err != nil {
+		t.Fatal(err)
+	}
+	select {
+	case <-s.C:
+	case <-time.After(10 * time.Second):
+		t.Error("the new file was not reported")
+	}
+}

@@ -111,8 +111,10 @@ func (s scene) changeMark(change session.Change) line {
 		return styled(s.figureRole(theme.Bad), s.th.Minus)
 	case session.FileRenamed:
 		return styled(theme.Muted, s.th.Moved)
+	case session.FileModified:
+		return styled(theme.Muted, "~")
 	}
-	return styled(theme.Muted, "~")
+	return styled(theme.Muted, s.th.Dot)
 }
 
 // callersText is empty if none was found: the graph misses too many calls to say that there are none.

@@ -6,11 +6,13 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/bluekeyes/go-gitdiff/gitdiff"
 
 	"agent-hud/session"
+	"agent-hud/workspace/snapshot"
 )
 
 // Kind says what a Line is.
@@ -29,7 +31,7 @@ const (
 // File is one file of a patch. Its Path is as on disk, so it is not safe to draw.
 type File struct {
 	Path   string
-	Change session.Change
+	Change session.Change // empty if the patch only names the file
 	// Start is the index of its Heading.
 	Start int
 }
@@ -66,7 +68,24 @@ func Parse(patch []byte) (*Diff, error) {
 	for _, f := range files {
 		d.addFile(f)
 	}
+	d.addNotStored(patch)
 	return d, nil
+}
+
+// addNotStored adds the files that the patch only names, in its first lines.
+func (d *Diff) addNotStored(patch []byte) {
+	for line := range bytes.Lines(patch) {
+		quoted, found := bytes.CutPrefix(line, []byte(snapshot.NotStoredPrefix))
+		path, err := strconv.Unquote(string(bytes.TrimSpace(quoted)))
+		if !found || err != nil {
+			return
+		}
+		name := safeName(path)
+		d.Files = append(d.Files, File{Path: path, Start: len(d.Lines)})
+		d.add(Line{Kind: Heading, Text: name})
+		d.add(Line{Kind: Note, Text: "changed, but its content was not stored"})
+		d.Plain = fmt.Appendln(d.Plain, snapshot.NotStoredPrefix+name)
+	}
 }
 
 func (d *Diff) add(l Line) {

@@ -88,3 +88,20 @@ func TestEveryLanguageColoursAString(t *testing.T) {
 		t.Errorf("%d of %d lexers were used", len(h.lexers), len(files))
 	}
 }
+
+func TestAFileThatWasNotStoredIsNamed(t *testing.T) {
+	const notStored = "# Not stored, so not in this patch: \"big\\x1b[2J.csv\"\n"
+	for _, rest := range []string{"", "diff --git a/a b/a\n--- a/a\n+++ b/a\n@@ -1 +1 @@\n-a\n+b\n"} {
+		d, err := Parse([]byte(notStored + rest))
+		if err != nil || len(d.Files) == 0 {
+			t.Fatalf("got %+v, %v", d, err)
+		}
+		file := d.Files[len(d.Files)-1]
+		if lines := d.Lines[file.Start:]; file.Path != "big\x1b[2J.csv" || len(lines) != 2 || lines[0].Text != "big.csv" || lines[1].Kind != Note {
+			t.Errorf("got %+v with the lines %+v", file, lines)
+		}
+		if !strings.Contains(string(d.Plain), "big.csv") {
+			t.Errorf("a pager would get %q", d.Plain)
+		}
+	}
+}

@@ -53,9 +53,12 @@ func count(field string) *int {
 	return nil
 }
 
+// NotStoredPrefix starts a line of a patch that names a changed file and gives no content. The quoted path follows.
+const NotStoredPrefix = "# Not stored, so not in this patch: "
+
 // Patch writes the difference of two snapshots in the form that git apply takes, forwards or with -R. Paths narrow
 // it to some files or directories; name both sides of a rename. A file that was not stored gets only a line at the
-// top, which starts with "# ".
+// top, which starts with NotStoredPrefix.
 func (s *Store) Patch(ctx context.Context, w io.Writer, from, to ID, paths ...string) error {
 	c, err := s.compare(ctx, from, to, paths)
 	if err != nil {
@@ -64,7 +67,7 @@ func (s *Store) Patch(ctx context.Context, w io.Writer, from, to ID, paths ...st
 	for _, path := range keysOfBoth(c.before, c.after) {
 		if c.before[path].Fingerprint != "" || c.after[path].Fingerprint != "" {
 			c.drop(path)
-			if _, err := fmt.Fprintf(w, "# Not stored, so not in this patch: %q\n", path); err != nil {
+			if _, err := fmt.Fprintf(w, "%s%q\n", NotStoredPrefix, path); err != nil {
 				return err
 			}
 		}

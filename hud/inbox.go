@@ -67,6 +67,7 @@ func newInboxModel(lists <-chan []session.Summary, opts InboxOptions, getenv fun
 	m.input.CharLimit = filterLimit
 	m.input.SetVirtualCursor(false)        // It would blink, on a timer.
 	m.input.KeyMap.Paste.SetEnabled(false) // It would run a clipboard program. The terminal's own paste works.
+	m.chooseTheme()
 	return m
 }
 
@@ -102,8 +103,10 @@ func (m *inboxModel) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 		m.width, m.height = msg.Width, msg.Height
 	case tea.ColorProfileMsg:
 		m.terminal.Colors = colorsOf(msg.Profile)
+		m.chooseTheme()
 	case tea.BackgroundColorMsg:
 		m.terminal.Background = backgroundOf(msg)
+		m.chooseTheme()
 	default:
 		return m, nil
 	}
@@ -127,9 +130,13 @@ func (m *inboxModel) receive() tea.Msg {
 	return nil
 }
 
+func (m *inboxModel) chooseTheme() {
+	m.th = theme.Choose(m.opts.Display.Theme, m.opts.Display.Glyphs, m.terminal)
+}
+
 // redraw draws the frame, and sets a timer for when an age on it goes out of date.
 func (m *inboxModel) redraw() tea.Cmd {
-	m.now, m.th = m.clock(), theme.Choose(m.opts.Display.Theme, m.opts.Display.Glyphs, m.terminal)
+	m.now = m.clock()
 	m.frame, m.top = m.draw()
 	return m.timer.schedule(m.frame.until, m.now)
 }
@@ -138,7 +145,7 @@ func (m *inboxModel) redraw() tea.Cmd {
 // On the first row it stays with the most urgent, which may arrive after the others.
 func (m *inboxModel) applyFilter() {
 	was := m.selection().ID
-	m.Others = slices.DeleteFunc(slices.Clone(m.all), func(o session.Summary) bool { return !matchesFilter(o, m.filter) })
+	m.Others = slices.DeleteFunc(slices.Clone(m.all), func(o session.Summary) bool { return !m.matchesFilter(o) })
 	if i := slices.IndexFunc(m.Others, func(o session.Summary) bool { return o.ID == was }); i >= 0 && m.selected > 0 {
 		m.selected = i
 	}
@@ -146,7 +153,9 @@ func (m *inboxModel) applyFilter() {
 }
 
 // matchesFilter reports whether each word of the filter occurs in the session's texts, in any case.
-func matchesFilter(o session.Summary, filter string) bool {
-	text := strings.ToLower(strings.Join([]string{filepath.Base(o.Cwd), o.Name, o.Host, string(o.Attention), o.Reason, o.Error, o.Reply, o.Prompt}, " "))
-	return !slices.ContainsFunc(strings.Fields(strings.ToLower(filter)), func(word string) bool { return !strings.Contains(text, word) })
+func (b inbox) matchesFilter(o session.Summary) bool {
+	text := strings.ToLower(strings.Join([]string{
+		filepath.Base(o.Cwd), o.Name, o.Host, string(o.Attention), b.stateOf(o).word, o.Reason, o.Error, o.Reply, o.Prompt,
+	}, " "))
+	return !slices.ContainsFunc(strings.Fields(strings.ToLower(b.filter)), func(word string) bool { return !strings.Contains(text, word) })
 }

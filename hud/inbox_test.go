@@ -215,3 +215,13 @@ func TestScreenLinesAreMasked(t *testing.T) {
 		t.Errorf("got %q", got)
 	}
 }
+
+func TestTheFilterMatchesTheStateAsItIsShown(t *testing.T) {
+	for filter, want := range map[string]string{"working": "cli", "idle": "shop", "needs": "web", "waiting": "web"} {
+		d := openInbox(80, 24, inboxSessions())
+		d.press([]rune("/" + filter)...)
+		if len(d.Others) != 1 || d.selection().ID != want {
+			t.Errorf("%q lists %d sessions, first %q; want only %q", filter, len(d.Others), d.selection().ID, want)
+		}
+	}
+}

@@ -35,7 +35,7 @@ func TestBothPanesShowWhatAllAgentsSpentToday(t *testing.T) {
 		return ofPi > 0 && ofClaude != nil && math.Abs(today-ofPi-ofClaude.USD()) < 1e-8
 	})
 	r.Reports(rig.Fields{"spent.week.usd": today, "spent.project.usd": today})
-	want := fmt.Sprintf("today $%.2f", today)
+	want := fmt.Sprintf("today ~$%.2f", today)
 	claude.Beside().Shows(want)
 	pi.Beside().Shows(want)
 	claude.Begin("nothing more", rig.Say("Free.").Using(rig.Usage{Input: 1, Output: 1}))

@@ -19,10 +19,11 @@ func (s scene) costSection(width int) section {
 		return section{}
 	}
 	total, description := styled(theme.Muted, s.th.Unknown), "A model has no known price."
-	if cost.USD != nil && cost.Source == session.HostReported {
-		total, description = styled(s.figureRole(theme.Strong), format.Cost(cost, s.th.Glyphs)), "The total is the agent's own figure."
-	} else if cost.USD != nil {
+	if cost.USD != nil {
 		total, description = styled(s.figureRole(theme.Strong), format.Cost(cost, s.th.Glyphs)), "Worked out from tokens at list prices."
+		if cost.Source == session.HostReported {
+			description = "The total is the agent's own figure."
+		}
 	}
 	count := func(figure, what string) line {
 		return concat(styled(s.figureRole(theme.Text), figure), styled(theme.Muted, " "+what))
@@ -51,9 +52,10 @@ func (s scene) costSection(width int) section {
 
 // cacheTime shows how long the prompt cache stays warm. After that, a request pays for the whole context again.
 func (s scene) cacheTime() line {
-	until := s.Session.CacheUntil
+	// The host gives whole seconds, so the end may be up to one late. A five-minute cache would then start at 6m.
+	until := s.Session.CacheUntil.Add(-time.Second)
 	switch left := until.Sub(s.now); {
-	case until.IsZero(), s.Session.Phase == session.Ended:
+	case s.Session.CacheUntil.IsZero(), s.Session.Phase == session.Ended:
 		return nil
 	case left <= 0:
 		return styled(theme.Muted, "cache cold")
@@ -67,6 +69,8 @@ func (s scene) accountRow(a session.Account) row {
 	price := styled(theme.Text, format.Dollars(a.Cost.USD()))
 	if a.Unpriced {
 		price = styled(theme.Muted, s.th.Unknown)
+	} else if a.Computed {
+		price = concat(styled(theme.Text, "~"), price)
 	}
 	return row{
 		key:    a.Agent + "/" + a.Purpose + "/" + a.Model,

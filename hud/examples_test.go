@@ -84,7 +84,12 @@ func graphExamples() (all []example) {
 		all = append(all, overviewOf("server: "+string(access.Kind), snap, 0))
 	}
 	add("guidance failed", gate(cgc.Clean), session.Failed)
-	return all
+	polled := feed.Snapshot{Session: session.Summary{Phase: session.Active}, Graph: gate(cgc.Clean)}
+	polled.Graph.Polled = 12
+	return append(all, example{"polled, in the details", polled, 14, []int{28, 44, 80}, func(s scene) frame {
+		f, _ := s.browser(s.graphSection(s.innerWidth()), cursor{title: graphTitle})
+		return f
+	}})
 }
 
 func estimateExamples() (all []example) {

@@ -108,6 +108,10 @@ func (s scene) graphFacts(width int) []line {
 	}
 	fact("backend", styled(theme.Text, g.Backend))
 	fact("cgc", styled(theme.Text, g.Version))
+	if g.Polled > 0 {
+		fact("polled", styled(theme.Text, plural(g.Polled, "dir")))
+		lines = append(lines, s.wrap(theme.Muted, "An edit in a directory that is polled, not watched, shows later.", width, 4)...)
+	}
 	return lines
 }
 

@@ -21,7 +21,7 @@ type line struct {
 	spent   *session.Totals // nil to leave it out
 }
 
-// String draws the line: "Opus 5.6 · 36% 142k/400k · $3.12 · today $14.20 · 5h 81% · graph clean".
+// String draws the line: "Opus 5.6 · 36% 142k/400k · $3.12 · today ~$14.20 · 5h 81% · graph clean".
 func (l line) String() string {
 	var parts []string
 	glyphs := l.theme.Glyphs

@@ -47,7 +47,7 @@ func TestTodayAndTheForecast(t *testing.T) {
 		spent: &session.Totals{Today: session.Amount{USD: new(14.2), Unpriced: []string{"local"}}},
 		theme: &theme.Theme{Glyphs: theme.Unicode()}, now: now,
 	}
-	if got, want := l.String(), "$3.12 · today $14.20+ · 5h 61% full in ~40m"; got != want {
+	if got, want := l.String(), "$3.12 · today ~$14.20+ · 5h 61% full in ~40m"; got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }

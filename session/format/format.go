@@ -47,15 +47,15 @@ func Cost(cost session.Cost, glyphs theme.Glyphs) string {
 	return "~" + Dollars(*cost.USD)
 }
 
-// Amount writes a sum, with + if it leaves out a model that has no price.
+// Amount writes a sum over sessions. It has ~ because it uses list prices, and + if it leaves out a model that has none.
 func Amount(a session.Amount, glyphs theme.Glyphs) string {
 	switch {
 	case a.USD == nil:
 		return glyphs.Unknown
 	case len(a.Unpriced) > 0:
-		return Dollars(*a.USD) + "+"
+		return "~" + Dollars(*a.USD) + "+"
 	}
-	return Dollars(*a.USD)
+	return "~" + Dollars(*a.USD)
 }
 
 // FullIn writes how soon the present pace would reach a limit, and says until when that text holds.

@@ -63,11 +63,14 @@ func (m *model) background(do func() error) tea.Cmd {
 	if !m.canAct() {
 		return nil
 	}
-	return func() tea.Msg {
-		if err := do(); err != nil {
-			first, _, _ := strings.Cut(err.Error(), "\n")
-			return actionErrorMsg(first)
-		}
+	return func() tea.Msg { return actionResult(do()) }
+}
+
+// actionResult is the message that shows the first line of an error, if there is one.
+func actionResult(err error) tea.Msg {
+	if err == nil {
 		return nil
 	}
+	first, _, _ := strings.Cut(err.Error(), "\n")
+	return actionErrorMsg(first)
 }

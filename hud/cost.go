@@ -52,7 +52,7 @@ func (s scene) costSection(width int) section {
 
 // cacheTime shows how long the prompt cache stays warm. After that, a request pays for the whole context again.
 func (s scene) cacheTime() line {
-	// The host gives whole seconds, so the end may be up to one late. A five-minute cache would then start at 6m.
+	// The host rounds the end up to a whole second, which would make a five-minute cache start at 6m.
 	until := s.Session.CacheUntil.Add(-time.Second)
 	switch left := until.Sub(s.now); {
 	case s.Session.CacheUntil.IsZero(), s.Session.Phase == session.Ended:

@@ -1,12 +1,6 @@
 package hud
 
 import (
-	"bufio"
-	"fmt"
-	"io"
-	"os/exec"
-	"time"
-
 	tea "charm.land/bubbletea/v2"
 
 	"agent-hud/hud/diff"
@@ -107,7 +101,7 @@ func (m *model) openPager() tea.Cmd {
 	if !m.canAct() || m.diff == nil || m.diff.isEmpty() {
 		return nil
 	}
-	return handOver(&program{Cmd: m.control.Pager(m.diff.content.Plain), keepOutput: true})
+	return runInTerminal(&program{Cmd: m.control.Pager(m.diff.content.Plain), keepOutput: true})
 }
 
 func (m *model) openEditor() tea.Cmd {
@@ -124,44 +118,5 @@ func (m *model) openEditor() tea.Cmd {
 		m.actionError = mask.Secrets(err.Error())
 		return nil
 	}
-	return handOver(&program{Cmd: editor})
-}
-
-// handOver gives the terminal to a program until it exits.
-func handOver(p *program) tea.Cmd {
-	return tea.Exec(p, func(err error) tea.Msg {
-		if err != nil {
-			return actionErrorMsg(err.Error())
-		}
-		return actionErrorMsg("")
-	})
-}
-
-// tooQuickToRead is how soon a pager exits if it only printed, as cat does, and less -F with a short text.
-const tooQuickToRead = 500 * time.Millisecond
-
-// program is a pager or an editor. If it fails, or with keepOutput exits at once, what it wrote stays until Enter.
-type program struct {
-	*exec.Cmd
-	keepOutput bool
-	keyboard   io.Reader
-}
-
-func (p *program) SetStdout(w io.Writer) { p.Stdout = w }
-func (p *program) SetStderr(w io.Writer) { p.Stderr = w }
-
-func (p *program) SetStdin(r io.Reader) {
-	if p.keyboard = r; p.Stdin == nil {
-		p.Stdin = r
-	}
-}
-
-func (p *program) Run() error {
-	began := time.Now()
-	err := p.Cmd.Run()
-	if time.Since(began) < tooQuickToRead && (p.keepOutput || err != nil) {
-		fmt.Fprint(p.Stdout, "\nPress Enter to go back. ")
-		_, _ = bufio.NewReader(p.keyboard).ReadString('\n') // The end of the input goes back too.
-	}
-	return err
+	return runInTerminal(&program{Cmd: editor})
 }

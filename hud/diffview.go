@@ -14,7 +14,7 @@ const (
 	tabWidth  = 2 // a pane has few columns
 )
 
-// diffView is an open diff. It is a still picture, so that nothing moves under the reader.
+// diffView is an open diff. It is never updated, so that nothing moves while the user reads.
 type diffView struct {
 	turn    int // or AllTurns
 	inexact bool
@@ -127,24 +127,4 @@ func (s scene) lastTop(d *diff.Diff, colours *diff.Highlighter) int {
 		}
 	}
 	return min(top, len(d.Lines)-1)
-}
-
-// fold breaks a line into rows of width, and keeps its spaces.
-func (l line) fold(width int) []line {
-	rows, room := []line{nil}, width
-	for _, s := range l {
-		for rest := s.text; rest != ""; {
-			if s.text = fitPrefix(rest, room); s.text == "" && room < width {
-				rows, room = append(rows, nil), width
-				continue
-			} else if s.text == "" { // One grapheme is wider than a row.
-				for s.text = range clusters(rest) {
-					break
-				}
-			}
-			rows[len(rows)-1] = append(rows[len(rows)-1], s)
-			rest, room = rest[len(s.text):], room-cellWidth(s.text)
-		}
-	}
-	return rows
 }

@@ -178,9 +178,10 @@ func pathLine(name string) line {
 
 // toggleScope switches Files, and an open diff, between this turn's changes and the session's.
 func (m *model) toggleScope() tea.Cmd {
-	if m.wholeSession = !m.wholeSession; m.diff != nil {
-		m.wholeSession, m.cursor = m.diff.turn != AllTurns, cursor{}
-		return m.showDiff()
+	if m.diff == nil {
+		m.wholeSession = !m.wholeSession
+		return nil
 	}
-	return nil
+	m.wholeSession, m.cursor = m.diff.turn != AllTurns, cursor{}
+	return m.showDiff()
 }

@@ -24,7 +24,10 @@ func (s scene) demoBadge() line {
 }
 
 func (s scene) footerRoom() int {
-	return s.innerWidth() - s.demoBadge().width() - min(len(s.demoBadge()), 1)
+	if s.demo {
+		return s.innerWidth() - s.demoBadge().width() - 1
+	}
+	return s.innerWidth()
 }
 
 // withFooter appends the footer. In an interactive pane it goes on the screen's last line.

@@ -107,7 +107,7 @@ func (s scene) phaseBadge() line {
 	}
 }
 
-// hasFailed reports that an agent stands still because its turn failed. A failure from before a resume has no Reason.
+// hasFailed reports that an agent has stopped because its turn failed. A failure from before a resume has no Reason.
 func hasFailed(s session.Summary) bool {
 	return s.Outcome == session.Failed && s.Reason != "" && (s.Phase == session.Idle || s.Phase == session.Ended)
 }

@@ -13,12 +13,12 @@ import (
 )
 
 const (
-	// fewestPast is how many sessions are listed on the shortest screen.
-	fewestPast = 3
+	// minHistoryEntries is how many sessions are listed on the shortest screen.
+	minHistoryEntries = 3
 	// historyMargin is the rows that are left for the notes and the shell's prompt.
 	historyMargin = 3
-	// widestPast keeps a cost near its name.
-	widestPast = 100
+	// maxHistoryWidth keeps a cost near its name.
+	maxHistoryWidth = 100
 	// A session takes pastRows, with the empty one after it. All but the first start at pastIndent.
 	pastRows, pastIndent = 4, 3
 )
@@ -34,11 +34,11 @@ func PrintHistory(w io.Writer, sessions []usage.Past, opts Options, width, heigh
 		if i > 0 {
 			p.print(0, nil)
 		}
-		title, details, resume := s.pastEntry(past)
+		title, details, resume := s.historyEntry(past)
 		if height > 0 {
 			// A command is left for the terminal to wrap, so that it can be copied whole.
 			rows += pastRows + (pastIndent+resume.width()-1)/width
-			if i >= fewestPast && rows > height-historyMargin {
+			if i >= minHistoryEntries && rows > height-historyMargin {
 				more := fmt.Sprintf("%d older. Add words to narrow the list, or pipe it to see all.", len(sessions)-i)
 				p.print(1, wrap(theme.Muted, more, width-2, math.MaxInt, "")...)
 				break
@@ -53,11 +53,11 @@ func PrintHistory(w io.Writer, sessions []usage.Past, opts Options, width, heigh
 	return p.flush()
 }
 
-func (s scene) pastEntry(past usage.Past) (title, details, resume line) {
-	width := min(s.width, widestPast) - 1
+func (s scene) historyEntry(past usage.Past) (title, details, resume line) {
+	width := min(s.width, maxHistoryWidth) - 1
 	title = s.justify(styled(theme.Strong, cmp.Or(past.Name, s.th.Unknown)), s.spent(theme.Text, past.Sum), width)
 	details = join(styled(theme.Faint, " "+s.th.Dot+" "),
-		styled(theme.Muted, s.pastTime(past.Ended)), styled(theme.Muted, past.ShortID), styled(theme.Muted, past.ShortProject),
+		styled(theme.Muted, s.historyTime(past.Ended)), styled(theme.Muted, past.ShortID), styled(theme.Muted, past.ShortProject),
 		styled(theme.Muted, past.Branch), styled(theme.Muted, past.Host))
 	resume = styled(theme.Accent, past.Resume)
 	if past.Deleted {
@@ -66,7 +66,7 @@ func (s scene) pastEntry(past usage.Past) (title, details, resume line) {
 	return title, details.cut(width-2, s.th.Ellipsis), resume
 }
 
-func (s scene) pastTime(t time.Time) string {
+func (s scene) historyTime(t time.Time) string {
 	t = t.In(s.now.Location())
 	switch today := usage.DayOf(s.now); {
 	case t.IsZero():

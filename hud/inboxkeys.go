@@ -3,7 +3,6 @@ package hud
 import (
 	"slices"
 	"strconv"
-	"strings"
 
 	tea "charm.land/bubbletea/v2"
 
@@ -108,7 +107,7 @@ func (m *inboxModel) jump(id string) tea.Cmd {
 		if err == nil && opts.CloseOnJump {
 			return tea.Quit()
 		}
-		return inboxError(err)
+		return actionResult(err)
 	}
 }
 
@@ -124,17 +123,9 @@ func (m *inboxModel) dismiss() tea.Cmd {
 	if next := m.selected + 1; next < len(m.Others) && m.Others[next].Attention != "" {
 		m.selected = next
 	}
-	return func() tea.Msg { return inboxError(control.Dismiss(o.ID)) }
+	return func() tea.Msg { return actionResult(control.Dismiss(o.ID)) }
 }
 
 func canDismiss(o session.Summary) bool {
 	return o.Attention != "" && o.Attention != session.AttentionWaiting
-}
-
-func inboxError(err error) tea.Msg {
-	if err == nil {
-		return nil
-	}
-	first, _, _ := strings.Cut(err.Error(), "\n")
-	return actionErrorMsg(first)
 }

@@ -29,7 +29,7 @@ type captureState struct {
 	// count numbers the reads, so that a timer from an earlier one is ignored.
 	count        int
 	due, running bool
-	// settled is set once this version has been read again: an agent draws a little after it reports.
+	// settled is set once this version has been read again: an agent updates its screen just after its hook runs.
 	settled bool
 	// blurred is set while the inbox lacks the focus, and so may be out of sight.
 	blurred bool

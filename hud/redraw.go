@@ -4,8 +4,6 @@ import (
 	"time"
 
 	tea "charm.land/bubbletea/v2"
-
-	"agent-hud/theme"
 )
 
 // redrawMsg carries the time that it was scheduled for.
@@ -29,11 +27,4 @@ func (t *redrawTimer) fired(msg redrawMsg) {
 	if t.next.Equal(time.Time(msg)) {
 		t.next = time.Time{}
 	}
-}
-
-func backgroundOf(msg tea.BackgroundColorMsg) theme.Background {
-	if msg.IsDark() {
-		return theme.DarkBackground
-	}
-	return theme.LightBackground
 }

@@ -2,6 +2,7 @@ package hud
 
 import (
 	"slices"
+	"strconv"
 
 	"agent-hud/theme"
 )
@@ -186,4 +187,8 @@ func firstIndexes(n int) []int {
 
 func indexesWhere[T any](items []T, holds func(T) bool) []int {
 	return slices.DeleteFunc(firstIndexes(len(items)), func(i int) bool { return !holds(items[i]) })
+}
+
+func (s scene) fraction(done, all int) line {
+	return concat(styled(s.figureRole(theme.Text), strconv.Itoa(done)), styled(theme.Muted, "/"+strconv.Itoa(all)+" done"))
 }

@@ -3,6 +3,7 @@ package hud
 import (
 	"image/color"
 
+	tea "charm.land/bubbletea/v2"
 	"charm.land/lipgloss/v2"
 	"github.com/charmbracelet/colorprofile"
 	"github.com/charmbracelet/x/ansi"
@@ -41,4 +42,11 @@ func colorsOf(profile colorprofile.Profile) int {
 		return 16
 	}
 	return 256
+}
+
+func backgroundOf(msg tea.BackgroundColorMsg) theme.Background {
+	if msg.IsDark() {
+		return theme.DarkBackground
+	}
+	return theme.LightBackground
 }

@@ -168,3 +168,23 @@ func wrap(role theme.Role, text string, width, limit int, ellipsis string) (line
 	}
 	return lines
 }
+
+// fold breaks a line into rows of width, and keeps its spaces.
+func (l line) fold(width int) []line {
+	rows, room := []line{nil}, width
+	for _, s := range l {
+		for rest := s.text; rest != ""; {
+			if s.text = fitPrefix(rest, room); s.text == "" && room < width {
+				rows, room = append(rows, nil), width
+				continue
+			} else if s.text == "" { // One grapheme is wider than a row.
+				for s.text = range clusters(rest) {
+					break
+				}
+			}
+			rows[len(rows)-1] = append(rows[len(rows)-1], s)
+			rest, room = rest[len(s.text):], room-cellWidth(s.text)
+		}
+	}
+	return rows
+}

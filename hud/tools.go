@@ -46,8 +46,8 @@ func (s scene) isShownElsewhere(c session.Call) bool {
 	return c.Outcome == session.Done && (c.Edit != nil && !s.isHidden(filesTitle) || c.Text == "" && c.Description == "")
 }
 
-// withJobs puts each job in place of the call that launched it, whose own end says nothing.
-// The latest news comes first, so a job that ends late is seen.
+// withJobs puts each job in place of the call that launched it, since that call returns at once.
+// A finished job is ordered by its end, so that one that ends late is still near the top.
 func withJobs(calls []session.Call, jobs []session.Job) []session.Call {
 	if len(jobs) == 0 {
 		return calls

@@ -65,16 +65,16 @@ func (s scene) usageTable(table usage.Table) []line {
 		title = styled(theme.Muted, "Week of")
 	}
 	var labels []line
-	widest, dearest := max(title.width(), len("Total")), 0.0
+	widest, highest := max(title.width(), len("Total")), 0.0
 	for i, row := range table.Rows {
 		labels = append(labels, s.usageLabel(table.By, row))
 		if widest = max(widest, labels[i].width()); row.USD != nil {
-			dearest = max(dearest, *row.USD)
+			highest = max(highest, *row.USD)
 		}
 	}
 	// The total is the widest figure, but for a fraction of a cent.
 	l := fitUsage(s.width-2, widest, usageGap+max(s.spent(theme.Text, table.Total).width(), len("~$0.001"+partialMark)))
-	if dearest == 0 {
+	if highest == 0 {
 		l.bar = 0
 	}
 
@@ -86,7 +86,7 @@ func (s scene) usageTable(table usage.Table) []line {
 	rule := repeat(theme.Faint, s.th.Rule, heading.width()+l.bar)
 	lines := append(s.daysNote(table.Days), heading, rule)
 	for i, row := range table.Rows {
-		lines = append(lines, append(s.usageRow(l, labels[i], row.Sum, theme.Text), s.usageBar(l, row.USD, dearest)...))
+		lines = append(lines, append(s.usageRow(l, labels[i], row.Sum, theme.Text), s.usageBar(l, row.USD, highest)...))
 	}
 	lines = append(lines, rule, s.usageRow(l, styled(theme.Strong, "Total"), table.Total, theme.Strong))
 	return append(lines, s.unpricedNote(table.Total.Unpriced)...)
@@ -145,11 +145,11 @@ func (s scene) spent(role theme.Role, sum usage.Sum) line {
 	return concat(styled(role, format.Cost(session.Cost{USD: sum.USD}, s.th.Glyphs)), mark)
 }
 
-func (s scene) usageBar(l usageLayout, usd *float64, dearest float64) line {
+func (s scene) usageBar(l usageLayout, usd *float64, highest float64) line {
 	if l.bar == 0 || usd == nil || *usd == 0 {
 		return nil
 	}
-	cells := int(math.Round(*usd / dearest * float64(l.bar-1)))
+	cells := int(math.Round(*usd / highest * float64(l.bar-1)))
 	if cells == 0 {
 		return concat(space(1), styled(theme.Accent, s.th.Track))
 	}

@@ -27,11 +27,7 @@ func (cmux) locate(getenv func(string) string) (registry.PaneID, bool) {
 
 // open types the command with send, because only recent versions of new-split take one.
 func (c cmux) open(ctx context.Context, pane registry.PaneID, split Split) error {
-	side := "right"
-	if split.Left {
-		side = "left"
-	}
-	opened, err := c.ask(ctx, pane, "new-split", side, "--surface", pane.Pane)
+	opened, err := c.ask(ctx, pane, "new-split", split.side(), "--surface", pane.Pane)
 	if err != nil {
 		return err
 	}

@@ -70,7 +70,7 @@ func (g ghostty) open(ctx context.Context, pane registry.PaneID, split Split) er
 	idFile := ghosttyFile(pane, fmt.Sprint(rand.Uint64()))
 	script := fmt.Sprintf(`%s; id=$(cat %[2]s) && rm %[2]s && exec %s "$id"`,
 		shell.Join(split.Command...), shell.Join(idFile), shell.Join(appleScript("Ghostty", ghosttyClose)...))
-	opened, err := g.run(ctx, fmt.Sprintf(ghosttySplit, sideOf(split)), id, shell.Join(encodedShell(script)...))
+	opened, err := g.run(ctx, fmt.Sprintf(ghosttySplit, split.side()), id, shell.Join(encodedShell(script)...))
 	if err != nil {
 		return err
 	} else if opened == "" {
@@ -91,7 +91,7 @@ func (g ghostty) place(ctx context.Context, pane registry.PaneID, split Split) e
 	}
 	return shrinkTo(split.Width, func(excess int) error {
 		points := excess * int(size.Xpixel) / int(size.Col) / 2
-		_, err := g.run(ctx, ghosttyAction, id, fmt.Sprintf("resize_split:%s,%d", sideOf(split), points))
+		_, err := g.run(ctx, ghosttyAction, id, fmt.Sprintf("resize_split:%s,%d", split.side(), points))
 		return err
 	})
 }
@@ -119,11 +119,4 @@ func (g ghostty) visible(ctx context.Context, pane registry.PaneID) (bool, error
 
 func (ghostty) run(ctx context.Context, script string, argv ...string) (string, error) {
 	return runAppleScript(ctx, "Ghostty", script, argv...)
-}
-
-func sideOf(split Split) string {
-	if split.Left {
-		return "left"
-	}
-	return "right"
 }

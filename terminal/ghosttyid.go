@@ -41,7 +41,7 @@ func lastGhosttyID(pane registry.PaneID) (id string, searched bool) {
 	return id, err == nil
 }
 
-// find returns Ghostty's id for the pane. It goes by proof alone: the pane with the focus, or one in the same
+// find returns Ghostty's id for the pane. It never guesses: the pane with the focus, or one in the same
 // directory, may be another agent's.
 func (g ghostty) find(ctx context.Context, pane registry.PaneID) (string, error) {
 	if !proc.Parse(pane.Instance).Alive() {

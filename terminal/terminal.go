@@ -24,6 +24,13 @@ type Split struct {
 	Rows int
 }
 
+func (s Split) side() string {
+	if s.Left {
+		return "left"
+	}
+	return "right"
+}
+
 // A multiplexer is one kind of terminal that can split.
 type multiplexer interface {
 	name() string
@@ -39,8 +46,8 @@ type multiplexer interface {
 	notify(ctx context.Context, pane registry.PaneID, agent proc.ID, text string) error
 }
 
-// multiplexers is in the order that decides where the ancestors of a process do not: those that run inside others come
-// first, and cmux comes before Ghostty, whose variables it sets too.
+// If several terminals claim a process and its ancestors do not settle it, the first of multiplexers wins. So those that
+// run inside others come first, and cmux comes before Ghostty, whose variables it sets too.
 var multiplexers = []multiplexer{
 	tmux{}, zellij{}, herdr{}, cmuxTUI{}, cmux{}, kitty{}, wezterm{}, iterm{}, ghostty{platform: runtime.GOOS}, windowsTerminal{},
 }

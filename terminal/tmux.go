@@ -130,7 +130,7 @@ func (tmux) runAll(ctx context.Context, pane registry.PaneID, commands ...[]stri
 	for _, command := range commands {
 		args = append(append(args, escapeSemicolons(command)...), ";")
 	}
-	_, err := runCommand(ctx, "tmux", args...)
+	_, err := runCommand(ctx, "tmux", args[:len(args)-1]...)
 	return err
 }
 

@@ -116,12 +116,7 @@ func (s Tmux) run(ctx context.Context, args ...string) (string, error) {
 
 // runAll runs the commands in one call of tmux.
 func (s Tmux) runAll(ctx context.Context, commands ...[]string) error {
-	args := []string{"-S", s.socket}
-	for _, command := range commands {
-		args = append(append(args, escapeSemicolons(command)...), ";")
-	}
-	_, err := runCommand(ctx, "tmux", args[:len(args)-1]...)
-	return err
+	return tmux{}.runAll(ctx, registry.PaneID{Server: s.socket}, commands...)
 }
 
 func escapeFormat(text string) string { return strings.ReplaceAll(text, "#", "##") }

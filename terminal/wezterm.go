@@ -25,7 +25,7 @@ func (w wezterm) open(ctx context.Context, pane registry.PaneID, split Split) er
 	if _, focused := idle[pane.Pane]; !focused && len(idle) > 0 {
 		return ErrNotFocused
 	}
-	args := []string{"split-pane", "--pane-id", pane.Pane, "--" + sideOf(split), "--cells", strconv.Itoa(split.Width), "--"}
+	args := []string{"split-pane", "--pane-id", pane.Pane, "--" + split.side(), "--cells", strconv.Itoa(split.Width), "--"}
 	if _, err := w.run(ctx, pane, slices.Concat(args, split.Command)...); err != nil {
 		return err
 	}

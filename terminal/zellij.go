@@ -60,23 +60,23 @@ func (z zellij) place(ctx context.Context, pane registry.PaneID, split Split) er
 			}
 		}
 	}
-	toPane := "right"
 	if split.Left {
-		toPane = "left"
 		if err := z.action(ctx, pane, "move-pane", "--pane-id", own.Pane, "left"); err != nil {
 			return err
 		}
 	}
-	return shrinkTo(split.Width, func(int) error { return z.action(ctx, pane, "resize", "--pane-id", pane.Pane, "increase", toPane) })
+	return shrinkTo(split.Width, func(int) error {
+		return z.action(ctx, pane, "resize", "--pane-id", pane.Pane, "increase", split.side())
+	})
 }
 
 func (z zellij) placeByFocus(ctx context.Context, own, pane registry.PaneID, split Split) error {
 	if focused, err := z.waitForFocus(ctx, own); !focused {
 		return err
 	}
-	toAgent, toPane := "left", "right"
+	toAgent := "left"
 	if split.Left {
-		toAgent, toPane = toPane, toAgent
+		toAgent = "right"
 		if err := z.action(ctx, pane, "move-pane", "left"); err != nil {
 			return err
 		}
@@ -88,7 +88,7 @@ func (z zellij) placeByFocus(ctx context.Context, own, pane registry.PaneID, spl
 		if focused, err := z.waitForFocus(ctx, pane); !focused {
 			return err
 		}
-		return z.action(ctx, pane, "resize", "increase", toPane)
+		return z.action(ctx, pane, "resize", "increase", split.side())
 	})
 }
 

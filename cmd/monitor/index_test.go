@@ -55,7 +55,7 @@ func TestTheSumsFollowSpendingTheDateAndALeavingSession(t *testing.T) {
 	reply(model, time.Now().AddDate(0, 0, -8))
 	reply(model, time.Now())
 	reply("local", time.Now())
-	c.note([]session.Summary{{ID: rec.ID, Cwd: home, Usage: usage}})
+	c.onSessions([]session.Summary{{ID: rec.ID, Cwd: home, Usage: usage}})
 	c.count(t.Context())
 	want("at first", each)
 

@@ -10,8 +10,8 @@ import (
 	"agent-hud/session"
 )
 
-// stoppedAfter is how long a forecast outlives the work of an account's agents, so that it holds still between turns.
-const stoppedAfter = time.Minute
+// forecastGrace is how long a forecast outlives the work of an account's agents, so that it holds still between turns.
+const forecastGrace = time.Minute
 
 type limitKey struct{ account, name string }
 
@@ -45,7 +45,7 @@ func (p paces) forecast(sessions []session.Summary, accountOf func(id string) st
 	for id, ofSession := range keys {
 		for _, key := range ofSession {
 			f, ok := p[key].Forecast(now)
-			if end := stopped[key.account].Add(stoppedAfter); !working[key.account] && end.Before(f.Until) {
+			if end := stopped[key.account].Add(forecastGrace); !working[key.account] && end.Before(f.Until) {
 				f.Until = end
 			}
 			if ok && now.Before(f.Until) {

@@ -26,7 +26,7 @@ const (
 	linger = time.Second
 	// A hook holds the lock for a moment to learn whether a monitor runs, so a starting one tries more than once.
 	lockTimeout, lockRetry = 500 * time.Millisecond, 20 * time.Millisecond
-	// focusPoll paces the question to terminals that cannot report the focus. It is asked only about unseen turns.
+	// focusPoll is how often to ask a terminal that does not report the focus itself, while a turn there is unseen.
 	focusPoll = 3 * time.Second
 )
 
@@ -91,7 +91,7 @@ func runLocked(ctx context.Context) error {
 func follow(ctx context.Context, observers []observer) error {
 	files := watch.New()
 	defer files.Close()
-	files.Watch(1, hook.MonitorLockPath(), binary.Path(), store.Path()) // The last tells when it is moved away.
+	files.Watch(1, hook.MonitorLockPath(), binary.Path(), store.Path()) // The last shows if the state directory is moved.
 	lock, err := os.Stat(hook.MonitorLockPath())
 	if err != nil {
 		return nil //nolint:nilerr // The state directory has just been deleted.

@@ -20,13 +20,13 @@ import (
 const (
 	// firstScanAfter lets the agent that started the monitor finish its own start.
 	firstScanAfter = time.Second
-	// scanEvery paces the search for agents without hooks, while some agent works.
+	// scanEvery is how often to search for agents without hooks, while some agent works.
 	scanEvery = 5 * time.Minute
-	// countEvery paces the updates for the listed sessions.
+	// countEvery is the least time between updates for the listed sessions.
 	countEvery = 3 * time.Second
-	// lastCountTimeout bounds the update with which the monitor leaves.
+	// lastCountTimeout bounds the last update, as the monitor exits.
 	lastCountTimeout = 2 * time.Second
-	// clockCheck paces a look at the date, since a timer stands still while the computer sleeps.
+	// clockCheck is how often to check the date, since timers stop while the computer sleeps.
 	clockCheck = time.Minute
 )
 
@@ -85,9 +85,9 @@ func (c *spendCounter) run(ctx context.Context) {
 		case <-ctx.Done():
 			return
 		case list := <-c.lists:
-			c.note(list)
+			c.onSessions(list)
 		case <-files.C:
-			c.noteFiles(files.Take())
+			c.onFilesChanged(files.Take())
 		case <-due.C:
 			c.count(ctx)
 		}
@@ -98,8 +98,8 @@ func (c *spendCounter) run(ctx context.Context) {
 	}
 }
 
-// noteFiles has the sums made again after a correction of the prices, or after `forget`.
-func (c *spendCounter) noteFiles(changed watch.Topics) {
+// onFilesChanged has the sums made again after a correction of the prices, or after `forget`.
+func (c *spendCounter) onFilesChanged(changed watch.Topics) {
 	if changed&pricesChanged != 0 {
 		c.prices, c.stale = price.Load(), true
 	}
@@ -108,8 +108,8 @@ func (c *spendCounter) noteFiles(changed watch.Topics) {
 	}
 }
 
-// note marks the sessions that have come, spent or left.
-func (c *spendCounter) note(list []session.Summary) {
+// onSessions marks as unread the sessions that are new, have used more tokens, or have left the list.
+func (c *spendCounter) onSessions(list []session.Summary) {
 	for _, s := range list {
 		if i := indexOf(c.sessions, s.ID); i < 0 || c.sessions[i].Usage != s.Usage || c.sessions[i].Cwd != s.Cwd {
 			c.unread[s.ID] = true
@@ -194,10 +194,10 @@ func (c *spendCounter) leave(ctx context.Context) {
 	_ = os.Remove(spent.Path())
 	select {
 	case list := <-c.lists:
-		c.note(list)
+		c.onSessions(list)
 	default:
 	}
-	c.note(nil)
+	c.onSessions(nil)
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), lastCountTimeout)
 	defer cancel()
 	if err := c.readSessions(ctx); ctx.Err() == nil {

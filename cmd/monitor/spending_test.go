@@ -45,7 +45,7 @@ func TestTheNextCount(t *testing.T) {
 	} {
 		counter := spendCounter{sessions: []session.Summary{a}, unread: map[string]bool{}, countedAt: now}
 		counter.record.DayEnds = now.Add(c.dayLeft)
-		if counter.note(c.list); counter.nextCount(now) != c.want {
+		if counter.onSessions(c.list); counter.nextCount(now) != c.want {
 			t.Errorf("%s: in %v, want %v", name, counter.nextCount(now), c.want)
 		}
 	}
@@ -71,7 +71,7 @@ func TestAForecastIsOfTheAccount(t *testing.T) {
 	if got := after(time.Second); !slices.Equal(got, []string{"home1", "home2"}) {
 		t.Errorf("between turns, forecasts for %v", got)
 	}
-	if got := after(stoppedAfter); got != nil {
+	if got := after(forecastGrace); got != nil {
 		t.Errorf("once stopped, forecasts for %v", got)
 	}
 }

@@ -20,7 +20,7 @@ func Load(root string) Config { return LoadEnv(root, os.Getenv) }
 func LoadEnv(root string, getenv func(string) string) Config {
 	c := Default()
 	for i, path := range Files(root, getenv) {
-		c.applyFile(path, []scope{userOnly, anyFile}[i])
+		c.applyFile(path, i > 0)
 	}
 	for _, k := range c.keys() {
 		if text := strings.TrimSpace(getenv(k.env)); text != "" {
@@ -49,8 +49,8 @@ func Dir(getenv func(string) string) string {
 	return filepath.Join("/", getenv("HOME"), ".config", "agent-hud")
 }
 
-// applyFile sets the file's keys; a file of scope anyFile may set no others.
-func (c *Config) applyFile(path string, file scope) {
+// applyFile sets the file's keys. A project's file may set only those of scope anyFile.
+func (c *Config) applyFile(path string, isProjectFile bool) {
 	var table map[string]any
 	if err := ReadTOML(path, &table); err != nil {
 		c.refuse("%v", err)
@@ -64,7 +64,7 @@ func (c *Config) applyFile(path string, file scope) {
 		switch {
 		case i < 0:
 			c.refuse("%s: unknown key %q", name, given)
-		case file == anyFile && keys[i].scope == userOnly:
+		case isProjectFile && keys[i].scope == userOnly:
 			c.refuse("%s: only your own config.toml may set %s", name, keys[i].name)
 		default:
 			if err := keys[i].set(values[given]); err != nil {

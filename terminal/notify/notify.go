@@ -47,7 +47,7 @@ type sessionState struct {
 	cancelPending func() bool
 }
 
-// See takes the latest state of every session. Of one that it sees for the first time, it tells only a wait.
+// See takes the latest state of every session. A session that is new to it gets a notification only if it is waiting.
 func (w *Watcher) See(ctx context.Context, sessions []session.Summary) {
 	w.see(sessions, func(s session.Summary, text string) error { return send(ctx, s, text) })
 }
@@ -62,12 +62,12 @@ func (w *Watcher) see(sessions []session.Summary, send func(session.Summary, str
 		if entered {
 			next.cameFrom = before.phase
 		}
-		// A newer reason for a wait replaces a notification that has not been sent yet. The several signs of one end do not.
+		// A new reason to wait replaces a pending notification. A second report of the same end of a turn does not.
 		newWait := s.Phase == session.Waiting && !before.since.Equal(s.Since)
 		// The last words may be read a moment after the end.
 		reworded := s.Phase == session.Idle && time.Since(s.TurnEnded) < lastWordsLag && message(next, s) != before.text
 		cancelled := (entered || newWait || reworded) && before.cancelPending != nil && before.cancelPending()
-		// A rest too short to be told of, as between a subagent's end and the turn that it starts, is part of the work.
+		// A pause shorter than notifyDelay, as between a subagent's end and the turn that it starts, counts as work.
 		if isAtWork(s.Phase) && !isAtWork(before.phase) && !cancelled {
 			next.workBegan = s.Since
 		}
@@ -83,7 +83,7 @@ func (w *Watcher) see(sessions []session.Summary, send func(session.Summary, str
 
 func isAtWork(phase session.Phase) bool { return phase == session.Active || phase == session.Waiting }
 
-// message is what to tell of the session's present phase, if anything.
+// message is the notification for the session's present phase, or empty if there is none.
 func message(state sessionState, s session.Summary) string {
 	tell := func(what, detail string) string {
 		name := filepath.Base(s.Cwd)
@@ -109,7 +109,7 @@ func message(state sessionState, s session.Summary) string {
 	return ""
 }
 
-// changedAt is when the change came about. It is the same whichever signs of an end have been seen.
+// changedAt is when the phase began. For an idle session it is the same whichever source reported the turn's end.
 func changedAt(s session.Summary) time.Time {
 	if s.Phase != session.Idle || s.TurnEnded.IsZero() {
 		return s.Since
@@ -155,7 +155,7 @@ func outOfSight(ctx context.Context, pane registry.PaneID, agent proc.ID) bool {
 	return !visible
 }
 
-// claim reports whether the change is still to be told. The record keeps a new monitor from telling it again.
+// claim reports whether this change has had no notification yet, and records one, so that a new monitor does not repeat it.
 func claim(s session.Summary) (bool, error) {
 	path := filepath.Join(registry.Dir(s.ID), "notified.json")
 	if last, _ := store.Load[time.Time](path); last.After(changedAt(s)) && last.Before(time.Now()) {

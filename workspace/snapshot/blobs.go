@@ -82,7 +82,7 @@ func hashFiles(ctx context.Context, repo *git.Repo, dir string, names []string, 
 		Stdin:    strings.NewReader(input.String()),
 	})
 	if err != nil {
-		return fmt.Errorf("%w: %w", errUnsteady, err)
+		return fmt.Errorf("%w: %w", errStoringFiles, err)
 	}
 	for i, id := range strings.Fields(out) {
 		ids[names[i]] = id

@@ -43,7 +43,7 @@ func (s *Store) charge(blocks int64) error {
 	return errors.Join(err, file.Close())
 }
 
-// replace renames a new file into place. Snapshots are not worth waiting for the disk.
+// replace renames a new file into place. It does not sync: a snapshot lost in a crash is not worth the wait.
 func replace(path string, content []byte) error {
 	if err := os.Mkdir(filepath.Dir(path), 0o700); err != nil && !errors.Is(err, os.ErrExist) {
 		return err

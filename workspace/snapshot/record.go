@@ -24,14 +24,14 @@ const (
 	// One snapshot reads at most this much that is new to it. Further files are only named.
 	maxNewFiles = 5000
 	maxNewBytes = 64 << 20
-	// A file that is younger than this could change again and keep its times.
-	clockGrain = 2 * time.Second
+	// A file changed less than this long ago could change again and keep its timestamps.
+	timestampResolution = 2 * time.Second
 
 	plainMode, executableMode, symlinkMode = "100644", "100755", "120000"
 )
 
-// errUnsteady is a failure that a file may have caused by vanishing while it was read.
-var errUnsteady = errors.New("storing files")
+// errStoringFiles is worth a retry, since a file may have been deleted while git read it.
+var errStoringFiles = errors.New("storing files")
 
 // file is a file to be recorded.
 type file struct {
@@ -137,7 +137,7 @@ func (r *recorder) record(ctx context.Context, repo *git.Repo, files []file) (ma
 			toStore = append(toStore, f)
 		}
 		entries[f.path] = e
-		r.next[f.path] = recorded{now, e, r.started.Sub(time.Unix(0, now.Changed)) > clockGrain}
+		r.next[f.path] = recorded{now, e, r.started.Sub(time.Unix(0, now.Changed)) > timestampResolution}
 	}
 	ids, err := r.store(ctx, repo, toStore)
 	for _, f := range toStore {

@@ -19,7 +19,7 @@ func (s *Store) Take(ctx context.Context) (id ID, err error) {
 	s.removeLeftovers()
 	const attempts = 3
 	for range attempts {
-		if id, err = s.take(ctx); !errors.Is(err, errUnsteady) || ctx.Err() != nil {
+		if id, err = s.take(ctx); !errors.Is(err, errStoringFiles) || ctx.Err() != nil {
 			break
 		}
 	}

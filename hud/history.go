@@ -19,8 +19,8 @@ const (
 	historyMargin = 3
 	// maxHistoryWidth keeps a cost near its name.
 	maxHistoryWidth = 100
-	// A session takes pastRows, with the empty one after it. All but the first start at pastIndent.
-	pastRows, pastIndent = 4, 3
+	// A session takes entryRows, with the empty one after it. All but the first start at entryIndent.
+	entryRows, entryIndent = 4, 3
 )
 
 // PrintHistory writes past sessions, as many as fit in height. A height of 0 means all.
@@ -37,7 +37,7 @@ func PrintHistory(w io.Writer, sessions []usage.Past, opts Options, width, heigh
 		title, details, resume := s.historyEntry(past)
 		if height > 0 {
 			// A command is left for the terminal to wrap, so that it can be copied whole.
-			rows += pastRows + (pastIndent+resume.width()-1)/width
+			rows += entryRows + (entryIndent+resume.width()-1)/width
 			if i >= minHistoryEntries && rows > height-historyMargin {
 				more := fmt.Sprintf("%d older. Add words to narrow the list, or pipe it to see all.", len(sessions)-i)
 				p.print(1, wrap(theme.Muted, more, width-2, math.MaxInt, "")...)
@@ -45,7 +45,7 @@ func PrintHistory(w io.Writer, sessions []usage.Past, opts Options, width, heigh
 			}
 		}
 		p.print(1, title)
-		p.print(pastIndent, details, resume)
+		p.print(entryIndent, details, resume)
 		unpriced = append(unpriced, past.Unpriced...)
 	}
 	slices.Sort(unpriced)

@@ -47,13 +47,13 @@ func addUp(prices *price.Table, sessions []session.Summary, now time.Time) (sess
 	began, ends, monday := startOfDay(now, 0), startOfDay(now, 1), startOfDay(now, -(int(now.Weekday())+6)%7)
 	var today, week sum
 	projects := map[string]sum{}
-	err := index.Tallies(prices, monday, ends, func(t index.Tally) {
+	err := index.Tallies(index.Query{Prices: prices, Since: monday, Until: ends, WithOwners: true}, func(t index.Tally) {
 		if week.add(t); !t.At.Before(began) {
 			today.add(t)
 		}
-		project := projects[t.Session.Project]
+		project := projects[t.Owner.Project]
 		project.add(t)
-		projects[t.Session.Project] = project
+		projects[t.Owner.Project] = project
 	})
 	if err != nil {
 		return session.Spent{}, err

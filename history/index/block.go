@@ -47,7 +47,7 @@ func digestAt(b []byte) uint64 {
 // blockKey sorts by day, so that a range of days costs the same however long the history is.
 type blockKey struct {
 	day     int64
-	session sessionKey
+	session SessionKey
 }
 
 func (r *request) blockKey() blockKey { return blockKey{r.at / daySeconds, r.session} }

@@ -73,8 +73,8 @@ func takeNotice() string {
 	return string(path)
 }
 
-// healing runs a query, after rebuilding the index if that is or turns out to be damaged.
-func healing(query func(context.Context) error) (err error) {
+// withRepair runs a query, after rebuilding the index if that is or turns out to be damaged.
+func withRepair(query func(context.Context) error) (err error) {
 	ctx := context.Background()
 	for range attempts {
 		if needsRebuild() {

@@ -4,10 +4,11 @@ import (
 	"cmp"
 	"errors"
 	"io/fs"
-	"os"
 	"path/filepath"
 	"slices"
 	"time"
+
+	"golang.org/x/sys/unix"
 
 	"agent-hud/internal/registry"
 	"agent-hud/internal/value"
@@ -73,16 +74,17 @@ func (f *facts) merge(rec registry.Record, read *facts) {
 	slices.SortFunc(f.Copies, func(a, b transcript) int { return cmp.Or(b.Ended.Compare(a.Ended), cmp.Compare(a.Path, b.Path)) })
 }
 
-// session points to the fullest copy that still exists.
+func (f *facts) name() string { return cmp.Or(f.Name.Text, f.Title.Text, f.Prompt.Text) }
+
+// session makes the Session. Its Transcript is the copy that goes on longest, of those that still exist.
 func (f *facts) session() *Session {
 	found := slices.IndexFunc(f.Copies, func(t transcript) bool {
-		_, err := os.Stat(t.Path)
-		return !errors.Is(err, fs.ErrNotExist)
+		return !errors.Is(unix.Access(t.Path, unix.F_OK), fs.ErrNotExist)
 	})
 	kept := f.Copies[max(found, 0)]
 	return &Session{
 		Record: registry.Record{ID: f.ID, Host: f.Host, Dir: f.Dir.Text, Transcript: kept.Path, Env: kept.Env},
-		Name:   cmp.Or(f.Name.Text, f.Title.Text, f.Prompt.Text), Prompt: f.Prompt.Text,
+		Name:   f.name(), Prompt: f.Prompt.Text,
 		Project: f.Project, Branch: f.Branch.Text,
 		Began: value.Earlier(f.Began, f.Ended), Ended: f.Ended, Deleted: found < 0,
 	}

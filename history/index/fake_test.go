@@ -146,7 +146,7 @@ func update(t *testing.T) Result {
 func outputs(t *testing.T) map[string]int {
 	t.Helper()
 	sums := map[string]int{}
-	must(t, Tallies(prices, time.Time{}, time.Time{}, func(tally Tally) { sums[tally.Session.ID] += tally.Usage.Output }))
+	must(t, Tallies(Query{Prices: prices, WithOwners: true}, func(tally Tally) { sums[tally.Owner.ID] += tally.Usage.Output }))
 	return sums
 }
 

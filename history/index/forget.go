@@ -19,16 +19,16 @@ const copyLimit = 4 << 20
 // Forget removes the sessions that match, which should be whole projects, and returns their number.
 // Their records up to now are not counted again.
 func Forget(match func(*Session) bool) (count int, err error) {
-	err = healing(func(ctx context.Context) error {
+	err = withRepair(func(ctx context.Context) error {
 		sessions, err := storedSessions(ctx)
 		if err != nil {
 			return err
 		}
-		cuts, now := map[sessionKey]time.Time{}, time.Now()
+		cuts, now := map[SessionKey]time.Time{}, time.Now()
 		count = 0
 		for _, s := range sessions {
 			if match(s) {
-				if cuts[keyOf(s.Host, s.ID)] = value.Later(now, s.Ended); !s.Ended.IsZero() {
+				if cuts[s.Key()] = value.Later(now, s.Ended); !s.Ended.IsZero() {
 					count++
 				}
 				if s.Project != "" {
@@ -65,7 +65,7 @@ func (r *reading) dropForgottenCopies(t *tables, project string) error {
 }
 
 // copyWithout fills a new index from an old one. Of the sessions to cut it keeps a digest and a time.
-func (t *tables) copyWithout(old *tables, cuts map[sessionKey]time.Time) error {
+func (t *tables) copyWithout(old *tables, cuts map[SessionKey]time.Time) error {
 	pending := 0
 	for _, part := range []struct {
 		from, to *table
@@ -76,6 +76,7 @@ func (t *tables) copyWithout(old *tables, cuts map[sessionKey]time.Time) error {
 		{&old.forgotten, &t.forgotten, 0},
 		{&old.sessions, &t.sessions, 0},
 		{&old.bookmarks, &t.bookmarks, 0},
+		{&old.stamps, &t.stamps, 0},
 		{&old.requests, &t.requests, daySize},
 	} {
 		err := part.from.scan(nil, nil, func(key, value []byte) error {

@@ -46,9 +46,22 @@ type Session struct {
 	Deleted bool
 }
 
-// Tally is requests of one session to one model, within one quarter of an hour, so within one day in any time zone.
+// Key is the Session of its tallies.
+func (s *Session) Key() SessionKey { return keyOf(s.Host, s.ID) }
+
+// Query says which requests to add up.
+type Query struct {
+	Prices *price.Table
+	// Since and Until limit their times. Until is not included, and a zero time is no limit.
+	Since, Until time.Time
+	// WithOwners asks for each Tally's Owner, which takes longer than the sums.
+	WithOwners bool
+}
+
+// Tally is the sum of one session's requests to one model in one quarter of an hour. In every time zone, that lies within one day.
 type Tally struct {
-	Session  *Session
+	Session  SessionKey
+	Owner    *Owner    // nil unless the Query asks for it
 	At       time.Time // the start of that quarter
 	Model    string
 	Requests int
@@ -56,3 +69,6 @@ type Tally struct {
 	// Cost is nil if they have no price.
 	Cost *session.Money
 }
+
+// Owner describes the session that made a Tally's requests. Its fields are as in Session.
+type Owner struct{ Host, ID, Name, Project string }

@@ -132,15 +132,16 @@ func TestTalliesArePricedByRequest(t *testing.T) {
 		request("next", 15*time.Minute, "m", 1), request("late", time.Hour, "m", 1))
 	update(t)
 	var got []Tally
-	must(t, Tallies(prices, start, start.Add(time.Hour), func(tally Tally) {
-		tally.Session, tally.At = nil, tally.At.UTC()
+	key := keyOf("fake", "s")
+	must(t, Tallies(Query{Prices: prices, Since: start, Until: start.Add(time.Hour)}, func(tally Tally) {
+		tally.At = tally.At.UTC()
 		got = append(got, tally)
 	}))
 	equal(t, "tallies", got, []Tally{
-		{nil, start, "m", 3, session.Usage{Input: 3200}, new(session.Money(5200_000))},
-		{nil, start, "new", 1, session.Usage{Input: 1}, nil},
-		{nil, start, "new", 1, session.Usage{Input: 1}, new(session.Money(7))},
-		{nil, start.Add(15 * time.Minute), "m", 1, session.Usage{Input: 1}, new(session.Money(1000))},
+		{key, nil, start, "m", 3, session.Usage{Input: 3200}, new(session.Money(5200_000))},
+		{key, nil, start, "new", 1, session.Usage{Input: 1}, nil},
+		{key, nil, start, "new", 1, session.Usage{Input: 1}, new(session.Money(7))},
+		{key, nil, start.Add(15 * time.Minute), "m", 1, session.Usage{Input: 1}, new(session.Money(1000))},
 	})
 }
 

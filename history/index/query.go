@@ -8,6 +8,7 @@ import (
 	"slices"
 	"time"
 
+	"agent-hud/internal/parallel"
 	"agent-hud/session"
 	"agent-hud/session/price"
 )
@@ -16,7 +17,7 @@ const quarterSeconds = 15 * 60
 
 // Sessions lists every session, the latest to end first.
 func Sessions() (sessions []*Session, err error) {
-	err = healing(func(ctx context.Context) (err error) {
+	err = withRepair(func(ctx context.Context) (err error) {
 		sessions, err = storedSessions(ctx)
 		return err
 	})
@@ -39,37 +40,35 @@ func storedSessions(ctx context.Context) ([]*Session, error) {
 	if err != nil {
 		return nil, err
 	}
-	sessions := make([]*Session, len(stored))
-	for i, f := range stored {
-		sessions[i] = f.session()
-	}
-	return sessions, nil
+	return parallel.Map(stored, (*facts).session), nil
 }
 
-// Tallies calls add with what was spent from since and before until, each request once, in no order. A zero time is no limit.
-// The tallies of one session share its Session.
-func Tallies(prices *price.Table, since, until time.Time, add func(Tally)) error {
+// Tallies calls add with what was spent, each request once, in no order.
+func Tallies(q Query, add func(Tally)) error {
 	// Nothing is handed out before all is read, so that damage cannot leave half an answer, nor the caller hold the lock.
 	var c *counter
-	err := healing(func(ctx context.Context) error {
-		c = &counter{prices: prices, since: max(0, since.Unix()), until: math.MaxInt64, facts: map[sessionKey]*facts{}}
-		if !until.IsZero() {
-			c.until = max(0, until.Unix())
+	err := withRepair(func(ctx context.Context) error {
+		c = &counter{prices: q.Prices, since: max(0, q.Since.Unix()), until: math.MaxInt64}
+		if !q.Until.IsZero() {
+			c.until = max(0, q.Until.Unix())
 		}
-		return view(ctx, c.scan)
+		return view(ctx, func(t *tables) error {
+			if err := c.scan(t); err != nil || !q.WithOwners {
+				return err
+			}
+			return c.loadOwners(t)
+		})
 	})
 	if err != nil {
 		return err
 	}
-	sessions := make(map[sessionKey]*Session, len(c.facts))
-	for key, f := range c.facts {
-		sessions[key] = f.session()
-	}
 	for _, block := range c.blocks {
-		s := sessions[block.session]
 		for i := range block.sums {
 			sum := &block.sums[i]
-			tally := Tally{Session: s, At: time.Unix(sum.quarter*quarterSeconds, 0), Model: sum.model, Requests: int(sum.requests), Usage: sum.usage}
+			tally := Tally{
+				Session: block.session, Owner: c.owners[block.session], At: time.Unix(sum.quarter*quarterSeconds, 0),
+				Model: sum.model, Requests: int(sum.requests), Usage: sum.usage,
+			}
 			if sum.priced {
 				tally.Cost = &sum.cost
 			}
@@ -83,13 +82,13 @@ func Tallies(prices *price.Table, since, until time.Time, add func(Tally)) error
 type counter struct {
 	prices       *price.Table
 	since, until int64
-	facts        map[sessionKey]*facts
 	blocks       []blockSums
+	owners       map[SessionKey]*Owner
 	scratch      []sum
 }
 
 type blockSums struct {
-	session sessionKey
+	session SessionKey
 	sums    []sum
 }
 
@@ -113,21 +112,28 @@ func (c *counter) scan(t *tables) error {
 	}
 	return t.requests.scan(from, before, func(key, block []byte) error {
 		at := blockKeyAt(key)
-		sums := c.add(readBlock(at, block))
-		if len(sums) == 0 {
-			return nil
+		if sums := c.add(readBlock(at, block)); len(sums) > 0 {
+			c.blocks = append(c.blocks, blockSums{at.session, sums})
 		}
-		c.blocks = append(c.blocks, blockSums{at.session, sums})
-		if c.facts[at.session] != nil {
-			return nil
+		return nil
+	})
+}
+
+func (c *counter) loadOwners(t *tables) error {
+	c.owners = map[SessionKey]*Owner{}
+	for _, block := range c.blocks {
+		if c.owners[block.session] != nil {
+			continue
 		}
-		c.facts[at.session] = &facts{}
-		found, err := t.sessions.load(at.session.bytes(), c.facts[at.session])
-		if !found && err == nil {
+		var f facts
+		if found, err := t.sessions.load(block.session.bytes(), &f); err != nil {
+			return err
+		} else if !found {
 			return fmt.Errorf("%w: a session is missing", errDamaged)
 		}
-		return err
-	})
+		c.owners[block.session] = &Owner{Host: f.Host, ID: f.ID, Name: f.name(), Project: f.Project}
+	}
+	return nil
 }
 
 func (c *counter) add(b blockReader) []sum {

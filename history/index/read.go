@@ -11,6 +11,7 @@ import (
 	"agent-hud/fifo"
 	"agent-hud/host"
 	"agent-hud/internal/pack"
+	"agent-hud/internal/registry"
 	"agent-hud/internal/value"
 	"agent-hud/session"
 )
@@ -21,7 +22,7 @@ const readingLimit = 8 << 10
 // copyTime is more than a host takes to copy a session into a new transcript.
 const copyTime = 10 * time.Second
 
-// bookmark is how far a transcript has been read. It is stored after the stamp, which is compared without decoding it.
+// bookmark is how far a transcript has been read.
 type bookmark struct {
 	// Build wrote Progress. Another may mean something else by it, so it starts from the top.
 	Build    uint32
@@ -41,10 +42,24 @@ type job struct {
 	created time.Time
 }
 
-func (j *job) sessionKey() sessionKey { return keyOf(j.Host, j.ID) }
+func (j *job) sessionKey() SessionKey { return keyOf(j.Host, j.ID) }
 
-func (j *job) bookmarkKey() []byte {
-	return binary.BigEndian.AppendUint64(j.sessionKey().bytes(), digest(j.Transcript))
+// transcriptKey tells apart the copies of a session.
+type transcriptKey struct {
+	session SessionKey
+	path    uint64 // a digest
+}
+
+func transcriptKeyOf(rec *registry.Record) transcriptKey {
+	return transcriptKey{keyOf(rec.Host, rec.ID), digest(rec.Transcript)}
+}
+
+func (k transcriptKey) bytes() []byte {
+	return binary.BigEndian.AppendUint64(k.session.bytes(), k.path)
+}
+
+func transcriptKeyAt(key []byte) transcriptKey {
+	return transcriptKey{sessionKeyAt(key), binary.BigEndian.Uint64(key[sessionKeySize:])}
 }
 
 // reading is what was found in a transcript, up to its bookmark.
@@ -196,9 +211,9 @@ func (r *reading) store(t *tables) error {
 	if err := r.dropForgottenCopies(t, known.Project); err != nil {
 		return err
 	}
-	raw, err := pack.Encode(&mark)
-	if err != nil {
+	key = transcriptKeyOf(&r.job.Record).bytes()
+	if err := t.bookmarks.save(key, &mark); err != nil {
 		return err
 	}
-	return t.bookmarks.put(r.job.bookmarkKey(), append(binary.BigEndian.AppendUint64(nil, r.stamp), raw...))
+	return t.stamps.put(key, binary.BigEndian.AppendUint64(nil, r.stamp))
 }

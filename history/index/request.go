@@ -21,24 +21,24 @@ func digest(parts ...string) uint64 {
 	return sum
 }
 
-// sessionKey is a digest of a session's host and id.
-type sessionKey uint64
+// SessionKey is a digest of a session's host and id.
+type SessionKey uint64
 
 const sessionKeySize = 8
 
-func keyOf(host, id string) sessionKey { return sessionKey(digest(host, id)) }
+func keyOf(host, id string) SessionKey { return SessionKey(digest(host, id)) }
 
 // projectKey stands for a whole project among the sessions that are forgotten. No host has the empty name.
-func projectKey(project string) sessionKey { return keyOf("", project) }
+func projectKey(project string) SessionKey { return keyOf("", project) }
 
-func (k sessionKey) bytes() []byte { return binary.BigEndian.AppendUint64(nil, uint64(k)) }
+func (k SessionKey) bytes() []byte { return binary.BigEndian.AppendUint64(nil, uint64(k)) }
 
-func sessionKeyAt(key []byte) sessionKey { return sessionKey(binary.BigEndian.Uint64(key)) }
+func sessionKeyAt(key []byte) SessionKey { return SessionKey(binary.BigEndian.Uint64(key)) }
 
 // request is one model request.
 type request struct {
 	digest  uint64
-	session sessionKey
+	session SessionKey
 	at      int64 // Unix seconds
 	// inherited is set while it is known only from a fork of the session that made it.
 	inherited bool

@@ -3,6 +3,8 @@ package index
 import (
 	"errors"
 	"io/fs"
+	"maps"
+	"slices"
 	"time"
 
 	"agent-hud/internal/store"
@@ -16,24 +18,22 @@ func CoveragePath() string { return beside(spareFile) }
 
 type spare struct {
 	Accounts  []account                `json:"accounts"`
-	Forgotten map[sessionKey]time.Time `json:"forgotten"`
+	Forgotten map[SessionKey]time.Time `json:"forgotten"`
 }
 
 // saveSpare follows each change to the accounts, or to what is forgotten.
 func (t *tables) saveSpare() error {
-	s := spare{Forgotten: map[sessionKey]time.Time{}}
-	err := errors.Join(
-		t.accounts.scan(nil, nil, func(_, value []byte) error {
-			s.Accounts = append(s.Accounts, account{})
-			return unpack(value, &s.Accounts[len(s.Accounts)-1])
-		}),
-		t.forgotten.scan(nil, nil, func(key, value []byte) error {
-			var cut time.Time
-			err := unpack(value, &cut)
-			s.Forgotten[sessionKeyAt(key)] = cut
-			return err
-		}),
-	)
+	accounts, err := t.loadAccounts()
+	if err != nil {
+		return err
+	}
+	s := spare{Accounts: slices.Collect(maps.Values(accounts)), Forgotten: map[SessionKey]time.Time{}}
+	err = t.forgotten.scan(nil, nil, func(key, value []byte) error {
+		var cut time.Time
+		err := unpack(value, &cut)
+		s.Forgotten[sessionKeyAt(key)] = cut
+		return err
+	})
 	if err != nil {
 		return err
 	}

@@ -35,16 +35,17 @@ type tables struct {
 
 	meta      table
 	accounts  table // a digest → account
-	sessions  table // sessionKey → facts
-	bookmarks table // sessionKey and a digest of the transcript's path → bookmark
+	sessions  table // SessionKey → facts
+	bookmarks table // transcriptKey → bookmark
+	stamps    table // transcriptKey → its host.PastSession.Stamp when it was last read to the end, or zero
 	requests  table // blockKey → block
-	forgotten table // sessionKey or projectKey → the time up to which its records are passed over
+	forgotten table // SessionKey or projectKey → the time up to which its records are passed over
 }
 
 func (t *tables) byName() map[string]*table {
 	return map[string]*table{
 		metaBucket: &t.meta, "accounts": &t.accounts, "sessions": &t.sessions,
-		"bookmarks": &t.bookmarks, "requests": &t.requests, "forgotten": &t.forgotten,
+		"bookmarks": &t.bookmarks, "stamps": &t.stamps, "requests": &t.requests, "forgotten": &t.forgotten,
 	}
 }
 

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"encoding/json"
 	"slices"
-	"time"
 
 	"agent-hud/history/index"
 	"agent-hud/session"
@@ -25,8 +24,8 @@ func OfIndex(kept *index.Session, prices *price.Table) (Report, error) {
 // OfJournal builds the report of a session whose transcript is gone, from what its hooks told and the index counted.
 func OfJournal(s session.Summary, kept *index.Session, prices *price.Table) (Report, error) {
 	s.Accounts, s.Usage, s.UsageUnknown = nil, session.Usage{}, false
-	err := index.Tallies(prices, time.Time{}, time.Time{}, func(t index.Tally) {
-		if t.Session.ID != kept.ID || t.Session.Host != kept.Host {
+	err := index.Tallies(index.Query{Prices: prices}, func(t index.Tally) {
+		if t.Session != kept.Key() {
 			return
 		}
 		i := slices.IndexFunc(s.Accounts, func(a session.Account) bool { return a.Model == t.Model })

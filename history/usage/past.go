@@ -1,6 +1,7 @@
 package usage
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -10,8 +11,11 @@ import (
 	"strings"
 	"time"
 
+	"golang.org/x/sync/errgroup"
+
 	"agent-hud/history/index"
 	"agent-hud/host"
+	"agent-hud/internal/parallel"
 	"agent-hud/internal/shell"
 	"agent-hud/internal/value"
 	"agent-hud/session"
@@ -61,41 +65,57 @@ func marshal(value any) ([]byte, error) {
 
 // Search lists the sessions that have all the words, the latest to end first.
 func Search(words string, hosts []host.Host, prices *price.Table) ([]Past, error) {
+	sums := map[index.SessionKey]*Sum{}
+	var adding errgroup.Group
+	adding.Go(func() error {
+		return index.Tallies(index.Query{Prices: prices}, func(t index.Tally) {
+			if sums[t.Session] == nil {
+				sums[t.Session] = &Sum{}
+			}
+			sums[t.Session].add(t)
+		})
+	})
 	sessions, err := index.Sessions()
-	if err != nil {
+	if err := cmp.Or(err, adding.Wait()); err != nil {
 		return nil, err
 	}
-	type key struct{ host, id string }
-	found, places, short := []Past{}, map[key]int{}, newLabels(sessions)
-	for _, s := range sessions {
-		if matches(s, words) {
-			places[key{s.Host, s.ID}] = len(found)
-			found = append(found, Past{Session: s, ShortID: short.id(s.ID), ShortProject: short.project(s.Project), Resume: resumeLine(s, hosts)})
+	short, wanted := newLabels(sessions), strings.Fields(strings.ToLower(words))
+	sessions = slices.DeleteFunc(sessions, func(s *index.Session) bool { return !matches(s, wanted) })
+	gone := goneDirs(sessions)
+	return parallel.Map(sessions, func(s *index.Session) Past {
+		past := Past{Session: s, ShortID: short.id(s.ID), ShortProject: short.project(s.Project), Resume: resumeLine(s, hosts, gone)}
+		if sum := sums[s.Key()]; sum != nil {
+			past.Sum = *sum
 		}
-	}
-	err = index.Tallies(prices, time.Time{}, time.Time{}, func(t index.Tally) {
-		if i, ok := places[key{t.Session.Host, t.Session.ID}]; ok {
-			found[i].add(t)
-		}
-	})
-	for i := range found {
-		found[i].finish()
-	}
-	return found, err
+		past.finish()
+		return past
+	}), nil
 }
 
-func matches(s *index.Session, words string) bool {
-	text := strings.ToLower(strings.Join([]string{s.Name, s.Project, s.Dir, s.Branch, s.Prompt}, "\n"))
-	for word := range strings.FieldsSeq(strings.ToLower(words)) {
-		if !strings.Contains(text, word) {
-			return false
-		}
+// matches takes words in lower case.
+func matches(s *index.Session, words []string) bool {
+	if len(words) == 0 {
+		return true
 	}
-	return true
+	text := strings.ToLower(strings.Join([]string{s.Name, s.Project, s.Dir, s.Branch, s.Prompt}, "\n"))
+	return !slices.ContainsFunc(words, func(word string) bool { return !strings.Contains(text, word) })
+}
+
+// goneDirs says of each directory and project of the sessions whether it has been removed.
+func goneDirs(sessions []*index.Session) map[string]bool {
+	gone := map[string]bool{}
+	for _, s := range sessions {
+		gone[s.Dir], gone[s.Project] = false, false
+	}
+	for dir := range gone {
+		_, err := os.Stat(dir)
+		gone[dir] = errors.Is(err, fs.ErrNotExist)
+	}
+	return gone
 }
 
 // resumeLine is a command that resumes the session from any directory.
-func resumeLine(s *index.Session, hosts []host.Host) string {
+func resumeLine(s *index.Session, hosts []host.Host, gone map[string]bool) string {
 	i := slices.IndexFunc(hosts, func(h host.Host) bool { return h.Name() == s.Host })
 	if i < 0 || s.Deleted {
 		return ""
@@ -104,24 +124,18 @@ func resumeLine(s *index.Session, hosts []host.Host) string {
 	if !ok {
 		return ""
 	}
-	var words []string
-	for _, word := range historian.ResumeCommand(s.Record) {
-		words = append(words, shellWord(word))
+	command := historian.ResumeCommand(s.Record)
+	for i, word := range command {
+		command[i] = shellWord(word)
 	}
-	if s.Dir != "" && words != nil {
-		words = append([]string{"cd", shellWord(resumeDir(s)), "&&"}, words...)
+	line, dir := strings.Join(command, " "), s.Dir
+	if line == "" || dir == "" {
+		return line
 	}
-	return strings.Join(words, " ")
-}
-
-// resumeDir is the session's directory, or its project once that is gone, as a worktree soon is.
-func resumeDir(s *index.Session) string {
-	if _, err := os.Stat(s.Dir); errors.Is(err, fs.ErrNotExist) {
-		if _, err := os.Stat(s.Project); err == nil {
-			return s.Project
-		}
+	if gone[dir] && !gone[s.Project] { // as a worktree soon is
+		dir = s.Project
 	}
-	return s.Dir
+	return "cd " + shellWord(dir) + " && " + line
 }
 
 // shellWord quotes a word for a shell. Characters that a terminal would not show are spelled out, so that what is

@@ -118,8 +118,9 @@ func (s Sum) Partial() bool { return s.USD != nil && len(s.Unpriced) > 0 }
 
 // Read answers a query from the index.
 func Read(q Query, prices *price.Table) (Table, error) {
-	since, until := q.Days.outerBounds()
-	return q.sum(func(add func(index.Tally)) error { return index.Tallies(prices, since, until, add) })
+	requests := index.Query{Prices: prices, WithOwners: !q.By.IsPeriod() && q.By != ByModel}
+	requests.Since, requests.Until = q.Days.outerBounds()
+	return q.sum(func(add func(index.Tally)) error { return index.Tallies(requests, add) })
 }
 
 // Shorten cuts the labels of projects and sessions to what tells them apart.
@@ -144,13 +145,14 @@ func (q Query) sum(tallies func(add func(index.Tally)) error) (Table, error) {
 			return
 		}
 		key := q.By.key(t, day)
-		if rows[key] == nil {
-			rows[key] = &Row{Key: key, Label: key}
-			if q.By == BySession {
-				rows[key].Name = t.Session.Name
+		row := rows[key]
+		if row == nil {
+			row = &Row{Key: key, Label: key}
+			if rows[key] = row; q.By == BySession {
+				row.Name = t.Owner.Name
 			}
 		}
-		rows[key].add(t)
+		row.add(t)
 		table.Total.add(t)
 	})
 	table.Total.finish()
@@ -173,13 +175,13 @@ func (g Grouping) key(t index.Tally, day time.Time) string {
 	case ByMonth:
 		return day.Format("2006-01")
 	case ByProject:
-		return t.Session.Project
+		return t.Owner.Project
 	case ByModel:
 		return price.Canonical(t.Model)
 	case ByHost:
-		return t.Session.Host
+		return t.Owner.Host
 	case BySession:
-		return t.Session.ID
+		return t.Owner.ID
 	default:
 		return day.Format(time.DateOnly)
 	}

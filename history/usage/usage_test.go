@@ -62,12 +62,12 @@ func TestADayHasTheHoursOfItsZone(t *testing.T) {
 }
 
 func threeTallies() []index.Tally {
-	a := &index.Session{Record: registry.Record{ID: "a", Host: "claude"}, Project: "/x/shop", Name: "=1+1;@x"}
-	b := &index.Session{Record: registry.Record{ID: "b", Host: "pi"}, Project: "/y/shop"}
+	a := &index.Owner{ID: "a", Host: "claude", Project: "/x/shop", Name: "=1+1;@x"}
+	b := &index.Owner{ID: "b", Host: "pi", Project: "/y/shop"}
 	return []index.Tally{
-		{Session: a, At: date(2027, 1, 3), Model: "own", Usage: session.Usage{Input: 1}},
-		{Session: a, At: date(2026, 12, 28), Model: "claude-haiku-4-5-20251001", Usage: session.Usage{Output: 2}, Cost: new(session.Dollar)},
-		{Session: b, At: date(2027, 1, 4), Model: "claude-haiku-4-5", Usage: session.Usage{CacheRead: 3}, Cost: new(2 * session.Dollar)},
+		{Owner: a, At: date(2027, 1, 3), Model: "own", Usage: session.Usage{Input: 1}},
+		{Owner: a, At: date(2026, 12, 28), Model: "claude-haiku-4-5-20251001", Usage: session.Usage{Output: 2}, Cost: new(session.Dollar)},
+		{Owner: b, At: date(2027, 1, 4), Model: "claude-haiku-4-5", Usage: session.Usage{CacheRead: 3}, Cost: new(2 * session.Dollar)},
 	}
 }
 

@@ -1,11 +1,11 @@
 package feed
 
 import (
-	"bytes"
 	"path/filepath"
 	"strings"
 
 	"agent-hud/fifo"
+	"agent-hud/host/all"
 	"agent-hud/internal/pack"
 	"agent-hud/internal/proc"
 	"agent-hud/internal/registry"
@@ -14,8 +14,8 @@ import (
 	"agent-hud/session/price"
 )
 
-// cacheEntry is a summary with the file positions that it covers.
-// With State it is a checkpoint, from which another reader can go on.
+// cacheEntry is what a list shows of a session, with the file positions that it covers. A published summary is just
+// that. In a checkpoint it is followed by the whole summary, and then by the state from which another reader can go on.
 type cacheEntry struct {
 	Key     string // see cacheKey
 	Process proc.ID
@@ -28,7 +28,6 @@ type cacheEntry struct {
 	// Loading marks a summary whose figures are not known yet.
 	Loading bool
 	Reader  proc.ID
-	State   []byte
 }
 
 func checkpointPath(id string) string { return filepath.Join(registry.Dir(id), "checkpoint") }
@@ -41,7 +40,7 @@ func cacheKey(rec registry.Record, prices *price.Table) string {
 func (r *reader) cacheEntry() cacheEntry {
 	return cacheEntry{
 		Key: cacheKey(r.rec, r.prices), Process: r.rec.Process, Exited: !r.exitedAt.IsZero(),
-		Journal: r.journal.Position, Clock: r.clock, Source: r.sourceProgress(), Summary: r.summary(), Loading: r.loading() || r.sourceErr != nil,
+		Journal: r.journal.Position, Clock: r.clock, Source: r.sourceProgress(), Summary: r.forOthers(), Loading: r.loading() || r.sourceErr != nil,
 	}
 }
 
@@ -73,53 +72,42 @@ func (r *reader) saveCheckpoint(changes int) {
 		return
 	}
 	r.checkpointed = r.changes
-	checkpoint := r.cacheEntry()
+	entry, whole := r.cacheEntry(), r.summary()
 	r.state.Mask()
-	// A buffer that grew from nothing would leave twice its size as garbage.
-	state := bytes.NewBuffer(make([]byte, 0, r.stateSize+r.stateSize/8))
-	err := pack.Write(state, &r.state)
-	if err == nil {
-		checkpoint.State, r.stateSize = state.Bytes(), state.Len()
-		err = writeCache(checkpointPath(r.id), registry.Dir(r.id), checkpoint)
-	}
-	store.Log("checkpoint", err)
+	store.Log("checkpoint", writeCache(checkpointPath(r.id), registry.Dir(r.id), &entry, &whole, &r.state))
 }
 
-// load reads a summary or a checkpoint, if it has our cache key.
-func (r *reader) load(path string) (s cacheEntry, ok bool) {
-	ok = readCache(path, &s) == nil && !s.Loading && s.Key == cacheKey(r.rec, r.prices)
+// loadEntry reads a summary or a checkpoint, if it has the session's cache key. Further parts are read into rest.
+func loadEntry(path string, rec registry.Record, prices *price.Table, rest ...any) (s cacheEntry, ok bool) {
+	ok = readCache(path, append([]any{&s}, rest...)...) == nil && !s.Loading && s.Key == cacheKey(rec, prices)
 	return s, ok
 }
 
 // loadCheckpoint moves a new reader to its session's checkpoint, if there is a usable one.
 func (r *reader) loadCheckpoint() {
-	if checkpoint, ok := r.load(checkpointPath(r.id)); ok {
-		r.resume(checkpoint)
-	}
-}
-
-func (r *reader) resume(checkpoint cacheEntry) {
-	journal := fifo.Tail{Path: r.journal.Path, Position: checkpoint.Journal}
-	if _, err := journal.Read(0, nil); err != nil {
+	var state session.State
+	checkpoint, ok := loadEntry(checkpointPath(r.id), r.rec, r.prices, nil, &state)
+	if !ok {
 		return
 	}
-	var state session.State
-	if pack.Decode(checkpoint.State, &state) != nil || r.resumeSource(checkpoint.Source) != nil {
+	journal := fifo.Tail{Path: r.journal.Path, Position: checkpoint.Journal}
+	if _, err := journal.Read(0, nil); err != nil || r.resumeSource(checkpoint.Source) != nil {
 		return
 	}
 	r.state, r.journal.Position, r.clock, r.sourceBegun = state, checkpoint.Journal, checkpoint.Clock, true
 	r.changed()
-	r.checkpointed, r.stateSize = r.changes, len(checkpoint.State)
+	r.checkpointed = r.changes
 }
 
 // isCurrent reports that nothing has happened in the session since s was saved.
-func (r *reader) isCurrent(s cacheEntry) bool {
-	probe := reader{rec: r.rec, host: r.host, prices: r.prices}
-	if s.Process != r.rec.Process || s.Exited != s.Process.Gone() || probe.resumeSource(s.Source) != nil {
+func (s *cacheEntry) isCurrent(rec registry.Record, prices *price.Table) bool {
+	probe := reader{rec: rec, prices: prices}
+	probe.host, _ = all.Named(rec.Host)
+	if s.Process != rec.Process || s.Exited != s.Process.Gone() || probe.resumeSource(s.Source) != nil {
 		return false
 	}
 	news := false
-	journal := fifo.Tail{Path: r.journal.Path, Position: s.Journal}
+	journal := fifo.Tail{Path: fifo.ForSession(rec.ID).Journal(), Position: s.Journal}
 	if _, err := journal.Read(journalBudget, func([]byte) { news = true }); news || err != nil {
 		return false
 	}

@@ -14,23 +14,26 @@ import (
 	"agent-hud/internal/store"
 )
 
-// Summaries and checkpoints are caches, so they have no versioned format. The
-// checksum of each covers the program's build as well: one that is damaged, or
-// that another build wrote, is simply not used.
+// Summaries and checkpoints are caches, so they have no versioned format. A file is a row of parts, so that a reader
+// decodes only those that it needs. Each part follows its size and its checksum. The checksum covers the program's
+// build as well: a part that is damaged, or that another build wrote, is simply not used.
 
-// cacheLimit is far past the checkpoint of the longest session.
-const cacheLimit = 64 << 20
+const (
+	headerSize = 8
+	// partLimit is far past the state of the longest session.
+	partLimit = 64 << 20
+)
 
 var errUnusable = errors.New("damaged, or written by another build")
 
 // writeCache replaces a file through a temporary one in tempDir, so that those who
 // watch the file's directory wake once. It never creates tempDir.
-func writeCache(path, tempDir string, value any) error {
+func writeCache(path, tempDir string, parts ...any) error {
 	file, err := os.CreateTemp(tempDir, ".new-")
 	if err != nil {
 		return err
 	}
-	if err = errors.Join(writeWithChecksum(file, value), file.Close()); err == nil {
+	if err = errors.Join(writeParts(file, parts), file.Close()); err == nil {
 		_ = os.Mkdir(filepath.Dir(path), store.DirMode)
 		err = os.Rename(file.Name(), path)
 	}
@@ -40,34 +43,60 @@ func writeCache(path, tempDir string, value any) error {
 	return err
 }
 
-// writeWithChecksum makes no copy of the value, since a checkpoint is about as large as all else that a pane holds.
-func writeWithChecksum(w io.Writer, value any) error {
-	summed := &summingWriter{w, pack.Build()}
-	out := bufio.NewWriter(summed)
-	if err := errors.Join(pack.Write(out, value), out.Flush()); err != nil {
-		return err
+// writeParts makes no copy of the values, since a session's state is about as large as all else that a pane holds.
+func writeParts(file io.WriterAt, parts []any) error {
+	var at int64
+	for _, part := range parts {
+		summed := &summingWriter{to: io.NewOffsetWriter(file, at+headerSize), sum: pack.Build()}
+		out := bufio.NewWriter(summed)
+		if err := errors.Join(pack.Write(out, part), out.Flush()); err != nil {
+			return err
+		}
+		header := binary.BigEndian.AppendUint32(binary.BigEndian.AppendUint32(nil, summed.size), summed.sum)
+		if _, err := file.WriteAt(header, at); err != nil {
+			return err
+		}
+		at += headerSize + int64(summed.size)
 	}
-	return binary.Write(w, binary.BigEndian, summed.sum)
+	return nil
 }
 
 type summingWriter struct {
-	to  io.Writer
-	sum uint32
+	to        io.Writer
+	size, sum uint32
 }
 
 func (w *summingWriter) Write(p []byte) (int, error) {
-	w.sum = crc32.Update(w.sum, crc32.IEEETable, p)
+	w.size, w.sum = w.size+uint32(len(p)), crc32.Update(w.sum, crc32.IEEETable, p)
 	return w.to.Write(p)
 }
 
-func readCache(path string, into any) error {
-	raw, err := regular.Read(path, cacheLimit)
+// readCache decodes the first parts of a file, and skips each that is given as nil.
+func readCache(path string, parts ...any) error {
+	file, fileSize, err := regular.Open(path, os.O_RDONLY)
 	if err != nil {
 		return err
 	}
-	end := len(raw) - crc32.Size
-	if end < 0 || binary.BigEndian.Uint32(raw[end:]) != crc32.Update(pack.Build(), crc32.IEEETable, raw[:end]) {
-		return errUnusable
+	defer file.Close()
+	var at int64
+	for _, part := range parts {
+		var header [headerSize]byte
+		if _, err := file.ReadAt(header[:], at); err != nil {
+			return err
+		}
+		size, sum := int64(binary.BigEndian.Uint32(header[:])), binary.BigEndian.Uint32(header[4:])
+		if at += headerSize + size; size > partLimit || at > fileSize {
+			return errUnusable
+		} else if part == nil {
+			continue
+		}
+		raw := make([]byte, size)
+		if _, err := file.ReadAt(raw, at-size); err != nil || sum != crc32.Update(pack.Build(), crc32.IEEETable, raw) {
+			return errUnusable
+		}
+		if err := pack.Decode(raw, part); err != nil {
+			return err
+		}
 	}
-	return pack.Decode(raw[:end], into)
+	return nil
 }

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"time"
 
+	"golang.org/x/sync/errgroup"
+
 	"agent-hud/history/changes"
 	"agent-hud/internal/pack"
 	"agent-hud/internal/proc"
@@ -15,6 +17,9 @@ import (
 	"agent-hud/session"
 	"agent-hud/session/price"
 )
+
+// readersAtOnce bounds the memory of a listing that has to read every session from its start.
+const readersAtOnce = 4
 
 // FollowSessions sends what Sessions returns, at once and then whenever it changes, until ctx ends. A slow receiver
 // gets only the latest. Like a pane, it reads the sessions that have no reader.
@@ -56,27 +61,32 @@ func sessions(prices *price.Table, except string) []session.Summary {
 	agents, dead := trackedAgents()
 	live := inUse(agents)
 	failed, keys := listDead(live, inUse(dead), nil, prices)
-	list := slices.AppendSeq([]session.Summary{}, maps.Values(failed))
-	for _, rec := range live {
-		if rec.ID == except {
-			continue
-		}
-		if sum := readLive(rec, prices); sum.Phase != session.Ended {
-			list = append(list, marks{keys.Of(rec), registry.Seen(rec.ID)}.on(sum))
-		}
+	live = slices.DeleteFunc(live, func(rec registry.Record) bool { return rec.ID == except })
+	list := make([]session.Summary, len(live), len(live)+len(failed))
+	var readers errgroup.Group
+	readers.SetLimit(readersAtOnce)
+	for i, rec := range live {
+		readers.Go(func() error {
+			list[i] = marks{keys.Of(rec), registry.Seen(rec.ID)}.on(new(changes.Counter).Fill(readLive(rec, prices)))
+			return nil
+		})
 	}
+	_ = readers.Wait()
+	list = slices.DeleteFunc(list, func(sum session.Summary) bool { return sum.Phase == session.Ended })
+	list = slices.AppendSeq(list, maps.Values(failed))
 	slices.SortFunc(list, session.CompareUrgency)
 	return list
 }
 
 func readLive(rec registry.Record, prices *price.Table) session.Summary {
-	r := newReader(rec.ID, prices)
-	if published, ok := r.load(registry.SummaryPath(rec.ID)); ok && r.isCurrent(published) {
-		r.cached = &published.Summary
-	} else {
-		store.Log("feed", r.readAll())
+	for _, path := range []string{registry.SummaryPath(rec.ID), checkpointPath(rec.ID)} {
+		if saved, ok := loadEntry(path, rec, prices); ok && saved.isCurrent(rec, prices) {
+			return saved.Summary
+		}
 	}
-	return new(changes.Counter).Fill(r.summary())
+	r := newReader(rec.ID, prices)
+	store.Log("feed", r.readAll())
+	return r.summary()
 }
 
 // listDead sums up the dead agents that need attention, reading only those that are not known yet. It then gives

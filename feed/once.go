@@ -73,12 +73,12 @@ func (r *reader) readAll() (err error) {
 	if r.id == "" {
 		return nil
 	}
-	if checkpoint, ok := r.load(checkpointPath(r.id)); ok && r.isCurrent(checkpoint) {
-		r.cached, r.journalRead, r.sourceHasMore = &checkpoint.Summary, true, false
+	var whole session.Summary
+	if checkpoint, ok := loadEntry(checkpointPath(r.id), r.rec, r.prices, &whole); ok && checkpoint.isCurrent(r.rec, r.prices) {
+		r.cached, r.journalRead, r.sourceHasMore = &whole, true, false
 		return nil
-	} else if ok {
-		r.resume(checkpoint)
 	}
+	r.loadCheckpoint()
 	for more := true; more; {
 		var stepErr error
 		more, stepErr = r.step()

@@ -6,9 +6,7 @@ import (
 	"os"
 	"time"
 
-	"agent-hud/fifo"
 	"agent-hud/history/changes"
-	"agent-hud/host/all"
 	"agent-hud/internal/registry"
 	"agent-hud/internal/store"
 	"agent-hud/session"
@@ -84,12 +82,7 @@ func (o *other) loadPublished(prices *price.Table, audit bool) bool {
 
 // readerStalled reports that the session's files have news, and the summary is overdue.
 func (o *other) readerStalled(prices *price.Table) bool {
-	if time.Since(o.publishedFile.ModTime()) < 2*publishEvery {
-		return false
-	}
-	r := reader{rec: o.rec, prices: prices, journal: fifo.Tail{Path: fifo.ForSession(o.rec.ID).Journal()}}
-	r.host, _ = all.Named(o.rec.Host)
-	return !r.isCurrent(o.published)
+	return time.Since(o.publishedFile.ModTime()) >= 2*publishEvery && !o.published.isCurrent(o.rec, prices)
 }
 
 func (o *other) read(prices *price.Table) (again time.Duration) {

@@ -83,7 +83,6 @@ func (p *publisher) publish(r *reader) (wait time.Duration) {
 		return wait
 	}
 	s := r.cacheEntry()
-	s.Summary = r.forOthers()
 	s.Reader, _ = proc.Self()
 	store.Log("summary", writeCache(p.path, registry.Dir(p.id), s))
 	r.saveCheckpoint(checkpointEvery)

@@ -44,8 +44,8 @@ type reader struct {
 
 	// changes counts what has been applied, so that others can tell when there is news.
 	changes int
-	// checkpointed is what changes was at the last checkpoint, and stateSize how many bytes the state took in it.
-	checkpointed, stateSize int
+	// checkpointed is what changes was at the last checkpoint.
+	checkpointed int
 
 	cached *session.Summary
 	// beforeRestart is shown while the session is read again, so that its figures do not dip.

@@ -4,13 +4,10 @@ import (
 	"bytes"
 	"context"
 	"errors"
-	"io"
 	"os"
 	"strconv"
 	"strings"
 	"sync"
-
-	"agent-hud/internal/regular"
 
 	"golang.org/x/sys/unix"
 )
@@ -71,14 +68,17 @@ func awaitExit(ctx context.Context, id ID) {
 	}
 }
 
-// readStat reads to the end, as the file tells no size. os.ReadFile would set up the poller in each hook.
+// readStat takes three system calls. os.ReadFile takes ten, and would set up the poller in each hook.
 func readStat(pid int) ([]byte, error) {
-	file, _, err := regular.Open("/proc/"+strconv.Itoa(pid)+"/stat", os.O_RDONLY)
+	fd, err := unix.Open("/proc/"+strconv.Itoa(pid)+"/stat", unix.O_RDONLY|unix.O_CLOEXEC, 0)
 	if err != nil {
 		return nil, err
 	}
-	defer file.Close()
-	return io.ReadAll(file)
+	defer unix.Close(fd) //nolint:errcheck // Nothing was written.
+	// The fields that we need end within 500 bytes, however large their values are.
+	stat := make([]byte, 512)
+	n, err := unix.Read(fd, stat)
+	return stat[:max(n, 0)], err
 }
 
 // children lists those that the main thread started.

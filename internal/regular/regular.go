@@ -6,7 +6,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"syscall"
@@ -23,24 +22,35 @@ var (
 // Open is os.OpenFile for a regular file, and gives its size too. A file that it creates is private.
 // It leaves out the poller, which takes time to set up and is of no use here.
 func Open(path string, flags int) (file *os.File, size int64, err error) {
-	var stat syscall.Stat_t
-	// Merely opening a device can set it off.
-	if syscall.Stat(path, &stat) == nil && !isRegular(&stat) {
-		return nil, 0, &fs.PathError{Op: "open", Path: path, Err: ErrNotRegular}
+	fd, size, err := open(path, flags)
+	if err != nil {
+		return nil, 0, err
 	}
-	// A pipe may have taken the file's place since.
-	fd, err := syscall.Open(path, flags|syscall.O_NONBLOCK|syscall.O_NOCTTY|syscall.O_CLOEXEC, 0o600)
-	if errors.Is(err, syscall.EINTR) {
-		return Open(path, flags)
-	} else if err != nil {
+	if _, err := unix.FcntlInt(uintptr(fd), syscall.F_SETFL, flags); err != nil { // or NewFile would set up the poller
+		_ = syscall.Close(fd)
 		return nil, 0, &fs.PathError{Op: "open", Path: path, Err: err}
 	}
-	_, err = unix.FcntlInt(uintptr(fd), syscall.F_SETFL, flags) // or NewFile would set up the poller
-	if err = cmp.Or(err, syscall.Fstat(fd, &stat)); err != nil || !isRegular(&stat) {
-		_ = syscall.Close(fd)
-		return nil, 0, &fs.PathError{Op: "open", Path: path, Err: cmp.Or(err, ErrNotRegular)}
+	return os.NewFile(uintptr(fd), path), size, nil
+}
+
+func open(path string, flags int) (fd int, size int64, err error) {
+	var stat syscall.Stat_t
+	// Merely opening a device can set it off.
+	if err := syscall.Stat(path, &stat); err == nil && !isRegular(&stat) || errors.Is(err, syscall.ENOENT) && flags&os.O_CREATE == 0 {
+		return 0, 0, &fs.PathError{Op: "open", Path: path, Err: cmp.Or(err, ErrNotRegular)}
 	}
-	return os.NewFile(uintptr(fd), path), stat.Size, nil
+	// A pipe may have taken the file's place since.
+	fd, err = syscall.Open(path, flags|syscall.O_NONBLOCK|syscall.O_NOCTTY|syscall.O_CLOEXEC, 0o600)
+	if errors.Is(err, syscall.EINTR) {
+		return open(path, flags)
+	} else if err != nil {
+		return 0, 0, &fs.PathError{Op: "open", Path: path, Err: err}
+	}
+	if err := syscall.Fstat(fd, &stat); err != nil || !isRegular(&stat) {
+		_ = syscall.Close(fd)
+		return 0, 0, &fs.PathError{Op: "open", Path: path, Err: cmp.Or(err, ErrNotRegular)}
+	}
+	return fd, stat.Size, nil
 }
 
 func isRegular(stat *syscall.Stat_t) bool { return stat.Mode&syscall.S_IFMT == syscall.S_IFREG }
@@ -48,20 +58,27 @@ func isRegular(stat *syscall.Stat_t) bool { return stat.Mode&syscall.S_IFMT == s
 // Read returns the content of a regular file of at most limit bytes. It stops at the size that the
 // file had when it was opened, since one in /proc has size 0 and may never end.
 func Read(path string, limit int64) ([]byte, error) {
-	file, size, err := Open(path, os.O_RDONLY)
+	fd, size, err := open(path, os.O_RDONLY) // For a small record, an os.File costs as much as the rest.
 	if err != nil {
 		return nil, err
 	}
-	defer file.Close()
+	defer syscall.Close(fd) //nolint:errcheck // Nothing was written.
 	if size > limit {
 		return nil, &fs.PathError{Op: "read", Path: path, Err: fmt.Errorf("%w: the limit is %d KiB", ErrTooLarge, limit>>10)}
 	}
-	content := make([]byte, size)
-	n, err := file.ReadAt(content, 0)
-	if err != nil && !errors.Is(err, io.EOF) {
-		return nil, err
+	content := make([]byte, 0, size)
+	for len(content) < cap(content) {
+		switch n, err := syscall.Read(fd, content[len(content):cap(content)]); {
+		case errors.Is(err, syscall.EINTR):
+		case err != nil:
+			return nil, &fs.PathError{Op: "read", Path: path, Err: err}
+		case n == 0:
+			return content, nil
+		default:
+			content = content[:len(content)+n]
+		}
 	}
-	return content[:n], nil
+	return content, nil
 }
 
 // Refused reports whether err is about the file's kind or size.

@@ -37,20 +37,23 @@ func newUpkeepCommand() *cobra.Command {
 }
 
 func newCatchUpCommand() *cobra.Command {
-	return &cobra.Command{
+	var withUpkeep bool
+	cmd := &cobra.Command{
 		Use:    hook.CatchUpCommand + " SESSION",
 		Short:  "Read the files of a session that are too large for a hook",
 		Hidden: true,
 		Args:   cobra.ExactArgs(1),
 		RunE: func(_ *cobra.Command, args []string) error {
-			err := catchUp(args[0])
+			err := catchUp(args[0], withUpkeep)
 			store.Log(hook.CatchUpCommand, err)
 			return err
 		},
 	}
+	cmd.Flags().BoolVar(&withUpkeep, "upkeep", false, "start upkeep too")
+	return cmd
 }
 
-func catchUp(id string) error {
+func catchUp(id string, withUpkeep bool) error {
 	rec, err := registry.Load(id)
 	if err != nil {
 		return err
@@ -59,7 +62,10 @@ func catchUp(id string) error {
 	if err != nil {
 		return err
 	}
-	return hook.CatchUp(h, rec, time.Now())
+	if withUpkeep {
+		err = hook.StartUpkeep(h)
+	}
+	return errors.Join(err, hook.CatchUp(h, rec, time.Now()))
 }
 
 // refreshAndRestart refreshes the copies. If that replaced agent-hud, the new one takes over this

@@ -5,6 +5,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"time"
 
 	"agent-hud/cgc/client"
@@ -65,12 +66,12 @@ func (r *request) registerWithKeeper() error {
 }
 
 // startCatchUp runs CatchUpCommand detached.
-func startCatchUp(id string) error {
+func startCatchUp(id string, withUpkeep bool) error {
 	program, err := binary.Main()
 	if err != nil {
 		return err
 	}
-	cmd := exec.Command(program, CatchUpCommand, "--", id)
+	cmd := exec.Command(program, CatchUpCommand, "--upkeep="+strconv.FormatBool(withUpkeep), "--", id)
 	cmd.Dir = "." // The variables that name the agent's directories may be relative.
 	return proc.Detach(cmd)
 }

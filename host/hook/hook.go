@@ -25,8 +25,8 @@ type Hook struct {
 	Host host.Host
 	Now  func() time.Time
 	Gate func(root string) cgc.Gate
-	// StartCatchUp has CatchUp run for a session, and does not wait for it.
-	StartCatchUp func(session string) error
+	// StartCatchUp has CatchUp run for a session, and does not wait for it. If told, that process calls StartUpkeep too.
+	StartCatchUp func(session string, withUpkeep bool) error
 }
 
 // New returns a Hook that uses the real clock and the keeper's recorded gate.
@@ -74,17 +74,13 @@ func (h Hook) handle(m host.Message, pushers map[string]*pusher) error {
 	// The journal comes first, so that a pane never switches to an empty session.
 	errs := []error{journal(m.Session, r.Events...)}
 
-	if r.registered || m.Trigger == host.Prompt {
-		errs = append(errs, attach.Show(r.rec, now, m.Trigger == host.Prompt), r.announceSwitch(), r.registerWithKeeper())
+	inUse := r.registered || m.Trigger == host.Prompt
+	if inUse {
+		errs = append(errs, r.registerWithKeeper())
 	}
 	errs = append(errs, r.sendGuidance(pushers))
 	if m.GraphAnswered {
 		client.GraphAnswered(r.rec.Root)
-	}
-	if upkeepDue(m.Trigger) {
-		errs = append(errs, startUpkeep(r.Host)) // It starts the monitor too.
-	} else if m.Trigger == host.Prompt {
-		errs = append(errs, EnsureMonitor())
 	}
 	switch m.Trigger {
 	case host.TurnEnd:
@@ -94,10 +90,25 @@ func (h Hook) handle(m host.Message, pushers map[string]*pusher) error {
 		client.Unregister(r.rec.Root, client.Agent{Process: r.rec.Process, Session: r.rec.ID})
 		registry.Unregister(r.rec.Process)
 	}
-	if r.catchUpDue {
-		errs = append(errs, h.StartCatchUp(m.Session))
+	// These come last, since each process that they wake or start competes with the hook for a core.
+	if inUse {
+		errs = append(errs, attach.Show(r.rec, now, m.Trigger == host.Prompt), r.announceSwitch())
 	}
-	return errors.Join(errs...)
+	return errors.Join(append(errs, r.startBackgroundWork())...)
+}
+
+// startBackgroundWork starts as few processes as it can, since each costs a hook as much as the rest of its work.
+func (r *request) startBackgroundWork() (err error) {
+	upkeep := upkeepDue(r.Trigger)
+	if r.Trigger == host.Prompt && !upkeep { // Upkeep starts the monitor too.
+		err = EnsureMonitor()
+	}
+	if r.catchUpDue {
+		return errors.Join(err, r.StartCatchUp(r.Session, upkeep))
+	} else if upkeep {
+		return StartUpkeep(r.Host)
+	}
+	return err
 }
 
 // request is a message that needs more than journaling, with its session's record.

@@ -57,7 +57,7 @@ func (c *conversation) send(out io.Writer, event, more string) {
 		claude.Host{},
 		func() time.Time { return c.clock },
 		func(string) cgc.Gate { return cgc.Gate{State: c.gate} },
-		func(string) error { c.catchUpDue = true; return nil },
+		func(string, bool) error { c.catchUpDue = true; return nil },
 	}.Run(strings.NewReader(payload), out)
 }
 

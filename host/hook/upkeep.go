@@ -21,7 +21,8 @@ func upkeepDue(trigger host.Trigger) bool {
 	return trigger == host.Start || trigger == host.Resume || trigger == host.Prompt && binary.HookMissing()
 }
 
-func startUpkeep(h host.Host) error {
+// StartUpkeep runs UpkeepCommand detached.
+func StartUpkeep(h host.Host) error {
 	return startCopy(".", UpkeepCommand, h.Name()) // The variables that name the agent's directories may be relative.
 }
 

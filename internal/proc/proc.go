@@ -154,7 +154,7 @@ func (id ID) Signal(sig syscall.Signal) error {
 
 // DescendsFrom reports whether ancestor started this process, directly or through others.
 func (id ID) DescendsFrom(ancestor ID) bool {
-	if id.Unseen() {
+	if id.Unseen() || id.PID == ancestor.PID {
 		return false
 	}
 	in, err := inspect(id.PID)

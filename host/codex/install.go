@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"agent-hud/cgc/client"
 	"agent-hud/guidance"
 	"agent-hud/host"
 	"agent-hud/internal/binary"
@@ -146,6 +147,9 @@ func (Host) Check() host.Installation {
 	}
 	if isOff(s.Features.Hooks) {
 		problem("Codex's hooks are turned off", "codex features enable hooks")
+	}
+	if s.lacksGraphServer() && client.Installed() {
+		in.Advice = append(in.Advice, host.Problem{Cause: "it has the graph's tools only under `run`", Fix: "agent-hud install codex"})
 	}
 	return in
 }

@@ -21,6 +21,7 @@ func homeWith(t *testing.T, hooks, settings string) (read func() [2]string) {
 	home, dotfiles := t.TempDir(), t.TempDir()
 	t.Setenv(homeEnv, home)
 	t.Setenv("AGENT_HUD_HOME", t.TempDir())
+	t.Setenv("CGC_EXECUTABLE", "/bin/sh") // It only has to be there.
 	names := []string{"hooks.json", "config.toml"}
 	for i, content := range []string{hooks, settings} {
 		hosttest.Append(t, filepath.Join(dotfiles, names[i]), content)
@@ -149,4 +150,20 @@ func TestALaterLayerChangesOnlyTheSettingsThatItNames(t *testing.T) {
 		commands = append(commands, server.Command)
 	}
 	hosttest.Equal(t, "the servers", commands, [][]string{{"a", "2"}, {"other", "1"}})
+}
+
+func TestTheGraphServerIsAddedOnlyWithCGC(t *testing.T) {
+	read := homeWith(t, "{}", "a = 1\n")
+	hasServer := func() (installed, underRun, advised bool) {
+		launch, err := Host{}.Launch([]string{"exec", "hi"}, config.Default())
+		check(t, err)
+		return strings.Contains(read()[1], serverTable), strings.Contains(fmt.Sprint(launch.Command), serverTable), len(Host{}.Check().Advice) > 0
+	}
+	take(t, install)
+	hosttest.Equal(t, "with cgc", fmt.Sprint(hasServer()), "true false false")
+	t.Setenv("CGC_EXECUTABLE", "/no/cgc")
+	take(t, install)
+	hosttest.Equal(t, "without cgc", fmt.Sprint(hasServer()), "false false false")
+	t.Setenv("CGC_EXECUTABLE", "/bin/sh")
+	hosttest.Equal(t, "with cgc installed since", fmt.Sprint(hasServer()), "false true true")
 }

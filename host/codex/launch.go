@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"agent-hud/cgc/client"
 	"agent-hud/host"
 	"agent-hud/internal/binary"
 	"agent-hud/internal/config"
@@ -41,9 +42,9 @@ func (h Host) Launch(args []string, _ config.Config) (host.Launch, error) {
 			hook := fmt.Sprintf(`hooks.%s=[{hooks=[{type="command",command=%s,timeout=%d}]}]`, event, jsonfile.Encode(hookCommand()), hookTimeout)
 			launch.Command = append(launch.Command, "-c", hook)
 		}
-		if s, _, err := readSettings(settingsPath(environment())); err == nil && s.lacksGraphServer() {
-			launch.Command = append(launch.Command, "-c", serverTable+"={"+strings.Join(serverSettings(), ",")+"}")
-		}
+	}
+	if s, _, err := readSettings(settingsPath(environment())); err == nil && s.lacksGraphServer() && client.Installed() {
+		launch.Command = append(launch.Command, "-c", serverTable+"={"+strings.Join(serverSettings(), ",")+"}")
 	}
 	// The shared daemon would not tell the hooks which terminal this is.
 	if launch.Interactive && !slices.ContainsFunc(args, choosesServer) {

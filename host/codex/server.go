@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"agent-hud/cgc/client"
 	"agent-hud/host"
 	"agent-hud/internal/config"
 	"agent-hud/internal/jsonfile"
@@ -35,6 +36,9 @@ func (s settings) hasOurServer() bool {
 
 // addServerSteps appends our server to config.toml, unless the user has a graph server of their own.
 func addServerSteps(made *created) ([]host.Step, error) {
+	if !client.Installed() { // Any server makes `codex exec` slower to exit.
+		return removeServerSteps(*made)
+	}
 	path := settingsPath(environment())
 	s, text, err := readSettings(path)
 	if err != nil {

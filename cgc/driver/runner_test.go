@@ -131,7 +131,7 @@ func TestExitZeroProvesNoIndex(t *testing.T) {
 	server, err := p.runner(answers(`{"results": [{"root": "`+p.Root+`", "count": 0}]}`)).Serve(t.Context(), "")
 	p.must(err)
 	defer server.Stop()
-	before, err := p.Scan(cgc.Tree{}, nil)
+	before, err := p.Scan(cgc.Tree{})
 	p.must(err)
 	if _, err := p.runner("").verify(t.Context(), server, Run{Before: before}, Written{}); !errors.Is(err, cgc.ErrNoGrammars) {
 		t.Errorf("got %v", err)

@@ -42,7 +42,7 @@ func (s Setup) gateWithoutKeeper() cgc.Gate {
 		}
 	}
 	if saved.Index.Status == cgc.Verified {
-		tree, err := s.Scan(manifest.Tree, nil)
+		tree, err := s.Scan(manifest.Tree)
 		if err != nil {
 			evidence.Fault = cgc.AsFault(err)
 		}

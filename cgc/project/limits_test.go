@@ -100,7 +100,7 @@ func TestFilePastItsLimitIsRefusedByName(t *testing.T) {
 		p.write(path, "")
 		p.must(os.Truncate(path, 1<<30))
 		p.Setup = Resolve(p.Root, cgc.Env{"HOME=" + p.Home})
-		_, scanErr := p.Scan(cgc.Tree{}, nil)
+		_, scanErr := p.Scan(cgc.Tree{})
 		_, probeErr := p.CanProbe()
 		for _, err := range []error{scanErr, probeErr} {
 			if err == nil || !strings.Contains(cgc.AsFault(err).Detail, path) {
@@ -114,7 +114,7 @@ func TestTooManyIgnoreRulesAreRefused(t *testing.T) {
 	for _, rules := range []string{strings.Repeat("a\n", ignoreFileLimit/2), strings.Repeat("*a*\n", patternLimit+1)} {
 		p := newProject(t)
 		p.write(".gitignore", rules)
-		if _, err := p.Scan(cgc.Tree{}, nil); !errors.Is(err, cgc.ErrSettingsTooLarge) {
+		if _, err := p.Scan(cgc.Tree{}); !errors.Is(err, cgc.ErrSettingsTooLarge) {
 			t.Errorf("%.10q: got %v", rules, err)
 		}
 	}

@@ -5,6 +5,7 @@ import (
 
 	"agent-hud/cgc"
 	"agent-hud/cgc/client"
+	"agent-hud/internal/regular"
 	"agent-hud/internal/store"
 )
 
@@ -49,8 +50,8 @@ func (s Setup) Load() (Saved, cgc.Manifest) {
 	if saved.Index.Status != cgc.Verified {
 		return saved, cgc.Manifest{}
 	}
-	text, _ := readText(s.ManifestPath(), manifestLimit)
-	manifest, err := cgc.DecodeManifest([]byte(text))
+	raw, _ := regular.Read(s.ManifestPath(), manifestLimit) // One that cannot be read does not decode.
+	manifest, err := cgc.DecodeManifest(raw)
 	if err != nil || !manifest.IndexedAt.Equal(saved.Index.IndexedAt) {
 		saved.Index.Status = cgc.Unverified
 	}

@@ -9,12 +9,12 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"agent-hud/cgc"
 	"agent-hud/internal/regular"
 
-	"golang.org/x/sync/errgroup"
 	"golang.org/x/sys/unix"
 )
 
@@ -25,77 +25,155 @@ const clockTick = 2 * time.Second
 // gitFileLimit has room for the one path in a .git file.
 const gitFileLimit = 4096
 
-// Scan reads the workspace, hashing only what differs from known. If enter is
-// not nil it is called, perhaps concurrently, before each directory is read.
-func (s Setup) Scan(known cgc.Tree, enter func(dir string)) (cgc.Tree, error) {
+// Scan reads the workspace, hashing only what differs from known. The result may share known's map.
+func (s Setup) Scan(known cgc.Tree) (cgc.Tree, error) {
 	ignores, err := s.ignores()
 	if err != nil {
 		return cgc.Tree{}, err
 	}
-	return s.scan(ignores, known, enter)
+	return s.scan(ignores, known, func(string) {})
 }
 
+// scan calls enter, perhaps concurrently, before it reads each directory.
 func (s Setup) scan(ignores ignores, known cgc.Tree, enter func(dir string)) (cgc.Tree, error) {
-	w := walk{
-		root: s.Root, ignores: ignores, enter: enter,
-		known: known.Files, settled: known.Taken.Add(-clockTick).UnixNano(),
-		tree: cgc.Tree{Taken: time.Now(), Files: make(map[string]cgc.File, len(known.Files))},
-	}
-	w.workers.SetLimit(runtime.GOMAXPROCS(0) - 1)
-	err := w.dir("", 0)
-	_ = w.workers.Wait()
+	w := walk{root: s.Root, ignores: ignores, enter: enter, known: known.Files, settled: known.Taken.Add(-clockTick).UnixNano()}
+	taken := time.Now()
+	top, err := w.read(directory{})
 	if err != nil {
 		return cgc.Tree{}, cgc.ErrUnreadable.WithDetail(err.Error())
 	}
-	return w.tree, nil
+	// The tree is read one level at a time. Each round adds the next level's listings.
+	listings := []listing{top}
+	for level := listings; len(level) > 0; listings = append(listings, level...) {
+		var below []directory
+		for _, l := range level {
+			below = append(below, l.dirs...)
+		}
+		level = w.readAll(below)
+	}
+	return cgc.Tree{Taken: taken, Files: w.join(listings)}, nil
 }
 
+// A walk is the input of one scan. It does not change, so its workers need no lock.
 type walk struct {
 	root    string
 	ignores ignores
 	enter   func(string)
 	known   map[string]cgc.File
+	// settled is the time before which a file must have last changed for its known stamp to be trusted.
 	settled int64
-	workers errgroup.Group
-
-	mu   sync.Mutex
-	tree cgc.Tree
 }
 
-// dir scans the directory with this prefix, which is empty or ends in a slash.
-func (w *walk) dir(prefix string, above verdict) error {
-	path := filepath.Join(w.root, prefix)
-	if w.enter != nil {
-		w.enter(path)
+type directory struct {
+	prefix  string // empty for the root, else the relative path and a slash
+	verdict verdict
+}
+
+// A listing is what one directory holds, less what is ignored.
+type listing struct {
+	dirs  []directory
+	files []listedFile
+	// changed means that a file is not in known, or differs from its entry there.
+	changed bool
+}
+
+type listedFile struct {
+	path string
+	cgc.File
+}
+
+// readAll reads directories on all cores.
+func (w *walk) readAll(dirs []directory) []listing {
+	listings := make([]listing, len(dirs))
+	var claimed atomic.Int64
+	var workers sync.WaitGroup
+	for range min(len(dirs), runtime.GOMAXPROCS(0)) {
+		workers.Go(func() {
+			for i := claimed.Add(1) - 1; int(i) < len(dirs); i = claimed.Add(1) - 1 {
+				listings[i], _ = w.read(dirs[i]) // Like cgc, pass over a directory that cannot be read.
+			}
+		})
 	}
+	workers.Wait()
+	return listings
+}
+
+func (w *walk) read(d directory) (listing, error) {
+	path := filepath.Join(w.root, d.prefix)
+	w.enter(path)
 	// O_NONBLOCK spares the four calls by which os would set it and take it back.
 	dir, err := os.OpenFile(path, os.O_RDONLY|unix.O_DIRECTORY|unix.O_NONBLOCK, 0)
 	if err != nil {
-		return err
+		return listing{}, err
 	}
 	defer dir.Close()
 	entries, err := dir.ReadDir(-1)
-	if prefix != "" && slices.ContainsFunc(entries, isGitFile) && isWorktree(path) {
-		return nil // It is a project of its own.
+	if d.prefix != "" && slices.ContainsFunc(entries, isGitFile) && isWorktree(path) {
+		return listing{}, nil // It is a project of its own.
 	}
-	for _, entry := range entries {
+	l := w.list(d, entries)
+	w.refresh(&l, dir)
+	return l, err
+}
+
+// list picks the entries that cgc would take, and gives each file its known version.
+func (w *walk) list(d directory, entries []os.DirEntry) listing {
+	var l listing
+	for i, entry := range entries {
 		if !entry.IsDir() && !parsed(entry.Name()) {
 			continue
 		}
-		path := prefix + entry.Name()
-		switch verdict, ignored := w.ignores.judge(path, entry.IsDir(), above); {
+		path := d.prefix + entry.Name()
+		switch verdict, ignored := w.ignores.judge(path, entry.IsDir(), d.verdict); {
 		case ignored:
 		case entry.IsDir():
-			// Like cgc, pass over a directory that cannot be read.
-			descend := func() error { return w.dir(path+"/", verdict) }
-			if !w.workers.TryGo(descend) {
-				_ = descend()
-			}
+			l.dirs = append(l.dirs, directory{path + "/", verdict})
 		default:
-			w.file(dir, entry.Name(), path)
+			l.files = append(slices.Grow(l.files, len(entries)-i), listedFile{path: path})
 		}
 	}
-	return err
+	// In a loop of their own, the lookups' cache misses overlap.
+	for i := range l.files {
+		l.files[i].File = w.known[l.files[i].path]
+	}
+	return l
+}
+
+// refresh gives each file the version that is on disk, and drops those that are not regular files.
+func (w *walk) refresh(l *listing, dir *os.File) {
+	fd, kept := int(dir.Fd()), l.files[:0]
+	for _, file := range l.files {
+		var stat unix.Stat_t
+		if unix.Fstatat(fd, filepath.Base(file.path), &stat, 0) != nil || stat.Mode&unix.S_IFMT != unix.S_IFREG {
+			continue
+		}
+		stamp := cgc.Stamp{Size: stat.Size, Modified: stat.Mtim.Nano(), Changed: stat.Ctim.Nano(), Inode: int64(stat.Ino)}
+		if stamp != file.Stamp || stamp.Changed >= w.settled {
+			onDisk := cgc.File{Stamp: stamp, Sum: sum(filepath.Join(w.root, file.path))}
+			l.changed = l.changed || onDisk != file.File
+			file.File = onDisk
+		}
+		kept = append(kept, file)
+	}
+	l.files = kept
+}
+
+// join gathers the files of all listings. If none was added, changed or deleted, it returns known itself.
+func (w *walk) join(listings []listing) map[string]cgc.File {
+	count, changed := 0, w.known == nil
+	for _, l := range listings {
+		count, changed = count+len(l.files), changed || l.changed
+	}
+	if !changed && count == len(w.known) {
+		return w.known
+	}
+	files := make(map[string]cgc.File, count)
+	for _, l := range listings {
+		for _, file := range l.files {
+			files[file.path] = file.File
+		}
+	}
+	return files
 }
 
 func isGitFile(entry os.DirEntry) bool { return entry.Name() == ".git" && !entry.IsDir() }
@@ -108,21 +186,6 @@ func isWorktree(dir string) bool {
 		gitDir = filepath.Join(dir, gitDir)
 	}
 	return text != "" && regular.Exists(filepath.Join(gitDir, "commondir"))
-}
-
-func (w *walk) file(dir *os.File, name, path string) {
-	var stat unix.Stat_t
-	if unix.Fstatat(int(dir.Fd()), name, &stat, 0) != nil || stat.Mode&unix.S_IFMT != unix.S_IFREG {
-		return
-	}
-	now := cgc.Stamp{Size: stat.Size, Modified: stat.Mtim.Nano(), Changed: stat.Ctim.Nano(), Inode: int64(stat.Ino)}
-	file := w.known[path]
-	if file.Stamp != now || now.Changed >= w.settled {
-		file = cgc.File{Stamp: now, Sum: sum(filepath.Join(w.root, path))}
-	}
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	w.tree.Files[path] = file
 }
 
 // sum hashes a file. One that cannot be read counts as empty, as it does to cgc.

@@ -55,7 +55,7 @@ func (p project) write(path, content string) {
 
 func (p project) scan(known cgc.Tree) cgc.Tree {
 	p.t.Helper()
-	tree, err := p.Scan(known, nil)
+	tree, err := p.Scan(known)
 	p.must(err)
 	return tree
 }
@@ -85,6 +85,16 @@ func TestDriftFollowsContent(t *testing.T) {
 	p.write("lib/b.go", "pass\n")
 	p.must(os.Remove(p.path("新 file.ts")))
 	p.wantDrift(m)
+}
+
+func TestAFileThatReplacesAnotherIsDrift(t *testing.T) {
+	p := newProject(t, "a.py", "x/y/z/b.py")
+	m := cgc.Manifest{Tree: p.scan(cgc.Tree{})}
+	m.Taken = m.Taken.Add(time.Minute)
+	p.must(os.Rename(p.path("x/y/z/b.py"), p.path("x/y/z/c.py"))) // The number of files stays the same.
+	p.wantDrift(m, cgc.FileDrift{Path: "x/y/z/b.py", Change: cgc.Deleted}, cgc.FileDrift{Path: "x/y/z/c.py", Change: cgc.Added})
+	p.must(os.Remove(p.path("x/y/z/c.py"))) // No file that is left has changed.
+	p.wantDrift(m, cgc.FileDrift{Path: "x/y/z/b.py", Change: cgc.Deleted})
 }
 
 func TestEditThatKeepsSizeAndTimeIsDrift(t *testing.T) {
@@ -225,6 +235,7 @@ func BenchmarkScan(b *testing.B) {
 	raw := cgc.Manifest{Tree: p.scan(cgc.Tree{})}.Encode()
 
 	var ours, gits time.Duration
+	ourCPU, gitsCPU := p.cpuTime(syscall.RUSAGE_SELF), p.cpuTime(syscall.RUSAGE_CHILDREN)
 	for b.Loop() {
 		began := time.Now()
 		m, err := cgc.DecodeManifest(raw)
@@ -234,14 +245,23 @@ func BenchmarkScan(b *testing.B) {
 		git("status", "--porcelain")
 		ours, gits = ours+scanned.Sub(began), gits+time.Since(scanned)
 	}
+	ourCPU, gitsCPU = p.cpuTime(syscall.RUSAGE_SELF)-ourCPU, p.cpuTime(syscall.RUSAGE_CHILDREN)-gitsCPU
 	b.ReportMetric(float64(ours.Milliseconds())/float64(b.N), "scan-ms")
 	b.ReportMetric(float64(ours)/float64(gits), "x-git-status")
+	b.ReportMetric(float64(ourCPU)/float64(gitsCPU), "cpu/git-status")
+}
+
+func (p project) cpuTime(who int) time.Duration {
+	var usage syscall.Rusage
+	p.must(syscall.Getrusage(who, &usage))
+	return time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
 }
 
 func FuzzIgnoreRule(f *testing.F) {
 	f.Add("!/a/**/[b-", "a/x/b.py")
 	f.Fuzz(func(t *testing.T, line, path string) {
-		if r := parseRule(line); r.negated && (ignores{rules: []rule{r}}).ignored(path, false) {
+		ig := ignores{plain: map[plainRule]verdict{}}
+		if ig.add(line); len(ig.rules) == 1 && ig.ignored(path, false) && ig.rules[0].negated {
 			t.Error("a negated rule ignored a file")
 		}
 	})

@@ -22,7 +22,7 @@ func (r Runner) Do(ctx context.Context, command cgc.CLICommand) (cgc.Answer, err
 	}
 	out, err := r.run(ctx, in)
 	if errors.Is(err, cgc.ErrFailed) || out.exit > 0 && !command.Reads {
-		err = nil // Its own words say it best.
+		err = nil // The answer has cgc's own message.
 	}
 	return cgc.Answer{Text: strings.TrimSpace(withoutNoise(out.stderr) + withoutNoise(out.stdout)), Failed: out.exit != 0}, err
 }
@@ -34,7 +34,7 @@ func (r Runner) Prepare(ctx context.Context) error {
 	if _, err := os.Readlink(ignoreFile); err == nil && !regular.Exists(ignoreFile) {
 		return cgc.ErrDanglingIgnoreFile
 	}
-	if r.Context == "" || !r.Untouched() {
+	if r.Context == "" || !r.WouldCreateDatabase() {
 		return nil
 	}
 	answer, err := r.Do(ctx, cgc.CLICommand{Args: []string{"context", "create", r.Context, "--database=" + r.Database.Backend}})

@@ -222,7 +222,7 @@ func (db *database) awaitLockHolder(g *graph) {
 // watch returns the watch on g's files, and starts it if need be.
 func (db *database) watch(g *graph) *project.Watch {
 	res := db.resources[g]
-	if res.watch != nil && res.watch.Follows(g.runner.Setup) {
+	if res.watch != nil && res.watch.Matches(g.runner.Setup) {
 		return res.watch
 	}
 	db.unwatch(g)

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"agent-hud/cgc"
+	"agent-hud/cgc/client"
 	"agent-hud/internal/watch"
 )
 
@@ -20,4 +21,17 @@ func TestNewFileIsDriftBesideADanglingLink(t *testing.T) {
 	if !strings.Contains(status, "new.py") || strings.Contains(status, "polled") != watch.Native().OpensEntries {
 		t.Errorf("the status is:\n%s", status)
 	}
+}
+
+func TestGateRecoversWhenARefusedSettingsFileIsCorrected(t *testing.T) {
+	m := newMachine(t)
+	m.index()
+	m.awaitNoKeeper()
+	m.write(".codegraphcontext/.env", strings.Repeat("#\n", 1<<20))
+	agent, _ := m.register(false)
+	m.shows(cgc.ErrSettingsTooLarge.Gate(m.Root).State)
+
+	m.write(".codegraphcontext/.env", "")
+	m.must(client.Register(m.Root, agent)) // as at a prompt
+	m.shows(cgc.Clean)
 }

@@ -94,7 +94,7 @@ func (s Setup) ignores() (ignores, error) {
 		if path == ownFile && !regular.Exists(path) {
 			text = builtinIgnores // cgc will write them there.
 		}
-		if err = cmp.Or(s.refused, err); err != nil {
+		if err = cmp.Or(s.settingsErr, err); err != nil {
 			return ignores{}, err
 		} else if !ig.add(text) {
 			return ignores{}, cgc.ErrSettingsTooLarge.WithDetail(

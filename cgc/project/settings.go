@@ -28,15 +28,29 @@ func readText(path string, limit int64) (string, error) {
 	return string(content), nil // cgc too goes on without a file that it cannot read.
 }
 
-func readDotenv(path string) (cgc.Env, error) {
+// readDotenv reads a .env file. In paths cgc expands variables, of which we know only the home directory.
+func readDotenv(path, home string) (cgc.Env, error) {
 	var env cgc.Env
 	text, err := readText(path, settingsLimit)
-	for line := range strings.Lines(text) {
-		if name, value, ok := strings.Cut(strings.TrimPrefix(line, "export "), "="); ok {
-			env = append(env, strings.TrimSpace(name)+"="+strings.Trim(value, " \t\r\n\"'"))
+	expand := strings.NewReplacer("=~/", "="+home+"/", "=$HOME/", "="+home+"/", "=${HOME}/", "="+home+"/")
+	for line := range strings.Lines(strings.TrimPrefix(text, "\uFEFF")) {
+		if name, value, ok := strings.Cut(strings.TrimPrefix(strings.TrimSpace(line), "export "), "="); ok {
+			env = append(env, expand.Replace(strings.TrimSpace(name)+"="+dotenvValue(value)))
 		}
 	}
 	return env, err
+}
+
+// dotenvValue removes the quotes around a value, and any comment after it.
+func dotenvValue(text string) string {
+	for _, quote := range []string{`"`, `'`} {
+		if rest, quoted := strings.CutPrefix(strings.TrimSpace(text), quote); quoted {
+			value, _, _ := strings.Cut(rest, quote)
+			return value
+		}
+	}
+	value, _, _ := strings.Cut(strings.ReplaceAll(text, "\t", " "), " #")
+	return strings.TrimSpace(value)
 }
 
 // yamlValue is a part of a YAML file, or nothing. Values are looked up in the syntax

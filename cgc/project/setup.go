@@ -30,24 +30,31 @@ type Setup struct {
 	// AllowedRoots is where the user lets cgc's tools reach, beside an agent's own directory.
 	AllowedRoots []string
 
-	Home        string
-	perRepo     bool
-	HasLitePort bool   // the user has chosen one
-	Context     string // the name of an Isolated workspace's own
-	OwnDir      string // holds a database that is this workspace's alone
-	IgnoreDirs  []string
-	IgnoreFile  string // the context's own .cgcignore
+	Home string
+	// HasLitePort means that the user has chosen a port for FalkorDB Lite.
+	HasLitePort bool
+	// Context is the name of the cgc context that an Isolated workspace has to itself.
+	Context string
+	// OwnDir is the directory of a database that no other workspace uses, or "" if the database is shared.
+	OwnDir string
+	// IgnoreDirs has the names of the directories that cgc skips, in lower case.
+	IgnoreDirs []string
+	// IgnoreFile is the .cgcignore of the context, which applies beside the project's.
+	IgnoreFile string
 
-	refused error // why one of the settings files was not read
+	// perRepo means that cgc keeps each database inside its project.
+	perRepo bool
+	// settingsErr is why one of the settings files was not read.
+	settingsErr error
 }
 
 // Resolve works out, without running cgc, where it would keep the graph of root.
 func Resolve(root string, env cgc.Env) Setup {
 	s := Setup{Root: root, Home: filepath.Join("/", env.Get("HOME"))}
 	dir := filepath.Join(s.Home, settingsDir)
-	settings, envErr := readDotenv(filepath.Join(dir, ".env"))
+	settings, envErr := readDotenv(filepath.Join(dir, ".env"), s.Home)
 	all, contextsErr := readContexts(dir)
-	settings, s.refused = append(settings, env...), cmp.Or(envErr, contextsErr)
+	settings, s.settingsErr = append(settings, env...), cmp.Or(envErr, contextsErr)
 	chosen := cmp.Or(settings.Get("CGC_RUNTIME_DB_TYPE"), env.Get("DEFAULT_DATABASE"))
 	backend := strings.ToLower(cmp.Or(chosen, settings.Get("DEFAULT_DATABASE"), FalkorLite))
 
@@ -83,8 +90,8 @@ func Resolve(root string, env cgc.Env) Setup {
 	return s
 }
 
-// Isolated gives a linked worktree a named context, and so a database, of its
-// own. A server has one graph whatever the context.
+// Isolated gives a linked worktree its own named context, and so its own database.
+// That cannot be done with a database server, which has one graph for all contexts.
 func (s Setup) Isolated() Setup {
 	if s.Main == "" || s.perRepo || !s.Database.Embedded() {
 		return s
@@ -97,16 +104,16 @@ func (s Setup) Isolated() Setup {
 	return s
 }
 
-// Untouched reports that the workspace is to have a database of its own, which
-// any run of cgc would create.
-func (s Setup) Untouched() bool {
+// WouldCreateDatabase reports that the workspace is to have a database of its own, which
+// does not exist yet. Any run of cgc would create it.
+func (s Setup) WouldCreateDatabase() bool {
 	if s.perRepo && s.Database.Embedded() {
 		return s.Database.Missing() // A repository can bring the directory with it.
 	}
 	return s.OwnDir != "" && !regular.Exists(s.OwnDir)
 }
 
-// hasLink reports a link by which a repository would have its database written elsewhere.
+// hasLink reports a symlink in the project's settings directory, which could send cgc's writes elsewhere.
 func (s Setup) hasLink() (found bool) {
 	if s.perRepo {
 		_ = filepath.WalkDir(s.OwnDir, func(_ string, entry fs.DirEntry, err error) error {
@@ -118,7 +125,7 @@ func (s Setup) hasLink() (found bool) {
 }
 
 // Intrusive reports that a first index would put cgc's directory into the project.
-func (s Setup) Intrusive() bool { return s.perRepo && s.Untouched() }
+func (s Setup) Intrusive() bool { return s.perRepo && s.WouldCreateDatabase() }
 
 // checkBackend fails if the project's files send cgc to another backend than the
 // user's. We follow only the user, so our graph would not be the agent's.
@@ -142,7 +149,7 @@ func (s Setup) CanProbe() (bool, error) {
 	} else if s.hasLink() {
 		return false, cgc.ErrLinkInSettings
 	}
-	return !s.Untouched(), nil
+	return !s.WouldCreateDatabase(), nil
 }
 
 // Of is the setup that a target's settings call for.

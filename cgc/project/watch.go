@@ -1,6 +1,7 @@
 package project
 
 import (
+	"errors"
 	"os"
 	"path/filepath"
 	"slices"
@@ -14,7 +15,7 @@ import (
 	"github.com/fsnotify/fsnotify"
 )
 
-// Watch follows a workspace. It says when a scan is worth while, and leaves it
+// Watch follows a workspace. It says when a scan is worthwhile, and leaves it
 // to the scan to say what changed.
 type Watch struct {
 	// Changed has the time of the latest event that may alter the next Scan.
@@ -48,7 +49,7 @@ func (w *Watch) Scan() (cgc.Tree, error) {
 	defer w.scanning.Unlock()
 	ignores, err := w.setup.ignores()
 	if err != nil {
-		w.add(w.setup.Root) // to notice when the file is put right
+		w.add(w.setup.Root) // to notice when the file is corrected
 		return cgc.Tree{}, err
 	}
 	w.mu.Lock()
@@ -61,9 +62,10 @@ func (w *Watch) Scan() (cgc.Tree, error) {
 	return tree, err
 }
 
-// Follows reports that s means the same files as the Setup that is watched.
-func (w *Watch) Follows(s Setup) bool {
-	return slices.Equal(w.setup.IgnoreDirs, s.IgnoreDirs) && w.setup.IgnoreFile == s.IgnoreFile
+// Matches reports that a scan with s would give the same files, or the same error, as this Watch does.
+func (w *Watch) Matches(s Setup) bool {
+	return slices.Equal(w.setup.IgnoreDirs, s.IgnoreDirs) && w.setup.IgnoreFile == s.IgnoreFile &&
+		errors.Is(w.setup.settingsErr, s.settingsErr)
 }
 
 // Close gives up the watches. Scan still works.
@@ -97,7 +99,7 @@ func (w *Watch) handle(event fsnotify.Event) {
 	}
 }
 
-// lost has the next scan watch everything anew, since events were dropped.
+// lost handles dropped events: the next scan sets up every watch again.
 func (w *Watch) lost() {
 	w.forget(w.setup.Root)
 	w.changed()

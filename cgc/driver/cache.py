@@ -19,8 +19,8 @@ MAX_FILES, MAX_AGE_SECONDS = 12, 30 * 24 * 3600
 SETTINGS = ("INDEX_SOURCE", "SKIP_EXTERNAL_RESOLUTION")  # Those that change a parse or a plan.
 
 
-def maker() -> bytes:
-    """Identify all that a cached value was made by: this program, Python, what is installed, and cgc's settings."""
+def fingerprint() -> bytes:
+    """Hash what a cached value depends on: this program, Python, the installed packages and cgc's settings."""
     program = [source.read_bytes() for source in sorted(Path(__file__).parent.glob("*.py"))]
     # Installing or removing a package, such as a grammar, changes the time of its directory.
     installed = [os.stat(path).st_mtime_ns for path in sys.path if path.endswith("-packages") and os.path.isdir(path)]
@@ -29,19 +29,19 @@ def maker() -> bytes:
 
 
 class Cache:
-    """Each file is the maker, a checksum and a pickle. With no directory, nothing is kept."""
+    """Each file is a hash of the fingerprint and the content, then a pickle. With no directory, nothing is kept."""
 
     def __init__(self, directory: str | None) -> None:
-        self.directory, self.maker = directory and Path(directory), maker()
+        self.directory, self.fingerprint = directory and Path(directory), fingerprint()
 
     def header(self, key: str, body: bytes) -> bytes:
-        return hashlib.sha256(self.maker + os.fsencode(key) + b"%d" % zlib.crc32(body)).digest()
+        return hashlib.sha256(self.fingerprint + os.fsencode(key) + b"%d" % zlib.crc32(body)).digest()
 
     def path(self, key: str) -> Path:
         return Path(self.directory or "", hashlib.sha256(os.fsencode(key)).hexdigest()[:16])
 
     def load(self, key: str) -> Any:
-        """Return None unless the value is whole, was made as it would be now, and is nobody else's to write."""
+        """Return None if the file is damaged, has another fingerprint, or can be written by another user."""
         if not self.directory or not self.path(key).is_file():
             return None
         with suppress(OSError), self.path(key).open("rb", buffering=0) as file:

@@ -14,7 +14,7 @@ def finished_at(row: dict[str, Any]) -> str | None:
     return None if (row["head"] or "").startswith(UNFINISHED) else row["stamp"]
 
 
-class Contested(RuntimeError):
+class ConcurrentWrite(RuntimeError):
     def __init__(self) -> None:
         super().__init__("another program wrote to this project's graph during the run")
 
@@ -25,7 +25,7 @@ class Claim:
     def __init__(self, driver: Any, root: str) -> None:
         self.driver, self.root = driver, root
         self.mark = f"{UNFINISHED} {uuid.uuid4().hex}"
-        self.checked_at: float | None = None  # None while the mark is not ours to look after.
+        self.checked_at: float | None = None  # None before the mark is written, and after the run has finished.
         self.lost = False
 
     def query(self, rest: str, **parameters: Any) -> list[dict[str, Any]]:
@@ -39,19 +39,19 @@ class Claim:
     def expect(self, stamp: str | None) -> None:
         """Raise if the graph is no longer the one that the run was planned against."""
         if stamp and [finished_at(row) for row in self.read()] != [stamp]:
-            raise Contested
+            raise ConcurrentWrite
 
-    def marked(self) -> None:
+    def mark_seen(self) -> None:
         self.checked_at = time.monotonic()
 
     def check(self) -> None:
         """Once it has raised it always does, since cgc's writer swallows errors."""
         if self.lost:
-            raise Contested
+            raise ConcurrentWrite
         if self.checked_at is not None and time.monotonic() - self.checked_at > CHECK_INTERVAL:
             if [row["head"] for row in self.read()] != [self.mark]:
                 self.give_up()
-            self.marked()
+            self.mark_seen()
 
     def finish(self, head: str | None, stamp: str) -> None:
         self.check()
@@ -63,4 +63,4 @@ class Claim:
     def give_up(self) -> None:
         self.lost = True
         self.query("SET r.commit_hash = $head", head=UNFINISHED)  # Our writes may have spoilt the other run's graph.
-        raise Contested
+        raise ConcurrentWrite

@@ -61,8 +61,8 @@ func Extract() string {
 	}
 	dir := store.Path("graph", "driver", store.Key(string(all)))
 	store.Log("keeper", os.RemoveAll(filepath.Join(dir, "__pycache__"))) // Python trusts a damaged one.
-	for name, source := range files {
-		store.Log("keeper", store.WriteFile(filepath.Join(dir, name), source))
+	for name, content := range files {
+		store.Log("keeper", store.WriteFile(filepath.Join(dir, name), content))
 	}
 	return dir
 }

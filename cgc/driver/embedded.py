@@ -8,7 +8,7 @@ from contextlib import suppress
 from importlib import import_module
 from typing import Any
 
-from patching import TRIED
+from patching import TESTED_VERSION
 
 BACKENDS = ("kuzudb", "ladybugdb")
 CONNECTIONS = 10  # In cgc's pool.
@@ -16,11 +16,15 @@ QUERY_WAIT_SECONDS = 0.2  # Enough for a query that the checkpoint held up. A sl
 MEMBERSHIP = re.compile(r"\b(WHERE|AND|OR) (\w+\.\w+ IN \$\w+)")
 
 
+def session_class() -> Any:
+    """cgc's session for both backends. The module is imported late, since other backends do not need it."""
+    return import_module("codegraphcontext.core.database_embedded_kuzu").EmbeddedSessionWrapper
+
+
 def correct_filters() -> None:
     """When a scan yields a batch of one row, the filter for IN picks another row. That for = does not."""
-    session_class = import_module("codegraphcontext.core.database_embedded_kuzu").EmbeddedSessionWrapper
-    translate = session_class._translate_query
-    session_class._translate_query = lambda session, text, parameters: translate(
+    translate = session_class()._translate_query
+    session_class()._translate_query = lambda session, text, parameters: translate(
         session, MEMBERSHIP.sub(r"\1 (\2) = true", text), parameters
     )
 
@@ -46,7 +50,7 @@ def checkpoint(manager: Any) -> None:
 
 def reopen(manager: Any) -> None:
     """Empty Kuzu's buffer pool, which keeps every page until it is full. A small pool would fail large queries."""
-    if not TRIED or manager.get_backend_type() != "kuzudb" or not os.path.exists(manager.db_path):
+    if not TESTED_VERSION or manager.get_backend_type() != "kuzudb" or not os.path.exists(manager.db_path):
         return
     idle: list[Any] = []
     with suppress(queue.Empty):

@@ -13,12 +13,12 @@ import facts
 import memory
 import patching
 import plan
-import proof
 import queries
+import selftest
 from cache import Cache
 from codegraphcontext import server
 from codegraphcontext.cli.config_manager import ensure_first_run_bootstrap, get_config_value
-from refresh import Request, Run, WarmUp
+from refresh import Preparse, Request, Run
 from snapshots import Snapshots
 
 REFRESH, PROGRESS = "agent_hud_refresh", "agent_hud_progress"
@@ -56,7 +56,7 @@ class Server(server.MCPServer):
         super().__init__(*args, **kwargs)
         # Signals wake an event loop only if it has a handler for one. Without this it can miss an interrupt.
         self.loop.add_signal_handler(signal.SIGWINCH, lambda: None)
-        self.warm_ups: dict[Path, WarmUp] = {}
+        self.preparses: dict[Path, Preparse] = {}
         # cgc filters results by path prefix, so /a/shop would also match /a/shop2.
         normalize = self.code_finder._normalize_repo_path_filter
         self.code_finder._normalize_repo_path_filter = lambda path: with_trailing_slash(normalize(path))
@@ -68,7 +68,7 @@ class Server(server.MCPServer):
         # A parse holds the source as it is, which a user who has cgc redact secrets does not want on disk.
         self.snapshots = Snapshots(Cache(None) if is_on("REDACT_SECRETS") else cache)
         supported = not any(map(is_on, UNSUPPORTED_SETTINGS))
-        if supported and (patching.TRIED or proof.passes(self.graph_builder, cache)):
+        if supported and (patching.TESTED_VERSION or selftest.passes(self.graph_builder, cache)):
             for name, (text, schema) in TOOLS.items():
                 self.tools[name] = {"name": name, "description": text, "inputSchema": {"type": "object", **schema}}
 
@@ -98,8 +98,9 @@ class Server(server.MCPServer):
         rebuild, ignore_file = bool(args.get("rebuild")), args.get("ignore_file")
         path = Path(root).resolve()
         if args.get("prime"):
-            if path not in self.warm_ups:
-                self.warm_ups[path] = WarmUp(self.graph_builder, self.snapshots, Request(path, [], False, ignore_file))
+            if path not in self.preparses:
+                request = Request(path, [], False, ignore_file)
+                self.preparses[path] = Preparse(self.graph_builder, self.snapshots, request)
         elif self.last_run and not self.last_run.ended.is_set():
             return {"error": "A refresh is already running."}
         else:
@@ -107,7 +108,7 @@ class Server(server.MCPServer):
         return {ENCODED: "{}"}
 
     def shutdown(self) -> None:
-        for run in filter(None, [self.last_run, *self.warm_ups.values()]):
+        for run in filter(None, [self.last_run, *self.preparses.values()]):
             run.stop()
         super().shutdown()
         self.snapshots.save_all()

@@ -10,7 +10,7 @@ from bulk import Rewriter
 from claim import Claim, finished_at
 from codegraphcontext.tools.indexing.persistence.writer import GraphWriter
 from codegraphcontext.utils.git_utils import get_repo_commit_hash
-from patching import TRIED
+from patching import TESTED_VERSION
 
 
 class Graph:
@@ -21,7 +21,7 @@ class Graph:
         self.root, self.prefix = str(root), str(root).rstrip("/") + "/"
         self.claim = Claim(self.driver, self.root)
         self.backend: str = builder.db_manager.get_backend_type()
-        self.writer = GraphWriter(Rewriter(self, self.backend) if TRIED else self, builder.db_manager)
+        self.writer = GraphWriter(Rewriter(self, self.backend) if TESTED_VERSION else self, builder.db_manager)
         found = self.query("MATCH (r:Repository) RETURN r.path AS path, r.indexed_at AS stamp, r.commit_hash AS head")
         own = next((row for row in found if row["path"] == self.root), None)
         self.exists = own is not None
@@ -83,7 +83,7 @@ class Graph:
             name=Path(self.root).name,
             head=self.claim.mark,
         )
-        self.claim.marked()
+        self.claim.mark_seen()
         if self.backend.startswith("falkordb"):
             self.drop_broken_indexes()
 

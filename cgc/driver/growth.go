@@ -5,7 +5,7 @@ import "sync"
 const (
 	// maxGrowth is in bytes, and a little above where Kuzu levels off on Django.
 	maxGrowth = 96 << 20
-	// minRuns spreads the cost of a start. Kuzu takes tens of MiB in the first few edits of any server.
+	// minRuns keeps a new server from being replaced at once. Kuzu takes tens of MiB in the first few edits of any server.
 	minRuns = 20
 )
 

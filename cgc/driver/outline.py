@@ -1,7 +1,7 @@
 """What a file offers to other files, and what it may ask of them.
 
 cgc looks up everything outside a file by name. So a file's edges depend only on the definitions that its words name,
-and on those that these lead to, such as a class's bases.
+and on those that these name in turn, such as a class's bases. Those further words are a definition's "leads".
 """
 
 import re

@@ -51,24 +51,24 @@ func (o output) mentions(markers ...string) bool {
 	})
 }
 
-// excerpt is the end of each stream, less the noise and the boxes.
+// excerpt is the end of each stream, without cgc's start-up messages and box-drawing characters.
 func (o output) excerpt() string {
 	const lines, width = 4, 400
-	var words []string
+	var both []string
 	for _, stream := range []string{o.stdout, o.stderr} {
-		var said []string
+		var last []string
 		for line := range strings.Lines(withoutNoise(stream)) {
 			if line = strings.Trim(line, " \n│─╭╮╰╯"); len(line) > width {
 				// Half a secret would escape masking, so end between words.
 				line = line[:max(0, strings.LastIndexByte(line[:width], ' '))] + " …"
 			}
 			if line != "" {
-				said = append(said[max(0, len(said)-lines+1):], line)
+				last = append(last[max(0, len(last)-lines+1):], line)
 			}
 		}
-		words = append(words, said...)
+		both = append(both, last...)
 	}
-	return strings.Join(words, "\n")
+	return strings.Join(both, "\n")
 }
 
 func withoutNoise(stream string) string {

@@ -27,7 +27,7 @@ class Parse(NamedTuple):
         return dict(pickle.loads(zlib.decompress(self.data)))
 
 
-class ErrorSpotter:
+class ErrorRecorder:
     """Stands in for a tree-sitter parser, since cgc never asks whether a tree has errors."""
 
     def __init__(self, parser: Any) -> None:
@@ -45,17 +45,17 @@ class ErrorSpotter:
 def parse_file(builder: Any, root: Path, file: Path) -> tuple[dict[str, Any], str]:
     """Return cgc's parse of a file, and its gap."""
     language = getattr(builder.get_parser(file.suffix), "language_specific_parser", None)
-    spotter = ErrorSpotter(getattr(language, "parser", None))
-    if language and spotter.parser:
-        language.parser = spotter
+    recorder = ErrorRecorder(getattr(language, "parser", None))
+    if language and recorder.parser:
+        language.parser = recorder
     try:
         data = builder.parse_file(root, file, False)
     finally:
-        if language and spotter.parser:
-            language.parser = spotter.parser
+        if language and recorder.parser:
+            language.parser = recorder.parser
     if data.get("parse_failed"):
         return data, SKIPPED
-    return data, SYNTAX_ERROR if spotter.saw_error and file.suffix not in MARKUP else ""
+    return data, SYNTAX_ERROR if recorder.saw_error and file.suffix not in MARKUP else ""
 
 
 def parse_all(

@@ -14,7 +14,7 @@ from codegraphcontext.utils import debug_log, tree_sitter_manager
 INDEXER_SOURCES = sorted(Path(pipeline.__file__).parent.rglob("*.py"))
 INDEXER = hashlib.sha256(b"".join(source.read_bytes() for source in INDEXER_SOURCES)).hexdigest()[:16]
 # Whether the indexer is that of 0.6.13, whose source was read and which the tests run. A fork may keep the number.
-TRIED = INDEXER == "ed9b8cbabb26df67"
+TESTED_VERSION = INDEXER == "ed9b8cbabb26df67"
 
 
 def with_globals(function: Any, **names: Any) -> Any:
@@ -51,7 +51,7 @@ def speed_up() -> None:
     ):
         if hasattr(module, name):
             setattr(module, name, lru_cache(4096)(getattr(module, name)))
-    if TRIED:
+    if TESTED_VERSION:
         calls.Path = inheritance.Path = known_path
     # cgc compiles every tree-sitter query anew for every file, which takes longer than the parse.
     if execute := getattr(tree_sitter_manager, "_execute_query_locked", None):

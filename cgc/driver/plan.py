@@ -15,7 +15,7 @@ from codegraphcontext.tools.indexing import discovery, pipeline
 from codegraphcontext.tools.indexing.persistence.writer import GraphWriter
 from outline import Item
 from parsing import Parse, extension_of, join_pre_scans
-from patching import TRIED, known_path, with_globals
+from patching import TESTED_VERSION, known_path, with_globals
 
 BUILD_WRITERS = ("write_maven_build_graph", "write_gradle_build_graph")
 
@@ -28,7 +28,7 @@ class Plan:
     ends: dict[str, frozenset[str]] = field(default_factory=dict)  # By owner, the files in which its edges end.
     builds: dict[str, Any] = field(default_factory=dict)
     written: set[str] = field(default_factory=set)  # The files that the graph had once this was applied.
-    # Those that have a pre-scan, in cgc's order.
+    # The file extensions that have a pre-scan, in cgc's order.
     extensions: list[str] = field(default_factory=list)
 
     def contents(self, path: str) -> list[Item]:
@@ -75,7 +75,7 @@ def make(builder: Any, root: Path, parses: dict[str, Parse], old: Plan | None) -
     """Plan the graph of these parses. With an old plan, only what their differences can affect is resolved."""
     sources = [path for path in parses if path[path.rfind(".") :] in builder.parsers]
     new = Plan(parses, extensions=list(dict.fromkeys(map(extension_of, sources))))
-    if old and TRIED and old.extensions == new.extensions:
+    if old and TESTED_VERSION and old.extensions == new.extensions:
         changed = {path for path in old.parses.keys() | parses.keys() if old.parses.get(path) is not parses.get(path)}
         if can_amend(builder, old, new, changed):
             amend(builder, root, old, new, changed, {path for path in sources if not path.endswith(scope.BY_NAME)})

@@ -10,7 +10,7 @@ import (
 	"agent-hud/cgc"
 )
 
-// unfinished starts a repository's commit_hash from a run's first write to its last.
+// unfinished is the prefix of a repository's commit_hash while a run writes, and after one that was cut short.
 const unfinished = "unfinished"
 
 // Probe looks the workspace up in its database.

@@ -12,8 +12,10 @@ from contextvars import ContextVar
 from importlib import import_module
 from typing import Any
 
-TURN = 1.0  # Seconds for which a query's statement may keep others waiting.
-QUIET = 0.2  # A statement that has used up its turn runs again once the database has been idle for this long.
+import embedded
+
+TIME_SLICE = 1.0  # Seconds for which a query's statement may keep others waiting.
+IDLE_TIME = 0.2  # A statement that has used up its slice runs again once the database has been idle for this long.
 POLL = 0.02
 
 
@@ -37,7 +39,7 @@ current: ContextVar[Query | None] = ContextVar("query", default=None)
 
 
 class Traffic:
-    """Counts the statements that are waiting or running, apart from those that were put back."""
+    """Counts the statements that are waiting or running, apart from those that were interrupted and will run again."""
 
     def __init__(self) -> None:
         self.lock, self.count, self.last = threading.Lock(), 0, 0.0
@@ -52,8 +54,8 @@ class Traffic:
             with self.lock:
                 self.count, self.last = self.count - 1, time.monotonic()
 
-    def await_quiet(self, query: Query) -> None:
-        while self.count or time.monotonic() - self.last < QUIET:
+    def wait_until_idle(self, query: Query) -> None:
+        while self.count or time.monotonic() - self.last < IDLE_TIME:
             query.raise_if_cancelled()
             time.sleep(POLL)
         query.raise_if_cancelled()
@@ -63,7 +65,7 @@ traffic = Traffic()
 
 
 @contextmanager
-def stopping(when: Callable[[], bool], stop: Callable[[], None]) -> Iterator[threading.Event]:
+def stop_when(when: Callable[[], bool], stop: Callable[[], None]) -> Iterator[threading.Event]:
     """Call stop while the condition holds, and set the event. A stop that comes before its statement is lost."""
     ended, stopped = threading.Event(), threading.Event()
 
@@ -84,20 +86,20 @@ def stopping(when: Callable[[], bool], stop: Callable[[], None]) -> Iterator[thr
 
 def share_kuzu() -> None:
     """cgc runs one statement at a time. A slow one is interrupted when another waits, and starts again later."""
-    session_class = import_module("codegraphcontext.core.database_embedded_kuzu").EmbeddedSessionWrapper
+    session_class = embedded.session_class()
     run = session_class.run
 
     def attempt(session: Any, query: Query, own: int, text: str, parameters: dict[str, Any]) -> Any:
-        """Return None if the statement was interrupted. own is how much of the traffic is this statement."""
+        """Return None if the statement was interrupted. own is 1 if the traffic counts this statement, else 0."""
         while not session._write_lock.acquire(timeout=POLL):
             query.raise_if_cancelled()
         try:
-            turn_ends = time.monotonic() + TURN * own
+            slice_ends = time.monotonic() + TIME_SLICE * own
 
-            def in_the_way() -> bool:
-                return query.cancelled.is_set() or (traffic.count > own and time.monotonic() > turn_ends)
+            def should_stop() -> bool:
+                return query.cancelled.is_set() or (traffic.count > own and time.monotonic() > slice_ends)
 
-            with stopping(in_the_way, session.conn.interrupt) as stopped:
+            with stop_when(should_stop, session.conn.interrupt) as stopped:
                 try:
                     return run(session, text, **parameters)
                 except Exception:
@@ -114,7 +116,7 @@ def share_kuzu() -> None:
             query.raise_if_cancelled()
             result = attempt(session, query, 1, text, parameters)
         while result is None:
-            traffic.await_quiet(query)
+            traffic.wait_until_idle(query)
             result = attempt(session, query, 0, text, parameters)
         return result
 
@@ -130,7 +132,7 @@ def share_falkordb() -> None:
         if not (query := current.get()):
             with traffic.counting():
                 return run(graph, text, params, timeout, read_only)
-        turn = TURN
+        turn = TIME_SLICE
         while True:
             query.raise_if_cancelled()
             try:
@@ -141,7 +143,7 @@ def share_falkordb() -> None:
                 if "Query timed out" not in str(error):
                     raise
             turn *= 2
-            traffic.await_quiet(query)
+            traffic.wait_until_idle(query)
 
     graph_class._query = run_in_turns
 
@@ -161,7 +163,7 @@ def share_neo4j(driver: Any) -> None:
         if not (query := current.get()) or not isinstance(text, str):
             return run(session, text, *args, **parameters)
         query.raise_if_cancelled()
-        with stopping(query.cancelled.is_set, lambda: terminate(query)):
+        with stop_when(query.cancelled.is_set, lambda: terminate(query)):
             result = run(session, neo4j.Query(text, metadata={"agent_hud": query.id}), *args, **parameters)
             result._buffer_all()  # The work is done as the rows are fetched.
             return result
@@ -171,7 +173,7 @@ def share_neo4j(driver: Any) -> None:
 
 def install(db_manager: Any) -> None:
     backend = db_manager.get_backend_type()
-    if backend in ("kuzudb", "ladybugdb"):
+    if backend in embedded.BACKENDS:
         share_kuzu()
     elif backend.startswith("falkordb"):
         share_falkordb()

@@ -19,7 +19,7 @@ import plan
 import scope
 from codegraphcontext.utils.debug_log import warning_logger
 from graph import Graph
-from patching import TRIED
+from patching import TESTED_VERSION
 from snapshots import Snapshot, Snapshots
 
 RUNS_PER_CHECKPOINT = 8
@@ -241,7 +241,7 @@ class Run:
                 for position, row in new.rows[method].get(owner, ())
                 if owner in owners or links.ends_in(row, written) or links.refers_to_type(row, names)
             ]
-            if rows and method == links.DECORATORS and TRIED:
+            if rows and method == links.DECORATORS and TESTED_VERSION:
                 # Most decorators are not the project's own, and cgc would spend two statements on each.
                 found = graph.functions_named({row["decorator_name"] for _, row in rows})
                 rows = [(at, row) for at, row in rows if (row["decorator_name"], row["decorator_path"]) in found]
@@ -262,7 +262,7 @@ class Run:
             write(links.CALLS, batch)
 
 
-class WarmUp(Run):
+class Preparse(Run):
     """Loads the last snapshot, or else parses and plans without writing, so that the first sync finds one."""
 
     def refresh(self) -> dict[str, Any]:

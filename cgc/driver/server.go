@@ -36,7 +36,8 @@ type Server struct {
 	process        *os.Process
 	stdout, stderr capture
 	// slot admits one call at a time, so that the wait behind others does not count against a timeout.
-	slot  chan struct{}
+	slot chan struct{}
+	// ready means that the handshake is done.
 	ready bool
 	// concurrent means that it takes queryMethod. queries counts those, which need no slot.
 	concurrent bool
@@ -46,8 +47,8 @@ type Server struct {
 	writing atomic.Bool
 	growth  growth
 
-	gone chan struct{}
-	exit int
+	exited   chan struct{}
+	exitCode int
 }
 
 // Serve starts a server: our Python program, which Extract wrote to driverDir, or
@@ -63,7 +64,7 @@ func (r Runner) Serve(ctx context.Context, driverDir string) (*Server, error) {
 }
 
 func (r Runner) serve(ctx context.Context, program string, args ...string) (*Server, error) {
-	s := &Server{runner: r, slot: make(chan struct{}, 1), gone: make(chan struct{})}
+	s := &Server{runner: r, slot: make(chan struct{}, 1), exited: make(chan struct{})}
 	if err := s.start(program, args); err != nil {
 		return nil, cgc.ErrBroken.WithDetail(err.Error())
 	}
@@ -91,14 +92,14 @@ func (s *Server) start(program string, args []string) error {
 	if err := cmd.Start(); err != nil {
 		return errors.Join(err, replies.Close())
 	}
-	read := make(end)
-	s.process, s.conn = cmd.Process, Connect(context.Background(), io.MultiReader(replies, read), requests, &s.stdout, IgnoreRequests())
+	drained := make(eofSignal)
+	s.process, s.conn = cmd.Process, Connect(context.Background(), io.MultiReader(replies, drained), requests, &s.stdout, IgnoreRequests())
 	go func() {
-		defer close(s.gone)
+		defer close(s.exited)
 		_ = cmd.Wait() // ProcessState says all that the error does.
-		s.exit = cmd.ProcessState.ExitCode()
+		s.exitCode = cmd.ProcessState.ExitCode()
 		select {
-		case <-read:
+		case <-drained:
 		case <-time.After(drainTimeout):
 		}
 		_ = replies.Close()
@@ -107,10 +108,10 @@ func (s *Server) start(program string, args []string) error {
 	return nil
 }
 
-// end is an empty reader that closes when it is reached.
-type end chan struct{}
+// eofSignal is an empty reader, and a channel that is closed when it is read.
+type eofSignal chan struct{}
 
-func (e end) Read([]byte) (int, error) {
+func (e eofSignal) Read([]byte) (int, error) {
 	close(e)
 	return 0, io.EOF
 }
@@ -163,10 +164,10 @@ func (s *Server) request(ctx context.Context, method string, params, result any)
 	return s.crashed()
 }
 
-// crashed stops what is left of a server that has broken off, and says why it did.
+// crashed stops what is left of a server whose connection has ended, and returns the cause.
 func (s *Server) crashed() error {
 	s.Stop()
-	out := output{s.stdout.String(), s.stderr.String(), s.exit}
+	out := output{s.stdout.String(), s.stderr.String(), s.exitCode}
 	return cmp.Or(diagnose(out, s.runner.Database), error(cgc.ErrGarbled.WithDetail(out.excerpt())))
 }
 
@@ -231,7 +232,7 @@ func (s *Server) Alive() bool {
 func (s *Server) disconnected() bool { return closed(s.conn.DisconnectNotify()) }
 
 // Exited reports that its process has ended.
-func (s *Server) Exited() bool { return closed(s.gone) }
+func (s *Server) Exited() bool { return closed(s.exited) }
 
 func closed(signal <-chan struct{}) bool {
 	select {
@@ -242,7 +243,7 @@ func closed(signal <-chan struct{}) bool {
 	}
 }
 
-// ServerIdentity is all that tells two servers of one Database apart.
+// ServerIdentity is equal for two runners of one Database if they can share a server.
 func (r Runner) ServerIdentity() string {
 	parts := slices.Clone(r.IgnoreDirs)
 	if !r.Database.Embedded() {
@@ -267,6 +268,6 @@ func (s *Server) Stop() (clean bool) {
 	defer interrupt.Stop()
 	kill := time.AfterFunc(closeTimeout+grace, func() { _ = s.process.Kill() })
 	defer kill.Stop()
-	<-s.gone
-	return s.exit == 0
+	<-s.exited
+	return s.exitCode == 0
 }

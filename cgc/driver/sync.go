@@ -26,7 +26,7 @@ type Written struct {
 	Unparsed []cgc.UnparsedFile
 }
 
-var errContested = cgc.ErrFailed.WithDetail("Another program wrote to this project's graph during the run.")
+var errConcurrentWrite = cgc.ErrFailed.WithDetail("Another program wrote to this project's graph during the run.")
 
 // Refresh has an Incremental server carry out the run.
 func (r Runner) Refresh(ctx context.Context, server *Server, run Run, progress func(percent int)) (Written, error) {
@@ -60,7 +60,7 @@ func (r Runner) Refresh(ctx context.Context, server *Server, run Run, progress f
 		case job.Failure != "":
 			return Written{}, cgc.ErrFailed.WithDetail(job.Failure)
 		case !job.Running && run.Base != nil && !job.Base.IsZero() && !job.Base.Equal(run.Base.IndexedAt):
-			return Written{}, errContested
+			return Written{}, errConcurrentWrite
 		case !job.Running:
 			server.growth.note(r.Root, job.Memory)
 			return r.verify(ctx, server, run, Written{Probe: cgc.Probe{IndexedAt: job.Stamp}, Files: job.Files, Unparsed: job.Unparsed})
@@ -116,7 +116,7 @@ func (r Runner) verify(ctx context.Context, server *Server, run Run, written Wri
 	case !seen.Found:
 		return Written{}, cgc.ErrGarbled.WithDetail("cgc reported success, but its database lacks the project.")
 	case seen.Unfinished || !written.IndexedAt.IsZero() && !written.IndexedAt.Equal(seen.IndexedAt):
-		return Written{}, errContested
+		return Written{}, errConcurrentWrite
 	case seen.Files == 0 && len(run.Before.Files) > 0:
 		return Written{}, cgc.ErrNoGrammars.WithDetail("cgc downloads a grammar for each language on first use, and skips the files if that fails.")
 	}

@@ -172,7 +172,7 @@ func (db *database) observe() {
 	}
 	if holder, err := proc.Of(use.Holder); err == nil {
 		s.disk.holderAlive = true
-		s.disk.holderIsAgents = s.anyAgent(func(a agent) bool { return holder.DescendsFrom(a.Process) })
+		s.disk.heldByAgent = s.anyAgent(func(a agent) bool { return holder.DescendsFrom(a.Process) })
 	}
 }
 

@@ -29,8 +29,8 @@ const (
 
 	startRequest  action = "work"      // hand a request to a worker
 	finishRequest action = "finish"    // it needs no work, or has failed
-	yieldRequest  action = "yield"     // it fails, because the database is someone else's
-	turnAway      action = "turn away" // a query that will not wait is told that the graph is not ready
+	rejectRequest action = "reject"    // it fails, because the database is someone else's
+	replyNotReady action = "not ready" // a query that will not wait is told that the graph is not ready
 	sendReply     action = "reply"
 
 	startServer    action = "start server"
@@ -158,8 +158,8 @@ func (p *planner) backgroundCheck(g *graph) step {
 		return step{action: postponeCheck}
 	}
 	// No file shows that another machine has written to a database server.
-	unseen := !p.disk.embedded && g.verified() && !g.faulty()
-	return p.check(g, newAgentGrace, p.needsProbe(g, g.mayHaveChanged || unseen))
+	remote := !p.disk.embedded && g.verified() && !g.faulty()
+	return p.check(g, newAgentGrace, p.needsProbe(g, g.mayHaveChanged || remote))
 }
 
 // check is the step that compares g's saved index with the database.

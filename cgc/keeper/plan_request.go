@@ -32,7 +32,7 @@ func (p *planner) forRequest(r *request) step {
 	case r.isQuery():
 		st := p.forQuery(r)
 		if r.NoWait && len(r.callers) > 0 && p.tooSlow(r, st.action) {
-			return step{action: turnAway}
+			return step{action: replyNotReady}
 		}
 		return st
 	case r.Command.Reads:
@@ -116,7 +116,7 @@ func (p *planner) forGraphCommand(r *request) step {
 	case !p.canStartJob():
 		return step{}
 	case p.disk.Locked:
-		return step{action: yieldRequest}
+		return step{action: rejectRequest}
 	case g.faulty():
 		return finish(g.saved.Fault)
 	case !g.saved.Index.Exists():
@@ -142,7 +142,7 @@ func (p *planner) syncFirst(r *request) (_ step, done bool) {
 // callServer starts a request that needs our server, unless the database is someone else's.
 func (p *planner) callServer() step {
 	if p.disk.Locked || p.expectsServer(0) {
-		return step{action: yieldRequest}
+		return step{action: rejectRequest}
 	}
 	return step{action: startRequest}
 }

@@ -170,7 +170,7 @@ func TestNextServesRequests(t *testing.T) {
 		"the query waits for that":   {given: func(s scene) { s.beginRun(s.g, cgc.Syncing, s.ask(client.OpCall, 2)) }, after: client.SyncWaitTimeout},
 		"but not for a long run":     {given: func(s scene) { fullRun(s); s.ask(client.OpCall, 2) }, want: startRequest},
 		"no index is no answer":      {given: func(s scene) { s.ask(client.OpCall, 1); s.probeEnded(s.g, probeResult{}) }, want: finishRequest, err: cgc.ErrNoIndex},
-		"a lock fails a call":        {given: func(s scene) { s.ask(client.OpTools, 1); s.disk.Locked = true }, want: yieldRequest},
+		"a lock fails a call":        {given: func(s scene) { s.ask(client.OpTools, 1); s.disk.Locked = true }, want: rejectRequest},
 		"the rest of a wait is cut":  {given: func(s scene) { s.beginRun(s.g, cgc.Syncing, s.ask(client.OpCall, 2)); s.pass(client.SyncWaitTimeout) }, want: startRequest},
 		"an unknown request is told": {given: func(s scene) { s.ask("new", 1) }, want: sendReply},
 	})

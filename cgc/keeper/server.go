@@ -110,10 +110,10 @@ func (db *database) serverStarted(b *borrower, result grant) {
 // beginUse comes before a cgc of ours opens the database.
 func (db *database) beginUse(p phase) {
 	s := &db.state
-	if s.tracker.Left == "" || s.tracker.Left != s.disk.revision {
+	if s.tracker.ClosedRevision == "" || s.tracker.ClosedRevision != s.disk.revision {
 		s.tracker.Epoch = ""
 	}
-	s.server.phase, s.tracker.Open, s.tracker.Left = p, true, ""
+	s.server.phase, s.tracker.Open, s.tracker.ClosedRevision = p, true, ""
 	db.saveTracker() // now, so that the epoch does not outlast a crash
 }
 
@@ -122,7 +122,7 @@ func (db *database) endUse(clean bool) {
 	s := &db.state
 	db.server, s.server = nil, serverState{queue: s.server.queue}
 	db.observe()
-	s.tracker.Open, s.tracker.Left = false, s.disk.revision
+	s.tracker.Open, s.tracker.ClosedRevision = false, s.disk.revision
 	if !clean {
 		s.tracker.Epoch = ""
 	}

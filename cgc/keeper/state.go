@@ -37,8 +37,8 @@ type diskFacts struct {
 	project.Use
 	// holderAlive means that the process with the lock is known and can be waited for.
 	holderAlive bool
-	// holderIsAgents means that one of our agents started that process.
-	holderIsAgents bool
+	// heldByAgent means that one of our agents started that process.
+	heldByAgent bool
 
 	backend, revision                        string
 	embedded, exclusive, falkorLite, missing bool
@@ -101,7 +101,7 @@ func (s *state) inFullRun() bool { return s.job != nil && s.job.full }
 // empty when that cannot be told.
 func (s *state) revision() string {
 	ours := s.server.phase != stopped && !s.server.dead
-	untouched := s.disk.revision != "" && s.disk.revision == s.tracker.Left
+	untouched := s.disk.revision != "" && s.disk.revision == s.tracker.ClosedRevision
 	if s.tracker.Epoch != "" && (ours || untouched) {
 		return s.tracker.Epoch
 	}
@@ -110,7 +110,7 @@ func (s *state) revision() string {
 
 // lockedByAgent reports whether the process with the lock is an agent's own cgc server.
 func (s *state) lockedByAgent() bool {
-	return s.disk.Locked && (s.disk.holderIsAgents ||
+	return s.disk.Locked && (s.disk.heldByAgent ||
 		s.anyAgent(func(a agent) bool { return a.OwnServer || s.graphAt(a.root).agentServerAnswered }))
 }
 

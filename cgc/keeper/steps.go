@@ -56,11 +56,11 @@ func (db *database) do(st step) {
 			st.err = nil
 		}
 		r.finish(cgc.Answer{}, st.err)
-	case yieldRequest:
+	case rejectRequest:
 		r.finish(cgc.Answer{}, s.assessWithoutOpening(g))
 		g.checkDue = true
-	case turnAway:
-		db.turnAway(r)
+	case replyNotReady:
+		db.replyNotReady(r)
 	case sendReply:
 		db.sendReply(r)
 
@@ -168,7 +168,7 @@ func (db *database) startRequest(r *request) {
 func (db *database) startQuery(r *request, w worker) {
 	if len(r.callers) == 0 {
 		db.spawn(func() message {
-			err := w.warmUp(db.ctx)
+			err := w.ensureServer(db.ctx)
 			return func(s *state) { s.queryAnswered(r, cgc.Answer{}, nil, err) }
 		})
 		return
@@ -185,8 +185,8 @@ func (db *database) startQuery(r *request, w worker) {
 	})
 }
 
-// turnAway replies to a query, which goes on without its caller.
-func (db *database) turnAway(r *request) {
+// replyNotReady replies to a query, which goes on without its caller.
+func (db *database) replyNotReady(r *request) {
 	store.Log("keeper", db.publish(r.graph))
 	result := client.Result{Gate: db.resources[r.graph].gate}
 	r.callers[0].reply(client.Reply{Result: &result, Fault: &cgc.Fault{Cause: cgc.ErrNotReady}})

@@ -61,8 +61,8 @@ func (w worker) preparse(ctx context.Context) error {
 	})
 }
 
-// warmUp leaves a server running.
-func (w worker) warmUp(ctx context.Context) error {
+// ensureServer starts the server if need be, and has it stay for the next query.
+func (w worker) ensureServer(ctx context.Context) error {
 	return w.withExistingDatabase(ctx, func(*driver.Server) error {
 		w.keepServer()
 		return nil

@@ -61,7 +61,7 @@ func (d Database) locking() bool { return d.Backend == kuzu || d.Backend == lady
 // default, is not installed or cannot run, cgc quietly takes a locking one: beside
 // it, or in its place if the user chose the path.
 func (d Database) Actual() Database {
-	if d.Backend == FalkorLite && holds(d.Path, 0, "KUZU") {
+	if d.Backend == FalkorLite && hasBytesAt(d.Path, 0, "KUZU") {
 		return Database{kuzu, d.Path}
 	}
 	if d.Backend != FalkorLite || regular.Exists(d.Path) || regular.Exists(d.socket()) {
@@ -123,11 +123,11 @@ func revision(path string) string {
 func (d Database) DamagedSnapshot() bool {
 	const checksum = 8
 	info, err := os.Stat(d.Path)
-	return err == nil && (!holds(d.Path, 0, "REDIS") || !holds(d.Path, info.Size()-checksum-1, "\xff"))
+	return err == nil && (!hasBytesAt(d.Path, 0, "REDIS") || !hasBytesAt(d.Path, info.Size()-checksum-1, "\xff"))
 }
 
-func holds(path string, offset int64, magic string) bool {
-	file, err := os.OpenFile(path, os.O_RDONLY|unix.O_NONBLOCK, 0)
+func hasBytesAt(path string, offset int64, magic string) bool {
+	file, _, err := regular.Open(path, os.O_RDONLY)
 	if err != nil {
 		return false
 	}

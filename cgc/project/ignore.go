@@ -149,7 +149,7 @@ func (r *rule) matches(text string) bool {
 	return strings.HasSuffix(text, r.tail) && strings.HasPrefix(text, r.head) && doublestar.MatchUnvalidated(r.glob, text)
 }
 
-// judge decides on one entry, given the verdict on its directory.
+// judge finds the rule that decides on one entry, given the one that decided on its directory.
 func (ig ignores) judge(path string, isDir bool, above verdict) (_ verdict, ignored bool) {
 	name := path[strings.LastIndexByte(path, '/')+1:]
 	if isDir && slices.Contains(ig.dirs, strings.ToLower(name)) {
@@ -174,7 +174,7 @@ func (ig ignores) judge(path string, isDir bool, above verdict) (_ verdict, igno
 	return last, last > 0 && !ig.rules[last-1].negated
 }
 
-// ignored decides on a path by itself.
+// ignored judges a path and each directory above it.
 func (ig ignores) ignored(path string, isDir bool) (ignored bool) {
 	var above verdict
 	for i := range len(path) {

@@ -63,8 +63,8 @@ func (s Setup) Load() (Saved, cgc.Manifest) {
 type WriteTracker struct {
 	// Epoch names a period in which only our cgc has opened the database.
 	Epoch string `json:"epoch"`
-	// Left is the revision of the files when our cgc last closed them.
-	Left string `json:"left"`
+	// ClosedRevision is the revision of the files when our cgc last closed them.
+	ClosedRevision string `json:"left"`
 	// Open means that our cgc has the database, or had it when its keeper died.
 	Open bool `json:"open"`
 }

@@ -29,7 +29,7 @@ func TestAnIndexThatTheFirstReleaseVerifiedIsStillClean(t *testing.T) {
 	if gate := p.gateWithoutKeeper(); gate.State != cgc.Clean || gate.Files != 1 || gate.Version != "0.6.13" {
 		t.Errorf("gate = %+v", gate)
 	}
-	if got, want := p.Database.LoadTracker(), (WriteTracker{Epoch: "EKOT", Left: "91@1798866795143365629;"}); got != want {
+	if got, want := p.Database.LoadTracker(), (WriteTracker{Epoch: "EKOT", ClosedRevision: "91@1798866795143365629;"}); got != want {
 		t.Errorf("tracker = %+v", got)
 	}
 }

@@ -1,4 +1,4 @@
-"""A cgc that we have not tried must index a tiny project rightly before the driver writes a user's graph with it."""
+"""An untested version of cgc must index a tiny project correctly before the driver writes a user's graph with it."""
 
 import tempfile
 from pathlib import Path
@@ -23,12 +23,12 @@ EDGES = {
 
 def passes(builder: Any, cache: Cache) -> bool:
     """A pass is remembered until cgc changes. A failure is not, since a missing grammar may be the cause."""
-    key = "proof on " + builder.db_manager.get_backend_type()
+    key = "self-test on " + builder.db_manager.get_backend_type()
     if cache.load(key):
         return True
     try:
         with tempfile.TemporaryDirectory(prefix="agent-hud-") as scratch:
-            passed = indexes_rightly(builder, Path(scratch).resolve())
+            passed = indexes_correctly(builder, Path(scratch).resolve())
     except Exception:
         return False
     if passed:
@@ -36,7 +36,7 @@ def passes(builder: Any, cache: Cache) -> bool:
     return passed
 
 
-def indexes_rightly(builder: Any, root: Path) -> bool:
+def indexes_correctly(builder: Any, root: Path) -> bool:
     """Index the project, move a function and sync. The project is in the database only meanwhile."""
     graph, snapshots = Graph(builder, root, lambda: None), Snapshots(Cache(None))
     (root / "cart.py").write_text(CART)

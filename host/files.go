@@ -16,11 +16,16 @@ import (
 
 // Stamp returns a number that changes whenever a file does, or 0 if there is no such file.
 // The stamp of several files is the sum of theirs.
-func Stamp(path string) uint64 {
-	var stat unix.Stat_t // os.Stat would allocate, for each of thousands of files.
-	err := unix.Stat(path, &stat)
+func Stamp(path string) uint64 { return stampAt(unix.AT_FDCWD, path) }
+
+// StampIn is Stamp for a file in an open directory. For thousands of files that is quicker than following whole paths.
+func StampIn(dir *os.File, name string) uint64 { return stampAt(int(dir.Fd()), name) }
+
+func stampAt(dir int, path string) uint64 {
+	var stat unix.Stat_t
+	err := unix.Fstatat(dir, path, &stat, 0)
 	for errors.Is(err, unix.EINTR) {
-		err = unix.Stat(path, &stat)
+		err = unix.Fstatat(dir, path, &stat, 0)
 	}
 	if err != nil || stat.Mode&unix.S_IFMT != unix.S_IFREG {
 		return 0

@@ -16,7 +16,7 @@ type Historian interface {
 	// Accounts returns the account that a session with this Record.Env belongs to, in a form that is
 	// equal for equal accounts. Nil stands for our own environment, which may name several.
 	Accounts(env map[string]string) []Account
-	// PastSessions lists the sessions that an account has on disk. It reads as little as it can.
+	// PastSessions lists the sessions that an account has on disk, in no order. It reads as little as it can.
 	PastSessions(Account) ([]PastSession, error)
 	// NewHistorySource is NewSource for the index, which needs only these kinds of event: Replied, Forked,
 	// Located, Named, Titled and the first Prompted. It passes over the other records as quickly as it can.

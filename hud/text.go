@@ -40,7 +40,8 @@ func space(width int) line { return styled(theme.Text, strings.Repeat(" ", max(w
 
 // repeat fills width with a glyph, however wide that is.
 func repeat(role theme.Role, glyph string, width int) line {
-	return styled(role, strings.Repeat(glyph, max(width, 0)/cellWidth(glyph))).pad(width)
+	width, each := max(width, 0), cellWidth(glyph)
+	return append(styled(role, strings.Repeat(glyph, width/each)), space(width%each)...)
 }
 
 func concat(parts ...line) line { return slices.Concat(parts...) }

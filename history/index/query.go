@@ -13,7 +13,11 @@ import (
 	"agent-hud/session/price"
 )
 
-const quarterSeconds = 15 * 60
+const (
+	quarterSeconds = 15 * 60
+	// countBatch is how many bytes of blocks are added up at once, on all cores.
+	countBatch = 256 << 10
+)
 
 // Sessions lists every session, the latest to end first.
 func Sessions() (sessions []*Session, err error) {
@@ -84,7 +88,6 @@ type counter struct {
 	since, until int64
 	blocks       []blockSums
 	owners       map[SessionKey]*Owner
-	scratch      []sum
 }
 
 type blockSums struct {
@@ -110,11 +113,20 @@ func (c *counter) scan(t *tables) error {
 	if day := c.until/daySeconds + 1; day <= math.MaxUint32 {
 		before = blockKey{day: day}.bytes()
 	}
+	// The other cores get copies, since only this goroutine recovers from a fault in the mapped file.
+	var copies []byte
+	var batch []blockReader
+	addBatch := func() {
+		c.blocks = append(c.blocks, parallel.Map(batch, c.add)...)
+		copies, batch = copies[:0], batch[:0]
+	}
+	defer addBatch()
 	return t.requests.scan(from, before, func(key, block []byte) error {
-		at := blockKeyAt(key)
-		if sums := c.add(readBlock(at, block)); len(sums) > 0 {
-			c.blocks = append(c.blocks, blockSums{at.session, sums})
+		if len(copies)+len(block) > countBatch {
+			addBatch()
 		}
+		copies = append(slices.Grow(copies, countBatch-len(copies)), block...)
+		batch = append(batch, readBlock(blockKeyAt(key), copies[len(copies)-len(block):]))
 		return nil
 	})
 }
@@ -122,7 +134,7 @@ func (c *counter) scan(t *tables) error {
 func (c *counter) loadOwners(t *tables) error {
 	c.owners = map[SessionKey]*Owner{}
 	for _, block := range c.blocks {
-		if c.owners[block.session] != nil {
+		if len(block.sums) == 0 || c.owners[block.session] != nil {
 			continue
 		}
 		var f facts
@@ -136,8 +148,8 @@ func (c *counter) loadOwners(t *tables) error {
 	return nil
 }
 
-func (c *counter) add(b blockReader) []sum {
-	sums, model, rates := c.scratch[:0], "", (*price.Rates)(nil)
+func (c *counter) add(b blockReader) blockSums {
+	sums, model, rates := make([]sum, 0, 16), "", (*price.Rates)(nil)
 	for b.next() {
 		if b.at < c.since || b.at >= c.until {
 			continue
@@ -160,6 +172,5 @@ func (c *counter) add(b blockReader) []sum {
 		s := &sums[i]
 		s.requests, s.usage, s.cost = s.requests+1, s.usage.Plus(b.usage), s.cost+cost
 	}
-	c.scratch = sums
-	return slices.Clone(sums)
+	return blockSums{b.session, append([]sum(nil), sums...)}
 }

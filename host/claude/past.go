@@ -3,7 +3,6 @@ package claude
 import (
 	"cmp"
 	"errors"
-	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -52,10 +51,10 @@ func (h Host) PastSessions(account host.Account) ([]host.PastSession, error) {
 		dir := filepath.Join(projects, folder.Name())
 		stamps, err := sessionStamps(dir)
 		sessions := make([]host.PastSession, 0, len(stamps))
-		for _, id := range slices.Sorted(maps.Keys(stamps)) {
-			if stamps[id] != 0 {
+		for id, stamp := range stamps {
+			if stamp != 0 {
 				rec := registry.Record{ID: id, Host: h.Name(), Transcript: dir + "/" + id + ".jsonl", Env: account}
-				sessions = append(sessions, host.PastSession{Record: rec, Stamp: stamps[id]})
+				sessions = append(sessions, host.PastSession{Record: rec, Stamp: stamp})
 			}
 		}
 		return sessions, err
@@ -66,14 +65,21 @@ func (h Host) PastSessions(account host.Account) ([]host.PastSession, error) {
 // sessionStamps returns the stamp of each session in a project's folder, by its id.
 // Subagents' files count even if their session's transcript is gone, or was never written.
 func sessionStamps(dir string) (map[string]uint64, error) {
-	entries, err := host.ListDir(dir)
+	folder, err := os.Open(dir)
+	if errors.Is(err, os.ErrNotExist) {
+		return nil, nil
+	} else if err != nil {
+		return nil, err
+	}
+	defer folder.Close()
+	entries, err := folder.ReadDir(-1)
 	count := len(entries)
 	entries = slices.DeleteFunc(entries, func(entry os.DirEntry) bool {
 		_, isAgent := agentNamedBy(entry.Name())
 		return isAgent
 	})
 	stamps := make(map[string]uint64, len(entries))
-	for i, stamp := range parallel.Map(entries, func(entry os.DirEntry) uint64 { return entryStamp(dir, entry) }) {
+	for i, stamp := range parallel.Map(entries, func(entry os.DirEntry) uint64 { return entryStamp(folder, entry) }) {
 		stamps[strings.TrimSuffix(entries[i].Name(), ".jsonl")] += stamp
 	}
 	if hasSiblings := len(entries) < count; hasSiblings {
@@ -87,14 +93,13 @@ func sessionStamps(dir string) (map[string]uint64, error) {
 }
 
 // entryStamp is the stamp of a transcript, or of the files in a session's folder.
-func entryStamp(dir string, entry os.DirEntry) (stamp uint64) {
-	path := dir + "/" + entry.Name()
-	if strings.HasSuffix(path, ".jsonl") {
-		return host.Stamp(path)
-	} else if !host.IsDir(dir, entry) {
+func entryStamp(folder *os.File, entry os.DirEntry) (stamp uint64) {
+	if strings.HasSuffix(entry.Name(), ".jsonl") {
+		return host.StampIn(folder, entry.Name())
+	} else if !host.IsDir(folder.Name(), entry) {
 		return 0
 	}
-	s := source{rec: registry.Record{Transcript: path}}
+	s := source{rec: registry.Record{Transcript: filepath.Join(folder.Name(), entry.Name())}}
 	s.searchDir(s.subagentDir(), 0, func(path, _ string) { stamp += host.Stamp(path) })
 	return stamp + host.Stamp(s.sideRequestsPath())
 }

@@ -174,6 +174,7 @@ func (f *finder) value(i int, inQuery bool) (value span, quoted bool) {
 	if end := strings.IndexByte(f.text[i:min(limit, i+cueReach)], '}'); f.byteAt(i) == '{' && f.byteAt(i-1) == '=' && end > 0 && isMadeUp(f.text[i+1:i+end]) {
 		return span{i + 1, i + end}, true // as ODBC quotes it
 	}
+	i = f.after(i, "“", "‘") // Editors curl the quotes that people type. The closing one ends the word.
 	end := i
 	for end < limit && (isWordChar(f.text[end]) || f.text[end] == ' ' && f.byteAt(end-1) == '\\') && !f.endsValue(end, inQuery) {
 		end++

@@ -88,7 +88,9 @@ func listed(list, word string) bool {
 		if i < 0 {
 			return false
 		}
-		if from += i + len(word); list[from-len(word)-1] == ' ' && list[from] == ' ' {
+		// A word with a space at its own start or end may match at the very edge of the list.
+		start := from + i
+		if from = start + len(word); start > 0 && list[start-1] == ' ' && from < len(list) && list[from] == ' ' {
 			return true
 		}
 	}

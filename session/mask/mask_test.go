@@ -95,6 +95,8 @@ func TestOnlyTheSecretGoes(t *testing.T) {
 		"deploy --token abc123 now":                     "deploy --token ••• now",
 		"psql postgres://me:p@ss@db/app":                "psql postgres://me:•••@db/app",
 		"curl -u me:pw https://x.example?token=abc&a=1": "curl -u me:••• https://x.example?token=•••&a=1",
+		"my password is “hunter2”":                      "my password is “•••”",
+		"password: ‘hunter2’":                           "password: ‘•••’",
 		"mysql -uroot -phunter2 app":                    "mysql -uroot -p••• app",
 		"my password is hunter2.":                       "my password is •••.",
 		"get /a?key=abcd&sig=ef DB_PW=x1 PASS=y":        "get /a?key=•••&sig=••• DB_PW=••• PASS=•••",
@@ -104,6 +106,45 @@ func TestOnlyTheSecretGoes(t *testing.T) {
 	} {
 		if got := Secrets(text); got != want {
 			t.Errorf("%q became %q, want %q", text, got, want)
+		}
+	}
+}
+
+func TestAValueMayStartOrEndWithASpace(t *testing.T) {
+	for text, want := range map[string]string{
+		`redis-cli set separator " "`: `redis-cli set separator " "`,
+		`echo " " | sudo -S ls`:       `echo " " | sudo -S ls`,
+		`password=""" true"""`:        `password="""•••"""`,
+		`password="same-origin "`:     `password="•••"`,
+	} {
+		if got := Secrets(text); got != want {
+			t.Errorf("%q became %q, want %q", text, got, want)
+		}
+	}
+}
+
+func TestASecretMayFollowAScriptWithoutSpaces(t *testing.T) {
+	key := random(rand.New(rand.NewPCG(1, 2)), "ABCDEFGHJKLMNPQRSTUVWXYZabcdefghijkmnpqrstuvwxyz23456789", 40)
+	for _, before := range []string{"use ", "请使用", "これを使って", "“", "→"} {
+		if got := Secrets(before + key); got != before+Mark {
+			t.Errorf("%q became %q", before+key, got)
+		}
+	}
+}
+
+// Random bytes seldom spell a keyword, so these texts are made of the pieces that the rules look for.
+func TestNoMixtureOfKeywordsAndPunctuationBreaksTheText(t *testing.T) {
+	pieces := strings.Fields(`curl -u -a -p -b redis-cli openssl sudo -S echo login mysql sqlplus password token Authorization cookie key
+		" ' """ \" \ = : ; & | < > { } [ ] ( $ @ :// / <<< , - . true same-origin phrase is value 密码 é abcd Xk29dkLq0Zp3mN7r -----BEGIN`)
+	pieces = append(pieces, strings.Split("\n         ", "")...)
+	source := rand.New(rand.NewPCG(1, 2))
+	for range 50_000 {
+		var text strings.Builder
+		for range 2 + source.IntN(9) {
+			text.WriteString(pieces[source.IntN(len(pieces))])
+		}
+		if got := Secrets(text.String()); !utf8.ValidString(got) {
+			t.Fatalf("%q became %q", text.String(), got)
 		}
 	}
 }

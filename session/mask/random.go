@@ -4,6 +4,7 @@ import (
 	"encoding/base64"
 	"slices"
 	"strings"
+	"unicode/utf8"
 )
 
 // cueReach is how far from talk of a secret a word that looks like one is taken for it.
@@ -22,7 +23,9 @@ const (
 func (f *finder) randomWords() {
 	f.findCues()
 	isPart := func(c byte) bool { return isWordChar(c) && strings.IndexByte("(),;<>[]{}=:|\\", c) < 0 }
-	for i := f.skip(0, not(isPart)); i < len(f.text); i = f.skip(i, not(isPart)) {
+	// A character that ends a word is passed over whole, or its last bytes would start the next word.
+	isGap := func(c byte) bool { return !isPart(c) || !utf8.RuneStart(c) }
+	for i := f.skip(0, isGap); i < len(f.text); i = f.skip(i, isGap) {
 		word := span{i, f.skip(i, isPart)}
 		i, word.end = word.end, word.start+len(strings.TrimRight(f.at(word), ".?"))
 		if open := f.byteAt(word.start - 1); isQuote(open) && near(f.passwordCues, word) {

@@ -20,6 +20,7 @@ var (
 	ErrNotRecorded = errors.New("no snapshot was taken")
 	ErrGone        = errors.New("the snapshots are gone: the repository no longer has the commits that they rest on")
 	ErrNoPatch     = errors.New("there is no patch without snapshots, which need a git repository and changes.snapshots on")
+	errNoTurnYet   = errors.New("the session has had no turn yet")
 )
 
 // Set is the changes of a turn or a session, with the two states of the tree that they lie between.
@@ -30,12 +31,14 @@ type Set struct {
 
 	store    *snapshot.Store // nil if the editing tools' counts stand in
 	from, to snapshot.ID
+	// noSnapshots says why there is no store.
+	noSnapshots error
 }
 
 // Patch writes a patch of the given files, or of all. It holds their bytes as they are, so it is not fit for a terminal.
 func (s *Set) Patch(ctx context.Context, w io.Writer, paths ...string) error {
 	if s.store == nil {
-		return ErrNoPatch
+		return s.noSnapshots
 	}
 	for _, file := range s.Files {
 		if file.From != nil && slices.Contains(paths, file.Path) {
@@ -55,7 +58,7 @@ func (s *Set) After(ctx context.Context, path string) ([]byte, error) { return s
 
 func (s *Set) read(ctx context.Context, id snapshot.ID, path string) ([]byte, error) {
 	if s.store == nil {
-		return nil, ErrNoPatch
+		return nil, s.noSnapshots
 	}
 	content, err := s.store.Read(ctx, id, path)
 	return content, explain(err)
@@ -113,11 +116,15 @@ func (v *View) Live() bool {
 
 // Turn returns the changes of turn n.
 func (v *View) Turn(ctx context.Context, n int) (*Set, error) {
-	i := slices.IndexFunc(v.sum.Turns, func(t session.TurnRecord) bool { return t.N == n })
+	turns := v.sum.Turns
+	if len(turns) > 0 && 0 < n && n < turns[0].N {
+		return nil, fmt.Errorf("turn %d is too old: only turns %d to %d are kept", n, turns[0].N, turns[len(turns)-1].N)
+	}
+	i := slices.IndexFunc(turns, func(t session.TurnRecord) bool { return t.N == n })
 	if i < 0 {
 		return nil, fmt.Errorf("turn %d: %w", n, ErrNoTurn)
 	}
-	set, err := v.turn(ctx, v.sum.Turns[i])
+	set, err := v.turn(ctx, turns[i])
 	if err != nil {
 		return nil, fmt.Errorf("turn %d: %w", n, explain(err))
 	}

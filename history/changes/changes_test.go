@@ -344,3 +344,37 @@ func TestAShownPatchMasksAHunkInTheMiddleOfAKey(t *testing.T) {
 		t.Errorf("shown: %s, %v", shown.String(), err)
 	}
 }
+
+func TestAKeyWithNoEndLeavesTheNextFileOnItsOwnLine(t *testing.T) {
+	set := newAgent(t, true).turn(fmt.Sprintf(`printf -- '-----BEGIN %s-----\nMIIE\n' > key; echo after > z`, "PRIVATE KEY")).of(1)
+	var shown strings.Builder
+	if err := set.WriteShownPatch(t.Context(), &shown); err != nil || !strings.Contains(shown.String(), "\ndiff --git a/z") {
+		t.Errorf("shown: %s, %v", shown.String(), err)
+	}
+}
+
+func TestASessionWithNoTurnsSaysSo(t *testing.T) {
+	set := newAgent(t, true).look().of(0)
+	var shown strings.Builder
+	if err := set.WriteList(&shown); err != nil || shown.String() != "No files changed: the session has had no turn yet.\n" {
+		t.Errorf("shown: %q, %v", shown.String(), err)
+	}
+	if err := set.Patch(t.Context(), &shown); err == nil || !strings.Contains(err.Error(), "no turn yet") {
+		t.Errorf("patch: %v", err)
+	}
+}
+
+func TestASessionThatWasNotWatchedDoesNotBlameTheSettings(t *testing.T) {
+	set := newAgent(t, true).begin().edit("a").end().of(0)
+	if err := set.Patch(t.Context(), new(strings.Builder)); !errors.Is(err, changes.ErrNotRecorded) {
+		t.Errorf("patch: %v", err)
+	}
+}
+
+func TestATurnThatIsNoLongerKeptIsNotDenied(t *testing.T) {
+	a := newAgent(t, true).begin().end().begin().end().begin().end()
+	a.Turns = a.Turns[1:]
+	if _, err := changes.Of(t.Context(), a.Summary, 1); err == nil || err.Error() != "turn 1 is too old: only turns 2 to 3 are kept" {
+		t.Errorf("got %v", err)
+	}
+}

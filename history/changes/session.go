@@ -2,6 +2,7 @@ package changes
 
 import (
 	"context"
+	"fmt"
 	"maps"
 	"slices"
 	"time"
@@ -15,7 +16,7 @@ import (
 func (v *View) Session(ctx context.Context) (*Set, error) {
 	turns := slices.DeleteFunc(slices.Clone(v.rec.Turns), func(t turn) bool { return !t.hasSnapshots() })
 	if len(turns) == 0 || !v.rec.Turns[len(v.rec.Turns)-1].hasSnapshots() && v.rec.Off {
-		return fromTools(v.sum.Cwd, editsSince(v.sum, time.Time{}, nil)), nil
+		return v.sessionFromTools(), nil
 	}
 	set, err := v.session(ctx, turns)
 	if err != nil {
@@ -27,6 +28,19 @@ func (v *View) Session(ctx context.Context) (*Set, error) {
 			return t == nil && told.Calls > 0 || t != nil && (!v.exact(t, told) || t.From.Root != set.Root)
 		})
 	return set, nil
+}
+
+// sessionFromTools stands in for a session that has no snapshots, and says why it has none.
+func (v *View) sessionFromTools() *Set {
+	set := fromTools(v.sum.Cwd, editsSince(v.sum, time.Time{}, nil))
+	switch {
+	case len(v.rec.Turns) > 0: // They were recorded outside git, or with snapshots off.
+	case len(v.sum.Turns) == 0 && len(set.Files) == 0:
+		set.noSnapshots = errNoTurnYet
+	default:
+		set.noSnapshots = fmt.Errorf("%w: agent-hud was not watching this session's turns", ErrNotRecorded)
+	}
+	return set
 }
 
 // session makes the state before from the last state, with each changed file put back.

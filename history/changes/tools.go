@@ -27,7 +27,7 @@ func editsSince(sum session.Summary, since time.Time, counted []session.File) (e
 
 // fromTools stands in where there are no snapshots. The tools do not say whether a file is new.
 func fromTools(root string, edits []session.File) *Set {
-	set := &Set{Root: root, Changes: session.Changes{Files: []session.ChangedFile{}}}
+	set := &Set{Root: root, Changes: session.Changes{Files: []session.ChangedFile{}}, noSnapshots: ErrNoPatch}
 	for _, edit := range edits {
 		set.Files = append(set.Files, session.ChangedFile{Path: edit.Path, Change: session.FileModified, Added: &edit.Added, Removed: &edit.Removed})
 	}

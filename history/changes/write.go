@@ -18,6 +18,10 @@ import (
 
 // WriteList writes a row for each file, for a person to read.
 func (s *Set) WriteList(w io.Writer) error {
+	if errors.Is(s.noSnapshots, errNoTurnYet) {
+		_, err := fmt.Fprintf(w, "No files changed: %v.\n", errNoTurnYet)
+		return err
+	}
 	var out strings.Builder
 	for _, file := range s.Files {
 		name := shownName(file.Path)
@@ -90,8 +94,9 @@ func (s *Set) WriteShownPatch(ctx context.Context, w io.Writer) error {
 	for lines := bufio.NewReader(patch); ; {
 		line, err := lines.ReadString('\n')
 		// Secrets are masked a file at a time, since a private key has many lines.
-		if line == "" || strings.HasPrefix(line, "diff --git ") {
-			if _, err := io.WriteString(w, mask.Secrets(file.String())); err != nil {
+		if file.Len() > 0 && (line == "" || strings.HasPrefix(line, "diff --git ")) {
+			// The mask of a key with no end reaches to the end of the text, so the last line feed stays out of it.
+			if _, err := fmt.Fprintln(w, mask.Secrets(strings.TrimSuffix(file.String(), "\n"))); err != nil {
 				return err
 			}
 			file.Reset()

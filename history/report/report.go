@@ -65,7 +65,10 @@ func Of(s session.Summary) Report {
 		if !a.Unpriced {
 			line.USD = new(a.Cost.USD())
 		}
-		r.Accounts, r.Total.Requests, sum, priced = append(r.Accounts, line), r.Total.Requests+a.Requests, sum+a.Cost, priced && !a.Unpriced
+		r.Accounts = append(r.Accounts, line)
+		r.Total.Requests += a.Requests
+		sum += a.Cost
+		priced = priced && !a.Unpriced
 	}
 	if priced {
 		r.Total.USD = new(sum.USD())
@@ -113,8 +116,9 @@ func differences(s session.Summary, sum session.Money, priced bool) []Line {
 	}
 	add(Line{What: "inherited from the session that this was forked from"}, s.HostTotal.Inherited)
 	if s.HostTotal.Inherited == 0 { // The host does not split an inherited amount by model.
-		for _, model := range slices.Sorted(maps.Keys(s.HostTotal.Models)) {
-			remainder, unpriced := s.HostTotal.Models[model], false
+		totals := mergeAliases(s.HostTotal.Models)
+		for _, model := range slices.Sorted(maps.Keys(totals)) {
+			remainder, unpriced := totals[model], false
 			for _, a := range s.Accounts {
 				if price.Canonical(a.Model) == price.Canonical(model) {
 					remainder.Usage, remainder.Cost, unpriced = remainder.Usage.Minus(a.Usage), remainder.Cost-a.Cost, unpriced || a.Unpriced
@@ -129,6 +133,18 @@ func differences(s session.Summary, sum session.Money, priced bool) []Line {
 	}
 	add(Line{What: gapReason(gap, priced)}, gap)
 	return lines
+}
+
+// mergeAliases adds up the names of one model, such as with and without its date, under the first of them.
+func mergeAliases(models map[string]session.ModelTotal) map[string]session.ModelTotal {
+	merged, firstNames := map[string]session.ModelTotal{}, map[string]string{}
+	for _, model := range slices.Sorted(maps.Keys(models)) {
+		canonical := price.Canonical(model)
+		name := cmp.Or(firstNames[canonical], model)
+		firstNames[canonical] = name
+		merged[name] = session.ModelTotal{Usage: merged[name].Usage.Plus(models[model].Usage), Cost: merged[name].Cost + models[model].Cost}
+	}
+	return merged
 }
 
 func gapReason(gap session.Money, priced bool) string {

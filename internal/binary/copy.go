@@ -89,9 +89,10 @@ func copyHook(ctx context.Context, main string) error {
 		got, _ := VersionOf(ctx, path)
 		return got == want
 	}
-	main, _ = filepath.EvalSymlinks(main)
-	if from := filepath.Join(filepath.Dir(main), hookName); matches(from) && copyIfChanged(ctx, from, HookPath()) == nil {
-		return nil
+	if main, err := filepath.EvalSymlinks(main); err == nil {
+		if from := filepath.Join(filepath.Dir(main), hookName); matches(from) && copyIfChanged(ctx, from, HookPath()) == nil {
+			return nil
+		}
 	}
 	if matches(HookPath()) {
 		return nil

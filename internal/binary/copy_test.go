@@ -57,3 +57,21 @@ func TestTheCopiesAlwaysHaveOneVersion(t *testing.T) {
 		}
 	}
 }
+
+func TestAMissingOriginalIsNotSoughtInTheWorkingDirectory(t *testing.T) {
+	t.Setenv(store.HomeEnv, t.TempDir())
+	installed, project := t.TempDir(), t.TempDir()
+	for _, path := range []string{filepath.Join(installed, mainName), filepath.Join(project, hookName)} {
+		if err := os.WriteFile(path, []byte("#!/bin/sh\necho "+filepath.Base(path)+" version 1"), 0o700); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if err := copyBoth(filepath.Join(installed, mainName)); err != nil {
+		t.Fatal(err)
+	}
+	t.Chdir(project)
+	t.Setenv("PATH", project)
+	if err := copyBoth(filepath.Join(installed, "deleted")); err == nil || !HookIsLink() {
+		t.Errorf("got %v; the hook is a link: %v", err, HookIsLink())
+	}
+}

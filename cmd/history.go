@@ -25,6 +25,8 @@ func newHistoryCommand() *cobra.Command {
 		Example:           "  agent-hud history\n  agent-hud history shop rounding",
 		ValidArgsFunction: cobra.NoFileCompletions,
 		RunE: func(cmd *cobra.Command, words []string) error {
+			delayFirstCollection()
+			defer warnOfDamage()
 			prices := price.Load()
 			if err := updateIndex(cmd.Context(), prices); err != nil {
 				return err

@@ -6,7 +6,7 @@ import (
 	"io"
 	"os"
 	"runtime"
-	"sync"
+	"runtime/debug"
 	"time"
 
 	"github.com/charmbracelet/x/ansi"
@@ -26,6 +26,8 @@ const (
 	problemsNamed = 5
 	// garbageAllowance is in bytes.
 	garbageAllowance = 16 << 20
+	// firstCollectionPercent, of the runtime's 4 MiB, leaves room for garbageAllowance and 32 MiB more.
+	firstCollectionPercent = 1200
 )
 
 // updateIndex brings the index of past sessions up to date, and says on stderr what the person should know.
@@ -38,31 +40,42 @@ func updateIndex(ctx context.Context, prices *price.Table) error {
 	if term.IsTerminal(os.Stderr.Fd()) && os.Getenv("TERM") != "dumb" {
 		opts.Progress = func(done, total int) { bar.show(done, total, time.Now()) }
 	}
-	result, err := index.Update(ctx, opts)
+	problems, err := index.Update(ctx, opts)
 	bar.clear()
 	for _, problem := range prices.Problems {
 		warn(os.Stderr, problem)
 	}
-	warnOfUpdate(os.Stderr, result)
+	warnOfUnread(os.Stderr, problems)
 	return err
 }
 
-// pastSessions is the list of the index, once that is up to date.
+// delayFirstCollection lets a short command end before any garbage is collected. After one collection the pace is as usual.
+func delayFirstCollection() {
+	usual := debug.SetGCPercent(firstCollectionPercent)
+	runtime.AddCleanup(new([32]byte), func(percent int) { debug.SetGCPercent(percent) }, usual) // A smaller object may never be freed.
+}
+
+// pastSessions updates the index, and lists its sessions.
 func pastSessions(ctx context.Context) ([]*index.Session, error) {
+	defer warnOfDamage()
 	if err := updateIndex(ctx, price.Load()); err != nil {
 		return nil, err
 	}
 	return index.Sessions()
 }
 
-func warnOfUpdate(w io.Writer, result index.Result) {
-	if result.SetAside != "" {
-		warn(w, "the index of past sessions was damaged, and is now at "+result.SetAside+
-			". It was rebuilt from its sound parts and the transcripts on disk. Sessions that an agent has deleted may be missing or short")
+// warnOfDamage must follow a command's last query of the index, since any of them can find the damage.
+func warnOfDamage() {
+	if path := index.TakeDamageNotice(); path != "" {
+		warn(os.Stderr, "the index of past sessions was damaged, and is now at "+path+
+			". It was rebuilt from its undamaged parts and the transcripts on disk. Sessions that an agent has deleted may be missing or incomplete")
 	}
-	for i, problem := range result.Problems {
+}
+
+func warnOfUnread(w io.Writer, problems []error) {
+	for i, problem := range problems {
 		if i == problemsNamed {
-			warn(w, fmt.Sprintf("and %d more that could not be read", len(result.Problems)-i))
+			warn(w, fmt.Sprintf("and %d more that could not be read", len(problems)-i))
 			break
 		}
 		warn(w, "not counted in full: "+problem.Error())
@@ -74,14 +87,11 @@ func warn(w io.Writer, text string) { fmt.Fprintln(w, "agent-hud:", session.Stri
 // progress is a line on a terminal that is written over.
 type progress struct {
 	out   io.Writer
-	mu    sync.Mutex
 	next  time.Time
 	shown bool
 }
 
 func (p *progress) show(done, total int, now time.Time) {
-	p.mu.Lock()
-	defer p.mu.Unlock()
 	if !now.Before(p.next) {
 		p.next, p.shown = now.Add(progressInterval), true
 		fmt.Fprintf(p.out, "\rReading sessions: %d/%d%s", done, total, ansi.EraseLineRight)

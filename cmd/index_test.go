@@ -2,12 +2,12 @@ package cmd
 
 import (
 	"errors"
+	"runtime"
+	"runtime/metrics"
 	"slices"
 	"strings"
 	"testing"
 	"time"
-
-	"agent-hud/history/index"
 )
 
 func TestProgressShowsOnlyWhenSlow(t *testing.T) {
@@ -24,11 +24,26 @@ func TestProgressShowsOnlyWhenSlow(t *testing.T) {
 	}
 }
 
+func TestOnlyTheFirstCollectionIsDelayed(t *testing.T) {
+	percent := func() uint64 {
+		sample := []metrics.Sample{{Name: "/gc/gogc:percent"}}
+		metrics.Read(sample)
+		return sample[0].Value.Uint64()
+	}
+	usual := percent()
+	delayFirstCollection()
+	for deadline := time.Now().Add(time.Minute); percent() != usual; runtime.GC() {
+		if time.Now().After(deadline) {
+			t.Fatalf("GOGC stays at %d", percent())
+		}
+	}
+}
+
 func TestAnUpdateSaysWhatWentWrong(t *testing.T) {
 	var out strings.Builder
-	warnOfUpdate(&out, index.Result{SetAside: "/state/aside", Problems: slices.Repeat([]error{errors.New("a\x1b[31m.jsonl")}, 7)})
+	warnOfUnread(&out, slices.Repeat([]error{errors.New("a\x1b[31m.jsonl")}, 7))
 	got := out.String()
-	if !strings.Contains(got, "now at /state/aside") || strings.Count(got, "in full: a.jsonl") != 5 || !strings.Contains(got, "and 2 more") {
+	if strings.Count(got, "in full: a.jsonl") != 5 || !strings.Contains(got, "and 2 more") {
 		t.Errorf("got %q", got)
 	}
 }

@@ -35,6 +35,8 @@ func newUsageCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
+			delayFirstCollection()
+			defer warnOfDamage()
 			prices := price.Load()
 			if err := updateIndex(cmd.Context(), prices); err != nil {
 				return err

@@ -35,9 +35,9 @@ func scanInChild(ctx context.Context) error {
 
 // updateIndex logs the records that it could not read, and counts the rest.
 func updateIndex(ctx context.Context, prices *price.Table, only []registry.Record) error {
-	result, err := index.Update(ctx, index.Options{Hosts: all.Hosts(), Prices: prices, Only: only, Background: true})
-	if len(result.Problems) > 0 {
-		store.Log("index", fmt.Errorf("records not read: %d, such as %w", len(result.Problems), result.Problems[0]))
+	problems, err := index.Update(ctx, index.Options{Hosts: all.Hosts(), Prices: prices, Only: only})
+	if len(problems) > 0 {
+		store.Log("index", fmt.Errorf("records not read: %d, such as %w", len(problems), problems[0]))
 	}
 	return err
 }

@@ -64,8 +64,9 @@ func (t *tables) restore() error {
 	return t.salvage()
 }
 
-// takeNotice returns where a damaged index was moved to, once.
-func takeNotice() string {
+// TakeDamageNotice returns where a damaged index was moved to, or "" if none was since the last call.
+// Any update or query can find damage, so call it after them, and only where a person sees the answer.
+func TakeDamageNotice() string {
 	path, err := regular.Read(beside(noticeFile), pathLimit)
 	if err != nil || os.Remove(beside(noticeFile)) != nil {
 		return ""
@@ -78,7 +79,7 @@ func withRepair(query func(context.Context) error) (err error) {
 	ctx := context.Background()
 	for range attempts {
 		if needsRebuild() {
-			if _, err := Update(ctx, Options{Hosts: rebuildHosts(), Prices: price.Load(), Background: true}); err != nil {
+			if _, err := Update(ctx, Options{Hosts: rebuildHosts(), Prices: price.Load()}); err != nil {
 				return err
 			}
 		}

@@ -47,7 +47,7 @@ func TestDeletedSessionsOutlastDamageElsewhere(t *testing.T) {
 				must(t, os.WriteFile(Path(), content, 0o600))
 
 				equal(t, "outputs", outputs(t), want)
-				equal(t, "told", update(t).SetAside != "", true)
+				equal(t, "told", update(t) != "", true)
 				after, err := Sessions()
 				must(t, err)
 				equal(t, "sessions", after, before)
@@ -81,7 +81,7 @@ func TestADamagedLengthInTheListOfTablesAllocatesLittle(t *testing.T) {
 		must(t, os.WriteFile(Path(), damaged, 0o600))
 		var before, after runtime.MemStats
 		runtime.ReadMemStats(&before)
-		equal(t, "told", update(t).SetAside != "", true)
+		equal(t, "told", update(t) != "", true)
 		runtime.ReadMemStats(&after)
 		equal(t, fmt.Sprint("under 16 MiB with damage at ", at), after.TotalAlloc-before.TotalAlloc < 16<<20, true)
 	}

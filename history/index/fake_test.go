@@ -134,12 +134,13 @@ func said(kind session.Kind, after time.Duration, text string) session.Event {
 	return session.Event{Kind: kind, At: start.Add(after), Text: text}
 }
 
-func update(t *testing.T) Result {
+// update returns where a damaged index was moved to, if one was.
+func update(t *testing.T) string {
 	t.Helper()
-	result, err := Update(context.Background(), Options{Hosts: fakeHosts(), Prices: prices})
+	problems, err := Update(context.Background(), Options{Hosts: fakeHosts(), Prices: prices})
 	must(t, err)
-	equal(t, "problems", result.Problems, nil)
-	return result
+	equal(t, "problems", problems, nil)
+	return TakeDamageNotice()
 }
 
 // outputs is the output tokens of each session.

@@ -33,7 +33,7 @@ func TestMain(m *testing.M) {
 		err = syscall.Setrlimit(syscall.RLIMIT_FSIZE, &syscall.Rlimit{Cur: limit, Max: limit})
 	}
 	if err == nil {
-		_, err = Update(context.Background(), Options{Hosts: fakeHosts(), Prices: price.Load(), Background: true})
+		_, err = Update(context.Background(), Options{Hosts: fakeHosts(), Prices: price.Load()})
 	}
 	if err != nil {
 		fmt.Println(err)
@@ -49,7 +49,7 @@ func child(sizeLimit int) *exec.Cmd {
 
 func whole(t *testing.T, want map[string]int) {
 	t.Helper()
-	equal(t, "set aside", update(t).SetAside, "")
+	equal(t, "set aside", update(t), "")
 	equal(t, "outputs", outputs(t), want)
 }
 
@@ -167,7 +167,7 @@ func TestDamageIsToldOnceAndToAPerson(t *testing.T) {
 
 			equal(t, "outputs", outputs(t), want)
 			must(t, child(0).Run())
-			kept, err := os.ReadFile(update(t).SetAside)
+			kept, err := os.ReadFile(update(t))
 			must(t, err)
 			equal(t, "the damaged file is kept", bytes.Equal(kept, damage(content)), true)
 			whole(t, want)

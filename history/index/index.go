@@ -19,18 +19,8 @@ type Options struct {
 	Prices *price.Table
 	// Only limits the reading to these sessions. Otherwise every known account is searched.
 	Only []registry.Record
-	// Background says that no person sees the Result, so SetAside is kept for a later update. Only implies it.
-	Background bool
-	// Progress, if set, is told now and then how many of the sessions with something new are read.
+	// Progress, if set, is called after each changed transcript has been read, on the goroutine that called Update.
 	Progress func(done, total int)
-}
-
-// Result is what an update has to tell the person.
-type Result struct {
-	// SetAside is where a damaged index was moved to.
-	SetAside string
-	// Problems are records that could not be read. The rest are counted.
-	Problems []error
 }
 
 // Session is one past or live session.

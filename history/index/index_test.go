@@ -216,6 +216,19 @@ func TestForget(t *testing.T) {
 	equal(t, "a prompt is stored", stored(t, "prompt of"), false)
 }
 
+// A host that stores times as numbers can give one that no JSON can hold.
+func TestAnImpossibleTimeIsPassedOver(t *testing.T) {
+	r := &reading{job: &job{}}
+	r.apply(said(session.Prompted, 0, "hello"))
+	for _, scale := range []int64{1000, -1000} {
+		wrong := reply(fmt.Sprint(scale), 0, 1)
+		wrong.At = time.UnixMilli(scale * start.UnixMilli())
+		r.apply(wrong)
+		equal(t, "the session's times", []time.Time{r.facts.Began, r.facts.Ended}, []time.Time{start, start})
+		equal(t, "the request's time", r.requests[len(r.requests)-1].at, start.Unix())
+	}
+}
+
 func TestAForkBringsNothingForgottenBack(t *testing.T) {
 	dir, located := scratch(t), said(session.Located, 0, t.TempDir())
 	old := reply("old", 0, 1)

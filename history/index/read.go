@@ -19,6 +19,9 @@ import (
 // readingLimit is the number of requests after which a long session is handed over in parts.
 const readingLimit = 8 << 10
 
+// lastYear is the last that JSON can hold. A time after it comes from a faulty record, and counts as unknown.
+const lastYear = 9999
+
 // copyTime is more than a host takes to copy a session into a new transcript.
 const copyTime = 10 * time.Second
 
@@ -129,6 +132,9 @@ func (r *reading) finish(projectOf func(dir string) string) {
 }
 
 func (r *reading) apply(e session.Event) {
+	if year := e.At.Year(); year < 0 || year > lastYear {
+		e.At = time.Time{}
+	}
 	f, said := &r.facts, dated{e.At, e.Text, true}
 	r.news = true
 	switch e.Kind {

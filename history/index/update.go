@@ -25,19 +25,17 @@ const (
 )
 
 // Update reads what is new in the hosts' records. Any number of processes may call it at once.
-func Update(ctx context.Context, options Options) (result Result, err error) {
+// The problems are records that could not be read. The rest are counted.
+func Update(ctx context.Context, options Options) (problems []error, err error) {
 	for range attempts {
 		u := &updater{Options: options, historians: map[string]host.Historian{}}
 		err = u.run(ctx)
-		result.Problems = u.problems
+		problems = u.problems
 		if !errors.Is(err, errDamaged) && !errors.Is(err, errReplaced) {
 			break
 		}
 	}
-	if err == nil && !options.Background && options.Only == nil {
-		result.SetAside = takeNotice()
-	}
-	return result, err
+	return problems, err
 }
 
 // updater is one attempt at an update.

@@ -1,7 +1,6 @@
 package cmd
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -67,8 +66,7 @@ func findProject(dir string, sessions []*index.Session) (string, error) {
 	}
 	choices := []string{path}
 	if resolved, err := workspace.RealPath(path); err == nil && isDir(resolved) {
-		root := workspace.Root(resolved)
-		choices = append(choices, resolved, cmp.Or(workspace.MainCheckout(root), root))
+		choices = append(choices, resolved, index.ProjectOf(resolved))
 	}
 	for _, project := range choices {
 		if slices.ContainsFunc(sessions, func(s *index.Session) bool { return s.Project == project }) {

@@ -31,7 +31,7 @@ func (u *updater) accountsOf(records []registry.Record) map[string]account {
 			}
 		}
 	}
-	if u.everything {
+	if u.searchAll {
 		for name := range u.historians {
 			add(name, nil)
 		}
@@ -65,6 +65,6 @@ func saveAccounts(ctx context.Context, accounts map[string]account) error {
 				return err
 			}
 		}
-		return t.saveSpare()
+		return t.saveBackup()
 	})
 }

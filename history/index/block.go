@@ -14,7 +14,7 @@ import (
 //	each one's digest, in 7 bytes, so that a merge can search them without decoding the rest
 //	for each: flags, the seconds since the previous one, four counts of tokens, and what the flags announce
 //
-// Numbers are varints. Cache reads are given as the difference from what the previous request left in the cache, which is often none.
+// Numbers are varints. Cache reads are given as the difference from what the previous request left in the cache, which is often zero.
 
 const (
 	daySeconds = 24 * 60 * 60
@@ -30,12 +30,12 @@ const (
 	someHourWrites // their number follows
 	hostPriced     // the cost follows
 	inherited
-	longBeforeFile
+	longBeforeFile // beforeFile is maxBeforeFile
 	fast
 	usOnly
 	searched // the number of searches follows
 	unknownRate
-	justBeforeFile // the milliseconds follow
+	justBeforeFile // beforeFile follows
 )
 
 func requestDigest(host, id string) uint64 { return digest(host, id) >> (64 - 8*digestSize) }
@@ -89,7 +89,7 @@ func appendBlock(out []byte, key blockKey, requests []*request) []byte {
 	previous := &request{at: key.day * daySeconds}
 	for _, r := range requests {
 		flags := r.flags() | flagIf(r.inherited, inherited) | flagIf(r.model != previous.model, newModel) |
-			flagIf(r.olderBy == muchOlder, longBeforeFile) | flagIf(r.olderBy > 0 && r.olderBy < muchOlder, justBeforeFile)
+			flagIf(r.beforeFile == maxBeforeFile, longBeforeFile) | flagIf(r.beforeFile > 0 && r.beforeFile < maxBeforeFile, justBeforeFile)
 		for _, n := range [...]int{int(flags), int(r.at - previous.at), r.usage.Input, r.usage.Output, r.usage.CacheWrite} {
 			out = binary.AppendUvarint(out, uint64(n))
 		}
@@ -107,7 +107,7 @@ func appendBlock(out []byte, key blockKey, requests []*request) []byte {
 			out = binary.AppendUvarint(out, uint64(r.billing.Searches))
 		}
 		if flags&justBeforeFile != 0 {
-			out = binary.AppendUvarint(out, uint64(r.olderBy))
+			out = binary.AppendUvarint(out, uint64(r.beforeFile))
 		}
 		previous = r
 	}
@@ -150,7 +150,7 @@ func (b *blockReader) next() bool {
 	zigzag := b.number()
 	b.usage.CacheRead += int(uint(zigzag)>>1) ^ -(zigzag & 1)
 	b.billing = session.Billing{Fast: flags&fast != 0, USOnly: flags&usOnly != 0, UnknownRate: flags&unknownRate != 0}
-	b.inherited, b.olderBy = flags&inherited != 0, 0
+	b.inherited, b.beforeFile = flags&inherited != 0, 0
 	b.hostPriced, b.hostCost = flags&hostPriced != 0, 0
 	if flags&newModel != 0 {
 		size := b.number()
@@ -169,9 +169,9 @@ func (b *blockReader) next() bool {
 		b.billing.Searches = b.number()
 	}
 	if flags&longBeforeFile != 0 {
-		b.olderBy = muchOlder
+		b.beforeFile = maxBeforeFile
 	} else if flags&justBeforeFile != 0 {
-		b.olderBy = uint16(b.number())
+		b.beforeFile = uint16(b.number())
 	}
 	return true
 }

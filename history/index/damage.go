@@ -16,9 +16,9 @@ import (
 // These files are beside the index.
 const (
 	damagedPrefix = "damaged-"
-	// noticeFile names a damaged index of which no person has been told.
+	// noticeFile holds the path of a damaged index until the user has been told of it.
 	noticeFile = "notice"
-	// rebuildFile names it too, from when it is set aside until every account has been read again.
+	// rebuildFile holds that path too, from when it is set aside until every account has been read again.
 	rebuildFile = "rebuild"
 )
 
@@ -53,12 +53,12 @@ func needsRebuild() bool {
 	return err == nil
 }
 
-// restore fills an index that replaces a damaged one. One that the person deleted starts with nothing.
+// restore fills an index that replaces a damaged one. If the user deleted the old one, it stays empty.
 func (t *tables) restore() error {
 	if !needsRebuild() {
 		return nil
 	}
-	if err := t.restoreSpare(); err != nil {
+	if err := t.restoreBackup(); err != nil {
 		return err
 	}
 	return t.salvage()

@@ -39,7 +39,7 @@ func Path() string { return beside("index.db") }
 
 func beside(name string) string { return store.DataPath("history", name) }
 
-// locked runs do under a lock. That is a file of its own, since the index is sometimes replaced.
+// locked runs do under the index's lock. The lock is a separate file, since the index is sometimes replaced.
 func locked(ctx context.Context, exclusive bool, do func() error) error {
 	if err := os.MkdirAll(filepath.Dir(Path()), store.DirMode); err != nil {
 		return err
@@ -66,7 +66,7 @@ func view(ctx context.Context, read func(*tables) error) error {
 	return transact(ctx, false, read)
 }
 
-// change runs one transaction, in a new index if there is none.
+// change runs one transaction that may write. It creates the index if there is none.
 func change(ctx context.Context, write func(*tables) error) error {
 	return transact(ctx, true, write)
 }

@@ -42,7 +42,7 @@ func Forget(match func(*Session) bool) (count int, err error) {
 				return replace(func(t *tables) error { return t.copyWithout(old, cuts) })
 			})
 		}
-		// An index that was set aside has them too, and all that is sound in it has been salvaged.
+		// An index that was set aside has them too, and all that is intact in it has been salvaged.
 		if err == nil && (len(cuts) > 0 || len(sessions) == 0) {
 			err = removeDamaged()
 		}
@@ -85,7 +85,7 @@ func (t *tables) copyWithout(old *tables, cuts map[SessionKey]time.Time) error {
 			}
 			if pending += len(value); pending > copyLimit {
 				pending = 0
-				if err := t.commitAndGoOn(); err != nil {
+				if err := t.commitAndBegin(); err != nil {
 					return err
 				}
 			}
@@ -100,10 +100,11 @@ func (t *tables) copyWithout(old *tables, cuts map[SessionKey]time.Time) error {
 			return err
 		}
 	}
-	return t.saveSpare()
+	return t.saveBackup()
 }
 
-func (t *tables) commitAndGoOn() error {
+// commitAndBegin stores what has been written so far, and continues in a new transaction.
+func (t *tables) commitAndBegin() error {
 	db := t.tx.DB()
 	if err := t.tx.Commit(); err != nil {
 		return err

@@ -27,7 +27,7 @@ type Options struct {
 type Session struct {
 	// Record has the ID, Host, Dir, Transcript and Env.
 	registry.Record
-	// Name is the person's name for it, else the host's title, else Prompt, its first. Both are masked.
+	// Name is the user's name for it, else the host's title, else Prompt, which is the start of its first prompt. Both are masked.
 	Name, Prompt string
 	// Project is the main checkout of its repository, or else its directory.
 	Project, Branch string

@@ -224,7 +224,7 @@ func TestAnImpossibleTimeIsPassedOver(t *testing.T) {
 		wrong := reply(fmt.Sprint(scale), 0, 1)
 		wrong.At = time.UnixMilli(scale * start.UnixMilli())
 		r.apply(wrong)
-		equal(t, "the session's times", []time.Time{r.facts.Began, r.facts.Ended}, []time.Time{start, start})
+		equal(t, "the session's times", []time.Time{r.info.Began, r.info.Ended}, []time.Time{start, start})
 		equal(t, "the request's time", r.requests[len(r.requests)-1].at, start.Unix())
 	}
 }
@@ -262,7 +262,7 @@ func TestBlocksKeepEveryField(t *testing.T) {
 		key := blockKey{20000, 9}
 		requests := make([]*request, rapid.IntRange(1, 9).Draw(t, "count"))
 		for i := range requests {
-			requests[i] = &request{requestDigest("fake", fmt.Sprint(number())), key.session, key.day*daySeconds + int64(number()%daySeconds), flag(), uint16(min(number()%2000, muchOlder)), spending{
+			requests[i] = &request{requestDigest("fake", fmt.Sprint(number())), key.session, key.day*daySeconds + int64(number()%daySeconds), flag(), uint16(min(number()%2000, maxBeforeFile)), spending{
 				model:   rapid.SampledFrom([]string{"", "a", "b"}).Draw(t, "model"),
 				usage:   session.Usage{Input: number(), Output: number(), CacheRead: number(), CacheWrite: number()},
 				billing: session.Billing{HourWrites: number(), Searches: number(), Fast: flag(), USOnly: flag(), UnknownRate: flag()},
@@ -308,7 +308,7 @@ func TestTheStoredFormsOfVersion1(t *testing.T) {
 		"m", session.Usage{Input: 1, Output: 2, CacheRead: 3, CacheWrite: 5}, session.Billing{HourWrites: 4, Searches: 6, Fast: true}, 7, true,
 	}}
 	equal(t, "block", fmt.Sprintf("%x %x", r.blockKey().bytes(), appendBlock(nil, r.blockKey(), []*request{r})), "0000502156111d32bc3254b6 016ee9f27562a3dbdd02c0d10201020506016d040706")
-	f := facts{Host: "h", ID: "i", Project: "p", Began: start, Copies: []transcript{{Path: "t"}}}
+	f := sessionInfo{Host: "h", ID: "i", Project: "p", Began: start, Copies: []transcript{{Path: "t"}}}
 	f.Name.Text, f.Title.Text, f.Prompt.Text, f.Dir.Text, f.Branch.Text = "1", "2", "3", "4", "5"
 	raw, err := pack.Encode([]any{f, account{"h", host.Account{"k": "v"}}, bookmark{Build: 1, Forked: start}})
 	must(t, err)

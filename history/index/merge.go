@@ -18,8 +18,9 @@ func filterBit(digest uint64) (word, bit uint64) {
 // merger adds requests to the index, so that each is in exactly one block.
 type merger struct {
 	table table
+	// fresh has the requests to add, by digest.
 	fresh map[uint64]*request
-	// filter has a bit set for each fresh digest. It answers for most others, far sooner than the map.
+	// filter has a bit set for each fresh digest. It rules out most others far more quickly than the map.
 	filter *[filterWords]uint64
 	// blocks has what is to be written.
 	blocks map[blockKey][]*request
@@ -30,14 +31,14 @@ func (t *tables) mergeRequests(readings []*reading) error {
 	for _, r := range readings {
 		count += len(r.requests)
 	}
-	m := merger{t.requests, make(map[uint64]*request, count), new([filterWords]uint64), map[blockKey][]*request{}}
 	if count == 0 {
 		return nil
 	}
+	m := merger{t.requests, make(map[uint64]*request, count), new([filterWords]uint64), map[blockKey][]*request{}}
 	// A copy is never older than its original. So for a session that has only grown, the past need not be searched.
 	unique, since := make([]*request, 0, count), int64(math.MaxInt64)
 	for _, reading := range readings {
-		if reading.opening && len(reading.requests) > 0 {
+		if reading.mayHaveCopies && len(reading.requests) > 0 {
 			since = 0
 		}
 		for i := range reading.requests {
@@ -61,21 +62,21 @@ func (t *tables) mergeRequests(readings []*reading) error {
 	return m.write()
 }
 
-// search takes a block apart if it has one of the fresh requests.
+// search decodes a block if it has one of the fresh requests.
 func (m *merger) search(key, block []byte) error {
 	at := blockKeyAt(key)
 	for digests := readBlock(at, block).digests; len(digests) > 0; digests = digests[digestSize:] {
 		stored := digestAt(digests)
 		if word, bit := filterBit(stored); m.filter[word]&bit != 0 && m.fresh[stored] != nil {
-			m.unpack(at, block)
+			m.decode(at, block)
 			break
 		}
 	}
 	return nil
 }
 
-// unpack merges a block's requests into the fresh ones, and keeps the others to be written again.
-func (m *merger) unpack(key blockKey, block []byte) {
+// decode merges a block's requests into the fresh ones, and keeps the others to be written again.
+func (m *merger) decode(key blockKey, block []byte) {
 	var others []*request
 	for b := readBlock(key, block); b.next(); {
 		if fresh := m.fresh[b.digest]; fresh != nil {
@@ -94,11 +95,11 @@ func (m *merger) place(requests []*request) error {
 		for run < len(requests) && requests[run].blockKey() == key {
 			run++
 		}
-		if _, unpacked := m.blocks[key]; !unpacked {
+		if _, decoded := m.blocks[key]; !decoded {
 			if block, err := m.table.get(key.bytes()); err != nil {
 				return err
 			} else if block != nil {
-				m.unpack(key, block)
+				m.decode(key, block)
 			}
 		}
 		m.blocks[key], requests = append(m.blocks[key], requests[:run]...), requests[run:]

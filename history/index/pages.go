@@ -63,7 +63,7 @@ func checkRoot(file *os.File, id uint64, top bool) error {
 			}
 		case flagsOf(page) == leafFlag:
 			e := leafElementAt(page, headerSize+i*elementSize)
-			if !soundBucket(page[e.key+e.keySize : e.end()]) {
+			if !bucketIntact(page[e.key+e.keySize : e.end()]) {
 				return damaged
 			}
 		default:
@@ -73,8 +73,8 @@ func checkRoot(file *os.File, id uint64, top bool) error {
 	return nil
 }
 
-// soundBucket takes a bucket's header, which starts with the id of its root, and the inline page if that is zero.
-func soundBucket(value []byte) bool {
+// bucketIntact takes a bucket's header, which starts with the id of its root, and the inline page if that is zero.
+func bucketIntact(value []byte) bool {
 	if len(value) >= bucketHeaderSize && binary.NativeEndian.Uint64(value) != 0 {
 		return true
 	}
@@ -115,7 +115,7 @@ func checkTree(file *os.File, root uint64) error {
 	return nil
 }
 
-// checkPages finds a wrong length of a page or an entry, or a free page that does not exist. Only a write goes by those.
+// checkPages finds a wrong length of a page or an entry, or a free page that does not exist. Only a write relies on those.
 func (t *tables) checkPages() error {
 	now := time.Now()
 	if t.tx.Size() > largeSize && now.Sub(time.Unix(lastCheck.Load(), 0)).Abs() < checkInterval {
@@ -148,7 +148,7 @@ func (t *tables) checkPages() error {
 			return fmt.Errorf("%w: page %d is of no known type", errDamaged, id)
 		}
 		id += size
-		t.touched(size * pageSize)
+		t.countMapped(size * pageSize)
 	}
 	if id != end || free != t.tx.DB().Stats().FreePageN {
 		return fmt.Errorf("%w: the pages do not add up", errDamaged)

@@ -16,7 +16,7 @@ import (
 	"agent-hud/internal/registry"
 )
 
-// known is what the index has of the hosts' records when an update starts.
+// known is what the index holds when an update starts.
 type known struct {
 	accounts map[string]account
 	// stamps is loaded only for a full update.
@@ -29,7 +29,7 @@ func (u *updater) plan(ctx context.Context) ([]*job, error) {
 	var accounts map[string]account
 	var searching sync.WaitGroup
 	searching.Go(func() {
-		if records = u.Only; u.everything {
+		if records = u.Only; u.searchAll {
 			records = append(registry.All(), records...)
 		}
 		accounts = u.accountsOf(records)
@@ -46,7 +46,7 @@ func (u *updater) plan(ctx context.Context) ([]*job, error) {
 	saved := make(chan error, 1)
 	go func() { saved <- saveAccounts(ctx, added) }()
 	var listed [][]host.PastSession
-	if u.everything {
+	if u.searchAll {
 		listed = u.list(accounts)
 	}
 	jobs := slices.Concat(u.changed(listed, before.stamps), u.unlisted(records, listed))
@@ -66,7 +66,7 @@ func (u *updater) plan(ctx context.Context) ([]*job, error) {
 func (u *updater) loadKnown(ctx context.Context) (k known, _ error) {
 	err := view(ctx, func(t *tables) (err error) {
 		u.generation = t.generation
-		if k.accounts, err = t.loadAccounts(); err != nil || !u.everything {
+		if k.accounts, err = t.loadAccounts(); err != nil || !u.searchAll {
 			return err
 		}
 		k.stamps = make(map[transcriptKey]uint64, min(t.stamps.bucket.Sequence(), uint64(t.tx.Size())/elementSize))

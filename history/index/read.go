@@ -16,7 +16,7 @@ import (
 	"agent-hud/session"
 )
 
-// readingLimit is the number of requests after which a long session is handed over in parts.
+// readingLimit is the number of requests after which a long session is delivered in parts.
 const readingLimit = 8 << 10
 
 // lastYear is the last that JSON can hold. A time after it comes from a faulty record, and counts as unknown.
@@ -27,10 +27,10 @@ const copyTime = 10 * time.Second
 
 // bookmark is how far a transcript has been read.
 type bookmark struct {
-	// Build wrote Progress. Another may mean something else by it, so it starts from the top.
+	// Build is the program that wrote Progress. Another build may encode it differently, so it reads from the start.
 	Build    uint32
 	Progress []byte
-	// First is the time of the first request.
+	// First is the time of the first request, and Forked that of the fork, if the session is one.
 	First, Forked time.Time
 }
 
@@ -39,7 +39,7 @@ type job struct {
 	host.PastSession
 	historian host.Historian
 	bookmark  bookmark
-	// forgotten is the time up to which the person had the session forgotten.
+	// forgotten is when the user had the session forgotten. Records up to then are skipped.
 	forgotten time.Time
 	// created is when the file was made.
 	created time.Time
@@ -68,19 +68,20 @@ func transcriptKeyAt(key []byte) transcriptKey {
 // reading is what was found in a transcript, up to its bookmark.
 type reading struct {
 	job      *job
-	facts    facts
+	info     sessionInfo
 	requests []request
 	bookmark bookmark
-	// news is set if there was any event, and last if no other reading of the job follows.
-	news, last bool
-	// opening is set if it may have requests that were copied from any time, and given a new one. Those open a transcript.
-	opening bool
-	// stamp is the job's, once everything has been read.
+	// hasEvents is set if there was any event, and last if no other reading of the job follows.
+	hasEvents, last bool
+	// mayHaveCopies is set if it has requests that are marked as copies, or are from the transcript's first moments.
+	// A host may have given those a new time, so their originals can be of any age.
+	mayHaveCopies bool
+	// stamp is the job's Stamp if the transcript was read to its end, and otherwise zero.
 	stamp   uint64
 	problem error
 }
 
-// read hands over what is new in a transcript. It gathers requests in buffer, which saves growing a slice for each.
+// read delivers what is new in a transcript. It gathers requests in buffer, which is reused from one job to the next.
 func (u *updater) read(ctx context.Context, j *job, buffer *[]request, deliver func(*reading)) {
 	j.created = created(j.Transcript)
 	r := &reading{job: j, requests: (*buffer)[:0]}
@@ -122,9 +123,9 @@ func (u *updater) read(ctx context.Context, j *job, buffer *[]request, deliver f
 	}
 }
 
-// finish masks the texts that were kept, which are few of those that were seen.
+// finish masks the texts and finds the project. Doing that for each event would be slow.
 func (r *reading) finish(projectOf func(dir string) string) {
-	f := &r.facts
+	f := &r.info
 	for _, text := range []*string{&f.Name.Text, &f.Title.Text, &f.Prompt.Text} {
 		*text = session.Preview(*text)
 	}
@@ -135,15 +136,15 @@ func (r *reading) apply(e session.Event) {
 	if year := e.At.Year(); year < 0 || year > lastYear {
 		e.At = time.Time{}
 	}
-	f, said := &r.facts, dated{e.At, e.Text, true}
-	r.news = true
+	f, text := &r.info, timedText{e.At, e.Text, true}
+	r.hasEvents = true
 	switch e.Kind {
 	case session.Forked:
 		r.bookmark.Forked = value.Earlier(r.bookmark.Forked, e.At)
 	case session.Located:
 		if e.Agent == "" && e.Text != "" {
-			f.Dir.keepLatest(said)
-			f.Branch.keepLatest(dated{e.At, e.Name, true})
+			f.Dir.keepLatest(text)
+			f.Branch.keepLatest(timedText{e.At, e.Name, true})
 		}
 		return
 	}
@@ -153,14 +154,14 @@ func (r *reading) apply(e session.Event) {
 	copied := e.Copied || e.At.Before(r.bookmark.Forked)
 	switch e.Kind {
 	case session.Named:
-		f.Name.keepLatest(said)
+		f.Name.keepLatest(text)
 		return
 	case session.Titled:
-		f.Title.keepLatest(said)
+		f.Title.keepLatest(text)
 		return
 	case session.Prompted:
 		if e.Agent == "" && e.Text != "" {
-			f.Prompt.keepEarliest(said)
+			f.Prompt.keepEarliest(text)
 		}
 	case session.Replied:
 		r.count(&e, copied)
@@ -175,21 +176,21 @@ func (r *reading) count(e *session.Event, copied bool) {
 	if e.HostPriced && e.Cost != nil {
 		spent.hostPriced, spent.hostCost = true, *e.Cost
 	}
-	// Such a record says nothing of what was spent.
+	// A record with no figures is no request.
 	if e.Usage.Total() == 0 && spent.hostCost == 0 && e.Billing.Searches == 0 {
 		return
 	}
 	id, at := e.ID, e.At
 	if at.IsZero() {
-		at = r.facts.Ended
+		at = r.info.Ended
 	}
 	if id == "" {
 		id = r.job.ID + strconv.FormatInt(at.UnixNano(), 10)
 	}
 	r.bookmark.First = value.Earlier(r.bookmark.First, at)
-	r.opening = r.opening || copied || at.Sub(r.bookmark.First) < copyTime
-	olderBy := uint16(min(max(0, r.job.created.UnixMilli()-at.UnixMilli()), muchOlder))
-	found := request{requestDigest(r.job.Host, id), r.job.sessionKey(), max(0, at.Unix()), copied, olderBy, spent}
+	r.mayHaveCopies = r.mayHaveCopies || copied || at.Sub(r.bookmark.First) < copyTime
+	beforeFile := uint16(min(max(0, r.job.created.UnixMilli()-at.UnixMilli()), maxBeforeFile))
+	found := request{requestDigest(r.job.Host, id), r.job.sessionKey(), max(0, at.Unix()), copied, beforeFile, spent}
 	if n := len(r.requests); n > 0 && r.requests[n-1].digest == found.digest {
 		r.requests[n-1].merge(&found)
 	} else {
@@ -197,19 +198,19 @@ func (r *reading) count(e *session.Event, copied bool) {
 	}
 }
 
-// store writes a reading's bookmark and facts. Its requests go in the same transaction.
+// store writes a reading's bookmark and session. Its requests go in the same transaction.
 func (r *reading) store(t *tables) error {
 	key := r.job.sessionKey().bytes()
-	var known facts
+	var known sessionInfo
 	found, err := t.sessions.load(key, &known)
 	if err != nil {
 		return err
 	}
 	mark := r.bookmark
-	if !found && !r.job.forgotten.IsZero() && r.facts.Ended.IsZero() {
+	if !found && !r.job.forgotten.IsZero() && r.info.Ended.IsZero() {
 		mark = bookmark{} // Nothing has happened since it was forgotten, so not even a path is kept.
-	} else if r.news || found {
-		known.merge(r.job.Record, &r.facts)
+	} else if r.hasEvents || found {
+		known.merge(r.job.Record, &r.info)
 		if err := t.sessions.save(key, &known); err != nil {
 			return err
 		}

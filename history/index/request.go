@@ -42,15 +42,15 @@ type request struct {
 	at      int64 // Unix seconds
 	// inherited is set while it is known only from a fork of the session that made it.
 	inherited bool
-	// olderBy is how many milliseconds older than its file it is, up to muchOlder. That is the only sign of a copy in a
-	// fork that its host did not mark. An original can be a little older too, since a host holds its first records back.
-	olderBy uint16
+	// beforeFile is how many milliseconds before its transcript's creation it was made, up to maxBeforeFile. If a host does not
+	// mark what a fork copies, this is the only sign of a copy. An original can have a little too, since hosts write late at first.
+	beforeFile uint16
 	spending
 }
 
-const muchOlder = 1000
+const maxBeforeFile = 1000
 
-func (r *request) mayBeCopy() bool { return r.inherited || r.olderBy > 0 }
+func (r *request) mayBeCopy() bool { return r.inherited || r.beforeFile > 0 }
 
 // spending is what one record says that a request used.
 type spending struct {
@@ -66,9 +66,9 @@ func (r *request) merge(other *request) {
 	// It belongs to a session that did not inherit it, and of those to the one that recorded it first.
 	if cmp.Or(
 		cmp.Compare(flagIf(other.inherited, 1), flagIf(r.inherited, 1)), cmp.Compare(other.at, r.at),
-		cmp.Compare(other.olderBy, r.olderBy), cmp.Compare(other.session, r.session),
+		cmp.Compare(other.beforeFile, r.beforeFile), cmp.Compare(other.session, r.session),
 	) < 0 {
-		r.session, r.at, r.inherited, r.olderBy = other.session, other.at, other.inherited, other.olderBy
+		r.session, r.at, r.inherited, r.beforeFile = other.session, other.at, other.inherited, other.beforeFile
 	}
 	if r.spending != other.spending && r.compare(&other.spending) < 0 {
 		r.spending = other.spending

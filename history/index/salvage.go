@@ -13,7 +13,7 @@ import (
 const entryLimit = 16 << 20
 
 // salvage copies the sessions and requests that pass their checksums from the index that was set aside. Free pages
-// give earlier forms of them too, which merge like any other repeat. Bookmarks are left, so every transcript is read again.
+// hold older versions of them too, which merge like any other repeat. Bookmarks are not copied, so every transcript is read again.
 func (t *tables) salvage() error {
 	path, err := regular.Read(beside(rebuildFile), pathLimit)
 	var file *os.File
@@ -25,11 +25,11 @@ func (t *tables) salvage() error {
 		return nil
 	}
 	defer file.Close()
-	if err := scavenge(file, sessionKeySize, t.salvageSession); err != nil {
+	if err := scanIntact(file, sessionKeySize, t.salvageSession); err != nil {
 		return err
 	}
-	batch := &reading{opening: true}
-	err = scavenge(file, daySize+sessionKeySize, func(key, block []byte) error {
+	batch := &reading{mayHaveCopies: true}
+	err = scanIntact(file, daySize+sessionKeySize, func(key, block []byte) error {
 		at := blockKeyAt(key)
 		if known, err := t.sessions.get(at.session.bytes()); known == nil {
 			return err
@@ -44,7 +44,7 @@ func (t *tables) salvage() error {
 			return err
 		}
 		batch.requests = batch.requests[:0]
-		return t.commitAndGoOn()
+		return t.commitAndBegin()
 	})
 	if err != nil {
 		return err
@@ -52,9 +52,9 @@ func (t *tables) salvage() error {
 	return t.mergeRequests([]*reading{batch})
 }
 
-// salvageSession passes over the entries of other tables, whose keys are as long.
+// salvageSession skips the entries of other tables, whose keys are as long.
 func (t *tables) salvageSession(key, value []byte) error {
-	var found, known facts
+	var found, known sessionInfo
 	if unpack(value, &found) != nil || keyOf(found.Host, found.ID) != sessionKeyAt(key) {
 		return nil //nolint:nilerr // It is no session.
 	}
@@ -68,9 +68,9 @@ func (t *tables) salvageSession(key, value []byte) error {
 	return t.sessions.save(sessionKeyAt(key).bytes(), &known)
 }
 
-// scavenge visits the sound entries whose keys have this size. It trusts no header and no
+// scanIntact visits the intact entries whose keys have this size. It trusts no header and no
 // branch: it tries each place where a leaf could have an element, and the checksum decides.
-func scavenge(file *os.File, keySize int, visit func(key, value []byte) error) error {
+func scanIntact(file *os.File, keySize int, visit func(key, value []byte) error) error {
 	info, err := file.Stat()
 	if err != nil {
 		return err
@@ -86,7 +86,7 @@ func scavenge(file *os.File, keySize int, visit func(key, value []byte) error) e
 				err = search(from+int64(e.keySize)+bucketHeaderSize, e.valueSize-bucketHeaderSize, true)
 			case e.keySize == keySize && e.valueSize < entryLimit && start+int64(e.end()) <= info.Size():
 				if entry := readPart(file, from, keySize+e.valueSize); len(entry) > keySize {
-					if value, sound := withoutChecksum(entry[:keySize], entry[keySize:]); sound {
+					if value, intact := withoutChecksum(entry[:keySize], entry[keySize:]); intact {
 						err = visit(entry[:keySize], value)
 					}
 				}

@@ -31,15 +31,15 @@ type tables struct {
 	// generation tells this index from one that has replaced it.
 	generation uint64
 	changed    bool
-	mapped     int
+	mapped     int // bytes read since the pages were last released
 
 	meta      table
 	accounts  table // a digest → account
-	sessions  table // SessionKey → facts
+	sessions  table // SessionKey → sessionInfo
 	bookmarks table // transcriptKey → bookmark
 	stamps    table // transcriptKey → its host.PastSession.Stamp when it was last read to the end, or zero
 	requests  table // blockKey → block
-	forgotten table // SessionKey or projectKey → the time up to which its records are passed over
+	forgotten table // SessionKey or projectKey → the time up to which its records are skipped
 }
 
 func (t *tables) byName() map[string]*table {
@@ -104,8 +104,8 @@ func openTables(tx *bolt.Tx) (*tables, error) {
 	return t, err
 }
 
-// touched keeps a scan of a large index from filling the process's memory with mapped pages.
-func (t *tables) touched(size int) {
+// countMapped notes that size bytes were read, and releases the mapped pages now and then, or a large index would fill the memory.
+func (t *tables) countMapped(size int) {
 	if t.mapped += size; t.mapped > mappedLimit {
 		t.mapped = 0
 		_, _, _ = syscall.Syscall(syscall.SYS_MADVISE, t.tx.DB().Info().Data, uintptr(t.tx.Size()), syscall.MADV_DONTNEED)
@@ -123,7 +123,7 @@ func checksum(key, value []byte) uint32 {
 	return crc32.Update(crc32.ChecksumIEEE(key), crc32.IEEETable, value)
 }
 
-func withoutChecksum(key, stored []byte) (value []byte, sound bool) {
+func withoutChecksum(key, stored []byte) (value []byte, intact bool) {
 	end := len(stored) - crc32.Size
 	if end < 0 || binary.BigEndian.Uint32(stored[end:]) != checksum(key, stored[:end]) {
 		return nil, false
@@ -132,11 +132,11 @@ func withoutChecksum(key, stored []byte) (value []byte, sound bool) {
 }
 
 func (t table) verified(key, stored []byte) ([]byte, error) {
-	value, sound := withoutChecksum(key, stored)
-	if !sound {
+	value, intact := withoutChecksum(key, stored)
+	if !intact {
 		return nil, fmt.Errorf("%w: a checksum is wrong", errDamaged)
 	}
-	t.owner.touched(len(stored))
+	t.owner.countMapped(len(stored))
 	return value, nil
 }
 
@@ -218,7 +218,7 @@ func (t table) save(key []byte, value any) error {
 
 func unpack(value []byte, into any) error { return asDamage(pack.Decode(value, into)) }
 
-// asDamage is for an error that no sound index gives.
+// asDamage marks an error that only a damaged index can cause.
 func asDamage(err error) error {
 	if err != nil {
 		return fmt.Errorf("%w: %w", errDamaged, err)

@@ -14,7 +14,7 @@ import (
 )
 
 const (
-	// A transaction takes about so many requests, or what was read in so long. That bounds
+	// A batch is stored once it has batchLimit requests or is batchInterval old. That bounds
 	// the memory, the time that others wait, and the work that a kill undoes.
 	batchLimit    = 32 << 10
 	batchInterval = 2 * time.Second
@@ -42,7 +42,8 @@ func Update(ctx context.Context, options Options) (problems []error, err error) 
 type updater struct {
 	Options
 	historians map[string]host.Historian
-	everything bool
+	// searchAll is set if every account is searched, and not only the sessions in Only.
+	searchAll bool
 	// generation is that of the index whose bookmarks the reading starts from, or zero if there was none.
 	generation uint64
 	projects   sync.Map // by directory
@@ -56,7 +57,7 @@ func (u *updater) run(ctx context.Context) error {
 		}
 	}
 	rebuilding := needsRebuild()
-	u.everything = u.Only == nil || rebuilding
+	u.searchAll = u.Only == nil || rebuilding
 	if rebuilding {
 		// The new index is made first, since it knows the accounts.
 		if err := change(ctx, func(*tables) error { return nil }); err != nil {
@@ -101,7 +102,7 @@ func (u *updater) readAll(ctx context.Context, jobs []*job) error {
 		if r.problem != nil {
 			u.problems = append(u.problems, fmt.Errorf("%s session %s: %w", r.job.Host, r.job.ID, r.problem))
 		}
-		if r.news || r.stamp != 0 {
+		if r.hasEvents || r.stamp != 0 {
 			batch, size = append(batch, r), size+sessionWeight+len(r.requests)
 		}
 		if size >= batchLimit || time.Since(began) > batchInterval {

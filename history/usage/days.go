@@ -73,14 +73,14 @@ func parseDays(text string, today time.Time) (Days, error) {
 	if days, ok := relativeDays(words, today); ok {
 		return days, nil
 	}
-	switch readings := calendarDays(words, today); len(readings) {
+	switch meanings := calendarDays(words, today); len(meanings) {
 	case 0:
 		return Days{}, fmt.Errorf(`%q is not a date; try 2026-12-31, "dec 31", yesterday, monday, "last week" or 7d`, text)
 	case 1:
-		return readings[0], nil
+		return meanings[0], nil
 	default:
 		return Days{}, fmt.Errorf("%q could be %s or %s; write one of those", text,
-			readings[0].First.Format(time.DateOnly), readings[1].First.Format(time.DateOnly))
+			meanings[0].First.Format(time.DateOnly), meanings[1].First.Format(time.DateOnly))
 	}
 }
 
@@ -208,7 +208,7 @@ func countedDays(words []string, today time.Time) (Days, bool) {
 	if slices.Equal(words[2:], []string{"ago"}) {
 		return day.around(u.before(today, n)), true
 	}
-	// As an end, such a length can only mean so long ago.
+	// First is for --since. Last is for --until, where 7d means seven days ago, so it comes before First.
 	return Days{u.before(today, n).AddDate(0, 0, 1), u.before(today, n)}, len(words) == 2 && n > 0
 }
 
@@ -216,7 +216,7 @@ func countedDays(words []string, today time.Time) (Days, bool) {
 const earliestYear, latestYear = 1970, 2199
 
 // calendarDays returns each different span that a date could name.
-func calendarDays(words []string, today time.Time) (readings []Days) {
+func calendarDays(words []string, today time.Time) (meanings []Days) {
 	text := strings.Replace(strings.Join(words, " ")+" ", "sept ", "sep ", 1)
 	layouts := []struct {
 		unit  unit
@@ -229,12 +229,12 @@ func calendarDays(words []string, today time.Time) (readings []Days) {
 	for _, layout := range layouts {
 		for _, form := range layout.forms {
 			d, ok := parseForm(form+" ", text, today)
-			if days := layout.unit.around(d); ok && !slices.Contains(readings, days) {
-				readings = append(readings, days)
+			if days := layout.unit.around(d); ok && !slices.Contains(meanings, days) {
+				meanings = append(meanings, days)
 			}
 		}
 	}
-	return readings
+	return meanings
 }
 
 // parseForm reads text in one layout, with the month's name short or long. A date with no year is the latest up to the end

@@ -132,7 +132,7 @@ func resumeLine(s *index.Session, hosts []host.Host, gone map[string]bool) strin
 	if line == "" || dir == "" {
 		return line
 	}
-	if gone[dir] && !gone[s.Project] { // as a worktree soon is
+	if gone[dir] && !gone[s.Project] { // Worktrees are often removed.
 		dir = s.Project
 	}
 	return "cd " + shellWord(dir) + " && " + line

@@ -31,7 +31,7 @@ const (
 
 // Groupings lists what --by takes.
 func Groupings() []string {
-	return []string{"day", "week", "month", "project", "model", "host", "session"}
+	return []string{string(ByDay), string(ByWeek), string(ByMonth), string(ByProject), string(ByModel), string(ByHost), string(BySession)}
 }
 
 // ParseGrouping reads a grouping's name, in any letter case, singular or plural.
@@ -54,7 +54,7 @@ type Query struct {
 	Zone *time.Location
 }
 
-// Table is the answer to a Query. Periods are in order of time, and other rows the dearest first.
+// Table is the answer to a Query. Periods are in order of time, and other rows the most expensive first.
 type Table struct {
 	Query `json:"-"`
 	Rows  []Row `json:"rows"`

@@ -2,6 +2,7 @@ package index
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"io/fs"
 	"path/filepath"
@@ -10,50 +11,51 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"agent-hud/internal/parallel"
 	"agent-hud/internal/registry"
 	"agent-hud/internal/value"
 	"agent-hud/workspace"
 )
 
-// facts is what is stored of a session, besides its requests. The fields are stored by position,
+// sessionInfo is what is stored of a session, besides its requests. The fields are stored by position,
 // so a change to them or to their types needs a new version.
-type facts struct {
+type sessionInfo struct {
 	Host, ID                         string
-	Name, Title, Prompt, Dir, Branch dated
+	Name, Title, Prompt, Dir, Branch timedText
 	Project                          string
 	// Began leaves out what a fork inherited.
 	Began, Ended time.Time
 	Copies       []transcript
 }
 
-// dated is a text, and when it was said.
-type dated struct {
+// timedText is a text with the time of its record. Set tells an empty text from none.
+type timedText struct {
 	At   time.Time
 	Text string
 	Set  bool
 }
 
-func (d *dated) keepLatest(other dated) {
+func (d *timedText) keepLatest(other timedText) {
 	if other.Set && (!d.Set || !other.At.Before(d.At)) {
 		*d = other
 	}
 }
 
-func (d *dated) keepEarliest(other dated) {
+func (d *timedText) keepEarliest(other timedText) {
 	if other.Set && (!d.Set || other.At.Before(d.At)) {
 		*d = other
 	}
 }
 
-// transcript is one of the places where a session's records have been.
+// transcript is one of the files that have held a session's records.
 type transcript struct {
 	Path  string
 	Env   map[string]string
 	Ended time.Time
 }
 
-// merge takes in what was read from the transcript of rec.
-func (f *facts) merge(rec registry.Record, read *facts) {
+// merge adds what was read from the transcript of rec.
+func (f *sessionInfo) merge(rec registry.Record, read *sessionInfo) {
 	dir := f.Dir.Text
 	f.Host, f.ID = rec.Host, rec.ID
 	f.Name.keepLatest(read.Name)
@@ -74,10 +76,10 @@ func (f *facts) merge(rec registry.Record, read *facts) {
 	slices.SortFunc(f.Copies, func(a, b transcript) int { return cmp.Or(b.Ended.Compare(a.Ended), cmp.Compare(a.Path, b.Path)) })
 }
 
-func (f *facts) name() string { return cmp.Or(f.Name.Text, f.Title.Text, f.Prompt.Text) }
+func (f *sessionInfo) name() string { return cmp.Or(f.Name.Text, f.Title.Text, f.Prompt.Text) }
 
 // session makes the Session. Its Transcript is the copy that goes on longest, of those that still exist.
-func (f *facts) session() *Session {
+func (f *sessionInfo) session() *Session {
 	found := slices.IndexFunc(f.Copies, func(t transcript) bool {
 		return !errors.Is(unix.Access(t.Path, unix.F_OK), fs.ErrNotExist)
 	})
@@ -88,6 +90,34 @@ func (f *facts) session() *Session {
 		Project: f.Project, Branch: f.Branch.Text,
 		Began: value.Earlier(f.Began, f.Ended), Ended: f.Ended, Deleted: found < 0,
 	}
+}
+
+// Sessions lists every session, the latest to end first.
+func Sessions() (sessions []*Session, err error) {
+	err = withRepair(func(ctx context.Context) (err error) {
+		sessions, err = storedSessions(ctx)
+		return err
+	})
+	// One in which nothing was asked or answered is not worth finding.
+	sessions = slices.DeleteFunc(sessions, func(s *Session) bool { return s.Ended.IsZero() })
+	slices.SortFunc(sessions, func(a, b *Session) int {
+		return cmp.Or(b.Ended.Compare(a.Ended), cmp.Compare(a.ID, b.ID), cmp.Compare(a.Host, b.Host))
+	})
+	return sessions, err
+}
+
+func storedSessions(ctx context.Context) ([]*Session, error) {
+	var stored []*sessionInfo
+	err := view(ctx, func(t *tables) error {
+		return t.sessions.scan(nil, nil, func(_, value []byte) error {
+			stored = append(stored, &sessionInfo{})
+			return unpack(value, stored[len(stored)-1])
+		})
+	})
+	if err != nil {
+		return nil, err
+	}
+	return parallel.Map(stored, (*sessionInfo).session), nil
 }
 
 // ProjectOf is the Session.Project of a directory. One that is gone belongs to the checkout above it, if there is one.

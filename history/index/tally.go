@@ -1,7 +1,6 @@
 package index
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"math"
@@ -18,34 +17,6 @@ const (
 	// countBatch is how many bytes of blocks are added up at once, on all cores.
 	countBatch = 256 << 10
 )
-
-// Sessions lists every session, the latest to end first.
-func Sessions() (sessions []*Session, err error) {
-	err = withRepair(func(ctx context.Context) (err error) {
-		sessions, err = storedSessions(ctx)
-		return err
-	})
-	// One in which nothing was asked or answered is not worth finding.
-	sessions = slices.DeleteFunc(sessions, func(s *Session) bool { return s.Ended.IsZero() })
-	slices.SortFunc(sessions, func(a, b *Session) int {
-		return cmp.Or(b.Ended.Compare(a.Ended), cmp.Compare(a.ID, b.ID), cmp.Compare(a.Host, b.Host))
-	})
-	return sessions, err
-}
-
-func storedSessions(ctx context.Context) ([]*Session, error) {
-	var stored []*facts
-	err := view(ctx, func(t *tables) error {
-		return t.sessions.scan(nil, nil, func(_, value []byte) error {
-			stored = append(stored, &facts{})
-			return unpack(value, stored[len(stored)-1])
-		})
-	})
-	if err != nil {
-		return nil, err
-	}
-	return parallel.Map(stored, (*facts).session), nil
-}
 
 // Tallies calls add with what was spent, each request once, in no order.
 func Tallies(q Query, add func(Tally)) error {
@@ -137,7 +108,7 @@ func (c *counter) loadOwners(t *tables) error {
 		if len(block.sums) == 0 || c.owners[block.session] != nil {
 			continue
 		}
-		var f facts
+		var f sessionInfo
 		if found, err := t.sessions.load(block.session.bytes(), &f); err != nil {
 			return err
 		} else if !found {

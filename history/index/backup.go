@@ -10,24 +10,24 @@ import (
 	"agent-hud/internal/store"
 )
 
-// spareFile is a second copy of what no host's records can tell again. A new index starts from it.
-const spareFile = "spare.json"
+// backupFile is a second copy of what cannot be rebuilt from the hosts' records. An index that replaces a damaged one starts from it.
+const backupFile = "backup.json"
 
 // CoveragePath is a file that is written whenever the index gains an account or forgets a session.
-func CoveragePath() string { return beside(spareFile) }
+func CoveragePath() string { return beside(backupFile) }
 
-type spare struct {
+type backup struct {
 	Accounts  []account                `json:"accounts"`
 	Forgotten map[SessionKey]time.Time `json:"forgotten"`
 }
 
-// saveSpare follows each change to the accounts, or to what is forgotten.
-func (t *tables) saveSpare() error {
+// saveBackup must follow each change to the accounts, or to what is forgotten.
+func (t *tables) saveBackup() error {
 	accounts, err := t.loadAccounts()
 	if err != nil {
 		return err
 	}
-	s := spare{Accounts: slices.Collect(maps.Values(accounts)), Forgotten: map[SessionKey]time.Time{}}
+	s := backup{Accounts: slices.Collect(maps.Values(accounts)), Forgotten: map[SessionKey]time.Time{}}
 	err = t.forgotten.scan(nil, nil, func(key, value []byte) error {
 		var cut time.Time
 		err := unpack(value, &cut)
@@ -37,11 +37,11 @@ func (t *tables) saveSpare() error {
 	if err != nil {
 		return err
 	}
-	return store.Save(beside(spareFile), s)
+	return store.Save(beside(backupFile), s)
 }
 
-func (t *tables) restoreSpare() error {
-	s, err := store.Load[spare](beside(spareFile))
+func (t *tables) restoreBackup() error {
+	s, err := store.Load[backup](beside(backupFile))
 	if !errors.Is(err, fs.ErrNotExist) {
 		store.Log("history", err)
 	}

@@ -19,8 +19,9 @@ import (
 const (
 	daySeconds = 24 * 60 * 60
 	// Among a million requests, two share a digest of this size with a chance of one in 140,000.
-	digestSize = 7
-	daySize    = 4
+	digestSize   = 7
+	daySize      = 4
+	blockKeySize = daySize + sessionKeySize
 )
 
 // The flags of a request. The common ones come first, to fit in one byte.

@@ -56,6 +56,20 @@ func TestDeletedSessionsOutlastDamageElsewhere(t *testing.T) {
 	}
 }
 
+// A damaged branch can lead to a page of another table, whose entries pass their checksums.
+func TestAnotherTablesEntriesAmongTheRequestsAreDamage(t *testing.T) {
+	want := fill(t, scratch(t), 2, 3)
+	update(t)
+	must(t, change(context.Background(), func(t *tables) (err error) {
+		for i := range uint64(1000) {
+			err = errors.Join(err, t.requests.put(transcriptKey{1, i}.bytes(), []byte{0, 0xff}))
+		}
+		return err
+	}))
+	equal(t, "outputs", outputs(t), want)
+	equal(t, "told", update(t) != "", true)
+}
+
 func TestADamagedLengthInTheListOfTablesAllocatesLittle(t *testing.T) {
 	fill(t, scratch(t), 2, 3)
 	update(t)

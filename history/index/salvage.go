@@ -29,7 +29,7 @@ func (t *tables) salvage() error {
 		return err
 	}
 	batch := &reading{mayHaveCopies: true}
-	err = scanIntact(file, daySize+sessionKeySize, func(key, block []byte) error {
+	err = scanIntact(file, blockKeySize, func(key, block []byte) error {
 		at := blockKeyAt(key)
 		if known, err := t.sessions.get(at.session.bytes()); known == nil {
 			return err

@@ -91,8 +91,10 @@ func (c *counter) scan(t *tables) error {
 		c.blocks = append(c.blocks, parallel.Map(batch, c.add)...)
 		copies, batch = copies[:0], batch[:0]
 	}
-	defer addBatch()
-	return t.requests.scan(from, before, func(key, block []byte) error {
+	err := t.requests.scan(from, before, func(key, block []byte) error {
+		if len(key) != blockKeySize {
+			return fmt.Errorf("%w: an entry is in the wrong table", errDamaged)
+		}
 		if len(copies)+len(block) > countBatch {
 			addBatch()
 		}
@@ -100,6 +102,8 @@ func (c *counter) scan(t *tables) error {
 		batch = append(batch, readBlock(blockKeyAt(key), copies[len(copies)-len(block):]))
 		return nil
 	})
+	addBatch()
+	return err
 }
 
 func (c *counter) loadOwners(t *tables) error {

@@ -34,8 +34,8 @@ func (r *roster) apply(e Event) {
 	}
 }
 
-// missing is the time of the list, if the id is not on it.
-func (r *roster) missing(id string) time.Time {
+// absentAt is the time of the list, if the id is not on it.
+func (r *roster) absentAt(id string) time.Time {
 	if slices.Contains(r.IDs, id) {
 		return time.Time{}
 	}
@@ -122,7 +122,7 @@ func (l *agentLog) halted(a subagent, active time.Time) bool {
 
 // stoppedBy is the last moment that the subagent cannot have worked through.
 func (l *agentLog) stoppedBy(id string, life *lifecycle) time.Time {
-	at := l.Roster.missing(id)
+	at := l.Roster.absentAt(id)
 	switch {
 	case l.Agents[id].Background:
 	case l.Roster.At.After(l.Roster.Complete) && !at.IsZero():
@@ -133,7 +133,8 @@ func (l *agentLog) stoppedBy(id string, life *lifecycle) time.Time {
 	return value.Later(at, life.Started)
 }
 
-func (a *Agent) describe(accounts []Account, calls []Call) {
+// addActivity fills in what the subagent has used, and the tool that it is running.
+func (a *Agent) addActivity(accounts []Account, calls []Call) {
 	for _, account := range accounts {
 		if account.Agent == a.ID {
 			a.Tokens += account.Usage.Total()

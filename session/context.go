@@ -67,16 +67,16 @@ func (c *contextLog) record(s sample) {
 	c.Samples = slices.Delete(c.Samples, 0, max(0, len(c.Samples)-historyLength))
 }
 
-func (c *contextLog) summary(quote Figures) Context {
-	sum := Context{Figures: quote, HostVersion: c.Version.Value, Size: c.Windows[c.Model.Value].Value}
-	last := sample{At: quote.TokensAt, Tokens: quote.Tokens}
+func (c *contextLog) summary(figures Figures) Context {
+	sum := Context{Figures: figures, HostVersion: c.Version.Value, Size: c.Windows[c.Model.Value].Value}
+	last := sample{At: figures.TokensAt, Tokens: figures.Tokens}
 	for _, s := range c.Samples {
 		if sum.History = append(sum.History, s.Tokens); s.At.After(last.At) {
 			last = s
 		}
 	}
 	growth := c.Growth
-	if since, ok := c.wentBackTo(last); ok || quote.NoReply && last.Tokens == 0 {
+	if since, ok := c.wentBackTo(last); ok || figures.NoReply && last.Tokens == 0 {
 		growth = growth.without(func(at time.Time) bool { return at.After(since) })
 	}
 	sum.Largest = append([]Contributor{}, growth.Largest...)

@@ -43,19 +43,19 @@ type Limit struct {
 
 // FillFrom fills in the context from the previous figures, because a host that is
 // streaming a reply reports an empty one. If it lost every reply at no cost, it was rewound to its start.
-func (q Figures) FillFrom(last Figures) Figures {
-	if q.Tokens == 0 && (!q.NoReply || !q.SameCost(last)) {
-		q.Tokens, q.Percent = last.Tokens, last.Percent
+func (f Figures) FillFrom(last Figures) Figures {
+	if f.Tokens == 0 && (!f.NoReply || !f.SameCost(last)) {
+		f.Tokens, f.Percent = last.Tokens, last.Percent
 	}
-	if q.Tokens == last.Tokens {
-		q.TokensAt = last.TokensAt
+	if f.Tokens == last.Tokens {
+		f.TokensAt = last.TokensAt
 	}
-	return q
+	return f
 }
 
 // SameCost reports that no request was paid for between two sets of figures.
-func (q Figures) SameCost(other Figures) bool {
-	return q.Cost != nil && other.Cost != nil && *q.Cost == *other.Cost
+func (f Figures) SameCost(other Figures) bool {
+	return f.Cost != nil && other.Cost != nil && *f.Cost == *other.Cost
 }
 
 // figuresLog keeps what the host has said, live and in its record.
@@ -68,29 +68,29 @@ type timedFigures struct {
 	At time.Time
 }
 
-func (q timedFigures) cost() Money {
-	if q.Cost == nil {
+func (f timedFigures) cost() Money {
+	if f.Cost == nil {
 		return 0
 	}
-	return *q.Cost
+	return *f.Cost
 }
 
-func (q timedFigures) supersedes(other timedFigures) bool {
-	return q.At.After(other.At) || q.At.Equal(other.At) && q.cost() > other.cost()
+func (f timedFigures) supersedes(other timedFigures) bool {
+	return f.At.After(other.At) || f.At.Equal(other.At) && f.cost() > other.cost()
 }
 
 func (l *figuresLog) apply(e Event) {
 	if e.Kind != HostFigures || e.Figures == nil {
 		return
 	}
-	q, kept := timedFigures{*e.Figures, e.At}, &l.Live
+	f, kept := timedFigures{*e.Figures, e.At}, &l.Live
 	if e.FromTranscript {
 		kept = &l.FromTranscript
-	} else if l.First.At.IsZero() || l.First.supersedes(q) {
-		l.First = q
+	} else if l.First.At.IsZero() || l.First.supersedes(f) {
+		l.First = f
 	}
-	if q.supersedes(*kept) {
-		*kept = q
+	if f.supersedes(*kept) {
+		*kept = f
 	}
 }
 
@@ -116,37 +116,37 @@ func covers(total, part Money) bool { return total >= part-part/100 }
 
 // hostTotal is the latest total that the host has given, if any.
 func (l *figuresLog) hostTotal(own, inherited *ledger) *HostTotal {
-	q := l.Live
-	if q.Cost == nil || l.FromTranscript.cost() >= q.cost() && l.FromTranscript.Cost != nil {
-		q = l.FromTranscript
+	f := l.Live
+	if f.Cost == nil || l.FromTranscript.cost() >= f.cost() && l.FromTranscript.Cost != nil {
+		f = l.FromTranscript
 	}
-	if q.Cost == nil {
+	if f.Cost == nil {
 		return nil
 	}
-	bill := &HostTotal{Total: *q.Cost, Models: q.Models}
+	host := &HostTotal{Total: *f.Cost, Models: f.Models}
 	switch before := inherited.cost(); {
 	case before == 0:
 	case l.First.Cost != nil && (own.First.IsZero() || l.First.At.Before(own.First)):
-		bill.Inherited = min(bill.Total, l.First.cost())
-	case covers(bill.Total, own.cost()+before):
-		bill.Inherited = before
+		host.Inherited = min(host.Total, l.First.cost())
+	case covers(host.Total, own.cost()+before):
+		host.Inherited = before
 	}
-	return bill
+	return host
 }
 
 // calibrate puts the window where the host's own percentage says that it is.
-func (q Figures) calibrate(w Window, size int) Window {
+func (f Figures) calibrate(w Window, size int) Window {
 	fits := func(tokens int) bool {
-		return tokens > 0 && math.Abs(100*float64(q.Tokens)/float64(tokens)-q.Percent) < 1
+		return tokens > 0 && math.Abs(100*float64(f.Tokens)/float64(tokens)-f.Percent) < 1
 	}
 	switch {
-	case q.Percent <= 0 || q.Percent >= 100: // The host pins it there.
+	case f.Percent <= 0 || f.Percent >= 100: // The host pins it there.
 	case fits(w.Tokens):
 		w.Inferred = w.Inferred && w.Tokens != size && fits(size)
 	case fits(size):
 		w.Tokens, w.Kind, w.Inferred = size, ModelSize, false
 	default:
-		w.Tokens, w.Kind, w.Inferred = int(100*float64(q.Tokens)/q.Percent), CompactionLimit, true
+		w.Tokens, w.Kind, w.Inferred = int(100*float64(f.Tokens)/f.Percent), CompactionLimit, true
 	}
 	return w
 }

@@ -101,14 +101,6 @@ func (g *growthLog) apply(e Event, gone *dropped) {
 	}
 }
 
-// insertRanked adds an item to a sorted list of limited length, unless it is there.
-func insertRanked[T any](list []T, item T, limit int, compare func(a, b T) int) []T {
-	if i, found := slices.BinarySearchFunc(list, item, compare); !found && i < limit {
-		list = slices.Insert(list, i, item)
-	}
-	return list[:min(len(list), limit)]
-}
-
 // perTurn is the context's mean growth in the latest turns, or 0.
 func (g *growthLog) perTurn(tokens int) int {
 	if len(g.Turns) == 0 {

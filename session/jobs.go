@@ -73,7 +73,7 @@ func (l *jobLog) summary(life *lifecycle, running *roster) []Job {
 			sum.Status = JobDone
 		case j.End.Value == Failed:
 			sum.Status = JobFailed
-		case j.End.At.IsZero() && !life.ended() && j.Seen.After(value.Later(life.Started, running.missing(id))):
+		case j.End.At.IsZero() && !life.ended() && j.Seen.After(value.Later(life.Started, running.absentAt(id))):
 			sum.Status = JobRunning
 		}
 		jobs = append(jobs, sum)

@@ -35,8 +35,8 @@ const (
 	pricedByHost
 )
 
-func (b requestCost) usage() Usage {
-	return Usage{int(b.Input), int(b.Output), int(b.CacheRead), int(b.CacheWrite)}
+func (r requestCost) usage() Usage {
+	return Usage{int(r.Input), int(r.Output), int(r.CacheRead), int(r.CacheWrite)}
 }
 
 type accountKey struct{ Agent, Purpose, Model string }
@@ -71,7 +71,7 @@ func (l *ledger) add(e Event) {
 		account.Usage, account.Cost = account.Usage.Minus(old.usage()), account.Cost-old.Cost
 		account.Requests[old.Pricing]--
 	}
-	entry := requestCost{int32(e.Usage.Input), int32(e.Usage.Output), int32(e.Usage.CacheRead), int32(e.Usage.CacheWrite), 0, l.open(key), place, unpriced}
+	entry := requestCost{int32(e.Usage.Input), int32(e.Usage.Output), int32(e.Usage.CacheRead), int32(e.Usage.CacheWrite), 0, l.accountFor(key), place, unpriced}
 	if e.Cost != nil && e.HostPriced && !e.OmitsSome {
 		entry.Cost, entry.Pricing = *e.Cost, pricedByHost
 	} else if e.Cost != nil {
@@ -86,8 +86,8 @@ func (l *ledger) add(e Event) {
 	}
 }
 
-// open returns the place of an account, which it adds if need be.
-func (l *ledger) open(key accountKey) int32 {
+// accountFor returns the index of an account, which it adds if need be.
+func (l *ledger) accountFor(key accountKey) int32 {
 	i, known := l.Index[key]
 	if !known {
 		i, l.Accounts = int32(len(l.Accounts)), append(l.Accounts, tally{Key: key})
@@ -146,8 +146,8 @@ func (s *State) addSpending(sum *Summary) {
 		sum.UsageUnknown, sum.Cost.USD = true, nil
 	}
 	// A total that is behind our own sum has missed something, or was reset.
-	if bill := sum.HostTotal; s.Figures.Live.Cost != nil && covers(bill.Total-bill.Inherited, s.Spending.cost()) {
-		sum.Cost = Cost{new((bill.Total - bill.Inherited).USD()), HostReported}
+	if host := sum.HostTotal; s.Figures.Live.Cost != nil && covers(host.Total-host.Inherited, s.Spending.cost()) {
+		sum.Cost = Cost{new((host.Total - host.Inherited).USD()), HostReported}
 	}
 	if accounts := s.Inherited.summary(); accounts != nil {
 		usage, cost := total(accounts)

@@ -146,9 +146,9 @@ func (l *lifecycle) openWait(agents []Agent, tools *toolLog) (open wait, ok bool
 		answered = value.Later(answered, l.Reported.At)
 	}
 	consider := func(thread string, wentOn time.Time) {
-		a := l.Waits[thread]
-		if a.At.After(value.Later(answered, wentOn)) && !tools.endedSince(thread, a.Tool, a.At) && (!ok || a.At.Before(open.At)) {
-			open, ok = a, true
+		w := l.Waits[thread]
+		if w.At.After(value.Later(answered, wentOn)) && !tools.endedSince(thread, w.Tool, w.At) && (!ok || w.At.Before(open.At)) {
+			open, ok = w, true
 		}
 	}
 	consider("", value.Later(l.Stopped, l.TentativeStop))

@@ -82,9 +82,9 @@ func (l *promptLog) mask() {
 }
 
 func (l *promptLog) summary() (count int, last prompt) {
-	hooked, lastHooked := l.Hooks.typed(&l.Transcript)
-	logged, lastLogged := l.Transcript.typed(&l.Hooks)
-	return max(hooked, logged), slices.MinFunc([]prompt{lastHooked, lastLogged}, newestPromptFirst)
+	inHooks, lastInHooks := l.Hooks.typed(&l.Transcript)
+	inTranscript, lastInTranscript := l.Transcript.typed(&l.Hooks)
+	return max(inHooks, inTranscript), slices.MinFunc([]prompt{lastInHooks, lastInTranscript}, newestPromptFirst)
 }
 
 // first is the earliest prompt with a text that a person typed.

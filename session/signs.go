@@ -26,6 +26,7 @@ type signLog struct {
 	TextsFrom     int // in Sorted
 }
 
+// sign is an event that may begin or end a turn, cut down to what the timeline needs.
 type sign struct {
 	At                     int64 // in Unix nanoseconds
 	Keys                   promptKeys
@@ -39,14 +40,14 @@ type signKind uint8
 
 // Signs of the same time are taken in this order.
 const (
-	signWords signKind = iota
+	signSaid signKind = iota
 	signTentativeEnd
 	signContinued
 	signEnd
 	signClosed
 	signStarted
 	signPrompt
-	signWoken
+	signTurnStarted
 )
 
 func (l *signLog) apply(e Event) {
@@ -58,11 +59,11 @@ func (l *signLog) apply(e Event) {
 	case Prompted:
 		s.Kind = signPrompt
 	case TurnStarted:
-		s.Kind = signWoken
+		s.Kind = signTurnStarted
 	case TurnContinued:
 		s.Kind = signContinued
 	case Said:
-		s.Kind = signWords
+		s.Kind = signSaid
 	case TurnEnded:
 		if s.Kind = signEnd; e.Tentative {
 			s.Kind = signTentativeEnd
@@ -98,12 +99,12 @@ func (l *signLog) sort() {
 }
 
 func textsFrom(signs []sign) int {
-	// A prompt and a wake are counted apart, as some hosts give both for one turn.
-	var hooked, logged [signWoken + 1]int
+	// A prompt and the start of a turn are counted apart, as some hosts give both for one turn.
+	var inHooks, inTranscript [signTurnStarted + 1]int
 	for i := len(signs) - 1; i > 0; i-- {
-		s, counts := &signs[i], &hooked
+		s, counts := &signs[i], &inHooks
 		if s.FromTranscript {
-			counts = &logged
+			counts = &inTranscript
 		}
 		if counts[s.Kind]++; s.Kind >= signPrompt && counts[s.Kind] == startsWithText || len(signs)-i == signsWithText {
 			return i

@@ -2,7 +2,6 @@ package session
 
 import (
 	"cmp"
-	"hash/fnv"
 	"maps"
 	"slices"
 	"time"
@@ -165,7 +164,7 @@ func (s *State) Summary() Summary {
 		return !s.Lifecycle.ended() && c.Started.After(value.Later(s.Lifecycle.Stopped, s.Lifecycle.TentativeStop))
 	})
 	for i := range sum.Agents {
-		sum.Agents[i].describe(sum.Accounts, sum.Tools.Recent)
+		sum.Agents[i].addActivity(sum.Accounts, sum.Tools.Recent)
 	}
 	sum.RepeatedFailure = repeatedFailure(sum.Tools.Recent, lastPrompt.At)
 	sum.Phase, sum.Reason, sum.Since = s.Lifecycle.phase(sum.Agents, &s.Tools)
@@ -177,47 +176,4 @@ func (s *State) Summary() Summary {
 		sum.Servers = append(sum.Servers, Server{name, s.Servers[name].Value})
 	}
 	return sum
-}
-
-// latest keeps the value with the newest time. The greater value wins a tie,
-// so that the order of arrival never decides.
-type latest[T cmp.Ordered] struct {
-	At    time.Time
-	Value T
-}
-
-func (l *latest[T]) set(at time.Time, value T) {
-	if at.After(l.At) || at.Equal(l.At) && value > l.Value {
-		l.At, l.Value = at, value
-	}
-}
-
-// twoSourceCount counts things that both the hooks and the transcript tell of,
-// with no id in common. Either may have missed some; neither invents any.
-type twoSourceCount struct {
-	FromHooks, FromTranscript map[uint64]struct{}
-}
-
-func (w *twoSourceCount) add(e Event) {
-	if e.FromTranscript {
-		put(&w.FromTranscript, hashID(e.ID), struct{}{})
-	} else {
-		put(&w.FromHooks, uint64(e.At.UnixNano()), struct{}{})
-	}
-}
-
-func (w *twoSourceCount) count() int { return max(len(w.FromHooks), len(w.FromTranscript)) }
-
-// hashID stands in for an id that is only compared: a long session has many.
-func hashID(id string) uint64 {
-	h := fnv.New64a()
-	_, _ = h.Write([]byte(id))
-	return h.Sum64()
-}
-
-func put[K comparable, V any](m *map[K]V, key K, value V) {
-	if *m == nil {
-		*m = map[K]V{}
-	}
-	(*m)[key] = value
 }

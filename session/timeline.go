@@ -36,7 +36,7 @@ func (s *State) timeline(latest Turn) []TurnRecord {
 	split.addWork(work[0])
 	for i, sign := range signs {
 		if sign.Kind == signPrompt && s.Prompts.overruled(sign.Keys, sign.FromTranscript) {
-			sign.Kind, sign.Text = signWoken, ""
+			sign.Kind, sign.Text = signTurnStarted, ""
 		}
 		split.addSign(sign)
 		split.addWork(work[i+1])
@@ -72,8 +72,8 @@ type openTurn struct {
 	lastSign     time.Time
 	words        time.Time // when it last said something, unless it has worked since
 	endConfirmed bool
-	// hooked and logged are its prompt as each source told of it.
-	hooked, logged sign
+	// Its prompt, as each source reported it.
+	hookPrompt, transcriptPrompt sign
 }
 
 func (t *openTurn) stopped() bool { return t.Outcome != Running }
@@ -83,9 +83,9 @@ func (t *openTurn) resume() { t.Turn, t.words, t.endConfirmed = Turn{}, time.Tim
 // prompts returns the turn's prompt from one source, and from the other.
 func (t *openTurn) prompts(fromTranscript bool) (own, other *sign) {
 	if fromTranscript {
-		return &t.logged, &t.hooked
+		return &t.transcriptPrompt, &t.hookPrompt
 	}
-	return &t.hooked, &t.logged
+	return &t.hookPrompt, &t.transcriptPrompt
 }
 
 func (p *turnSplitter) begin(at time.Time) {
@@ -128,13 +128,13 @@ func (p *turnSplitter) addSign(s sign) {
 	switch s.Kind {
 	case signPrompt:
 		p.addPrompt(s)
-	case signWoken:
+	case signTurnStarted:
 		if t.N == 0 || t.stopped() {
 			p.begin(at)
 		}
 	case signContinued:
 		t.resume()
-	case signWords:
+	case signSaid:
 		// Words end a turn for a host whose record has no other sign of that.
 		t.Outcome, t.Error, t.Reply, t.words = cmp.Or(s.Outcome, Done), "", s.Text, at
 	case signTentativeEnd, signEnd:
@@ -165,9 +165,9 @@ func (p *turnSplitter) addPrompt(s sign) {
 	t, at := &p.turn, fromNanos(s.At)
 	own, other := t.prompts(s.FromTranscript)
 	atStart := at.Sub(t.Began) < sameMoment
-	isTwin := own.At == 0 && other.At != 0 && other.Keys.Opening == s.Keys.Opening && (atStart || !t.stopped())
+	isSamePrompt := own.At == 0 && other.At != 0 && other.Keys.Opening == s.Keys.Opening && (atStart || !t.stopped())
 	switch {
-	case isTwin:
+	case isSamePrompt:
 	case t.N == 0 || t.stopped():
 		p.begin(at)
 	case own.At != 0 && t.Calls == 0 && !atStart && own.Keys.ID != s.Keys.ID:
@@ -178,5 +178,5 @@ func (p *turnSplitter) addPrompt(s sign) {
 		return // It was absorbed in mid-turn.
 	}
 	*own = s
-	t.Prompt = cmp.Or(t.logged.Text, t.hooked.Text)
+	t.Prompt = cmp.Or(t.transcriptPrompt.Text, t.hookPrompt.Text)
 }

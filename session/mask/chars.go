@@ -1,6 +1,9 @@
 package mask
 
-import "strings"
+import (
+	"iter"
+	"strings"
+)
 
 func isUpper(c byte) bool    { return c >= 'A' && c <= 'Z' }
 func isLower(c byte) bool    { return c >= 'a' && c <= 'z' }
@@ -99,7 +102,7 @@ func listed(list, word string) bool {
 
 // segments splits a name where its case or its class of characters changes: getHTTPToken2 has get,
 // HTTP, Token and 2.
-func segments(name string) func(yield func(string) bool) {
+func segments(name string) iter.Seq[string] {
 	return func(yield func(string) bool) {
 		for start := 0; start < len(name); {
 			end := segmentEnd(name, start)

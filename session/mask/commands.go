@@ -7,7 +7,7 @@ import "strings"
 type usage struct {
 	options  string // each takes the password as its next argument, or joined to it
 	joined   string // this takes it only joined to it, as in -pSECRET
-	logins   string // each takes a user and a password, parted by one of separators
+	logins   string // each takes a user and a password, parted by one of loginSeparators
 	after    string // with one of these arguments, the last argument is the password
 	fromPipe bool   // it may read the password from its input
 	// longOptions is true if its options are words after one dash, so that no value is joined to one.
@@ -15,8 +15,8 @@ type usage struct {
 }
 
 const (
-	separators  = ":%,/"
-	anyArgument = " "
+	loginSeparators = ":%,"
+	anyArgument     = " "
 )
 
 // usageOf is a switch, since a map would be built at every start.
@@ -72,7 +72,7 @@ func usageOf(program string) (usage, bool) {
 	case "mc", "vault", "dscl", "rclone":
 		return usage{after: " alias login unseal -passwd obscure "}, true
 	case "wpa_passphrase", "mkpasswd", "convertto-securestring":
-		return usage{after: " "}, true
+		return usage{after: anyArgument}, true
 	case "secret", "secrets":
 		return usage{options: " -b --body ", fromPipe: true}, true
 	case "chpasswd", "passwd", "smbpasswd", "kinit", "cryptsetup", "vncpasswd", "gpg", "sudo", "su", "openconnect":
@@ -167,13 +167,13 @@ func (f *finder) argument(u usage, arg, next span) {
 			size = 3
 		}
 		option, value = text[:size], f.unquoted(span{arg.start + size, arg.end})
-		if listed(u.joined, option) && !strings.HasPrefix(text, "-pr") || listed(u.joined, option) && len(text) > 4 {
+		if listed(u.joined, option) && (!strings.HasPrefix(text, "-pr") || len(text) > 4) {
 			f.consider(value, certain)
 		}
 	}
 	switch {
 	case listed(u.logins, option):
-		f.login(value, separators[:3])
+		f.login(value, loginSeparators)
 	case option == "-b" && strings.Contains(f.at(value), "=") && u.logins != "":
 		f.cookies(value.start)
 	case listed(u.options, option) && f.byteAt(value.start) != '-' && !isPortMapping(f.at(value)):
@@ -204,7 +204,7 @@ func (f *finder) login(arg span, separators string) {
 // lastArgument masks the last argument that is no option.
 func (f *finder) lastArgument(u usage, args []span) {
 	var last span
-	applies := u.after == " "
+	applies := u.after == anyArgument
 	for _, arg := range args {
 		if text := f.at(arg); listed(u.after, text) {
 			applies = true

@@ -36,7 +36,7 @@ func isSecret(value string, c confidence) bool {
 
 // isSentence is true of a label or a message about a secret.
 func isSentence(value string) bool {
-	return strings.Count(value, " ") >= 2 && mentionsSecret(value) && !strings.ContainsAny(value, signs[2:]) && !looksRandom(value)
+	return strings.Count(value, " ") >= 2 && mentionsSecret(value) && !strings.ContainsAny(value, signsOutsideProse) && !looksRandom(value)
 }
 
 const standInWords = " true false yes no on off null nil none undefined empty required optional string str text bytes bool boolean int number any " +
@@ -86,8 +86,8 @@ func isWords(value string) bool {
 	for word := range segments(value) {
 		words, longest = words+1, max(longest, len(word))
 	}
-	isPassphrase := words >= 4 || strings.Count(value, "-") >= 2 || longest > 15
-	return !isPassphrase || words > 1 && mentionsSecret(value)
+	mayBePassphrase := words >= 4 || strings.Count(value, "-") >= 2 || longest > 15
+	return !mayBePassphrase || words > 1 && mentionsSecret(value)
 }
 
 // withoutTechnicalTerms drops the usual names that have digits.
@@ -165,7 +165,10 @@ func isMadeUp(value string) bool {
 }
 
 // signs are those that people put in passwords, and seldom in names.
-const signs = "!?#@$%&*+~^"
+const (
+	signs             = "!?" + signsOutsideProse
+	signsOutsideProse = "#@$%&*+~^"
+)
 
 // commonWords are in sentences and names, and seldom in a passphrase.
 const commonWords = " the and for are not you was should with from that this when then must your have been into test user data database error failed invalid " +

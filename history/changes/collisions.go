@@ -12,14 +12,13 @@ import (
 
 	"agent-hud/session"
 	"agent-hud/workspace/git"
-	"agent-hud/workspace/snapshot"
 )
 
 // revertsChecked bounds the files, and the turns of each, whose contents are compared for one pair of sessions.
 const revertsChecked = 10
 
-// claim is the turns of a session that changed a file, oldest first. It is empty if none is on record.
-type claim []*turn
+// fileTurns is the turns of a session that changed a file, oldest first. It is empty if none is on record.
+type fileTurns []*turn
 
 // Collisions lists the files that this session and another in the same checkout have both changed, and that have been
 // neither committed nor reverted since. It runs git only if they have a file in common.
@@ -28,12 +27,12 @@ func (v *View) Collisions(ctx context.Context, other session.Summary) ([]string,
 	if err != nil {
 		return nil, err
 	}
-	ours, others := v.claims(), theirs.claims()
+	ours, others := v.turnsByFile(), theirs.turnsByFile()
 	paths := slices.DeleteFunc(slices.Sorted(maps.Keys(ours)), func(path string) bool { _, both := others[path]; return !both })
 	if len(paths) == 0 {
 		return nil, nil
 	}
-	snapshots, err := snapshot.Open(storeDir(v.sum.ID, v.sum.Cwd), v.sum.Cwd)
+	snapshots, err := openStore(v.sum.ID, v.sum.Cwd)
 	if err == nil {
 		paths, err = snapshots.Uncommitted(ctx, paths...)
 	}
@@ -42,7 +41,7 @@ func (v *View) Collisions(ctx context.Context, other session.Summary) ([]string,
 	}
 	// A file may be dirty again, with only one session's work in it.
 	byHead := map[string][]string{}
-	committed := func(c claim, path string) bool {
+	committed := func(c fileTurns, path string) bool {
 		if len(c) == 0 || c[len(c)-1].From.ID == "" {
 			return false
 		}
@@ -63,9 +62,9 @@ func (v *View) Collisions(ctx context.Context, other session.Summary) ([]string,
 	return shared, nil
 }
 
-// claims goes by the editing tools where a turn's snapshots may hold another agent's work.
-func (v *View) claims() map[string]claim {
-	claims := map[string]claim{}
+// turnsByFile goes by the editing tools where a turn's snapshots may hold another agent's work.
+func (v *View) turnsByFile() map[string]fileTurns {
+	byFile := map[string]fileTurns{}
 	for i := range v.rec.Turns {
 		t := &v.rec.Turns[i]
 		if t.From.Root != v.sum.Cwd {
@@ -82,19 +81,19 @@ func (v *View) claims() map[string]claim {
 			}
 		}
 		for _, path := range paths {
-			claims[path] = append(claims[path], t)
+			byFile[path] = append(byFile[path], t)
 		}
 	}
 	if len(v.rec.Turns) == 0 {
 		for _, edit := range editsSince(v.sum, time.Time{}, nil) {
-			claims[edit.Path] = claim{}
+			byFile[edit.Path] = fileTurns{}
 		}
 	}
-	return claims
+	return byFile
 }
 
 // revertedBefore reports that a later turn of the other session found a file as it had been before we changed it.
-func (v *View) revertedBefore(ctx context.Context, path string, ours claim, other *View, theirs claim) bool {
+func (v *View) revertedBefore(ctx context.Context, path string, ours fileTurns, other *View, theirs fileTurns) bool {
 	if len(ours) == 0 || ours[len(ours)-1].open() {
 		return false
 	}
@@ -113,7 +112,7 @@ func (v *View) atStart(ctx context.Context, t *turn, path string) (content []byt
 	if t.From.ID == "" {
 		return nil, false
 	}
-	set, err := v.between(ctx, &turn{From: t.From, To: t.From})
+	set, err := setBetween(v.sum.ID, t.From, t.From)
 	if err == nil {
 		content, err = set.Before(ctx, path)
 	}

@@ -13,11 +13,11 @@ import (
 // How far a file's times may lag the clock, on file systems that keep fractions of a second and on those that do not.
 const fineStampLag, coarseStampLag = 50 * time.Millisecond, 2 * time.Second
 
-// rewound stands in for a first snapshot that came late. It takes the files that may have changed since the turn
-// began from an earlier snapshot. The rest stay, so that what the person did between turns is not laid to the agent.
-func rewound(ctx context.Context, sessionID string, t *turn, earlier snapshot.ID) (snapshot.ID, error) {
+// repairLateStart replaces a first snapshot that came late. It takes the files that may have changed since the turn
+// began from an earlier snapshot. The rest stay, so that edits between turns do not count as the agent's.
+func repairLateStart(ctx context.Context, sessionID string, t *turn, earlier snapshot.ID) (snapshot.ID, error) {
 	root := t.From.Root
-	snapshots, err := snapshot.Open(storeDir(sessionID, root), root)
+	snapshots, err := openStore(sessionID, root)
 	if err != nil {
 		return "", err
 	}

@@ -3,7 +3,6 @@ package changes
 import (
 	"errors"
 	"io/fs"
-	"os"
 	"path/filepath"
 	"slices"
 	"time"
@@ -25,29 +24,29 @@ const (
 // record is what is stored about a session's turns, beside their snapshots.
 type record struct {
 	Turns []turn `json:"turns"` // oldest first
-	// Rest is the latest snapshot from between turns.
-	Rest mark `json:"rest,omitzero"`
+	// LastIdle is the latest snapshot from between turns.
+	LastIdle timedSnapshot `json:"rest,omitzero"`
 	// Counted is what the editing tools had reported by the end of the last turn.
 	Counted []session.File `json:"counted,omitempty"`
 	// Off is the agent's setting, which cannot be read once it has exited.
 	Off bool `json:"off,omitempty"`
 }
 
-// mark is a snapshot, with the time by which it was complete. It has no ID if none could be taken.
-type mark struct {
+// timedSnapshot is a snapshot, with the time by which it was complete. It has no ID if none could be taken.
+type timedSnapshot struct {
 	Root string      `json:"root"`
 	ID   snapshot.ID `json:"id,omitempty"`
 	At   time.Time   `json:"at"`
 }
 
 type turn struct {
-	N     int       `json:"n"`
-	Began time.Time `json:"began"`
-	Ended time.Time `json:"ended,omitzero"`
-	From  mark      `json:"from"`
-	To    mark      `json:"to,omitzero"`
+	N     int           `json:"n"`
+	Began time.Time     `json:"began"`
+	Ended time.Time     `json:"ended,omitzero"`
+	From  timedSnapshot `json:"from"`
+	To    timedSnapshot `json:"to,omitzero"`
 	// Earlier takes the place of From, should that turn out to be late.
-	Earlier mark `json:"earlier,omitzero"`
+	Earlier timedSnapshot `json:"earlier,omitzero"`
 	// Head is the commit that was checked out at the start.
 	Head string `json:"head,omitempty"`
 
@@ -75,8 +74,10 @@ func RecordPath(id string) string { return filepath.Join(dir(id), "turns.json") 
 
 func dir(id string) string { return filepath.Join(registry.Dir(id), "changes") }
 
-// storeDir holds the snapshots of one workspace. A session may move to another.
-func storeDir(id, root string) string { return filepath.Join(dir(id), store.Key(root)) }
+// openStore opens a session's snapshots of one workspace. A session may move to another.
+func openStore(id, root string) (*snapshot.Store, error) {
+	return snapshot.Open(filepath.Join(dir(id), store.Key(root)), root)
+}
 
 func load(id string) (record, error) {
 	rec, err := store.Load[record](RecordPath(id))
@@ -101,39 +102,4 @@ func (r *record) find(t session.TurnRecord) *turn {
 // running reports whether one of the session's turns is still under way.
 func running(sum session.Summary, t session.TurnRecord) bool {
 	return t.N == sum.Turns[len(sum.Turns)-1].N && t.Outcome == "" && (sum.Phase == session.Active || sum.Phase == session.Waiting)
-}
-
-// Counter tells how many files a session's turns changed. It runs no git, and reads the record only when that changes.
-type Counter struct {
-	rec  record
-	file fs.FileInfo
-}
-
-func (c *Counter) reload(id string) (changed bool, err error) {
-	file, _ := os.Stat(RecordPath(id))
-	if file == nil && c.file == nil || os.SameFile(file, c.file) && file.ModTime().Equal(c.file.ModTime()) && file.Size() == c.file.Size() {
-		return false, nil
-	}
-	c.file = file
-	c.rec, err = load(id)
-	return true, err
-}
-
-// Fill sets ChangedFiles, and the Files of each finished turn whose count is exact.
-func (c *Counter) Fill(sum session.Summary) session.Summary {
-	if len(sum.Turns) == 0 {
-		return sum
-	}
-	_, _ = c.reload(sum.ID) // After an error the counts are unknown.
-	sum.Turns = slices.Clone(sum.Turns)
-	for i, t := range sum.Turns {
-		if running(sum, t) {
-			break
-		}
-		if known := c.rec.find(t); known != nil && known.exact() {
-			sum.Turns[i].Files = known.Files
-		}
-		sum.ChangedFiles = sum.Turns[i].Files
-	}
-	return sum
 }

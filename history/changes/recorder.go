@@ -25,16 +25,16 @@ func Record(ctx context.Context, sum session.Summary, others []session.Summary) 
 	if err != nil || agent.Found || sum.Phase == session.Connecting || sum.Cwd == "" {
 		return nil //nolint:nilerr // The session has been removed, or never ran our hook.
 	}
-	r := recorder{sum: sum, agent: agent}
+	r := recorder{sum: sum, agent: agent, taken: map[string]timedSnapshot{}, touched: map[int]bool{}}
 	if r.record, err = load(sum.ID); err != nil {
 		// What cannot be read is kept aside, so that later turns are still recorded.
 		r.errs = append(r.errs, err, os.Rename(RecordPath(sum.ID), RecordPath(sum.ID)+".unreadable"))
 	}
-	for _, told := range sum.Turns {
-		r.follow(ctx, told, others)
+	for _, reported := range sum.Turns {
+		r.update(ctx, reported, others)
 	}
-	if r.Rest.Root != sum.Cwd && sum.Phase == session.Idle {
-		r.Rest = r.snapshot(ctx, sum.Cwd)
+	if r.LastIdle.Root != sum.Cwd && sum.Phase == session.Idle {
+		r.LastIdle = r.snapshot(ctx, sum.Cwd)
 	}
 	for i := range r.Turns {
 		if t := &r.Turns[i]; !t.open() && t.Files == nil && r.touched[t.N] {
@@ -45,59 +45,60 @@ func Record(ctx context.Context, sum session.Summary, others []session.Summary) 
 	return errors.Join(append(r.errs, store.Save(RecordPath(sum.ID), r.record))...)
 }
 
-// recorder is one look at a session.
+// recorder holds the state of one call of Record.
 type recorder struct {
 	record
 	sum   session.Summary
 	agent registry.Record
 
-	taken   map[string]mark // by workspace
-	touched map[int]bool    // the turns whose snapshots have changed
+	taken   map[string]timedSnapshot // by workspace
+	touched map[int]bool             // the turns whose snapshots have changed
 	errs    []error
 }
 
-func (r *recorder) follow(ctx context.Context, told session.TurnRecord, others []session.Summary) {
-	live, t := running(r.sum, told), r.find(told)
+// update brings the record of one turn into line with what the session reports of it.
+func (r *recorder) update(ctx context.Context, reported session.TurnRecord, others []session.Summary) {
+	live, t := running(r.sum, reported), r.find(reported)
 	if t == nil {
-		if t = r.begin(ctx, told, live); t == nil {
+		if t = r.begin(ctx, reported, live); t == nil {
 			return
 		}
 	}
-	t.N, t.Began = told.N, told.Began
-	if !told.FirstCall.IsZero() {
-		r.checkStart(ctx, t, told, live)
+	t.N, t.Began = reported.N, reported.Began
+	if !reported.FirstCall.IsZero() {
+		r.checkStart(ctx, t, reported, live)
 	}
 	last := t == &r.Turns[len(r.Turns)-1]
 	switch {
 	case live && last && !t.open(): // A hook has refused to let the agent stop.
 		r.Counted = withoutEdits(r.Counted, t.Edits)
-		t.Ended, t.To, t.Files, t.Paths, t.Edits = time.Time{}, mark{}, nil, nil, nil
+		t.Ended, t.To, t.Files, t.Paths, t.Edits = time.Time{}, timedSnapshot{}, nil, nil, nil
 	case !live && t.open():
-		r.end(ctx, t, told.TurnEnded)
-	case !live && last && told.TurnEnded.After(t.To.At): // The same, but it was over before we looked.
+		r.end(ctx, t, reported.TurnEnded)
+	case !live && last && reported.TurnEnded.After(t.To.At): // The same, but it was over before we looked.
 		r.Counted = withoutEdits(r.Counted, t.Edits)
-		r.end(ctx, t, told.TurnEnded)
+		r.end(ctx, t, reported.TurnEnded)
 	}
 	t.Shared = t.Shared || slices.ContainsFunc(others, func(other session.Summary) bool { return other.ID != r.sum.ID && workedDuring(other, t) })
 }
 
 // begin puts a turn on record, unless it is history: its start can no longer be known.
-func (r *recorder) begin(ctx context.Context, told session.TurnRecord, live bool) *turn {
-	if !live && (told.Began.Before(r.agent.Since.Add(-beganSlack)) || told.Began.Before(r.Rest.At) && r.Rest.At.Sub(told.TurnEnded) > endGrace) {
+func (r *recorder) begin(ctx context.Context, reported session.TurnRecord, live bool) *turn {
+	if !live && (reported.Began.Before(r.agent.Since.Add(-beganSlack)) || reported.Began.Before(r.LastIdle.At) && r.LastIdle.At.Sub(reported.TurnEnded) > endGrace) {
 		return nil
 	}
-	t := turn{N: told.N, Began: told.Began}
+	t := turn{N: reported.N, Began: reported.Began}
 	if len(r.Turns) > 0 {
 		last := &r.Turns[len(r.Turns)-1]
-		if !last.Began.Before(told.Began) {
+		if !last.Began.Before(reported.Began) {
 			return nil
 		}
 		if last.open() { // Its end was missed.
 			r.end(ctx, last, time.Time{})
 		}
 	}
-	if t.From = r.snapshot(ctx, r.sum.Cwd); r.Rest.Root == t.From.Root {
-		t.Earlier = r.Rest
+	if t.From = r.snapshot(ctx, r.sum.Cwd); r.LastIdle.Root == t.From.Root {
+		t.Earlier = r.LastIdle
 	}
 	if t.From.ID != "" {
 		t.Head, t.Reworked = head(ctx, t.From.Root), r.reworked(ctx, t.Earlier, t.From)
@@ -107,11 +108,11 @@ func (r *recorder) begin(ctx context.Context, told session.TurnRecord, live bool
 }
 
 // reworked reports that a file of the turns so far changed between two snapshots, or that this cannot be ruled out.
-func (r *recorder) reworked(ctx context.Context, from, to mark) bool {
+func (r *recorder) reworked(ctx context.Context, from, to timedSnapshot) bool {
 	if len(r.Turns) == 0 || from.ID == "" || from.ID == to.ID {
 		return false
 	}
-	set, err := (&View{sum: r.sum}).between(ctx, &turn{From: from, To: to})
+	set, err := setBetween(r.sum.ID, from, to)
 	if err != nil || set.compare(ctx) != nil {
 		return true
 	}
@@ -123,29 +124,29 @@ func (r *recorder) reworked(ctx context.Context, from, to mark) bool {
 }
 
 // checkStart deals with snapshots that were not complete when a turn's first call began.
-func (r *recorder) checkStart(ctx context.Context, t *turn, told session.TurnRecord, live bool) {
-	firstCall := told.FirstCall
+func (r *recorder) checkStart(ctx context.Context, t *turn, reported session.TurnRecord, live bool) {
+	firstCall := reported.FirstCall
 	for i := range r.Turns {
 		if before := &r.Turns[i]; before.Began.Before(t.Began) && before.To.At.After(firstCall) {
 			before.Late = true
 		}
 	}
 	earlier := t.Earlier
-	if t.Earlier = (mark{}); t.Late || !t.From.At.After(firstCall) {
+	if t.Earlier = (timedSnapshot{}); t.Late || !t.From.At.After(firstCall) {
 		return
 	}
 	// If the tree was still as it had been before the call, nothing was missed.
 	t.Late = earlier.ID != t.From.ID || earlier.At.After(firstCall)
 	if earlier.ID != "" {
 		if t.From.ID != "" && t.From.ID != earlier.ID {
-			id, err := rewound(ctx, r.sum.ID, t, earlier.ID)
+			id, err := repairLateStart(ctx, r.sum.ID, t, earlier.ID)
 			earlier.ID, r.errs = cmp.Or(id, earlier.ID), append(r.errs, err)
 		}
 		t.From, t.Files = earlier, nil
-		r.touch(t)
-	} else if !live && t.From.ID != "" && t.From.At.After(told.TurnEnded) {
+		r.touched[t.N] = true
+	} else if !live && t.From.ID != "" && t.From.At.After(reported.TurnEnded) {
 		t.From.ID, t.Files = "", nil // Two snapshots from after the turn would say that it changed nothing.
-		r.touch(t)
+		r.touched[t.N] = true
 	}
 }
 
@@ -153,14 +154,7 @@ func (r *recorder) end(ctx context.Context, t *turn, ended time.Time) {
 	t.Ended, t.To, t.Files = ended, r.snapshot(ctx, t.From.Root), nil
 	t.Late = t.Late || t.To.At.Sub(ended) > endGrace && t.To.ID != t.From.ID
 	t.Edits = editsSince(r.sum, t.Began, r.Counted)
-	r.Rest, r.Counted = t.To, editsSince(r.sum, time.Time{}, nil)
-	r.touch(t)
-}
-
-func (r *recorder) touch(t *turn) {
-	if r.touched == nil {
-		r.touched = map[int]bool{}
-	}
+	r.LastIdle, r.Counted = t.To, editsSince(r.sum, time.Time{}, nil)
 	r.touched[t.N] = true
 }
 
@@ -169,7 +163,7 @@ func (r *recorder) count(ctx context.Context, t *turn) {
 	set := fromTools(t.From.Root, t.Edits)
 	if t.hasSnapshots() {
 		var err error
-		if set, err = (&View{sum: r.sum}).between(ctx, t); err == nil {
+		if set, err = setBetween(r.sum.ID, t.From, t.To); err == nil {
 			err = set.compare(ctx)
 		}
 		if err != nil {
@@ -182,14 +176,14 @@ func (r *recorder) count(ctx context.Context, t *turn) {
 	}
 }
 
-// snapshot takes one for all the turns that start or end in this look.
-func (r *recorder) snapshot(ctx context.Context, root string) mark {
+// snapshot takes one for all the turns that start or end in this call of Record.
+func (r *recorder) snapshot(ctx context.Context, root string) timedSnapshot {
 	if m, ok := r.taken[root]; ok {
 		return m
 	}
-	m := mark{Root: root}
+	m := timedSnapshot{Root: root}
 	if r.readSetting(); !r.Off {
-		snapshots, err := snapshot.Open(storeDir(r.sum.ID, root), root)
+		snapshots, err := openStore(r.sum.ID, root)
 		if err == nil {
 			m.ID, err = snapshots.Take(ctx)
 		}
@@ -197,9 +191,7 @@ func (r *recorder) snapshot(ctx context.Context, root string) mark {
 			r.errs = append(r.errs, err)
 		}
 	}
-	if m.At = time.Now().UTC(); r.taken == nil {
-		r.taken = map[string]mark{}
-	}
+	m.At = time.Now().UTC()
 	r.taken[root] = m
 	return m
 }

@@ -20,12 +20,12 @@ func (v *View) Session(ctx context.Context) (*Set, error) {
 	}
 	set, err := v.session(ctx, turns)
 	if err != nil {
-		return nil, explain(err)
+		return nil, asGone(err)
 	}
 	set.Exact = len(v.rec.Turns) < turnsKept && !slices.ContainsFunc(v.rec.Turns, func(t turn) bool { return t.Late || t.Shared || t.Reworked }) &&
-		!slices.ContainsFunc(v.sum.Turns, func(told session.TurnRecord) bool {
-			t := v.rec.find(told)
-			return t == nil && told.Calls > 0 || t != nil && (!v.exact(t, told) || t.From.Root != set.Root)
+		!slices.ContainsFunc(v.sum.Turns, func(reported session.TurnRecord) bool {
+			t := v.rec.find(reported)
+			return t == nil && reported.Calls > 0 || t != nil && (!v.exact(t, reported) || t.From.Root != set.Root)
 		})
 	return set, nil
 }

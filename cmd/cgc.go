@@ -1,19 +1,15 @@
 package cmd
 
 import (
-	"bufio"
 	"context"
 	"errors"
 	"fmt"
-	"os"
-	"os/signal"
 	"strings"
-
-	"agent-hud/cgc/client"
 
 	"github.com/spf13/cobra"
 
 	"agent-hud/cgc"
+	"agent-hud/cgc/client"
 	"agent-hud/cgc/tools"
 	"agent-hud/session"
 	"agent-hud/workspace"
@@ -29,8 +25,8 @@ func newCgcCommand() *cobra.Command {
 	cmd.PersistentFlags().Bool("yes", false, "do not ask first; also needed to work on your home directory or /")
 	cmd.AddCommand(
 		newCgcStatusCommand(),
-		graphCommand("index", "Create the graph of this project", describing(client.Client.Index)),
-		graphCommand("sync", "Make the graph match the files on disk", describing(client.Client.Sync)),
+		graphCommand("index", "Create the graph of this project", thenDescribe(client.Client.Index)),
+		graphCommand("sync", "Make the graph match the files on disk", thenDescribe(client.Client.Sync)),
 		graphCommand("rebuild", "Delete the graph of this project and create it again", rebuild),
 		graphCommand("report", "Write "+tools.ReportName+", which describes this project's structure", writeReport),
 		graphCommand("doctor", "Check the graph and cgc's installation", checkCGC),
@@ -72,12 +68,8 @@ func graphClient(cmd *cobra.Command) (client.Client, error) {
 	return client.Client{Root: root, Progress: func(text string) { cmd.PrintErrln(text) }}, err
 }
 
-// interruptible lets Ctrl-C end the wait for the keeper, and not its work.
-func interruptible(ctx context.Context) (context.Context, context.CancelFunc) {
-	return signal.NotifyContext(ctx, os.Interrupt)
-}
-
-func describing(run func(client.Client, context.Context) (cgc.Gate, error)) graphAction {
+// thenDescribe makes an action that waits for a run, and then describes the graph.
+func thenDescribe(run func(client.Client, context.Context) (cgc.Gate, error)) graphAction {
 	return func(ctx context.Context, _ *cobra.Command, graph client.Client) (string, error) {
 		ctx, stop := interruptible(ctx)
 		defer stop()
@@ -93,7 +85,7 @@ func rebuild(ctx context.Context, cmd *cobra.Command, graph client.Client) (stri
 	if err := confirm(cmd, "Drop the graph and make it anew? Agents get partial answers meanwhile."); err != nil {
 		return "", err
 	}
-	return describing(client.Client.Rebuild)(ctx, cmd, graph)
+	return thenDescribe(client.Client.Rebuild)(ctx, cmd, graph)
 }
 
 func writeReport(ctx context.Context, cmd *cobra.Command, graph client.Client) (string, error) {
@@ -107,33 +99,19 @@ func writeReport(ctx context.Context, cmd *cobra.Command, graph client.Client) (
 	ctx, stop := interruptible(ctx)
 	defer stop()
 	result, err := graph.RunCLI(ctx, cgc.Report(graph.Root, file))
-	return printed(result.Answer, err)
+	return outputOf(result.Answer, err)
 }
 
 func checkCGC(ctx context.Context, _ *cobra.Command, graph client.Client) (string, error) {
-	return printed(graph.Doctor(ctx))
+	return outputOf(graph.Doctor(ctx))
 }
 
-// printed is the output of one of cgc's own commands, with an error if that failed.
-func printed(answer cgc.Answer, err error) (string, error) {
+// outputOf is the output of one of cgc's own commands, with an error if that failed.
+func outputOf(answer cgc.Answer, err error) (string, error) {
 	if err == nil && answer.Failed {
 		err = errors.New("cgc reported a problem")
 	}
 	return session.Scrub(answer.Text), err
-}
-
-func confirm(cmd *cobra.Command, question string) error {
-	if confirmed, _ := cmd.Flags().GetBool("yes"); confirmed {
-		return nil
-	} else if !hasTerminal() {
-		return fmt.Errorf("%s Add --yes to confirm", question)
-	}
-	cmd.PrintErr(question + " [y/N] ")
-	answer, _ := bufio.NewReader(cmd.InOrStdin()).ReadString('\n')
-	if answer = strings.ToLower(strings.TrimSpace(answer)); answer != "y" && answer != "yes" {
-		return errors.New("nothing was changed")
-	}
-	return nil
 }
 
 func newCgcStatusCommand() *cobra.Command {

@@ -10,11 +10,13 @@ import (
 	"agent-hud/history/changes"
 	"agent-hud/hud"
 	"agent-hud/internal/config"
+	"agent-hud/internal/registry"
 	"agent-hud/internal/store"
 	"agent-hud/session"
+	"agent-hud/terminal"
 )
 
-// control wires the pane's keys.
+// control carries out the keys of the pane and the inbox.
 type control struct{ configured config.Layout }
 
 func (control) Index(root string) error   { return client.OnBehalf(root, client.Client.Index) }
@@ -22,6 +24,16 @@ func (control) Sync(root string) error    { return client.OnBehalf(root, client.
 func (control) Rebuild(root string) error { return client.OnBehalf(root, client.Client.Rebuild) }
 
 func (control) Jump(id string) error { return jump(context.Background(), id) }
+
+func (control) Dismiss(id string) error { return registry.MarkSeen(id, time.Now()) }
+
+func (control) Screen(id string) (string, error) {
+	rec, err := registry.Load(id)
+	if err != nil {
+		return "", err
+	}
+	return terminal.Screen(context.Background(), rec.Terminal)
+}
 
 // The bounds of a patch that the pane shows.
 const (

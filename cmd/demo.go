@@ -3,8 +3,6 @@ package cmd
 import (
 	"context"
 	"errors"
-	"os/signal"
-	"syscall"
 
 	"github.com/spf13/cobra"
 
@@ -23,7 +21,7 @@ func newDemoCommand() *cobra.Command {
 			if !hasTerminal() {
 				return errors.New("the demo needs a terminal")
 			}
-			ctx, stop := signal.NotifyContext(cmd.Context(), syscall.SIGHUP, syscall.SIGINT, syscall.SIGTERM)
+			ctx, stop := untilSignalled(cmd.Context())
 			defer stop()
 			opts := hud.Options{Display: config.Load("").Display, Demo: true, Control: control{}}
 			return demo.Play(ctx, func(ctx context.Context, snapshots <-chan feed.Snapshot) error {

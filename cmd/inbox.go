@@ -1,18 +1,13 @@
 package cmd
 
 import (
-	"context"
 	"errors"
-	"os/signal"
-	"syscall"
-	"time"
 
 	"github.com/spf13/cobra"
 
 	"agent-hud/feed"
 	"agent-hud/hud"
 	"agent-hud/internal/config"
-	"agent-hud/internal/registry"
 	"agent-hud/terminal"
 )
 
@@ -27,7 +22,7 @@ func newInboxCommand() *cobra.Command {
 			if !hasTerminal() {
 				return errors.New("the inbox needs a terminal; `agent-hud sessions` prints the list")
 			}
-			ctx, stop := signal.NotifyContext(cmd.Context(), syscall.SIGHUP, syscall.SIGINT, syscall.SIGTERM)
+			ctx, stop := untilSignalled(cmd.Context())
 			defer stop()
 			return hud.RunInbox(ctx, feed.FollowSessions(ctx), hud.InboxOptions{
 				Display:     config.Load("").Display,
@@ -41,14 +36,4 @@ func newInboxCommand() *cobra.Command {
 func inPopup() bool {
 	here := terminal.Here()
 	return here.Kind != "" && here.Pane == ""
-}
-
-func (control) Dismiss(id string) error { return registry.MarkSeen(id, time.Now()) }
-
-func (control) Screen(id string) (string, error) {
-	rec, err := registry.Load(id)
-	if err != nil {
-		return "", err
-	}
-	return terminal.Screen(context.Background(), rec.Terminal)
 }

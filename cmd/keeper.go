@@ -1,9 +1,6 @@
 package cmd
 
 import (
-	"os/signal"
-	"syscall"
-
 	"github.com/spf13/cobra"
 
 	"agent-hud/cgc/keeper"
@@ -17,7 +14,7 @@ func newKeeperCommand() *cobra.Command {
 		Hidden: true,
 		Args:   cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			ctx, stop := signal.NotifyContext(cmd.Context(), syscall.SIGINT, syscall.SIGTERM, syscall.SIGHUP)
+			ctx, stop := untilSignalled(cmd.Context())
 			defer stop()
 			err := keeper.Serve(ctx)
 			store.Log("keeper", err)

@@ -2,9 +2,7 @@ package cmd
 
 import (
 	"os"
-	"os/signal"
 	"slices"
-	"syscall"
 
 	"github.com/spf13/cobra"
 
@@ -22,7 +20,7 @@ func newMCPCommand() *cobra.Command {
 		Short: "Serve the code graph to an agent, in place of `cgc mcp start`",
 		Args:  cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			ctx, stop := signal.NotifyContext(cmd.Context(), syscall.SIGHUP, syscall.SIGINT, syscall.SIGTERM)
+			ctx, stop := untilSignalled(cmd.Context())
 			defer stop()
 			dir, err := os.Getwd()
 			if err != nil {

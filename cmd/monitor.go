@@ -1,9 +1,6 @@
 package cmd
 
 import (
-	"os/signal"
-	"syscall"
-
 	"github.com/spf13/cobra"
 
 	"agent-hud/cmd/monitor"
@@ -18,7 +15,7 @@ func newMonitorCommand() *cobra.Command {
 		Hidden: true,
 		Args:   cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			ctx, stop := signal.NotifyContext(cmd.Context(), syscall.SIGINT, syscall.SIGTERM, syscall.SIGHUP)
+			ctx, stop := untilSignalled(cmd.Context())
 			defer stop()
 			err := monitor.Run(ctx)
 			store.Log(hook.MonitorCommand, err)

@@ -12,12 +12,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"agent-hud/feed"
-	"agent-hud/history/index"
 	"agent-hud/hud"
 	"agent-hud/internal/config"
 	"agent-hud/internal/store"
 	"agent-hud/terminal/attach"
-	"agent-hud/workspace"
 )
 
 func newPaneCommand() *cobra.Command {
@@ -43,7 +41,7 @@ func newPaneCommand() *cobra.Command {
 			if picker.IsPast() {
 				return showPast(cmd.Context(), picker)
 			}
-			ctx, stop := signal.NotifyContext(cmd.Context(), syscall.SIGHUP, syscall.SIGINT, syscall.SIGTERM)
+			ctx, stop := untilSignalled(cmd.Context())
 			defer stop()
 			_, err = showPane(ctx, picker, handoffSignals())
 			return err
@@ -64,20 +62,6 @@ func newOpenCommand() *cobra.Command {
 	}
 }
 
-// pick selects the session with this id, start of an id, or name. If id is empty, it lets inWorkspace choose one in the current workspace.
-func pick(ctx context.Context, id string, inWorkspace func(root string) feed.Picker) (feed.Picker, error) {
-	if id == "" {
-		root, err := workspace.Current()
-		return inWorkspace(root), err
-	}
-	return feed.Find(id, func() ([]*index.Session, error) { return pastSessions(ctx) })
-}
-
-// pickNearest is pick, with the agent nearest to this process as the default.
-func pickNearest(ctx context.Context, id string) (feed.Picker, error) {
-	return pick(ctx, id, func(root string) feed.Picker { return feed.Nearest(ctx, root) })
-}
-
 func handoffSignals() chan os.Signal {
 	signals := make(chan os.Signal, 1)
 	signal.Notify(signals, syscall.SIGUSR1)
@@ -96,7 +80,7 @@ func showPast(ctx context.Context, picker feed.Picker) error {
 	if err != nil {
 		return err
 	}
-	ctx, stop := signal.NotifyContext(ctx, syscall.SIGHUP, syscall.SIGINT, syscall.SIGTERM)
+	ctx, stop := untilSignalled(ctx)
 	defer stop()
 	snapshots := make(chan feed.Snapshot, 1)
 	snapshots <- snap

@@ -7,7 +7,6 @@ import (
 
 	"agent-hud/feed"
 	"agent-hud/history/report"
-	"agent-hud/session"
 	"agent-hud/session/price"
 )
 
@@ -24,14 +23,14 @@ func newReportCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			account, err := readReport(picker)
+			breakdown, err := readReport(picker)
 			if err != nil {
 				return err
 			}
 			if asJSON {
-				return writeJSON(cmd.OutOrStdout(), account)
+				return writeJSON(cmd.OutOrStdout(), breakdown)
 			}
-			return account.Write(cmd.OutOrStdout(), asMarkdown)
+			return breakdown.Write(cmd.OutOrStdout(), asMarkdown)
 		},
 	}
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON")
@@ -52,12 +51,4 @@ func readReport(picker feed.Picker) (report.Report, error) {
 		return report.OfJournal(summary, kept, price.Load())
 	}
 	return report.Of(summary), nil
-}
-
-func readSummary(picker feed.Picker) (session.Summary, error) {
-	summary, err := feed.Summary(picker)
-	if err == nil && summary.ID == "" {
-		err = errors.New("no agent has run in this directory lately; `agent-hud history` lists every session")
-	}
-	return summary, err
 }

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"agent-hud/fifo"
+	"agent-hud/internal/value"
 	"agent-hud/session"
 )
 
@@ -24,8 +25,8 @@ type hookClock struct {
 func (c *hookClock) observe(at time.Time) (replay bool) {
 	if c.Latest.Sub(at) > clockSlack && time.Until(c.Latest) > clockSlack {
 		c.stepped = true
-	} else if at.After(c.Latest) {
-		c.Latest = at
+	} else {
+		c.Latest = value.Later(c.Latest, at)
 	}
 	return c.stepped
 }
@@ -48,9 +49,7 @@ func (c *hookClock) replay(journal fifo.Tail) (events []session.Event) {
 			c.SetBack += step + time.Millisecond
 		}
 		next, events[i].At = e.At, e.At.Add(-c.SetBack)
-		if events[i].At.After(c.Latest) {
-			c.Latest = events[i].At
-		}
+		c.Latest = value.Later(c.Latest, events[i].At)
 	}
 	return events
 }

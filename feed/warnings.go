@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"time"
 
+	"agent-hud/internal/value"
 	"agent-hud/session"
 	"agent-hud/workspace"
 )
@@ -54,13 +55,8 @@ func editedByBoth(s, other session.Summary, now time.Time) (shared []string, lap
 	}
 	for _, file := range s.Files {
 		at, both := theirs[workspace.Abs(s.Cwd, file.Path)]
-		if file.At.After(at) {
-			at = file.At
-		}
-		if until := at.Add(conflictWindow); both && now.Before(until) {
-			if shared = append(shared, file.Path); until.After(lapses) {
-				lapses = until
-			}
+		if until := value.Later(at, file.At).Add(conflictWindow); both && now.Before(until) {
+			shared, lapses = append(shared, file.Path), value.Later(lapses, until)
 		}
 	}
 	return shared, lapses

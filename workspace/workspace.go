@@ -65,10 +65,10 @@ func Relative(root, path string) string {
 // differ only in a linked worktree: a submodule also has a .git file, but its git directory has no commondir.
 func GitDirs(root string) (own, common string) {
 	own = filepath.Join(root, ".git")
-	if target, linked := strings.CutPrefix(firstLine(own), "gitdir: "); linked {
+	if target, linked := strings.CutPrefix(readLine(own), "gitdir: "); linked {
 		own = RealDir(Abs(root, target))
 	}
-	if target := firstLine(filepath.Join(own, "commondir")); target != "" {
+	if target := readLine(filepath.Join(own, "commondir")); target != "" {
 		return own, RealDir(Abs(own, target))
 	}
 	return own, own
@@ -83,7 +83,8 @@ func MainCheckout(root string) string {
 	return strings.TrimSuffix(common, "/.git")
 }
 
-func firstLine(path string) string {
+// readLine reads a file that holds one line, and is empty if there is no such file.
+func readLine(path string) string {
 	text, _ := regular.Read(path, 8<<10)
 	return strings.TrimRight(string(text), "\r\n")
 }

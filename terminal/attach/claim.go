@@ -51,16 +51,16 @@ func (c *Claim) acquire() error {
 
 // Renew takes the claim again after its files were deleted. It returns ErrTaken if a new pane came first.
 func (c *Claim) Renew() error {
-	if !c.inQuestion() {
+	if !c.isContested() {
 		return nil
 	}
 	_ = c.lock.Unlock() // The lock may be on a deleted file.
 	return c.acquire()
 }
 
-// inQuestion reports that a hook has asked for a pane, or that another has come. Missing files are not enough:
+// isContested reports that a hook has asked for a pane, or that another has come. Missing files are not enough:
 // writing while the directory is being deleted would make the deletion fail.
-func (c *Claim) inQuestion() bool {
+func (c *Claim) isContested() bool {
 	if _, err := os.Stat(c.slot.openingPath()); err == nil {
 		return true
 	}

@@ -82,7 +82,7 @@ func openInWindow(ctx context.Context, rec registry.Record, command []string) er
 func (s Slot) awaitPane(ctx context.Context) error {
 	ctx, cancel := context.WithTimeout(ctx, openTimeout)
 	defer cancel()
-	if watch.Until(ctx, s.panePath(), func() bool { return s.signal() }) != nil {
+	if watch.Until(ctx, s.panePath(), s.signal) != nil {
 		return errors.New("the pane did not open; `agent-hud doctor` says more")
 	}
 	return nil

@@ -103,7 +103,7 @@ func (p *Pane) Serve(ctx context.Context, notify func()) {
 			dirs = append(dirs, a.claim.slot.path(""))
 		}
 		files.Watch(slotChanged, dirs...)
-		if p.shown.Store(p.choice().claim.slot); arrange {
+		if p.shown.Store(p.agentToShow().claim.slot); arrange {
 			notify()
 		}
 		arrange = true
@@ -131,13 +131,12 @@ func (p *Pane) Close(dismissed bool) (err error) {
 	return err
 }
 
-// choice is the live agent that had the focus last. With none alive, the one on show stays.
-func (p *Pane) choice() *agent {
-	live := slices.IndexFunc(p.agents, func(a *agent) bool { return !occupant(a.rec).Gone() })
-	shown := slices.IndexFunc(p.agents, func(a *agent) bool { return a.claim.slot == p.shown.Load() })
-	if live >= 0 {
+// agentToShow is the live agent that had the focus last. With none alive, the one on show stays.
+func (p *Pane) agentToShow() *agent {
+	if live := slices.IndexFunc(p.agents, func(a *agent) bool { return !occupant(a.rec).Gone() }); live >= 0 {
 		return p.agents[live]
 	}
+	shown := slices.IndexFunc(p.agents, func(a *agent) bool { return a.claim.slot == p.shown.Load() })
 	return p.agents[max(shown, 0)]
 }
 

@@ -45,10 +45,16 @@ func adopt(agent host.Agent) error {
 	current, _ := registry.Current(agent.Process)
 	known, _ := registry.Load(agent.ID)
 	switch {
+	case current.ID == agent.ID && current.Found && known.Process == agent.Process && !known.Found:
+		// Hooks take no lock, so a slow finder can write over one of the two copies of their record.
+		return registry.Amend(known, func(r *registry.Record) { *r = known })
 	case current.ID == agent.ID, current.ID != "" && !current.Found:
 		return nil // Hooks know better than a list, which may lag.
 	case known.Process == agent.Process && !known.Found, known.Process != agent.Process && known.Running():
 		return nil // It is exiting, or another agent has the session.
+	}
+	if known.Process == agent.Process && current.ID == "" {
+		return registry.Adopt(known, false) // Another finder is halfway through.
 	}
 	rec := agent.Record
 	rec.Root, rec.Found = workspace.Root(rec.Dir), true

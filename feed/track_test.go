@@ -10,8 +10,10 @@ import (
 	"testing"
 
 	"agent-hud/feed"
+	"agent-hud/fifo"
 	"agent-hud/internal/proc"
 	"agent-hud/internal/registry"
+	"agent-hud/internal/regular"
 	"agent-hud/internal/store"
 	"agent-hud/session"
 	"agent-hud/terminal/attach"
@@ -173,4 +175,23 @@ func TestHistoryThatABranchMarksAsCopiedIsSetAsideWithoutItsHook(t *testing.T) {
 	s := a.snapshot().Session
 	equal(t, "own input", s.Usage.Input, 2000)
 	equal(t, "inherited input", s.Inherited.Usage.Input, 1000)
+}
+
+// Each pane looks for agents at the moment that one starts, which is also when its first hook runs.
+func TestFindersThatRaceLeaveTheHooksRecord(t *testing.T) {
+	a := newAgent(t)
+	a.list(nil)
+	feed.FindAgents()
+	found := must(registry.Load(a.id))
+	livePath := filepath.Join(registry.LiveDir(), found.Process.String()+".json")
+
+	check(t, os.Remove(livePath)) // as if another finder were yet to write it
+	feed.FindAgents()
+	equal(t, "the session", must(registry.Current(found.Process)).ID, a.id)
+	equal(t, "it was taken for a resume", regular.Exists(fifo.ForSession(a.id).Journal()), false)
+
+	a.hook("SessionStart", object{"source": "startup"})
+	check(t, store.Save(livePath, found)) // as if a finder had been slow
+	feed.FindAgents()
+	equal(t, "found, after a hook", must(registry.Current(found.Process)).Found, false)
 }

@@ -6,8 +6,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
-	"os/signal"
-	"syscall"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -70,7 +68,7 @@ func printSessionsJSONLine(w io.Writer, sessions []session.Summary) error {
 
 // followSessions prints the list whenever it would read differently. If spaced, an empty line follows each.
 func followSessions(ctx context.Context, w io.Writer, format sessionsFormat, spaced bool) error {
-	ctx, stop := signal.NotifyContext(ctx, syscall.SIGHUP, syscall.SIGINT, syscall.SIGTERM)
+	ctx, stop := untilSignalled(ctx)
 	defer stop()
 	var last []byte
 	for lists := feed.FollowSessions(ctx); ; {

@@ -39,6 +39,11 @@ func New(h host.Host) Hook {
 func (h Hook) Run(in io.Reader, out io.Writer) {
 	defer logPanic()
 	pushers := map[string]*pusher{} // by session
+	defer func() {
+		for _, p := range pushers {
+			p.stop()
+		}
+	}()
 	logError(h.Host.DecodeHook(in, out, h.Now, func(m host.Message) {
 		defer logPanic()
 		logError(h.handle(m, pushers))

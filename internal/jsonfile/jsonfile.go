@@ -18,9 +18,9 @@ import (
 
 const (
 	byteOrderMark = "\uFEFF"
-	// utf16Mark is byteOrderMark in little-endian UTF-16, the only kind that Claude Code reads.
+	// utf16Mark is byteOrderMark in little-endian UTF-16, the only kind that an agent is known to read.
 	utf16Mark = "\xff\xfe"
-	// maxSize is the largest settings file that Claude Code reads.
+	// maxSize is the largest settings file that an agent is known to read.
 	maxSize = 2 << 20
 )
 

@@ -378,3 +378,10 @@ func TestATurnThatIsNoLongerKeptIsNotDenied(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestASessionThatLeavesGitShowsItsNewWorkspace(t *testing.T) {
+	a := newAgent(t, true).turn("echo more >> a")
+	a.Cwd = t.TempDir()
+	a.begin().look().edit("notes").end().look()
+	a.want(0, "~ notes+1")
+}

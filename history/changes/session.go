@@ -15,7 +15,7 @@ import (
 // If the session has moved, they are those in the workspace of its last turn.
 func (v *View) Session(ctx context.Context) (*Set, error) {
 	turns := slices.DeleteFunc(slices.Clone(v.rec.Turns), func(t turn) bool { return !t.hasSnapshots() })
-	if len(turns) == 0 || !v.rec.Turns[len(v.rec.Turns)-1].hasSnapshots() && v.rec.Off {
+	if len(turns) == 0 || !v.rec.Turns[len(v.rec.Turns)-1].hasSnapshots() && (v.rec.Off || turns[len(turns)-1].From.Root != v.sum.Cwd) {
 		return v.sessionFromTools(), nil
 	}
 	set, err := v.session(ctx, turns)

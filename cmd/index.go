@@ -26,8 +26,8 @@ const (
 	problemsNamed = 5
 	// garbageAllowance is in bytes.
 	garbageAllowance = 16 << 20
-	// firstCollectionPercent, of the runtime's 4 MiB, leaves room for garbageAllowance and 32 MiB more.
-	firstCollectionPercent = 1200
+	// firstCollectionPercent, of the runtime's 4 MiB, leaves room for garbageAllowance and 24 MiB more.
+	firstCollectionPercent = 1000
 )
 
 // updateIndex brings the index of past sessions up to date, and says on stderr what the person should know.

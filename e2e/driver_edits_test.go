@@ -167,6 +167,24 @@ func TestDriverMatchesARebuildAfterRandomEdits(t *testing.T) {
 	oracle.close()
 }
 
+// cgc binds the call of a parameter to the functions that callers pass, so the edge depends on a file that was not edited.
+func TestDriverKeepsCallsOfCallbacksThroughAnEdit(t *testing.T) {
+	t.Parallel()
+	r := rig.New(t)
+	r.Write("retry.py", "def retry(log, action):\n    return action()\n")
+	r.Write("jobs.py", "from retry import retry\ndef note(): pass\ndef backup(): pass\ndef nightly():\n    retry(note, backup)\n")
+	driver := startCGCServer(t, r, "falkor", "driver", "cgc/driver")
+	driver.refresh(toolArgs{"root": r.Workspace})
+	for _, c := range []struct{ parameter, want string }{{"action", `["backup"]`}, {"log", `["note"]`}} {
+		r.Write("retry.py", "\ndef retry(log, action):\n    return "+c.parameter+"()\n")
+		driver.refresh(toolArgs{"root": r.Workspace, "changed": []string{"retry.py"}})
+		if got := driver.write("MATCH (:Function {name: 'retry'})-[:CALLS]->(f) RETURN f.name AS name").Get("#.name").Raw; got != c.want {
+			t.Errorf("by %s, retry calls %s, want %s", c.parameter, got, c.want)
+		}
+	}
+	driver.close()
+}
+
 // damage flips a bit in the one file of a cache.
 func damage(t *testing.T, cache string) {
 	t.Helper()

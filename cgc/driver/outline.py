@@ -69,6 +69,15 @@ def arguments_word(function: str) -> str:
     return sys.intern(function + "(")
 
 
+def called_parameters(data: Item) -> Iterator[tuple[str, int]]:
+    """Yield the function and the position of each parameter whose name the file calls."""
+    called = {call.get("name") for call in data.get(CALLS, ())}
+    for function in data.get(FUNCTIONS, ()):
+        for position, parameter in enumerate(function.get("args") or function.get("parameters") or ()):
+            if not called.isdisjoint(strings_in(parameter)):
+                yield function["name"], position
+
+
 def words_of(data: Item) -> set[str]:
     # A function's or a variable's own name asks for nothing, and common ones would tie every file to every other.
     skipped = {FUNCTIONS: {"name", "args"}, VARIABLES: {"name", "context"}, CALLS: {"context"}}
@@ -78,10 +87,7 @@ def words_of(data: Item) -> set[str]:
             skip = UNREAD.union(POSITIONS, skipped.get(kind, ()), ("path", "lang"))
             fields = (item.items() if isinstance(item, dict) else [("", item)] for item in items)
             words |= words_in(value for pairs in fields for key, value in pairs if key not in skip)
-    called = {call.get("name") for call in data.get(CALLS, ())}
-    for function in data.get(FUNCTIONS, ()):
-        if not called.isdisjoint(strings_in(function.get("args") or function.get("parameters"))):
-            words.add(arguments_word(function["name"]))
+    words.update(arguments_word(function) for function, _ in called_parameters(data))
     if any(call.get("call_kind") == "dynamic_import" for call in data.get(CALLS, ())):
         words.add(ANY_FILE)
     return words

@@ -125,7 +125,8 @@ def resolve(builder: Any, root: Path, plan: Plan, paths: Collection[str]) -> Non
     whole = set(paths)
     needed = scope.needed_by(paths, plan.parses)
     scans = {path: {d.name: d.item for d in found if d.kind == outline.PRE_SCAN} for path, found in needed.items()}
-    excerpts = [scope.excerpt(path, plan.parses[path], found) for path, found in needed.items() if path not in whole]
+    callbacks = {found for path in paths for found in outline.called_parameters(plan.parses[path].load())}
+    excerpts = [scope.excerpt(p, plan.parses[p], found, callbacks) for p, found in needed.items() if p not in whole]
 
     def beside(files: list[Item], others: Iterable[Item]) -> list[Item]:
         return sorted([*files, *others], key=lambda data: data["path"])

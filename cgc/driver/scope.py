@@ -83,13 +83,19 @@ def needed_by(paths: Collection[str], parses: dict[str, Parse]) -> dict[str, lis
     return {path: [by_key[key] for key in sorted(by_key)] for path, by_key in found.items()}
 
 
-def excerpt(path: str, parse: Parse, definitions: list[Definition]) -> Item:
-    """A parse of the file that has only these definitions."""
+def excerpt(path: str, parse: Parse, definitions: list[Definition], callbacks: Collection[tuple[str, int]]) -> Item:
+    """A parse of the file that has only these definitions, and only the calls that pass a name for one of callbacks.
+
+    cgc tries each call against every function of its name, which for `__init__` is slow.
+    """
     data: Item = {"path": path, "imports": [], **parse.outline.header}
     for definition in definitions:
         if definition.kind == outline.CALLS:
-            calls = [{"name": definition.name, "args": arguments} for arguments in definition.item]
-            data.setdefault(outline.CALLS, []).extend(calls)
+            data.setdefault(outline.CALLS, []).extend(
+                {"name": definition.name, "args": arguments}
+                for arguments in definition.item
+                if any(name and (definition.name, position) in callbacks for position, name in enumerate(arguments))
+            )
         elif definition.kind != outline.PRE_SCAN:
             data.setdefault(definition.kind, []).append(definition.item)
             data["imports"] += definition.imports

@@ -42,14 +42,14 @@ func (s Setup) scan(ignores ignores, known cgc.Tree, enter func(dir string)) (cg
 	if err != nil {
 		return cgc.Tree{}, cgc.ErrUnreadable.WithDetail(err.Error())
 	}
-	// The tree is read one level at a time. Each round adds the next level's listings.
+	// The tree is read one level at a time, so that the workers share a list that does not grow.
 	listings := []listing{top}
-	for level := listings; len(level) > 0; listings = append(listings, level...) {
+	for level := top.dirs; len(level) > 0; {
 		var below []directory
-		for _, l := range level {
-			below = append(below, l.dirs...)
+		for _, l := range w.readAll(level) {
+			listings, below = append(listings, l), append(below, l.dirs...)
 		}
-		level = w.readAll(below)
+		level = below
 	}
 	return cgc.Tree{Taken: taken, Files: w.join(listings)}, nil
 }
@@ -65,8 +65,8 @@ type walk struct {
 }
 
 type directory struct {
-	prefix  string // empty for the root, else the relative path and a slash
-	verdict verdict
+	prefix  string  // empty for the root, else the relative path and a slash
+	verdict verdict // what the ignore rules say of it
 }
 
 // A listing is what one directory holds, less what is ignored.
@@ -112,7 +112,7 @@ func (w *walk) read(d directory) (listing, error) {
 		return listing{}, nil // It is a project of its own.
 	}
 	l := w.list(d, entries)
-	w.refresh(&l, dir)
+	w.statFiles(&l, dir)
 	return l, err
 }
 
@@ -139,8 +139,8 @@ func (w *walk) list(d directory, entries []os.DirEntry) listing {
 	return l
 }
 
-// refresh gives each file the version that is on disk, and drops those that are not regular files.
-func (w *walk) refresh(l *listing, dir *os.File) {
+// statFiles gives each file the version that is on disk, and drops those that are not regular files.
+func (w *walk) statFiles(l *listing, dir *os.File) {
 	fd, kept := int(dir.Fd()), l.files[:0]
 	for _, file := range l.files {
 		var stat unix.Stat_t

@@ -2,17 +2,13 @@ package cmd
 
 import (
 	"fmt"
-	"io"
 	"os"
-	"slices"
 
 	"github.com/charmbracelet/x/term"
 	"github.com/spf13/cobra"
 
 	"agent-hud/history/changes"
-	"agent-hud/internal/registry"
 	"agent-hud/internal/store"
-	"agent-hud/session"
 )
 
 func newChangesCommand() *cobra.Command {
@@ -27,7 +23,7 @@ func newChangesCommand() *cobra.Command {
 			if cmd.Flags().Changed("turn") && turn < 1 {
 				return fmt.Errorf("--turn %d: turns are counted from 1", turn)
 			}
-			picker, err := pickNearest(cmd.Context(), id)
+			picker, several, err := pickNearest(cmd.Context(), id)
 			if err != nil {
 				return err
 			}
@@ -39,8 +35,8 @@ func newChangesCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			if id == "" {
-				noteOtherAgents(cmd.ErrOrStderr(), summary)
+			if several {
+				fmt.Fprintf(cmd.ErrOrStderr(), "Several agents run here. These are the changes of %s session %s; --session picks another.\n", summary.Host, summary.ID)
 			}
 			if !asPatch && !picker.IsPast() {
 				set.Callers, err = set.FindCallers(cmd.Context())
@@ -68,11 +64,4 @@ func newChangesCommand() *cobra.Command {
 	cmd.Flags().BoolVar(&asPatch, "patch", false, "print a patch for git apply")
 	cmd.MarkFlagsMutuallyExclusive("json", "patch")
 	return cmd
-}
-
-// noteOtherAgents says whose changes these are, where the person may have meant another agent's.
-func noteOtherAgents(w io.Writer, shown session.Summary) {
-	if slices.ContainsFunc(registry.Live(), func(rec registry.Record) bool { return rec.Root == shown.Cwd && rec.ID != shown.ID && !rec.Spare }) {
-		fmt.Fprintf(w, "Several agents run here. These are the changes of %s session %s; --session picks another.\n", shown.Host, shown.ID)
-	}
 }

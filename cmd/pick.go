@@ -19,9 +19,13 @@ func pick(ctx context.Context, id string, inWorkspace func(root string) feed.Pic
 	return feed.Find(id, func() ([]*index.Session, error) { return pastSessions(ctx) })
 }
 
-// pickNearest is pick, with the agent nearest to this process as the default.
-func pickNearest(ctx context.Context, id string) (feed.Picker, error) {
-	return pick(ctx, id, func(root string) feed.Picker { return feed.Nearest(ctx, root) })
+// pickNearest is pick, with the agent nearest to this process as the default. It reports whether that was one of several.
+func pickNearest(ctx context.Context, id string) (picker feed.Picker, several bool, err error) {
+	picker, err = pick(ctx, id, func(root string) (nearest feed.Picker) {
+		nearest, several = feed.Nearest(ctx, root)
+		return nearest
+	})
+	return picker, several, err
 }
 
 func readSummary(picker feed.Picker) (session.Summary, error) {

@@ -32,6 +32,7 @@ func BenchmarkCommands(b *testing.B) {
 			var shown *generatedSession
 			for i := range size.live {
 				shown = resumeGenerated(b, r, fmt.Sprint("live-", i), 2*megabyte)
+				shown.list()
 			}
 			shown.day.Dir = "/shop" // where its transcript is
 			for i := range size.subagents {

@@ -15,6 +15,7 @@ import (
 
 	"agent-hud/e2e/rig"
 	"agent-hud/e2e/workday"
+	"agent-hud/internal/proc"
 )
 
 const megabyte = 1_000_000
@@ -46,6 +47,14 @@ func resumeGenerated(b *testing.B, r *rig.Rig, id string, size int) *generatedSe
 		b.Fatal(err)
 	}
 	return s
+}
+
+// list adds the agent to Claude Code's own list.
+func (s *generatedSession) list() {
+	process, _ := proc.Of(s.pid)
+	s.r.Write(fmt.Sprintf("%s/.claude/sessions/%d.json", s.r.Home, s.pid), fmt.Sprintf(
+		`{"pid":%d,"procStart":"%d","sessionId":%q,"cwd":%q,"kind":"interactive","status":"idle","statusUpdatedAt":%d}`,
+		s.pid, process.Start, s.id, s.r.Workspace, time.Now().UnixMilli()))
 }
 
 func (s *generatedSession) extend(write func(io.Writer) error) error {

@@ -6,10 +6,9 @@ import (
 	"slices"
 	"time"
 
-	"golang.org/x/sync/errgroup"
-
 	"agent-hud/history/changes"
 	"agent-hud/internal/pack"
+	"agent-hud/internal/parallel"
 	"agent-hud/internal/proc"
 	"agent-hud/internal/registry"
 	"agent-hud/internal/store"
@@ -17,9 +16,6 @@ import (
 	"agent-hud/session"
 	"agent-hud/session/price"
 )
-
-// readersAtOnce bounds the memory of a listing that has to read every session from its start.
-const readersAtOnce = 4
 
 // FollowSessions sends what Sessions returns, at once and then whenever it changes, until ctx ends. A slow receiver
 // gets only the latest. Like a pane, it reads the sessions that have no reader.
@@ -30,7 +26,7 @@ func FollowSessions(ctx context.Context) <-chan []session.Summary {
 	o := newOthers(price.Load(), watches)
 	o.publishesLine = true
 	go func() {
-		o.finders.adopt()
+		o.finders.adopt(nil)
 		o.run(ctx, "")
 	}()
 	go func() {
@@ -52,26 +48,18 @@ func FollowSessions(ctx context.Context) <-chan []session.Summary {
 
 // Sessions sums up every live session, and each that failed and died unseen, in the order of the inbox.
 func Sessions() []session.Summary {
-	FindAgents()
-	return sessions(price.Load(), "")
+	return sessions(findAgents, price.Load(), "")
 }
 
 // sessions leaves out one session, unless its agent is dead.
-func sessions(prices *price.Table, except string) []session.Summary {
-	agents, dead := trackedAgents()
+func sessions(listAgents agentLister, prices *price.Table, except string) []session.Summary {
+	agents, dead := listAgents()
 	live := inUse(agents)
 	failed, keys := listDead(live, inUse(dead), nil, prices)
 	live = slices.DeleteFunc(live, func(rec registry.Record) bool { return rec.ID == except })
-	list := make([]session.Summary, len(live), len(live)+len(failed))
-	var readers errgroup.Group
-	readers.SetLimit(readersAtOnce)
-	for i, rec := range live {
-		readers.Go(func() error {
-			list[i] = marks{keys.Of(rec), registry.Seen(rec.ID)}.on(new(changes.Counter).Fill(readLive(rec, prices)))
-			return nil
-		})
-	}
-	_ = readers.Wait()
+	list := parallel.Map(live, func(rec registry.Record) session.Summary {
+		return marks{keys.Of(rec), registry.Seen(rec.ID)}.on(new(changes.Counter).Fill(readLive(rec, prices)))
+	})
 	list = slices.DeleteFunc(list, func(sum session.Summary) bool { return sum.Phase == session.Ended })
 	list = slices.AppendSeq(list, maps.Values(failed))
 	slices.SortFunc(list, session.CompareUrgency)

@@ -215,7 +215,7 @@ func (f *feed) onFileChange(ctx context.Context, topics watch.Topics) (news bool
 
 // choose moves to the picker's session, if that is another one.
 func (f *feed) choose(ctx context.Context) {
-	id, last := f.picker.pick(f.session.rec), f.session
+	id, last := f.picker.pick(f.session.rec, trackedAgents), f.session
 	if id == "" || id == last.id {
 		return
 	}

@@ -12,10 +12,13 @@ import (
 
 // Nearest is Latest, except that among several live agents it prefers the one that runs this process, then the one
 // in this pane, then one in this tmux window.
-func Nearest(ctx context.Context, root string) Picker {
-	agents := slices.DeleteFunc(liveSessions(), func(rec registry.Record) bool { return rec.Root != root })
+//
+// It also reports whether there were several.
+func Nearest(ctx context.Context, root string) (p Picker, several bool) {
+	p = Latest(root)
+	agents := slices.DeleteFunc(p.listOnce().liveSessions(), func(rec registry.Record) bool { return rec.Root != root })
 	if len(agents) < 2 {
-		return Latest(root)
+		return p, false
 	}
 	self, _ := proc.Self()
 	pane := terminal.CurrentPane(os.Getenv)
@@ -33,8 +36,9 @@ func Nearest(ctx context.Context, root string) Picker {
 		},
 	} {
 		if i := slices.IndexFunc(agents, isNear); i >= 0 {
-			return Session(agents[i])
+			p.pick = Session(agents[i]).pick
+			break
 		}
 	}
-	return Latest(root)
+	return p, true
 }

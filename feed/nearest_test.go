@@ -22,7 +22,10 @@ func TestTheNearestOfTwoAgentsIsPicked(t *testing.T) {
 	b := a.another("s2")
 	b.clock = a.tick()
 	b.start()
-	picked := func() string { return must(feed.Summary(feed.Nearest(t.Context(), a.root))).ID }
+	picked := func() string {
+		nearest, _ := feed.Nearest(t.Context(), a.root)
+		return must(feed.Summary(nearest)).ID
+	}
 	equal(t, "in no terminal", picked(), "s2")
 
 	t.Setenv("PATH", filepath.Dir(program)+":"+os.Getenv("PATH"))

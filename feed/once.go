@@ -19,6 +19,7 @@ import (
 // leaves the FIFO alone and starts no cgc.
 func Once(ctx context.Context, picker Picker) (Snapshot, error) {
 	prices := price.Load()
+	agents := picker.listOnce()
 	r, err := pickedReader(picker, prices)
 	if err != nil {
 		return Snapshot{}, err
@@ -29,7 +30,7 @@ func Once(ctx context.Context, picker Picker) (Snapshot, error) {
 	var rest []session.Summary
 	readers.Go(func() { w.git = readGit(ctx, w.root) })
 	readers.Go(func() { w.gate = w.readGate() })
-	readers.Go(func() { rest = sessions(prices, r.id) })
+	readers.Go(func() { rest = sessions(agents, prices, r.id) })
 	s := &shown{reader: r}
 	s.loadServers()
 	err = r.readAll()
@@ -55,8 +56,7 @@ func pickedReader(picker Picker, prices *price.Table) (*reader, error) {
 	if picker.past != nil {
 		return pastReader(picker, prices)
 	}
-	FindAgents()
-	id := picker.pick(registry.Record{})
+	id := picker.pick(registry.Record{}, picker.listOnce())
 	if rec, err := registry.Load(id); err == nil {
 		locate(rec)
 	}

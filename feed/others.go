@@ -38,6 +38,7 @@ type others struct {
 	publishesLine, linePending bool
 
 	except   string
+	agents   []registry.Record // the live ones, as last listed
 	byID     map[string]*other
 	dead     map[proc.ID]session.Summary
 	watched  []string
@@ -108,7 +109,7 @@ func (o *others) run(ctx context.Context, except string) {
 				}
 			}
 		case <-o.listsChanged:
-			o.finders.adopt()
+			o.finders.adopt(o.agents)
 		case <-o.agentsChanged:
 		case <-audits.C:
 		case <-again.C:
@@ -123,6 +124,7 @@ func (o *others) run(ctx context.Context, except string) {
 // list finds the sessions that have begun, moved or ended.
 func (o *others) list() {
 	agents, dead := trackedAgents()
+	o.agents = agents
 	if paths := listPaths(agents); !slices.Equal(paths, o.watchedLists) {
 		o.watchedLists = paths
 		o.watches.Watch(listsChanged, paths...)

@@ -8,6 +8,7 @@ import (
 	"agent-hud/fifo"
 	"agent-hud/host"
 	"agent-hud/host/all"
+	"agent-hud/internal/parallel"
 	"agent-hud/internal/proc"
 	"agent-hud/internal/registry"
 	"agent-hud/internal/store"
@@ -19,8 +20,13 @@ import (
 // This file brings the registry into line with the hosts' own lists of agents. Every step can be
 // repeated, so any number of panes and commands may take it at once.
 
-// FindAgents puts on record the running agents that no hook has told of.
-func FindAgents() { newFinders().adopt() }
+// findAgents is trackedAgents, once the running agents that no hook has told of are on record too.
+func findAgents() (live, dead []registry.Record) {
+	if live, dead = trackedAgents(); newFinders().adopt(live) {
+		return trackedAgents()
+	}
+	return live, dead
+}
 
 type finders []host.Finder
 
@@ -33,12 +39,19 @@ func newFinders() (list finders) {
 	return list
 }
 
-func (list finders) adopt() {
+// adopt reports whether any agent runs besides those of the known ones that a hook has told of.
+func (list finders) adopt(known []registry.Record) (found bool) {
+	hooked := map[proc.ID]bool{}
+	for _, rec := range known {
+		hooked[rec.Process] = !rec.Found
+	}
 	for _, find := range list {
-		for _, agent := range find() {
+		for _, agent := range find(hooked) {
 			store.Log("feed", adopt(agent))
+			found = true
 		}
 	}
+	return found
 }
 
 func adopt(agent host.Agent) error {
@@ -73,12 +86,15 @@ func adopt(agent host.Agent) error {
 	return nil
 }
 
-// liveSessions has each session that is in use once, with the process that came to it last.
-func liveSessions() []registry.Record {
-	live, _ := trackedAgents()
+// agentLister returns the agents on record. A command that runs once lists them once.
+type agentLister func() (live, dead []registry.Record)
+
+func (list agentLister) liveSessions() []registry.Record {
+	live, _ := list()
 	return inUse(live)
 }
 
+// inUse has each session that is in use once, with the process that came to it last.
 func inUse(agents []registry.Record) []registry.Record {
 	seen := map[string]bool{}
 	return slices.DeleteFunc(slices.Clone(agents), func(rec registry.Record) bool {
@@ -91,11 +107,12 @@ func inUse(agents []registry.Record) []registry.Record {
 // trackedAgents is registry.Agents, once each session has been followed to where it is now.
 func trackedAgents() (live, dead []registry.Record) {
 	live, dead = registry.Agents()
-	for i, rec := range live {
-		if live[i] = locate(rec); rec.Viewer != (proc.ID{}) && rec.Viewer.Gone() {
-			live[i] = amend(rec, func(r *registry.Record) { r.ViewFrom(registry.Record{}) })
+	live = parallel.Map(live, func(rec registry.Record) registry.Record {
+		if rec = locate(rec); rec.Viewer != (proc.ID{}) && rec.Viewer.Gone() {
+			return amend(rec, func(r *registry.Record) { r.ViewFrom(registry.Record{}) })
 		}
-	}
+		return rec
+	})
 	for _, from := range live {
 		for i, to := range live {
 			if from.ContinuedIn != "" && strings.HasPrefix(to.ID, from.ContinuedIn) && !to.Attended && from.Attended {

@@ -181,17 +181,17 @@ func TestHistoryThatABranchMarksAsCopiedIsSetAsideWithoutItsHook(t *testing.T) {
 func TestFindersThatRaceLeaveTheHooksRecord(t *testing.T) {
 	a := newAgent(t)
 	a.list(nil)
-	feed.FindAgents()
+	feed.Sessions()
 	found := must(registry.Load(a.id))
 	livePath := filepath.Join(registry.LiveDir(), found.Process.String()+".json")
 
 	check(t, os.Remove(livePath)) // as if another finder were yet to write it
-	feed.FindAgents()
+	feed.Sessions()
 	equal(t, "the session", must(registry.Current(found.Process)).ID, a.id)
 	equal(t, "it was taken for a resume", regular.Exists(fifo.ForSession(a.id).Journal()), false)
 
 	a.hook("SessionStart", object{"source": "startup"})
 	check(t, store.Save(livePath, found)) // as if a finder had been slow
-	feed.FindAgents()
+	feed.Sessions()
 	equal(t, "found, after a hook", must(registry.Current(found.Process)).Found, false)
 }

@@ -3,6 +3,7 @@ package host
 import (
 	"time"
 
+	"agent-hud/internal/proc"
 	"agent-hud/internal/registry"
 )
 
@@ -18,8 +19,8 @@ type AgentTracker interface {
 	ListPath(env map[string]string) string
 }
 
-// Finder lists the agents that run now. Calling it again is cheap.
-type Finder func() []Agent
+// Finder lists the agents that run now, but for those that it is told to skip. Calling it again is cheap.
+type Finder func(skip map[proc.ID]bool) []Agent
 
 // Agent is an entry of a host's list.
 type Agent struct {

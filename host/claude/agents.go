@@ -39,7 +39,7 @@ func (h Host) NewFinder() host.Finder {
 	dir := h.ListPath(account)
 	var processes []proc.ID
 	var listedAt time.Time
-	return func() (agents []host.Agent) {
+	return func(skip map[proc.ID]bool) (agents []host.Agent) {
 		info, err := os.Stat(dir)
 		if err != nil {
 			return nil
@@ -51,7 +51,9 @@ func (h Host) NewFinder() host.Finder {
 			processes = processesWithFiles(dir)
 		}
 		for _, process := range processes {
-			if file := sessionFile(account, process.PID); describes(file, process) {
+			if skip[process] {
+				continue
+			} else if file := sessionFile(account, process.PID); describes(file, process) {
 				agents = append(agents, agentOf(file, process, account))
 			}
 		}

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"agent-hud/internal/parallel"
 	"agent-hud/internal/proc"
 	"agent-hud/internal/store"
 )
@@ -142,15 +143,12 @@ func All() []Record { return list(store.Path("sessions"), recordName) }
 
 func list(dir, name string) []Record {
 	entries, _ := os.ReadDir(dir)
-	var records []Record
-	for _, entry := range entries {
-		if strings.HasPrefix(entry.Name(), ".") {
-			continue // a record that is still being written
-		}
-		if rec, err := store.Load[Record](filepath.Join(dir, entry.Name(), name)); err == nil {
-			records = append(records, rec)
-		}
-	}
+	// A name with a dot first is that of a record that is still being written.
+	entries = slices.DeleteFunc(entries, func(entry os.DirEntry) bool { return strings.HasPrefix(entry.Name(), ".") })
+	records := slices.DeleteFunc(parallel.Map(entries, func(entry os.DirEntry) Record {
+		rec, _ := store.Load[Record](filepath.Join(dir, entry.Name(), name))
+		return rec
+	}), func(rec Record) bool { return rec.ID == "" })
 	slices.SortFunc(records, func(a, b Record) int { return b.Since.Compare(a.Since) })
 	return records
 }

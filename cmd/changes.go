@@ -23,6 +23,7 @@ func newChangesCommand() *cobra.Command {
 			if cmd.Flags().Changed("turn") && turn < 1 {
 				return fmt.Errorf("--turn %d: turns are counted from 1", turn)
 			}
+			delayFirstCollection(sessionsHeapMiB)
 			picker, several, err := pickNearest(cmd.Context(), id)
 			if err != nil {
 				return err

@@ -25,7 +25,7 @@ func newHistoryCommand() *cobra.Command {
 		Example:           "  agent-hud history\n  agent-hud history shop rounding",
 		ValidArgsFunction: cobra.NoFileCompletions,
 		RunE: func(cmd *cobra.Command, words []string) error {
-			delayFirstCollection()
+			delayFirstCollection(historyHeapMiB)
 			defer warnOfDamage()
 			prices := price.Load()
 			if err := updateIndex(cmd.Context(), prices); err != nil {

@@ -6,7 +6,6 @@ import (
 	"io"
 	"os"
 	"runtime"
-	"runtime/debug"
 	"time"
 
 	"github.com/charmbracelet/x/ansi"
@@ -26,8 +25,6 @@ const (
 	problemsNamed = 5
 	// garbageAllowance is in bytes.
 	garbageAllowance = 16 << 20
-	// firstCollectionPercent, of the runtime's 4 MiB, leaves room for garbageAllowance and 24 MiB more.
-	firstCollectionPercent = 1000
 )
 
 // updateIndex brings the index of past sessions up to date, and says on stderr what the person should know.
@@ -47,12 +44,6 @@ func updateIndex(ctx context.Context, prices *price.Table) error {
 	}
 	warnOfUnread(os.Stderr, problems)
 	return err
-}
-
-// delayFirstCollection lets a short command end before any garbage is collected. After one collection the pace is as usual.
-func delayFirstCollection() {
-	usual := debug.SetGCPercent(firstCollectionPercent)
-	runtime.AddCleanup(new([32]byte), func(percent int) { debug.SetGCPercent(percent) }, usual) // A smaller object may never be freed.
 }
 
 // pastSessions updates the index, and lists its sessions.

@@ -31,7 +31,7 @@ func TestOnlyTheFirstCollectionIsDelayed(t *testing.T) {
 		return sample[0].Value.Uint64()
 	}
 	usual := percent()
-	delayFirstCollection()
+	delayFirstCollection(historyHeapMiB)
 	for deadline := time.Now().Add(time.Minute); percent() != usual; runtime.GC() {
 		if time.Now().After(deadline) {
 			t.Fatalf("GOGC stays at %d", percent())

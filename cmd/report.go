@@ -19,6 +19,7 @@ func newReportCommand() *cobra.Command {
 			"ID is a session's id, the start of its id, or its name. The default is the agent beside you, or else the latest session in this directory.",
 		Args: cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
+			delayFirstCollection(sessionsHeapMiB)
 			picker, _, err := pickNearest(cmd.Context(), append(args, "")[0])
 			if err != nil {
 				return err

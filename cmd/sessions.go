@@ -26,6 +26,9 @@ func newSessionsCommand() *cobra.Command {
 		Short: "List every live session, those that need you first",
 		Args:  cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
+			if !follow {
+				delayFirstCollection(sessionsHeapMiB)
+			}
 			format := printSessionsTable
 			switch {
 			case asLine && follow:

@@ -32,6 +32,7 @@ func newStatusCommand() *cobra.Command {
 			if min(width, height) < 0 || max(width, height) > largestFrame {
 				return errors.New("--width and --height take a number from 0 to 1000")
 			}
+			delayFirstCollection(sessionsHeapMiB)
 			picker, err := pick(cmd.Context(), sessionID, feed.Latest)
 			if err != nil {
 				return err

@@ -35,7 +35,7 @@ func newUsageCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			delayFirstCollection()
+			delayFirstCollection(historyHeapMiB)
 			defer warnOfDamage()
 			prices := price.Load()
 			if err := updateIndex(cmd.Context(), prices); err != nil {

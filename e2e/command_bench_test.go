@@ -44,15 +44,20 @@ func BenchmarkCommands(b *testing.B) {
 			empty, program := emptyProgram(b, r), r.Temp+"/agent-hud"
 			r.Run("cp", rig.Binary(), program)
 
-			for _, line := range []string{"--version", "status", "sessions", "sessions --line", "report", "changes", "usage", "history", "cgc status"} {
-				b.Run(line, func(b *testing.B) {
-					args := strings.Fields(line)
+			compare := func(name string, args ...string) {
+				b.Run(name, func(b *testing.B) {
 					r.Run(program, args...)
 					costRatios(b, [2]string{"command", "empty"},
 						func(int) cost { return measureAlone(b, r, r.Command(program, args...)) },
 						func(int) cost { return measureAlone(b, r, r.Command(empty)) })
 				})
 			}
+			for _, line := range []string{"--version", "status", "sessions", "sessions --line", "report", "changes", "usage", "history", "cgc status"} {
+				compare(line, strings.Fields(line)...)
+			}
+			r.Run("rm", "-r", ".git") // Only status runs git here, and the target leaves that time out.
+			compare("status outside git", "status")
+			wantText(b, r.Run(program, "sessions"), fmt.Sprint(size.live, " need you"))
 		})
 	}
 }

@@ -9,6 +9,9 @@ import (
 	"github.com/charmbracelet/x/ansi"
 )
 
+// firstDisputedRune is where the two measures of a lone character may begin to differ.
+const firstDisputedRune = 0x10000
+
 // cellWidth is the most cells that text can take: some terminals measure a grapheme whole, and others add up its
 // code points.
 func cellWidth(text string) int { return cellWidthUpTo(text, math.MaxInt) }
@@ -27,8 +30,11 @@ func cellWidthUpTo(text string, limit int) (width int) {
 }
 
 func clusterWidth(cluster string) int {
-	if len(cluster) == 1 {
+	switch r, size := utf8.DecodeRuneInString(cluster); {
+	case len(cluster) == 1:
 		return 1
+	case size == len(cluster) && r < firstDisputedRune: // The other measure first fills a table of a megabyte.
+		return ansi.StringWidth(cluster)
 	}
 	return max(ansi.StringWidth(cluster), ansi.StringWidthWc(cluster))
 }

@@ -11,6 +11,9 @@ const (
 	sessionsHeapMiB = 16
 )
 
+// paneGCPercent is a third of the usual, since there may be dozens of panes and each has little to do.
+const paneGCPercent = 33
+
 // delayFirstCollection lets a short command end before any garbage is collected. After one collection the pace is as usual.
 func delayFirstCollection(heapMiB int) {
 	const usualFirstHeapMiB = 4

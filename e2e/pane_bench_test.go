@@ -25,7 +25,9 @@ func livePane(b *testing.B, r *rig.Rig) (*rig.Screen, func(fields string)) {
 	}
 	send := func(fields string) { _, _ = io.WriteString(input, `{"session":"s",`+fields+"}\n") }
 	send(fmt.Sprintf(`"type":"session_start","cwd":%q`, r.Workspace))
-	pane := r.Screen("agent-hud")
+	program := r.Temp + "/agent-hud" // A pane runs a copy, of which the kernel maps less than of the linker's own file.
+	r.Run("cp", rig.Binary(), program)
+	pane := r.Screen(program)
 	pane.Prints("idle")
 	return pane, send
 }

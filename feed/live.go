@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"os"
+	"runtime"
 	"runtime/debug"
 	"slices"
 	"time"
@@ -113,8 +114,8 @@ func (f *feed) run(ctx context.Context, signals <-chan os.Signal) {
 
 	always := make(chan struct{})
 	close(always)
-	freeMemory, publishDue := time.AfterFunc(freeMemoryAfter, debug.FreeOSMemory), time.NewTimer(publishEvery)
-	defer freeMemory.Stop()
+	quiet, publishDue := time.AfterFunc(freeMemoryAfter, freeMemory), time.NewTimer(publishEvery)
+	defer quiet.Stop()
 	var poll <-chan time.Time
 	for news := true; ; {
 		if wait := f.session.publish(); wait > 0 {
@@ -122,7 +123,7 @@ func (f *feed) run(ctx context.Context, signals <-chan os.Signal) {
 		}
 		if news {
 			f.sendSnapshot()
-			freeMemory.Reset(freeMemoryAfter)
+			quiet.Reset(freeMemoryAfter)
 		}
 		var unread <-chan struct{}
 		if f.session.journalRead && f.session.sourceHasMore {
@@ -153,6 +154,12 @@ func (f *feed) run(ctx context.Context, signals <-chan os.Signal) {
 			news = f.onFileChange(ctx, f.watches.Take())
 		}
 	}
+}
+
+// freeMemory collects twice, since a pool keeps its buffers through one collection.
+func freeMemory() {
+	runtime.GC()
+	debug.FreeOSMemory()
 }
 
 func (f *feed) sendSnapshot() {

@@ -8,7 +8,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"os/exec"
 	"strings"
 	"syscall"
 	"time"
@@ -218,19 +217,5 @@ func (id ID) WaitInactive(ctx context.Context, path string) error {
 		case <-time.After(time.Minute):
 		}
 	}
-	return nil
-}
-
-// Detach starts cmd in a session of its own and does not wait for it. Leave its
-// streams nil: a child that holds a hook's stdout stalls the agent.
-func Detach(cmd *exec.Cmd) error {
-	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
-	if cmd.Dir == "" {
-		cmd.Dir = "/"
-	}
-	if err := cmd.Start(); err != nil {
-		return err
-	}
-	go cmd.Wait() //nolint:errcheck // Only reaps the child, should we outlive it.
 	return nil
 }

@@ -116,15 +116,19 @@ func BenchmarkIdle(b *testing.B) {
 	}
 }
 
-// emptyProgram is the yardstick. Agents run a copy of agent-hud, and a copy starts a tenth sooner than the
-// linker's own file, so this is one too.
+// emptyProgram is the yardstick.
 func emptyProgram(b *testing.B, r *rig.Rig) string {
-	empty := filepath.Join(r.Temp, "empty")
-	if err := rig.Build(rig.Source("e2e/testdata/empty"), empty+".built"); err != nil {
+	built := filepath.Join(b.TempDir(), "empty")
+	if err := rig.Build(rig.Source("e2e/testdata/empty"), built); err != nil {
 		b.Fatal(err)
 	}
-	r.Run("cp", empty+".built", empty)
-	return empty
+	return installedCopy(r, built)
+}
+
+// installedCopy copies a program, as every way of installing one does. A copy starts a tenth sooner than the linker's own file.
+func installedCopy(r *rig.Rig, built string) string {
+	r.Run("cp", built, r.Temp)
+	return filepath.Join(r.Temp, filepath.Base(built))
 }
 
 func busySession(r *rig.Rig) (*rig.Claude, *rig.Pane) {

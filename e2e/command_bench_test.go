@@ -41,8 +41,7 @@ func BenchmarkCommands(b *testing.B) {
 			if err != nil {
 				b.Fatal(err)
 			}
-			empty, program := emptyProgram(b, r), r.Temp+"/agent-hud"
-			r.Run("cp", rig.Binary(), program)
+			empty, program := emptyProgram(b, r), installedCopy(r, rig.Binary())
 
 			compare := func(name string, args ...string) {
 				b.Run(name, func(b *testing.B) {

@@ -76,8 +76,7 @@ func BenchmarkHook(b *testing.B) {
 	} {
 		b.Run(name, func(b *testing.B) {
 			r := rig.New(b)
-			empty, kept := emptyProgram(b, r), filepath.Join(r.Temp, "agent-hud-hook")
-			r.Run("cp", rig.HookBinary(), kept)
+			empty, kept := emptyProgram(b, r), installedCopy(r, rig.HookBinary())
 			input := fmt.Appendf(nil, line+"\n", r.Workspace)
 			costRatios(b, [2]string{"hook", "empty"},
 				func(int) cost { return measure(b, r.Command(kept, "hook", name), input) },

@@ -25,9 +25,7 @@ func livePane(b *testing.B, r *rig.Rig) (*rig.Screen, func(fields string)) {
 	}
 	send := func(fields string) { _, _ = io.WriteString(input, `{"session":"s",`+fields+"}\n") }
 	send(fmt.Sprintf(`"type":"session_start","cwd":%q`, r.Workspace))
-	program := r.Temp + "/agent-hud" // A pane runs a copy, of which the kernel maps less than of the linker's own file.
-	r.Run("cp", rig.Binary(), program)
-	pane := r.Screen(program)
+	pane := r.Screen(installedCopy(r, rig.Binary()))
 	pane.Prints("idle")
 	return pane, send
 }
@@ -124,17 +122,17 @@ func addCrowd(b *testing.B, r *rig.Rig) {
 func BenchmarkSessionsLine(b *testing.B) {
 	r := rig.New(b)
 	addCrowd(b, r)
-	r.Run("agent-hud", "sessions") // The first listing reads every session.
-	empty := emptyProgram(b, r)
+	empty, program := emptyProgram(b, r), installedCopy(r, rig.Binary())
+	r.Run(program, "sessions") // The first listing reads every session.
 	compare := func(name string, args ...string) {
 		b.Run(name, func(b *testing.B) {
 			ratios(b, [2]string{name, "empty"},
-				func(int) float64 { return wallMS(b, r.Command("agent-hud", args...), nil, nil) },
+				func(int) float64 { return wallMS(b, r.Command(program, args...), nil, nil) },
 				func(int) float64 { return wallMS(b, r.Command(empty), nil, nil) })
 		})
 	}
 	compare("start", "--version")
 	compare("alone", "sessions", "--line")
-	r.Screen("agent-hud", "sessions", "--follow").Prints("shop")
+	r.Screen(program, "sessions", "--follow").Prints("shop")
 	compare("followed", "sessions", "--line")
 }

@@ -2,6 +2,8 @@ package hud
 
 import (
 	"image/color"
+	"strings"
+	"sync"
 
 	tea "charm.land/bubbletea/v2"
 	"charm.land/lipgloss/v2"
@@ -17,10 +19,27 @@ func render(palette *theme.Palette, role theme.Role, text string) string {
 	if want == (theme.Style{}) {
 		return text
 	}
-	return lipgloss.NewStyle().
-		Foreground(colorOf(want.Foreground)).Background(colorOf(want.Background)).
-		Bold(want.Bold).Faint(want.Faint).Reverse(want.Reverse).
-		Render(text)
+	codes := codesOf(want)
+	return codes.begin + text + codes.end
+}
+
+// escapeCodes are what goes around a text of one style.
+type escapeCodes struct{ begin, end string }
+
+// knownCodes holds them by theme.Style. Rendering each text with Lip Gloss takes a quarter of a frame's time.
+var knownCodes sync.Map
+
+func codesOf(style theme.Style) escapeCodes {
+	if codes, known := knownCodes.Load(style); known {
+		return codes.(escapeCodes)
+	}
+	const text = "_"
+	begin, end, _ := strings.Cut(lipgloss.NewStyle().
+		Foreground(colorOf(style.Foreground)).Background(colorOf(style.Background)).
+		Bold(style.Bold).Faint(style.Faint).Reverse(style.Reverse).
+		Render(text), text)
+	knownCodes.Store(style, escapeCodes{begin, end})
+	return escapeCodes{begin, end}
 }
 
 func colorOf(c theme.Color) color.Color {

@@ -9,8 +9,11 @@ import (
 	"github.com/charmbracelet/x/ansi"
 )
 
-// firstDisputedRune is where the two measures of a lone character may begin to differ.
+// firstDisputedRune is where the two measures of a lone character begin to differ, if ambiguousIsNarrow.
 const firstDisputedRune = 0x10000
+
+// ambiguousIsNarrow is false if the user has set RUNEWIDTH_EASTASIAN.
+var ambiguousIsNarrow = max(ansi.StringWidth("·"), ansi.StringWidthWc("·")) == 1
 
 // cellWidth is the most cells that text can take: some terminals measure a grapheme whole, and others add up its
 // code points.
@@ -33,7 +36,7 @@ func clusterWidth(cluster string) int {
 	switch r, size := utf8.DecodeRuneInString(cluster); {
 	case len(cluster) == 1:
 		return 1
-	case size == len(cluster) && r < firstDisputedRune: // The other measure first fills a table of a megabyte.
+	case size == len(cluster) && r < firstDisputedRune && ambiguousIsNarrow: // The other measure first fills a table of a megabyte.
 		return ansi.StringWidth(cluster)
 	}
 	return max(ansi.StringWidth(cluster), ansi.StringWidthWc(cluster))

@@ -50,7 +50,7 @@ func newCgcAnalyzeCommand() *cobra.Command {
 					return err
 				}
 			}
-			if !answer.Takes(question) {
+			if !answer.Supports(question) {
 				return askCGC(cmd, graph, question, asJSON)
 			}
 			graph.Asked = time.Now()

@@ -19,9 +19,9 @@ import (
 // control carries out the keys of the pane and the inbox.
 type control struct{ configured config.Layout }
 
-func (control) Index(root string) error   { return client.OnBehalf(root, client.Client.Index) }
-func (control) Sync(root string) error    { return client.OnBehalf(root, client.Client.Sync) }
-func (control) Rebuild(root string) error { return client.OnBehalf(root, client.Client.Rebuild) }
+func (control) Index(root string) error   { return client.AsAgent(root, client.Client.Index) }
+func (control) Sync(root string) error    { return client.AsAgent(root, client.Client.Sync) }
+func (control) Rebuild(root string) error { return client.AsAgent(root, client.Client.Rebuild) }
 
 func (control) Jump(id string) error { return jump(context.Background(), id) }
 

@@ -5,9 +5,12 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
+	"strconv"
 	"time"
 
 	"agent-hud/fifo"
+	"agent-hud/internal/proc"
 	"agent-hud/session"
 )
 
@@ -74,4 +77,13 @@ func ContextReply(event string, text Injection) map[string]any {
 		reply["systemMessage"] = text.User
 	}
 	return reply
+}
+
+// AgentProcess identifies the agent that runs this hook, by the pid that the hook's command line put in a variable.
+func AgentProcess(variable string) (proc.ID, error) {
+	pid, err := strconv.Atoi(os.Getenv(variable))
+	if err != nil {
+		pid = os.Getppid()
+	}
+	return proc.Of(pid)
 }

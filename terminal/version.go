@@ -19,9 +19,9 @@ type Basis int
 
 // Only the last rules out the versions before it.
 const (
-	Tested Basis = iota // we have run it
-	Read                // we have checked our commands against its reference
-	First               // it is the first whose reference has every command that we use
+	BasisTested   Basis = iota // we have run it
+	BasisChecked               // we have checked our commands against its reference
+	BasisRequired              // it is the first whose reference has every command that we use
 )
 
 // A versioned multiplexer has a program that prints its version. cmux's TUI is not one: its 0.13.4 prints 0.1.0.
@@ -40,25 +40,25 @@ func RequirementOf(pane registry.PaneID) (Requirement, bool) {
 }
 
 func (tmux) requirement() Requirement {
-	return Requirement{Command: []string{"tmux", "-V"}, Oldest: "3.2a", Basis: Tested}
+	return Requirement{Command: []string{"tmux", "-V"}, Oldest: "3.2a", Basis: BasisTested}
 }
 
 func (zellij) requirement() Requirement {
-	return Requirement{Command: []string{"zellij", "--version"}, Oldest: "0.43.1", Basis: Tested}
+	return Requirement{Command: []string{"zellij", "--version"}, Oldest: "0.43.1", Basis: BasisTested}
 }
 
 func (kitty) requirement() Requirement {
-	return Requirement{Command: []string{"kitty", "--version"}, Oldest: "0.26.5", Basis: Tested}
+	return Requirement{Command: []string{"kitty", "--version"}, Oldest: "0.26.5", Basis: BasisTested}
 }
 
 func (wezterm) requirement() Requirement {
-	return Requirement{Command: []string{"wezterm", "--version"}, Oldest: "20230326", Basis: First}
+	return Requirement{Command: []string{"wezterm", "--version"}, Oldest: "20230326", Basis: BasisRequired}
 }
 
 func (herdr) requirement() Requirement {
-	return Requirement{Command: []string{"herdr", "--version"}, Oldest: "0.8.2", Basis: Read}
+	return Requirement{Command: []string{"herdr", "--version"}, Oldest: "0.8.2", Basis: BasisChecked}
 }
 
 func (ghostty) requirement() Requirement {
-	return Requirement{Command: []string{"ghostty", "--version"}, Oldest: "1.3", Basis: First}
+	return Requirement{Command: []string{"ghostty", "--version"}, Oldest: "1.3", Basis: BasisRequired}
 }

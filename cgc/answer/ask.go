@@ -34,15 +34,15 @@ func (a Asker) newInquiry() *inquiry {
 	return &inquiry{Asker: a, skipped: map[string]bool{}, graphOnly: map[string]bool{}, relevant: map[string]bool{}}
 }
 
-// Takes reports whether Ask answers a question. The others are for cgc's own tools.
-func Takes(question cgc.Question) bool {
+// Supports reports whether Ask answers a question. The others are for cgc's own tools.
+func Supports(question cgc.Question) bool {
 	names, known := map[string]int{
 		"callers": 1, "calls": 1, "impact": 1, "reach": 1, "overrides": 1, "chain": 2, "dead-code": 0,
 	}[question.Words[0]]
 	return known && len(question.Words) == 1+names
 }
 
-// Ask answers a question that it Takes. The question's file is an absolute path.
+// Ask answers a question that it Supports. The question's file is an absolute path.
 func (a Asker) Ask(ctx context.Context, question cgc.Question) (answer Answer, err error) {
 	if question.Limit < 0 || question.Depth < 0 {
 		return Answer{}, fmt.Errorf("a limit or a depth cannot be %d", min(question.Limit, question.Depth))

@@ -33,7 +33,7 @@ func CallersOfChanges(ctx context.Context, root string, files []ChangedFile) (ca
 	if !HasGraph(root) {
 		return nil, nil
 	}
-	err = client.OnBehalf(root, func(graph client.Client, _ context.Context) (_ cgc.Gate, err error) {
+	err = client.AsAgent(root, func(graph client.Client, _ context.Context) (_ cgc.Gate, err error) {
 		callers, err = Asker{Root: root, Graph: graph}.callersOfChanges(ctx, files)
 		return cgc.Gate{}, err
 	})

@@ -28,9 +28,9 @@ type Client struct {
 	target Target // if not the caller's own
 }
 
-// OnBehalf runs a command with the settings of the agent that works at root. A
+// AsAgent runs a command with the settings of the agent that works at root. A
 // pane has only the multiplexer's.
-func OnBehalf(root string, command func(Client, context.Context) (cgc.Gate, error)) error {
+func AsAgent(root string, command func(Client, context.Context) (cgc.Gate, error)) error {
 	if root == "" || workspace.TooBroad(root) {
 		return cgc.ErrTooBroad
 	}
@@ -155,8 +155,8 @@ func (c Client) send(ctx context.Context, req Request) (_ Result, err error) {
 	}
 }
 
-// Look asks a running keeper for the gate of root. It reports false if none keeps that graph.
-func Look(root string) (cgc.Gate, bool) {
+// LiveGate asks a running keeper for the gate of root. It reports false if none keeps that graph.
+func LiveGate(root string) (cgc.Gate, bool) {
 	conn, err := dial()
 	if err != nil {
 		return cgc.Gate{}, false

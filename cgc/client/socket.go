@@ -20,7 +20,7 @@ import (
 const (
 	// sendTimeout is all that a hook will spend on a keeper that does not read.
 	sendTimeout = 20 * time.Millisecond
-	// lookTimeout is how long Look waits for the keeper.
+	// lookTimeout is how long LiveGate waits for the keeper.
 	lookTimeout = 2 * time.Second
 	// redialEvery and redialFor carry a command over a keeper's start or exit.
 	redialEvery = 20 * time.Millisecond

@@ -24,7 +24,7 @@ FUNCTIONS = (
 )
 TYPE = (
     "MATCH (n:{label}) WHERE n.name IN $names AND n.path STARTS WITH $prefix "
-    "RETURN n.name AS name, n.path AS path, n.line_number AS line, n.end_line AS end_line, true AS is_type"
+    "RETURN n.name AS name, n.path AS path, n.line_number AS line, n.end_line AS end_line"
 )
 CALLS = (
     "MATCH {pattern} WHERE {end}.name IN $names AND a.path STARTS WITH $prefix AND b.path STARTS WITH $prefix "

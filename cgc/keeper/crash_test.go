@@ -19,8 +19,8 @@ func (m machine) keepAsking() (stop func()) {
 	var clients sync.WaitGroup
 	for _, ask := range []func(){
 		func() { _, _ = m.Status(m.t.Context()) },
-		func() { client.Look(m.Root) },
-		func() { client.TurnEnded(m.Root); client.Look(m.Root) },
+		func() { client.LiveGate(m.Root) },
+		func() { client.TurnEnded(m.Root); client.LiveGate(m.Root) },
 	} {
 		clients.Go(func() {
 			for {

@@ -18,7 +18,7 @@ func Inspect(root string) cgc.Gate {
 	if workspace.TooBroad(root) {
 		return cgc.ErrTooBroad.Gate(root)
 	}
-	if gate, ok := client.Look(root); ok {
+	if gate, ok := client.LiveGate(root); ok {
 		return gate
 	}
 	// A pane has the multiplexer's environment; the record has the agent's.

@@ -36,7 +36,7 @@ func questionOf(call cgc.Call) (cgc.Question, bool) {
 	default:
 		question.Words = []string{verb, args.text("target")}
 	}
-	return question, answer.Takes(question)
+	return question, answer.Supports(question)
 }
 
 func (s Set) ask(ctx context.Context, root string, question cgc.Question) (Reply, error) {

@@ -137,9 +137,9 @@ func describe(f finding) (_ verdict, message, fix string) {
 }
 
 var basisNames = map[terminal.Basis]string{
-	terminal.Tested: "the oldest tested",
-	terminal.Read:   "the oldest whose reference we checked",
-	terminal.First:  "the oldest with the commands that we use",
+	terminal.BasisTested:   "the oldest tested",
+	terminal.BasisChecked:  "the oldest whose reference we checked",
+	terminal.BasisRequired: "the oldest with the commands that we use",
 }
 
 func versionLine(f finding) string {

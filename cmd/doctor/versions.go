@@ -15,7 +15,7 @@ func askVersion(ctx context.Context, h host.Host) []finding {
 	if !ok {
 		return nil
 	}
-	f := finding{subject: h.Name(), name: h.Name(), oldest: versioned.OldestTested(), basis: terminal.Tested}
+	f := finding{subject: h.Name(), name: h.Name(), oldest: versioned.OldestTested(), basis: terminal.BasisTested}
 	return []finding{withVersion(ctx, f, []string{h.Name(), "--version"})}
 }
 
@@ -36,7 +36,7 @@ func withVersion(ctx context.Context, f finding, command []string) finding {
 		f.result, f.cause = versionUnknown, err.Error()
 	case !version.Older(f.version, f.oldest):
 		f.result = versionOK
-	case f.basis != terminal.First:
+	case f.basis != terminal.BasisRequired:
 		f.result = versionUntested
 	default:
 		f.result = versionTooOld

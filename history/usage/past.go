@@ -72,7 +72,7 @@ func Search(words string, hosts []host.Host, prices *price.Table) ([]Past, error
 			if sums[t.Session] == nil {
 				sums[t.Session] = &Sum{}
 			}
-			sums[t.Session].add(t)
+			sums[t.Session].Add(t)
 		})
 	})
 	sessions, err := index.Sessions()

@@ -95,7 +95,8 @@ type Sum struct {
 // unknownModel stands in Unpriced for requests whose record names no model.
 const unknownModel = "unknown"
 
-func (s *Sum) add(t index.Tally) {
+// Add counts a tally in. USD is set only in a Table, so other callers use Amount.
+func (s *Sum) Add(t index.Tally) {
 	s.Usage = s.Usage.Plus(t.Usage)
 	if t.Cost != nil {
 		s.cost, s.priced = s.cost+*t.Cost, true
@@ -111,6 +112,14 @@ func (s *Sum) finish() {
 	}
 	s.Unpriced = append([]string{}, s.Unpriced...)
 	slices.Sort(s.Unpriced)
+}
+
+// Amount is the price of what was added. That of nothing is 0.
+func (s Sum) Amount() session.Amount {
+	if s.finish(); s.USD == nil && len(s.Unpriced) == 0 {
+		s.USD = new(0.0)
+	}
+	return session.Amount{USD: s.USD, Unpriced: s.Unpriced}
 }
 
 // Partial reports that USD is known and leaves something out.
@@ -152,8 +161,8 @@ func (q Query) sum(tallies func(add func(index.Tally)) error) (Table, error) {
 				row.Name = t.Owner.Name
 			}
 		}
-		row.add(t)
-		table.Total.add(t)
+		row.Add(t)
+		table.Total.Add(t)
 	})
 	table.Total.finish()
 	for _, key := range slices.Sorted(maps.Keys(rows)) {

@@ -5,10 +5,8 @@ import (
 	"cmp"
 	"os"
 	"path/filepath"
-	"strconv"
 
 	"agent-hud/host"
-	"agent-hud/internal/proc"
 	"agent-hud/internal/registry"
 	"agent-hud/internal/regular"
 	"agent-hud/terminal"
@@ -35,6 +33,7 @@ var _ interface {
 func (Host) Name() string { return "claude" }
 
 const (
+	pidEnv           = "CLAUDE_PID"
 	configDirEnv     = "CLAUDE_CONFIG_DIR"
 	pluginEnv        = "CLAUDE_PLUGIN_ROOT"
 	windowEnv        = "CLAUDE_CODE_AUTO_COMPACT_WINDOW"
@@ -55,7 +54,7 @@ func (p *payload) identify() (registry.Record, error) {
 		Env:        environment(),
 	}
 	var err error
-	rec.Process, err = agentProcess()
+	rec.Process, err = host.AgentProcess(pidEnv)
 	var listedDir string
 	if file := sessionFile(rec.Env, rec.Process.PID); file.Get("sessionId").Str == rec.ID {
 		listedDir, rec.Spare = file.Get("cwd").Str, file.Get("spare").Bool() && p.Trigger != host.Prompt
@@ -65,14 +64,6 @@ func (p *payload) identify() (registry.Record, error) {
 		rec.Origin = p.forkOrigin(rec.Process.Args())
 	}
 	return rec, err
-}
-
-func agentProcess() (proc.ID, error) {
-	pid, err := strconv.Atoi(os.Getenv("CLAUDE_PID"))
-	if err != nil {
-		pid = os.Getppid()
-	}
-	return proc.Of(pid)
 }
 
 // envNames are the agent's variables that a session's record keeps.

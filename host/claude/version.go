@@ -7,6 +7,7 @@ import (
 	"os/exec"
 	"time"
 
+	"agent-hud/host"
 	"agent-hud/internal/store"
 	"agent-hud/internal/version"
 )
@@ -55,7 +56,7 @@ func versionOnPath(seen string) string {
 // versionToInstallFor is the older of the claude on PATH and the one whose hook started this process, which may
 // be an editor's own. They share the installed plugin. It is "" if neither is known.
 func versionToInstallFor() string {
-	agent, _ := agentProcess()
+	agent, _ := host.AgentProcess(pidEnv)
 	running := sessionFile(environment(), agent.PID).Get("version").Str
 	if onPath := versionOnPath(running); onPath != "" && !version.Older(running, onPath) {
 		return onPath

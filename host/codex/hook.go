@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"io"
 	"os"
-	"strconv"
 	"time"
 
 	"agent-hud/host"
@@ -118,11 +117,7 @@ func (p *payload) sessionStart() {
 // agent finds the Codex that runs this hook. If that is a server, which several terminals share, each of its
 // sessions counts as an agent of its own.
 func (p *payload) agent() (agent proc.ID, shared bool, err error) {
-	pid, err := strconv.Atoi(os.Getenv(pidEnv))
-	if err != nil {
-		pid = os.Getppid()
-	}
-	agent, err = proc.Of(pid)
+	agent, err = host.AgentProcess(pidEnv)
 	if shared = subcommandOf(argumentsOf(agent)) == "app-server"; shared {
 		agent.Part = host.Hash([]byte(p.Session))
 	}

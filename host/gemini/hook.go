@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"io"
 	"os"
-	"strconv"
 	"strings"
 	"time"
 
@@ -95,11 +94,7 @@ func (p *payload) reply(text host.Injection) (map[string]any, error) {
 }
 
 func (p *payload) identify() (registry.Record, error) {
-	pid, err := strconv.Atoi(os.Getenv(agentEnv))
-	if err != nil {
-		pid = os.Getppid()
-	}
-	agent, err := proc.Of(pid)
+	agent, err := host.AgentProcess(agentEnv)
 	return registry.Record{
 		ID: p.Session, Host: Host{}.Name(), Dir: p.Text("cwd"), Transcript: p.Transcript, Process: agent,
 		Attended: attended(agent), Terminal: terminal.CurrentPane(os.Getenv), Env: environment(),

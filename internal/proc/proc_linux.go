@@ -74,7 +74,7 @@ func readStat(pid int) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	defer unix.Close(fd) //nolint:errcheck // Nothing was written.
+	defer unix.Close(fd)
 	// The fields that we need end within 500 bytes, however large their values are.
 	stat := make([]byte, 512)
 	n, err := unix.Read(fd, stat)

@@ -5,14 +5,12 @@ import (
 	"io"
 	"os"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
-	"sync"
-	"sync/atomic"
 	"time"
 
 	"agent-hud/cgc"
+	"agent-hud/internal/parallel"
 	"agent-hud/internal/regular"
 
 	"golang.org/x/sys/unix"
@@ -84,18 +82,10 @@ type listedFile struct {
 
 // readAll reads directories on all cores.
 func (w *walk) readAll(dirs []directory) []listing {
-	listings := make([]listing, len(dirs))
-	var claimed atomic.Int64
-	var workers sync.WaitGroup
-	for range min(len(dirs), runtime.GOMAXPROCS(0)) {
-		workers.Go(func() {
-			for i := claimed.Add(1) - 1; int(i) < len(dirs); i = claimed.Add(1) - 1 {
-				listings[i], _ = w.read(dirs[i]) // Like cgc, pass over a directory that cannot be read.
-			}
-		})
-	}
-	workers.Wait()
-	return listings
+	return parallel.Map(dirs, func(d directory) listing {
+		l, _ := w.read(d) // Like cgc, pass over a directory that cannot be read.
+		return l
+	})
 }
 
 func (w *walk) read(d directory) (listing, error) {

@@ -7,6 +7,8 @@ import (
 	"time"
 
 	"agent-hud/history/changes"
+	"agent-hud/host"
+	"agent-hud/host/all"
 	"agent-hud/internal/pack"
 	"agent-hud/internal/parallel"
 	"agent-hud/internal/proc"
@@ -69,7 +71,9 @@ func sessions(listAgents agentLister, prices *price.Table, except string) []sess
 func readLive(rec registry.Record, prices *price.Table) session.Summary {
 	for _, path := range []string{registry.SummaryPath(rec.ID), checkpointPath(rec.ID)} {
 		if saved, ok := loadEntry(path, rec, prices); ok && saved.isCurrent(rec, prices) {
-			return saved.Summary
+			// The agent's settings may have changed since, which leaves no trace in the session's files.
+			h, _ := all.Named(rec.Host)
+			return withWindow(saved.Summary, host.ContextWindow(h, rec, host.NoBudget))
 		}
 	}
 	r := newReader(rec.ID, prices)

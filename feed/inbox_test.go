@@ -106,3 +106,17 @@ func TestNameModeEffortAndDescription(t *testing.T) {
 	a.log(object{"type": "ai-title", "aiTitle": "Later title"})
 	equal(t, "name", a.snapshot().Session.Name, "apple")
 }
+
+// No event follows a change of settings, so what was saved of the session is still current.
+func TestSessionsMeasuresASavedContextByTheCurrentSettings(t *testing.T) {
+	a := newAgent(t).start()
+	a.reply("m1", "claude-opus-5-6", usage(100_000, 0, 0, 0))
+	percent := func() float64 { return *feed.Sessions()[0].Context.Percent }
+	equal(t, "by default", percent(), 25)
+	a.write(".claude/settings.json", `{"autoCompactWindow":500000}`)
+	equal(t, "with a larger window", percent(), 20)
+	a.write(".claude.json", `{"autoCompactEnabled":false}`)
+	equal(t, "without compaction", percent(), 10)
+	a.write(".claude.json", `{"autoCompactEnabled":true}`)
+	equal(t, "with it again", percent(), 20)
+}

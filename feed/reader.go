@@ -253,10 +253,15 @@ func (r *reader) summary() session.Summary {
 func (r *reader) describe(sum session.Summary) session.Summary {
 	sum.ID, sum.Host, sum.Cwd = r.id, r.rec.Host, r.rec.Root
 	if r.window != nil {
-		sum.Context = sum.Context.WithWindow(r.window(sum.Model, sum.Context.Size, sum.Context.HostVersion))
+		sum = withWindow(sum, r.window)
 	}
 	if r.id == "" || r.sourceErr != nil {
 		sum.Cost.USD = nil
 	}
+	return sum
+}
+
+func withWindow(sum session.Summary, window host.WindowFunc) session.Summary {
+	sum.Context = sum.Context.WithWindow(window(sum.Model, sum.Context.Size, sum.Context.HostVersion))
 	return sum
 }

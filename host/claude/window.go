@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/tidwall/gjson"
 
@@ -70,13 +71,34 @@ func userStatePath(env map[string]string) string {
 	return filepath.Join(cmp.Or(env[configDirEnv], env["HOME"]), ".claude.json")
 }
 
+// userStates has the latest stampedMember for each userStateQuery. Without it a list would read the file for each session.
+var userStates sync.Map
+
+type userStateQuery struct {
+	path, name string
+	budget     int64
+}
+
+type stampedMember struct {
+	stamp uint64
+	value gjson.Result
+}
+
 // userState reads one member of a file that grows to many megabytes.
 func userState(env map[string]string, name string, budget int64) gjson.Result {
-	raw, _ := regular.Read(userStatePath(env), min(budget, fifo.LineLimit))
-	if !bytes.Contains(raw, []byte(name)) {
-		return gjson.Result{}
+	query := userStateQuery{userStatePath(env), name, budget}
+	member := stampedMember{stamp: host.Stamp(query.path)}
+	if stored, ok := userStates.Load(query); ok && stored.(stampedMember).stamp == member.stamp {
+		return stored.(stampedMember).value
 	}
-	return gjson.GetBytes(raw, name)
+	raw, err := regular.Read(query.path, min(budget, fifo.LineLimit))
+	if err != nil {
+		return gjson.Result{}
+	} else if bytes.Contains(raw, []byte(name)) {
+		member.value = gjson.GetBytes(raw, name)
+	}
+	userStates.Store(query, member)
+	return member.value
 }
 
 // isOn reads a switch in the environment as Claude Code does.

@@ -96,6 +96,27 @@ func TestAnswersAboutTheExampleProjects(t *testing.T) {
 	})
 }
 
+func TestAnswersCoverAFolderOfClones(t *testing.T) {
+	onEachBackend(t, func(t *testing.T, r *rig.Rig) {
+		const use = "from pricing import total\n\ndef use():\n    total()\n"
+		r.Workspace = filepath.Join(r.Home, "clones")
+		r.Write("api/pricing.py", "def total():\n    pass\n")
+		r.Write("api/.gitignore", "generated.py\n")
+		for _, name := range []string{"api/cart.py", "api/generated.py", "web/page.py"} {
+			r.Write(name, use)
+		}
+		r.Run("sh", "-ec", `git init -q web; git init -q api; cd api; git add .
+			git -c user.name=t -c user.email=t@example.com commit -qm Start; git worktree add -q .claude/worktrees/try`)
+		c := connect(t, r)
+		t.Cleanup(func() { _ = c.Close() })
+		r.Run("agent-hud", "cgc", "index")
+		answer := analyze(r, "callers total --json")
+		wantPlaces(t, answer, "definitions", "api/pricing.py:1")
+		wantPlaces(t, answer, "callers", "api/cart.py:4", "api/generated.py:4", "web/page.py:4")
+		wantPlaces(t, analyze(r, "calls use --file api/generated.py --json"), "calls.#.target", "api/pricing.py:1")
+	})
+}
+
 func wantPythonAnswers(t *testing.T, r *rig.Rig, c client) {
 	t.Helper()
 	wantText(t, analyze(r, "callers totl"), "No definition of totl", "Did you mean total?")

@@ -178,14 +178,23 @@ func TestAFileThatDoesNotParseIsNamedWhereItMatters(t *testing.T) {
 	}
 }
 
-func TestFilesThatOnlyTheGraphHasAreNamed(t *testing.T) {
+func TestFilesThatOnlyTheGraphHasAreSearchedOrNamed(t *testing.T) {
 	const edge = `{"calls":[{"path":".tools/b.py","line":2,"tier":6,"name":"save","target_path":"a.py","target_line":1}]}`
 	root := oneFile(t, "a.py", "def save(): pass")
 	if err := os.CopyFS(root, fstest.MapFS{".tools/b.py": {Data: []byte("from a import save\nsave()")}}); err != nil {
 		t.Fatal(err)
 	}
 	got := ask(t, root, graphWith(cgc.Gate{State: cgc.Clean}, edge), "callers save")
-	if !strings.Contains(got.String(), "rows may be missing: .tools/b.py.") {
+	if !strings.Contains(got.String(), ".tools/b.py:2 resolved") || len(got.Notes) > 0 {
+		t.Errorf("got %s", got)
+	}
+
+	worktree := fstest.MapFS{".tools/.git": {Data: []byte("gitdir: ../.git/worktrees/w")}, ".git/worktrees/w/commondir": {Data: []byte("../..")}}
+	if err := os.CopyFS(root, worktree); err != nil {
+		t.Fatal(err)
+	}
+	got = ask(t, root, graphWith(cgc.Gate{State: cgc.Clean}, edge), "callers save")
+	if len(got.Rows) > 0 || !strings.Contains(got.String(), "rows may be missing: .tools/b.py.") {
 		t.Errorf("got %s", got)
 	}
 }

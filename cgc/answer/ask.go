@@ -26,12 +26,16 @@ type inquiry struct {
 	partial bool
 	// skipped holds the files that a search could not read, and graphOnly those that have facts and were not searched.
 	skipped, graphOnly map[string]bool
+	// skippedClones holds the repositories inside the workspace that a search left out.
+	skippedClones map[string]bool
 	// relevant holds the files in which a name of the question occurs.
 	relevant map[string]bool
 }
 
 func (a Asker) newInquiry() *inquiry {
-	return &inquiry{Asker: a, skipped: map[string]bool{}, graphOnly: map[string]bool{}, relevant: map[string]bool{}}
+	return &inquiry{
+		Asker: a, skipped: map[string]bool{}, graphOnly: map[string]bool{}, skippedClones: map[string]bool{}, relevant: map[string]bool{},
+	}
 }
 
 // Supports reports whether Ask answers a question. The others are for cgc's own tools.

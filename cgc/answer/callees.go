@@ -81,7 +81,7 @@ func (q *inquiry) linksFrom(ctx context.Context, about *evidence, functions []se
 		}
 	}
 	names = unique(names)
-	found, err := search.Find(ctx, q.Root, names...)
+	found, err := q.find(ctx, names, about.facts)
 	if err != nil {
 		return nil, err
 	}

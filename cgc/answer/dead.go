@@ -39,7 +39,7 @@ func (q *inquiry) deadCode(ctx context.Context, file string, exempt []string) (A
 	for _, n := range functions {
 		names = append(names, n.Name)
 	}
-	found, err := search.Find(ctx, q.Root, unique(names)...)
+	found, err := q.find(ctx, unique(names), f)
 	if err != nil {
 		return Answer{}, err
 	}

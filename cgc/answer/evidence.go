@@ -35,22 +35,35 @@ func (q *inquiry) gather(ctx context.Context, names []string, r request) (*evide
 		found *search.Result
 		f     facts
 	)
-	group, ctx := errgroup.WithContext(ctx)
+	group, groupCtx := errgroup.WithContext(ctx)
 	group.Go(func() (err error) {
-		found, err = search.Find(ctx, q.Root, names...)
+		found, err = search.Find(groupCtx, q.Root, names...)
 		return err
 	})
 	group.Go(func() (err error) {
-		f, err = q.read(ctx, r)
+		f, err = q.read(groupCtx, r)
 		return err
 	})
 	if err := group.Wait(); err != nil {
+		return nil, err
+	}
+	found, err := found.Widen(ctx, q.onlyInGraph(found, f), names...)
+	if err != nil {
 		return nil, err
 	}
 	for _, name := range names {
 		q.recordRelevant(found.Occurrences(name))
 	}
 	return q.join(found, f), nil
+}
+
+// find searches for names when the facts are known already.
+func (q *inquiry) find(ctx context.Context, names []string, f facts) (*search.Result, error) {
+	found, err := search.Find(ctx, q.Root, names...)
+	if err != nil {
+		return nil, err
+	}
+	return found.Widen(ctx, q.onlyInGraph(found, f), names...)
 }
 
 func (q *inquiry) join(found *search.Result, f facts) *evidence {

@@ -70,6 +70,17 @@ func (q *inquiry) recordUnsearched(found *search.Result, f facts) {
 	for _, file := range found.Skipped {
 		q.skipped[file] = true
 	}
+	for _, clone := range found.SkippedClones {
+		q.skippedClones[clone] = true
+	}
+	for _, file := range q.onlyInGraph(found, f) {
+		q.graphOnly[file] = true
+	}
+}
+
+// onlyInGraph returns the source files that have facts and were not searched. cgc reads hidden
+// directories, and no .gitignore but the root's.
+func (q *inquiry) onlyInGraph(found *search.Result, f facts) (files []string) {
 	cited := map[string]bool{}
 	for _, n := range f.Nodes {
 		cited[n.Path] = true
@@ -79,9 +90,10 @@ func (q *inquiry) recordUnsearched(found *search.Result, f facts) {
 	}
 	for file := range cited {
 		if search.IsSource(file) && !found.Covers(file) && regular.Exists(filepath.Join(q.Root, file)) {
-			q.graphOnly[file] = true
+			files = append(files, file)
 		}
 	}
+	return files
 }
 
 // addCaveats adds the graph's state, and whatever kept the graph or the search from seeing everything.
@@ -102,8 +114,11 @@ func (q *inquiry) addCaveats(a *Answer) {
 	if len(q.skipped) > 0 {
 		a.note("Not searched, being too large or unreadable: %s.", listOf(slices.Sorted(maps.Keys(q.skipped))))
 	}
+	if len(q.skippedClones) > 0 {
+		a.note("Repositories not searched, being too many or unreadable: %s.", listOf(slices.Sorted(maps.Keys(q.skippedClones))))
+	}
 	if len(q.graphOnly) > 0 {
-		a.note("Not searched, being ignored, hidden or in another repository, so its rows may be missing: %s.", listOf(slices.Sorted(maps.Keys(q.graphOnly))))
+		a.note("Not searched, being in a linked worktree, so its rows may be missing: %s.", listOf(slices.Sorted(maps.Keys(q.graphOnly))))
 	}
 	if q.partial {
 		a.note("The graph has more facts on this than can be read at once, so some rows are less sure than they could be.")

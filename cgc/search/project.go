@@ -12,7 +12,6 @@ import (
 	"path/filepath"
 	"runtime"
 	"slices"
-	"strings"
 	"sync"
 	"sync/atomic"
 	"syscall"
@@ -34,6 +33,7 @@ type project struct {
 	root      string
 	paths     []string // in order
 	manifests []string
+	unlisted  []string
 	texts     map[string][]byte // in place of the source on disk
 	files     map[string]*file  // nil for one that cannot be read
 	skipped   set
@@ -52,12 +52,12 @@ type project struct {
 }
 
 func openProject(ctx context.Context, root string, texts map[string][]byte) (*project, error) {
-	all, err := listFiles(ctx, root)
+	listed, err := listFiles(ctx, root)
 	if err != nil {
 		return nil, err
 	}
-	p := newProject(root, slices.AppendSeq(all, maps.Keys(texts)))
-	p.texts = texts
+	p := newProject(root, slices.AppendSeq(listed.files, maps.Keys(texts)))
+	p.texts, p.unlisted = texts, listed.unlisted
 	// A nil text stands for no file at all, so no import may lead to it.
 	p.paths = slices.DeleteFunc(p.paths, func(name string) bool {
 		text, given := texts[name]
@@ -73,8 +73,8 @@ func newProject(root string, all []string) *project {
 		members: map[string][]*decl{}, values: map[*decl]ref{}, bases: map[*decl][]ref{},
 	}
 	for _, name := range slices.Compact(all) {
-		if strings.HasSuffix(name, "/") || isInstalled(name) {
-			continue // git lists another checkout as a directory
+		if isInstalled(name) {
+			continue
 		}
 		if manifests[path.Base(name)] {
 			p.manifests = append(p.manifests, name)

@@ -9,6 +9,7 @@ package search
 import (
 	"context"
 	"maps"
+	"path/filepath"
 	"slices"
 )
 
@@ -63,6 +64,8 @@ const (
 type Result struct {
 	// Skipped lists the source files that were not searched in full, being too large, too slow to parse or unreadable.
 	Skipped []string
+	// SkippedClones lists the repositories inside the workspace that were not searched, being too many or unreadable.
+	SkippedClones []string
 
 	*project
 	found    map[string][]Occurrence
@@ -78,7 +81,7 @@ type place struct {
 }
 
 // Find searches the source files under root for unqualified names, all in one pass.
-// It leaves out what git ignores, installed packages, and checkouts other than submodules.
+// It leaves out what git ignores, installed packages, and a second checkout of any repository.
 func Find(ctx context.Context, root string, names ...string) (*Result, error) {
 	return FindWith(ctx, root, nil, names...)
 }
@@ -89,6 +92,21 @@ func FindWith(ctx context.Context, root string, texts map[string][]byte, names .
 	if err != nil {
 		return nil, err
 	}
+	return p.find(ctx, names)
+}
+
+// Widen repeats a search with some files that it left out, unless they are all in linked worktrees.
+func (r *Result) Widen(ctx context.Context, files []string, names ...string) (*Result, error) {
+	files = slices.DeleteFunc(slices.Clone(files), func(name string) bool { return !filepath.IsLocal(name) || inWorktree(r.root, name) })
+	if len(files) == 0 {
+		return r, nil
+	}
+	p := newProject(r.root, slices.Concat(r.paths, r.manifests, files))
+	p.texts, p.unlisted = r.texts, r.unlisted
+	return p.find(ctx, names)
+}
+
+func (p *project) find(ctx context.Context, names []string) (*Result, error) {
 	r, wanted := newResult(p), set{}
 	for _, name := range names {
 		wanted[name] = name != ""
@@ -105,7 +123,7 @@ func FindWith(ctx context.Context, root string, texts map[string][]byte, names .
 	if err := r.followAliases(ctx, files, wanted); err != nil {
 		return nil, err
 	}
-	r.Skipped = slices.Sorted(maps.Keys(p.skipped))
+	r.Skipped, r.SkippedClones = slices.Sorted(maps.Keys(p.skipped)), p.unlisted
 	return r, nil
 }
 

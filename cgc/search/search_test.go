@@ -86,7 +86,7 @@ func TestFilesSearched(t *testing.T) {
 	must(t, syscall.Mkfifo(filepath.Join(root, "pipe.py"), 0o600))
 	must(t, os.Symlink("a.py", filepath.Join(root, "link.py")))
 	runGit(t, filepath.Join(root, "clone"), "init")
-	expect(t, pathsOf(find(t, root, "total").Occurrences("total")), "a.py", "build/b.cc", "gone.py", "ignored.py")
+	expect(t, pathsOf(find(t, root, "total").Occurrences("total")), "a.py", "build/b.cc", "clone/d.py", "gone.py", "ignored.py")
 
 	runGit(t, root, "init")
 	runGit(t, root, "add", "a.py", "gone.py")
@@ -95,7 +95,7 @@ func TestFilesSearched(t *testing.T) {
 	runGit(t, root, "config", "core.fsmonitor", "touch ran")
 	must(t, os.Remove(filepath.Join(root, "gone.py")))
 	r := find(t, root, "total")
-	expect(t, pathsOf(r.Occurrences("total")), "a.py", "build/b.cc")
+	expect(t, pathsOf(r.Occurrences("total")), "a.py", "build/b.cc", "clone/d.py")
 	expect(t, r.Skipped, "huge.js")
 	if _, err := os.Stat(filepath.Join(root, "ran")); err == nil {
 		t.Error("git ran the repository's program")
@@ -106,12 +106,61 @@ func TestSubmodulesAreSearched(t *testing.T) {
 	const call = "total()\n"
 	root := writeProject(t, map[string]string{"a.py": call, "lib/b.py": call, "lib/inner/c.py": call, "lib/.gitignore": "ignored.py\n", "lib/ignored.py": call})
 	for _, dir := range []string{"lib/inner", "lib", "."} {
-		runGit(t, filepath.Join(root, dir), "init")
-		runGit(t, filepath.Join(root, dir), "add", ".")
-		runGit(t, filepath.Join(root, dir), "commit", "-m", "Start")
+		commitAll(t, filepath.Join(root, dir))
 	}
 	must(t, os.WriteFile(filepath.Join(root, "lib/new.py"), []byte(call), 0o600))
 	expect(t, pathsOf(find(t, root, "total").Occurrences("total")), "a.py", "lib/b.py", "lib/inner/c.py", "lib/new.py")
+}
+
+func commitAll(t *testing.T, dir string) {
+	runGit(t, dir, "init")
+	runGit(t, dir, "add", ".")
+	runGit(t, dir, "commit", "-m", "Start")
+}
+
+func TestEachRepositoryIsSearchedOnce(t *testing.T) {
+	const call = "total()\n"
+	root := writeProject(t, map[string]string{
+		"api/a.py": call, "api/.gitignore": "ignored.py\n", "api/ignored.py": call, "web/b.py": call, "web/lib/c.py": call,
+	})
+	outside := writeProject(t, map[string]string{"d.py": call})
+	commitAll(t, outside)
+	commitAll(t, filepath.Join(root, "api"))
+	runGit(t, filepath.Join(root, "web"), "init")
+	runGit(t, filepath.Join(root, "web/lib"), "init")
+	runGit(t, filepath.Join(root, "web"), "config", "core.fsmonitor", "touch ran")
+	runGit(t, filepath.Join(root, "api"), "worktree", "add", ".agent/worktrees/try")
+	runGit(t, filepath.Join(root, "api"), "worktree", "add", "../a-copy")
+	runGit(t, outside, "worktree", "add", filepath.Join(root, "docs"))
+	runGit(t, outside, "worktree", "add", filepath.Join(root, "docs2"))
+	want := []string{"api/a.py", "docs/d.py", "web/b.py", "web/lib/c.py"}
+	expect(t, pathsOf(find(t, root, "total").Occurrences("total")), want...)
+
+	runGit(t, root, "init")
+	expect(t, pathsOf(find(t, root, "total").Occurrences("total")), want...)
+	if _, err := os.Stat(filepath.Join(root, "web/ran")); err == nil {
+		t.Error("git ran the clone's program")
+	}
+
+	r, err := find(t, root, "total").Widen(t.Context(), []string{"a-copy/a.py", "api/ignored.py"}, "total")
+	must(t, err)
+	expect(t, pathsOf(r.Occurrences("total")), slices.Insert(want, 1, "api/ignored.py")...)
+}
+
+func TestClonesPastTheLimitAreNamed(t *testing.T) {
+	files := map[string]string{}
+	for n := range maxClones + 1 {
+		files[fmt.Sprintf("c%03d/a.py", n)] = "total()\n"
+	}
+	root := writeProject(t, files)
+	for name := range files {
+		runGit(t, filepath.Join(root, filepath.Dir(name)), "init", "--template=")
+	}
+	r := find(t, root, "total")
+	expect(t, r.SkippedClones, fmt.Sprintf("c%03d", maxClones))
+	if got := len(r.Occurrences("total")); got != maxClones {
+		t.Errorf("searched %d clones", got)
+	}
 }
 
 func TestAByteOrderMarkIsNoIndentation(t *testing.T) {

@@ -40,7 +40,7 @@ func newChangesCommand() *cobra.Command {
 				fmt.Fprintf(cmd.ErrOrStderr(), "Several agents run here. These are the changes of %s session %s; --session picks another.\n", summary.Host, summary.ID)
 			}
 			if !asPatch && !picker.IsPast() {
-				set.Callers, err = set.FindCallers(cmd.Context())
+				set.Callers, set.CallersTruncated, err = set.FindCallers(cmd.Context())
 				store.Log("callers", err) // The files are still worth having.
 			}
 			switch out := cmd.OutOrStdout(); {

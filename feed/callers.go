@@ -21,9 +21,10 @@ type callersReader struct {
 	wanted atomic.Pointer[turnSet]
 
 	// These belong to the feed's goroutine.
-	graph cgc.State
-	turn  int
-	found []session.Caller
+	graph     cgc.State
+	turn      int
+	found     []session.Caller
+	truncated bool
 }
 
 type turnSet struct {
@@ -41,7 +42,7 @@ func (f *feed) followCallers(ctx context.Context) *callersReader {
 		if set == nil || set.SameStates(answered) {
 			return
 		}
-		found, err := set.FindCallers(ctx)
+		found, truncated, err := set.FindCallers(ctx)
 		if ctx.Err() == nil {
 			store.Log("callers", err)
 		}
@@ -50,7 +51,7 @@ func (f *feed) followCallers(ctx context.Context) *callersReader {
 		}
 		if found != nil || posted { // A post would draw a frame.
 			posted = found != nil
-			f.post(ctx, func() { r.turn, r.found = set.turn, found })
+			f.post(ctx, func() { r.turn, r.found, r.truncated = set.turn, found, truncated })
 		}
 	})
 	return r
@@ -83,5 +84,6 @@ func (r *callersReader) addTo(turn int, known *session.Changes) *session.Changes
 	}
 	with := *known
 	with.Callers = slices.DeleteFunc(slices.Clone(r.found), func(c session.Caller) bool { return changed[c.Path] || !changed[c.DefinedIn] })
+	with.CallersTruncated = r.truncated
 	return &with
 }

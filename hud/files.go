@@ -48,7 +48,7 @@ func (s scene) filesSection(int) section {
 		title:       filesTitle,
 		summary:     s.changesSummary(changes),
 		size:        len(files),
-		row:         func(i int) row { return s.changedFileRow(files[i], changes.Callers) },
+		row:         func(i int) row { return s.changedFileRow(files[i], changes) },
 		key:         func(i int) string { return files[i].Path },
 		overview:    firstIndexes(shown),
 		withSubline: shown,
@@ -76,7 +76,7 @@ func (s scene) changesSummary(changes *session.Changes) line {
 	return join(space(2), styled(theme.Muted, scope), total)
 }
 
-func (s scene) changedFileRow(f session.ChangedFile, allCallers []session.Caller) row {
+func (s scene) changedFileRow(f session.ChangedFile, changes *session.Changes) row {
 	name := mask.Secrets(f.Path)
 	r := row{key: f.Path, mark: s.changeMark(f.Change), text: pathLine(name), isPath: true, full: name, facts: []string{string(f.Change)}}
 	if f.From != nil {
@@ -88,17 +88,20 @@ func (s scene) changedFileRow(f session.ChangedFile, allCallers []session.Caller
 		r.figure, r.facts = styled(theme.Muted, s.th.Unknown), append(r.facts, "lines not counted")
 	}
 	var callers []session.Caller
-	for _, c := range allCallers {
+	for _, c := range changes.Callers {
 		if c.DefinedIn == f.Path {
 			callers = append(callers, c)
 		}
 	}
-	r.subline = styled(theme.Muted, callersText(callers))
+	r.subline = styled(theme.Muted, callersText(callers, changes.CallersTruncated))
 	for _, c := range callers[:min(len(callers), callersShown)] {
 		r.facts = append(r.facts, mask.Secrets(fmt.Sprintf("%s:%d calls %s", c.Path, c.Line, c.Symbol)))
 	}
 	if more := len(callers) - callersShown; more > 0 {
 		r.facts = append(r.facts, fmt.Sprintf("+%d more", more))
+	}
+	if changes.CallersTruncated {
+		r.facts = append(r.facts, "callers may be missing")
 	}
 	return r
 }
@@ -118,7 +121,7 @@ func (s scene) changeMark(change session.Change) line {
 }
 
 // callersText is empty if none was found: the graph misses too many calls to say that there are none.
-func callersText(callers []session.Caller) string {
+func callersText(callers []session.Caller, truncated bool) string {
 	if len(callers) == 0 {
 		return ""
 	}
@@ -129,6 +132,9 @@ func callersText(callers []session.Caller) string {
 	subject := mask.Secrets(callers[0].Symbol)
 	if len(symbols) > 1 {
 		subject = plural(len(symbols), "function")
+	}
+	if truncated {
+		return fmt.Sprintf("%s: %d+ callers in %d+ other files", subject, len(callers), len(files))
 	}
 	return subject + ": " + plural(len(callers), "caller") + " in " + plural(len(files), "other file")
 }

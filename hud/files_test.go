@@ -39,6 +39,8 @@ func withChanges() feed.Snapshot {
 
 func changeExamples() []example {
 	widths := []int{28, 44, 80}
+	cut := withChanges()
+	cut.TurnChanges.CallersTruncated = true
 	opened := func(title string, index int) func(scene) frame {
 		return func(s scene) frame {
 			sec, _ := cursor{title: title}.find(append(s.sections(), s.turnsSection()))
@@ -57,6 +59,8 @@ func changeExamples() []example {
 		}},
 		overviewOf("nothing this turn", quiet, 11),
 		{"callers", withChanges(), 15, widths, opened(filesTitle, 5)},
+		overviewOf("a count of callers that was cut", cut, 18),
+		{"callers that were cut", cut, 15, widths, opened(filesTitle, 5)},
 		{"turns", withChanges(), 14, widths, opened(turnsTitle, 1)},
 		{"no turn", smallSnapshot(), 4, widths, opened(turnsTitle, 0)},
 		{"a finished turn's files", others, 13, widths, opened(sessionsTitle, 3)},

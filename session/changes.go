@@ -8,6 +8,8 @@ type Changes struct {
 	// Callers are the calls of changed functions in files that did not change. Nil means that they are not known,
 	// and an empty list only that none was found.
 	Callers []Caller `json:"callers"`
+	// CallersTruncated means that the search for Callers reached a limit, so there may be more.
+	CallersTruncated bool `json:"callers_truncated"`
 }
 
 // ChangedFile is one file of Changes. Its paths are relative to the workspace.

@@ -29,29 +29,30 @@ func HasGraph(root string) bool {
 
 // CallersOfChanges returns the direct, resolved calls of the functions that were changed or removed, in the files
 // that are not listed. Those of removed functions come first. It returns nil if they cannot be known.
-func CallersOfChanges(ctx context.Context, root string, files []ChangedFile) (callers []session.Caller, err error) {
+// truncated means that a limit was reached, so there may be more.
+func CallersOfChanges(ctx context.Context, root string, files []ChangedFile) (callers []session.Caller, truncated bool, err error) {
 	if !HasGraph(root) {
-		return nil, nil
+		return nil, false, nil
 	}
 	err = client.AsAgent(root, func(graph client.Client, _ context.Context) (_ cgc.Gate, err error) {
-		callers, err = Asker{Root: root, Graph: graph}.callersOfChanges(ctx, files)
+		callers, truncated, err = Asker{Root: root, Graph: graph}.callersOfChanges(ctx, files)
 		return cgc.Gate{}, err
 	})
-	return callers, err
+	return callers, truncated, err
 }
 
-func (a Asker) callersOfChanges(ctx context.Context, files []ChangedFile) ([]session.Caller, error) {
+func (a Asker) callersOfChanges(ctx context.Context, files []ChangedFile) (_ []session.Caller, truncated bool, _ error) {
 	diff, err := compareFunctions(ctx, files)
 	if err != nil {
-		return nil, err
+		return nil, false, err
 	}
 	if len(diff.changed) == 0 {
-		return []session.Caller{}, nil
+		return []session.Caller{}, diff.truncated, nil
 	}
 	q, names := a.newInquiry(), namesOf(diff.changed)
 	now, err := q.gather(ctx, names, request{defined: names, called: names, wait: true})
 	if err != nil || !now.hasGraph {
-		return nil, err
+		return nil, false, err
 	}
 	var gone []search.Definition
 	var ofChanged []link
@@ -64,11 +65,14 @@ func (a Asker) callersOfChanges(ctx context.Context, files []ChangedFile) ([]ses
 	}
 	ofGone, err := q.linksToGone(ctx, gone, diff, now)
 	if err != nil {
-		return nil, err
+		return nil, false, err
 	}
 	callers := []session.Caller{}
 	for _, l := range slices.Concat(ofGone, ofChanged) {
-		if _, touched := diff.before[l.Path]; !touched && l.certainty == Resolved && len(callers) < maxChangedCallers {
+		if _, touched := diff.before[l.Path]; !touched && l.certainty == Resolved {
+			if len(callers) == maxChangedCallers {
+				return callers, true, nil
+			}
 			symbol := Symbol{Name: l.target.Name}
 			if l.target.Owner != "" {
 				symbol.Scope = []string{l.target.Owner}
@@ -76,7 +80,17 @@ func (a Asker) callersOfChanges(ctx context.Context, files []ChangedFile) ([]ses
 			callers = append(callers, session.Caller{Symbol: symbol.String(), Path: l.Path, Line: l.Line, DefinedIn: l.target.Path})
 		}
 	}
-	return callers, nil
+	return callers, diff.truncated || q.mayHaveMissed(diff), nil
+}
+
+// mayHaveMissed reports whether a limit kept the graph or the search from a call in a file that did not change.
+func (q *inquiry) mayHaveMissed(diff functionDiff) bool {
+	for file := range q.skipped {
+		if _, touched := diff.before[file]; !touched {
+			return true
+		}
+	}
+	return q.partial || len(q.skippedClones) > 0
 }
 
 // linksToGone finds the calls of functions that the graph no longer has, by searching the source as it was.

@@ -69,13 +69,47 @@ func TestCallersOfChanges(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			root, files := change(t, project, c.edits)
-			callers, err := Asker{Root: root, Graph: graphWith(cgc.Gate{State: cgc.Clean}, "{}")}.callersOfChanges(t.Context(), files)
+			callers, truncated, err := Asker{Root: root, Graph: graphWith(cgc.Gate{State: cgc.Clean}, "{}")}.callersOfChanges(t.Context(), files)
 			var got []string
 			for _, caller := range callers {
 				got = append(got, fmt.Sprintf("%s %s:%d", caller.Symbol, caller.Path, caller.Line))
 			}
-			if err != nil || callers == nil || strings.Join(got, ", ") != c.want {
+			if err != nil || callers == nil || truncated || strings.Join(got, ", ") != c.want {
 				t.Errorf("got %q, %v; want %q", got, err, c.want)
+			}
+		})
+	}
+}
+
+func TestACutListOfCallersSaysSo(t *testing.T) {
+	const function = "def f(): pass\n"
+	calls := func(n int) string { return "from a import f\n" + strings.Repeat("f()\n", n) }
+	functions := func(n int) (text string) {
+		for i := range n - 1 {
+			text += fmt.Sprintf("def g%d(): pass\n", i)
+		}
+		return function + text
+	}
+	huge := strings.Repeat(" ", 5<<20)
+	for name, c := range map[string]struct {
+		project   tree
+		facts     string
+		callers   int
+		truncated bool
+	}{
+		"as many callers as fit":      {tree{"a.py": function, "b.py": calls(maxChangedCallers)}, "{}", maxChangedCallers, false},
+		"too many callers":            {tree{"a.py": function, "b.py": calls(maxChangedCallers + 1)}, "{}", maxChangedCallers, true},
+		"as many functions as fit":    {tree{"a.py": functions(maxChangedFunctions), "b.py": calls(1)}, "{}", 1, false},
+		"too many functions":          {tree{"a.py": functions(maxChangedFunctions + 1), "b.py": calls(1)}, "{}", 1, true},
+		"a file too large to compare": {tree{"a.py": function + huge, "b.py": calls(1)}, "{}", 0, true},
+		"a file too large to search":  {tree{"a.py": function, "b.py": calls(1), "c.py": calls(1) + huge}, "{}", 1, true},
+		"too many facts":              {tree{"a.py": function, "b.py": calls(1)}, `{"cut": true}`, 1, true},
+	} {
+		t.Run(name, func(t *testing.T) {
+			root, files := change(t, c.project, tree{"a.py": ""})
+			callers, truncated, err := Asker{Root: root, Graph: graphWith(cgc.Gate{State: cgc.Clean}, c.facts)}.callersOfChanges(t.Context(), files)
+			if err != nil || len(callers) != c.callers || truncated != c.truncated {
+				t.Errorf("got %d callers, truncated: %v, %v", len(callers), truncated, err)
 			}
 		})
 	}
@@ -84,10 +118,10 @@ func TestCallersOfChanges(t *testing.T) {
 func TestWithoutAGraphCallersAreUnknown(t *testing.T) {
 	t.Setenv(store.HomeEnv, t.TempDir())
 	root, files := change(t, tree{"a.py": "def f(): pass\n", "b.py": "from a import f\nf()\n"}, tree{"a.py": ""})
-	if callers, err := CallersOfChanges(t.Context(), root, files); callers != nil || err != nil {
+	if callers, _, err := CallersOfChanges(t.Context(), root, files); callers != nil || err != nil {
 		t.Errorf("with no index: got %v, %v", callers, err)
 	}
-	if callers, err := (Asker{Root: root, Graph: coldGraph}).callersOfChanges(t.Context(), files); callers != nil || err != nil {
+	if callers, _, err := (Asker{Root: root, Graph: coldGraph}).callersOfChanges(t.Context(), files); callers != nil || err != nil {
 		t.Errorf("with one that cannot answer: got %v, %v", callers, err)
 	}
 }

@@ -14,6 +14,8 @@ type functionDiff struct {
 	changed []search.Definition // the removed ones first
 	movedTo map[search.Definition][]search.Definition
 	before  map[string][]byte
+	// truncated means that more functions may have changed.
+	truncated bool
 }
 
 // constructors are called by the name of their class.
@@ -31,6 +33,8 @@ func compareFunctions(ctx context.Context, files []ChangedFile) (functionDiff, e
 		if current, read := search.Functions(file.Path, file.After); read && oldRead {
 			maps.Copy(before, old)
 			maps.Copy(after, current)
+		} else if search.IsSource(file.Path) && len(file.Before) > 0 {
+			diff.truncated = true
 		}
 	}
 	added := map[search.Digest][]search.Definition{}
@@ -53,9 +57,14 @@ func compareFunctions(ctx context.Context, files []ChangedFile) (functionDiff, e
 		}
 	}
 	for _, function := range slices.Concat(removed, modified) {
-		if len(diff.changed) < maxChangedFunctions && !slices.Contains(diff.changed, function) {
-			diff.changed = append(diff.changed, function)
+		if slices.Contains(diff.changed, function) {
+			continue
 		}
+		if len(diff.changed) == maxChangedFunctions {
+			diff.truncated = true
+			break
+		}
+		diff.changed = append(diff.changed, function)
 	}
 	return diff, nil
 }

@@ -19,35 +19,50 @@ const (
 )
 
 // FindCallers returns the calls of the changed functions in files that did not change, or nil if they
-// cannot be known. It may wait some seconds for the graph.
-func (s *Set) FindCallers(ctx context.Context) ([]session.Caller, error) {
+// cannot be known. truncated means that there may be more. It may wait some seconds for the graph.
+func (s *Set) FindCallers(ctx context.Context) (_ []session.Caller, truncated bool, _ error) {
 	if s.store == nil || !answer.HasGraph(s.Root) {
-		return nil, nil
+		return nil, false, nil
 	}
-	var files []answer.ChangedFile
-	var compared, size int
+	files, unread, err := s.readSources(ctx)
+	if err != nil {
+		return nil, false, err
+	}
+	callers, truncated, err := answer.CallersOfChanges(ctx, s.Root, files)
 	renamed := map[string]string{}
+	for _, file := range s.Files {
+		if file.From != nil {
+			renamed[*file.From] = file.Path
+		}
+	}
+	for i, caller := range callers {
+		callers[i].DefinedIn = cmp.Or(renamed[caller.DefinedIn], caller.DefinedIn)
+	}
+	return callers, callers != nil && (truncated || unread), err
+}
+
+// readSources returns the changed files, and reports whether one whose functions may have changed was left unread.
+func (s *Set) readSources(ctx context.Context) (files []answer.ChangedFile, unread bool, _ error) {
+	var compared, size int
 	for _, file := range s.Files {
 		sides := []answer.ChangedFile{{Path: file.Path}}
 		if file.From != nil {
 			sides = append(sides, answer.ChangedFile{Path: *file.From})
-			renamed[*file.From] = file.Path
 		}
 		for _, side := range sides {
+			read := false
 			if search.IsSource(side.Path) && compared < maxComparedFiles && size < maxComparedBytes {
-				if err := s.readTexts(ctx, &side); err != nil {
-					return nil, err
+				err := s.readTexts(ctx, &side)
+				if read = err == nil; !read && !errors.Is(err, snapshot.ErrNotStored) {
+					return nil, false, err
 				}
 				compared, size = compared+1, size+len(side.Before)+len(side.After)
 			}
+			unread = unread || !read && search.IsSource(side.Path) && file.Change != session.FileAdded
 			files = append(files, side)
 		}
 	}
-	callers, err := answer.CallersOfChanges(ctx, s.Root, files)
-	for i, caller := range callers {
-		callers[i].DefinedIn = cmp.Or(renamed[caller.DefinedIn], caller.DefinedIn)
-	}
-	return callers, err
+	return files, unread, nil
 }
 
 // readTexts leaves out both texts if one was too large to store, since its functions would look removed.
@@ -55,9 +70,7 @@ func (s *Set) readTexts(ctx context.Context, file *answer.ChangedFile) error {
 	before, beforeErr := s.Before(ctx, file.Path)
 	after, afterErr := s.After(ctx, file.Path)
 	for _, err := range []error{beforeErr, afterErr} {
-		if errors.Is(err, snapshot.ErrNotStored) {
-			return nil
-		} else if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		if err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return err
 		}
 	}

@@ -39,6 +39,9 @@ func (s *Set) WriteList(w io.Writer) error {
 	for _, caller := range s.Callers {
 		fmt.Fprintf(&out, "%s:%d  %s\n", shownName(caller.Path), caller.Line, shownName(caller.Symbol))
 	}
+	if s.CallersTruncated {
+		out.WriteString("~ There may be more callers: the search for them reached a limit.\n")
+	}
 	if s.store == nil {
 		out.WriteString("~ With no snapshots, this is what the editing tools reported. Edits from the shell are missing.\n")
 	} else if !s.Exact {

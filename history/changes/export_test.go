@@ -1,0 +1,5 @@
+package changes
+
+const MaxComparedFiles = maxComparedFiles
+
+var ReadSources = (*Set).readSources

@@ -198,3 +198,16 @@ func BenchmarkDiff(b *testing.B) {
 		}
 	})
 }
+
+func TestDiffsAreReadOneAtATimeAndOnlyTheLastAskedFor(t *testing.T) {
+	p := newSteppedPane(12)
+	first := p.press('d')
+	if p.press(tea.KeyEscape, 'd', 'a') != nil {
+		t.Fatal("a second read began before the first had ended")
+	}
+	p.Update(p.onDiff(first.(diffMsg))())
+	p.want(t, "~all turns", "cart.go")
+	if len(p.asked) != 2 {
+		t.Errorf("%d reads, want 2", len(p.asked))
+	}
+}

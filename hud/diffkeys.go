@@ -17,10 +17,19 @@ type diffMsg struct {
 
 // openDiff shows a turn's diff, or only one file of it.
 func (m *model) openDiff(turn int, paths ...string) tea.Cmd {
-	view, control, sum := &diffView{turn: turn}, m.control, m.Session
-	m.help, m.diff = false, view
+	m.help, m.diff = false, &diffView{turn: turn, paths: paths}
+	return m.readDiff()
+}
+
+// readDiff reads one diff at a time. A large one takes seconds and much memory, which each further key would multiply.
+func (m *model) readDiff() tea.Cmd {
+	if m.readingDiff || m.diff == nil {
+		return nil
+	}
+	m.readingDiff = true
+	view, control, sum := m.diff, m.control, m.Session
 	return func() tea.Msg {
-		patch, err := control.Patch(sum, turn, paths...)
+		patch, err := control.Patch(sum, view.turn, view.paths...)
 		if err != nil {
 			return diffMsg{view: view, err: err}
 		}
@@ -29,15 +38,17 @@ func (m *model) openDiff(turn int, paths ...string) tea.Cmd {
 	}
 }
 
-func (m *model) onDiff(msg diffMsg) {
+func (m *model) onDiff(msg diffMsg) tea.Cmd {
+	m.readingDiff = false
 	if msg.view != m.diff {
-		return // The user has left it, or asked for another.
+		return m.readDiff() // The user has left it, or asked for another.
 	}
 	if msg.err != nil {
 		m.diff.failure = mask.Secrets(msg.err.Error())
-		return
+		return nil
 	}
 	m.diff.content, m.diff.root, m.diff.inexact = msg.content, msg.patch.Root, !msg.patch.Exact
+	return nil
 }
 
 // selectedTurn is the turn under the cursor in the timeline, or else the one that Files lists.

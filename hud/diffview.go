@@ -16,7 +16,8 @@ const (
 
 // diffView is an open diff. It is never updated, so that nothing moves while the user reads.
 type diffView struct {
-	turn    int // or AllTurns
+	turn    int      // or AllTurns
+	paths   []string // or none for all files
 	inexact bool
 	root    string
 	// content is nil until the patch has come, or if it failed.

@@ -27,8 +27,9 @@ type model struct {
 	help   bool
 	quit   bool
 	// diff covers the overview or the open section, unless it is nil.
-	diff    *diffView
-	colours diff.Highlighter
+	diff        *diffView
+	colours     diff.Highlighter
+	readingDiff bool
 	// onConfirm runs if the user answers the question with y.
 	onConfirm tea.Cmd
 	control   Control
@@ -64,7 +65,7 @@ func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	case redrawMsg:
 		m.timer.fired(msg)
 	case diffMsg:
-		m.onDiff(msg)
+		cmd = m.onDiff(msg)
 	case actionErrorMsg:
 		m.actionError = string(msg)
 	case tea.KeyPressMsg:

@@ -94,6 +94,7 @@ func (f *feed) followChanges(ctx context.Context, s *shown) {
 	var view changes.View
 	var posted onDisk
 	var postedKey string
+	var lastSet *changes.Set
 	post := func(now onDisk) {
 		if !reflect.DeepEqual(now, posted) { // A post would draw a frame.
 			posted = now
@@ -108,12 +109,17 @@ func (f *feed) followChanges(ctx context.Context, s *shown) {
 		now, key := posted, changesKey(snap.Session)
 		if recorded, err := view.Update(snap.Session); recorded || view.Live() || key != postedKey {
 			store.Log("changes", err)
+			sameTurns := !recorded && key == postedKey
 			postedKey = key
 			set, err := view.Turn(ctx, latestTurn(snap.Session))
 			now.turn, now.turnNumber = changesOf(set, err), latestTurn(snap.Session)
 			post(now)
 			callers.ask(latestTurn(snap.Session), set)
-			now.session = changesOf(view.Session(ctx))
+			// Most calls change no file, and the session's changes cost twice what the turn's do.
+			if !sameTurns || now.session == nil || set == nil || !set.SameStates(lastSet) || !reflect.DeepEqual(set.Changes, lastSet.Changes) {
+				now.session = changesOf(view.Session(ctx))
+			}
+			lastSet = set
 		}
 		now.collisions = collisions(ctx, &view, snap.Session, snap.Others)
 		post(now)

@@ -115,6 +115,7 @@ e2e-neo4j: build $(CGC)
 bench: build e2e-tools
 	$(call BENCH,Hook|OldMachine|StatusLine|SessionsLine|Latency|Next,300x)
 	$(call BENCH,Commands,51x)
+	$(call BENCH,Keys,40x)
 	$(call BENCH,Peers|FirstRead|SecondStatus|Pi,11x)
 	$(call BENCH,Usage,5x)
 	$(call BENCH,UsageMemory,1x)

@@ -17,6 +17,7 @@ type Screen struct {
 	PID int
 
 	r      *Rig
+	master *os.File
 	output chan []byte
 }
 
@@ -38,7 +39,7 @@ func (r *Rig) Screen(name string, args ...string) *Screen {
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = tty, tty, tty
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true, Setctty: true}
 	r.must(cmd.Start())
-	s := &Screen{PID: cmd.Process.Pid, r: r, output: make(chan []byte, 1<<16)}
+	s := &Screen{PID: cmd.Process.Pid, r: r, master: master, output: make(chan []byte, 1<<16)}
 	go func() {
 		defer master.Close()
 		defer cmd.Wait() //nolint:errcheck // It is killed.
@@ -51,6 +52,26 @@ func (r *Rig) Screen(name string, args ...string) *Screen {
 		}
 	}()
 	return s
+}
+
+// Type sends text as keys.
+func (s *Screen) Type(text string) {
+	s.r.t.Helper()
+	_, err := s.master.WriteString(text)
+	s.r.must(err)
+}
+
+// Resize changes the terminal's size.
+func (s *Screen) Resize(width, height uint16) {
+	s.r.t.Helper()
+	s.r.must(unix.IoctlSetWinsize(int(s.master.Fd()), unix.TIOCSWINSZ, &unix.Winsize{Row: height, Col: width}))
+}
+
+// Discard drops what the program has written so far.
+func (s *Screen) Discard() {
+	for len(s.output) > 0 {
+		<-s.output
+	}
 }
 
 // Prints waits until the program writes a text. The pane redraws only the cells that change, so the text must differ

@@ -16,6 +16,8 @@ const (
 	filesTitle = "Files"
 	// filesShown is the most rows in the overview, and callersShown the most call sites under a row.
 	filesShown, callersShown = 6, 12
+	// uncountedAllowed is how many files, such as pictures, may have no count of lines before the title counts files instead.
+	uncountedAllowed = 10
 )
 
 // changes are those that Files lists. They are nil until they are known.
@@ -60,14 +62,15 @@ func (s scene) changesSummary(changes *session.Changes) line {
 	if s.wholeSession {
 		scope = "all turns"
 	}
-	var added, removed int
+	var added, removed, counted int
 	for _, f := range changes.Files {
 		if f.Added != nil && f.Removed != nil {
-			added, removed = added+*f.Added, removed+*f.Removed
+			added, removed, counted = added+*f.Added, removed+*f.Removed, counted+1
 		}
 	}
 	total := s.lineCounts(added, removed)
-	if total == nil {
+	// A snapshot stores only so many files. The lines of a few would pass for those of all.
+	if total == nil || len(changes.Files)-counted > uncountedAllowed {
 		total = styled(theme.Muted, plural(len(changes.Files), "file"))
 	}
 	if !changes.Exact {

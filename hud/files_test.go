@@ -1,6 +1,8 @@
 package hud
 
 import (
+	"testing"
+
 	"agent-hud/feed"
 	"agent-hud/session"
 )
@@ -65,4 +67,13 @@ func changeExamples() []example {
 		{"no turn", smallSnapshot(), 4, widths, opened(turnsTitle, 0)},
 		{"a finished turn's files", others, 13, widths, opened(sessionsTitle, 3)},
 	}
+}
+
+func TestTheTitleCountsFilesIfManyHaveNoCountOfLines(t *testing.T) {
+	p := newSteppedPane(12)
+	files := make([]session.ChangedFile, 50)
+	files[0].Added, files[0].Removed = new(1), new(1)
+	p.TurnChanges, p.cursor = &session.Changes{Files: files, Exact: true}, cursor{title: filesTitle}
+	p.redraw()
+	p.want(t, "this turn  50 files")
 }

@@ -20,7 +20,7 @@ func (s *Store) Diff(ctx context.Context, from, to ID) ([]session.ChangedFile, e
 	if err != nil {
 		return nil, err
 	}
-	files := []session.ChangedFile{}
+	files := c.takeUnstored()
 	if c.empty() {
 		return files, nil
 	}
@@ -30,20 +30,46 @@ func (s *Store) Diff(ctx context.Context, from, to ID) ([]session.ChangedFile, e
 	}
 	for entries := git.Entries(out); len(entries) > 0; entries = entries[1:] {
 		fields := strings.SplitN(entries[0], "\t", 3)
-		f := session.ChangedFile{Path: fields[2], Change: session.FileModified, Added: count(fields[0]), Removed: count(fields[1])}
-		switch {
-		case f.Path == "": // The two paths of a rename follow.
+		f := session.ChangedFile{Path: fields[2], Change: c.change(fields[2]), Added: count(fields[0]), Removed: count(fields[1])}
+		if f.Path == "" { // The two paths of a rename follow.
 			f.Change, f.From, f.Path = session.FileRenamed, &entries[1], entries[2]
 			entries = entries[2:]
-		case !c.before[f.Path].exists():
-			f.Change = session.FileAdded
-		case !c.after[f.Path].exists():
-			f.Change = session.FileDeleted
 		}
 		files = append(files, f)
 	}
 	slices.SortFunc(files, func(a, b session.ChangedFile) int { return strings.Compare(a.Path, b.Path) })
 	return files, nil
+}
+
+// takeUnstored drops and lists, by path, the files that were only named. Git could count no lines in them, and would
+// need a stand-in on disk for each. Those that may have been renamed are left for it to pair.
+func (c *comparison) takeUnstored() []session.ChangedFile {
+	fingerprints := func(side map[string]entry) map[string]bool {
+		found := map[string]bool{}
+		for _, e := range side {
+			found[e.Fingerprint] = e.Fingerprint != ""
+		}
+		return found
+	}
+	files, before, after := []session.ChangedFile{}, fingerprints(c.before), fingerprints(c.after)
+	for _, path := range keysOfBoth(c.before, c.after) {
+		old, now := c.before[path].Fingerprint, c.after[path].Fingerprint
+		if (old != "" || now != "") && !after[old] && !before[now] {
+			files = append(files, session.ChangedFile{Path: path, Change: c.change(path)})
+			c.drop(path)
+		}
+	}
+	return files
+}
+
+func (c *comparison) change(path string) session.Change {
+	switch {
+	case !c.before[path].exists():
+		return session.FileAdded
+	case !c.after[path].exists():
+		return session.FileDeleted
+	}
+	return session.FileModified
 }
 
 func count(field string) *int {

@@ -76,6 +76,7 @@ type objects struct {
 	sha256 bool
 	blocks int64 // newly written
 	err    error
+	packer *zlib.Writer // reused, since each takes a megabyte
 }
 
 func (s *Store) objects(dir string) *objects {
@@ -102,9 +103,12 @@ func (o *objects) put(kind string, content []byte) (id string) {
 		return id
 	}
 	var packed bytes.Buffer
-	w, _ := zlib.NewWriterLevel(&packed, zlib.BestSpeed)
-	_, _ = w.Write(object)
-	_ = w.Close()
+	if o.packer == nil {
+		o.packer, _ = zlib.NewWriterLevel(nil, zlib.BestSpeed)
+	}
+	o.packer.Reset(&packed)
+	_, _ = o.packer.Write(object)
+	_ = o.packer.Close()
 	o.err = replace(objectPath(o.dir, id), packed.Bytes())
 	o.blocks += blocks(int64(packed.Len()))
 	return id

@@ -165,3 +165,10 @@ func TestTakeAtOnce(t *testing.T) {
 	}
 	check(t, group.Wait())
 }
+
+func TestFilesThatAreOnlyNamedKeepTheirKindOfChange(t *testing.T) {
+	p := newProject(t, `echo a >a; commit; n=5; for f in gone grown moved; do n=$((n+1)); dd if=/dev/null of=$f bs=1048576 seek=${n}00; done`)
+	from := p.snap()
+	p.sh(`echo b >>a; echo b >>grown; mv moved there; dd if=/dev/null of=new bs=1048576 seek=900; rm gone`)
+	p.wantDiff(from, p.snap(), "modified a +1 -0; deleted gone; modified grown; added new; renamed moved>there")
+}

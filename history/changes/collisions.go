@@ -27,8 +27,9 @@ func (v *View) Collisions(ctx context.Context, other session.Summary) ([]string,
 	if err != nil {
 		return nil, err
 	}
-	ours, others := v.turnsByFile(), theirs.turnsByFile()
-	paths := slices.DeleteFunc(slices.Sorted(maps.Keys(ours)), func(path string) bool { _, both := others[path]; return !both })
+	others := theirs.turnsByFile(func(string) bool { return true })
+	ours := v.turnsByFile(func(path string) bool { _, both := others[path]; return both })
+	paths := slices.Sorted(maps.Keys(ours))
 	if len(paths) == 0 {
 		return nil, nil
 	}
@@ -63,7 +64,7 @@ func (v *View) Collisions(ctx context.Context, other session.Summary) ([]string,
 }
 
 // turnsByFile goes by the editing tools where a turn's snapshots may hold another agent's work.
-func (v *View) turnsByFile() map[string]fileTurns {
+func (v *View) turnsByFile(wanted func(path string) bool) map[string]fileTurns {
 	byFile := map[string]fileTurns{}
 	for i := range v.rec.Turns {
 		t := &v.rec.Turns[i]
@@ -81,12 +82,16 @@ func (v *View) turnsByFile() map[string]fileTurns {
 			}
 		}
 		for _, path := range paths {
-			byFile[path] = append(byFile[path], t)
+			if wanted(path) {
+				byFile[path] = append(byFile[path], t)
+			}
 		}
 	}
 	if len(v.rec.Turns) == 0 {
 		for _, edit := range editsSince(v.sum, time.Time{}, nil) {
-			byFile[edit.Path] = fileTurns{}
+			if wanted(edit.Path) {
+				byFile[edit.Path] = fileTurns{}
+			}
 		}
 	}
 	return byFile

@@ -95,10 +95,12 @@ func TestFullReconcilesHaveABudgetForEachSession(t *testing.T) {
 	t.Setenv("CGC_FRESHNESS_MAX_SYNCS_PER_SESSION", "1")
 	m.must(client.Register(m.Root, agent))
 	foreignIndex := func() cgc.State {
-		m.write("trouble", "crash") // to get at the database
-		_, _ = m.query()
-		m.must(os.Remove(inHome("trouble")))
-		m.await("a foreign run", func() bool { return exec.Command(inHome("cgc"), "update", m.Root).Run() == nil })
+		m.await("a foreign run", func() bool {
+			m.write("trouble", "crash") // This frees the database, but only until the keeper has started its server again.
+			_, _ = m.query()
+			m.must(os.Remove(inHome("trouble")))
+			return exec.Command(inHome("cgc"), "update", m.Root).Run() == nil
+		})
 		var result client.Result
 		m.await("an answer", func() (ok bool) {
 			var err error

@@ -102,7 +102,9 @@ func BenchmarkCrowd(b *testing.B) {
 	}
 	b.ReportMetric(0, "ns/op")
 	b.ReportMetric(median(starts), "start-ratio")
-	b.ReportMetric(float64(crowded.CPUTime(panes[1].PID)-before[1])/float64(alone.CPUTime(panes[0].PID)-before[0]), "idle-cpu-ratio")
+	inCrowd := float64(crowded.CPUTime(panes[1].PID) - before[1])
+	b.ReportMetric(inCrowd/float64(alone.CPUTime(panes[0].PID)-before[0]), "idle-cpu-ratio")
+	b.ReportMetric(100*inCrowd/float64(b.Elapsed()), "idle-%core")
 	b.ReportMetric(crowded.MemoryMiB(panes[1].PID, "VmRSS")/alone.MemoryMiB(panes[0].PID, "VmRSS"), "memory-ratio")
 }
 

@@ -61,9 +61,11 @@ func startCmux(t *testing.T, command []string) terminaltest.Driver {
 	shell := c.run("terminal", "list").Get("0.id").Str
 	c.run(append([]string{"pane", "current", "run", "--on-exit", "close", "--"}, command...)...)
 	c.run("terminal", shell, "close")
-	terminaltest.Await(t, "the agent's tab", func() bool {
-		agent := c.run("terminal", "list").Get("#(running==true).id").Raw
-		return c.run("client", "list").Get(`#(client_kind=="tui").sizes.#(terminal_id==`+agent+").cols").Int() > 0
+	// A new terminal has a default size until it takes the client's, and a split's share is worked out from its size.
+	terminaltest.Await(t, "the agent's tab to fill the client", func() bool {
+		agent := c.run("session", "current", "snapshot").Get("terminals.#(running==true)")
+		offered := c.run("client", "list").Get(`#(client_kind=="tui").sizes.#(terminal_id==` + agent.Get("id").Raw + ").cols").Int()
+		return offered > terminaltest.Columns/2 && agent.Get("cols").Int() == offered
 	})
 	return c
 }

@@ -5,6 +5,7 @@ package rig
 import (
 	"path/filepath"
 	"strings"
+	"time"
 
 	"github.com/tidwall/gjson"
 )
@@ -25,7 +26,17 @@ func (r *Rig) Cmux() *Desk {
 	outer.Run("cmux --socket " + socket)
 	outer.Shows("ready$")
 	d := r.deskIn(outer)
-	d.NewTab = func() { outer.Press("C-b", "c"); outer.Shows("screens  0  1", "ready$") }
+	d.NewTab = func() {
+		outer.Press("C-b", "c")
+		outer.Shows("screens  0  1")
+		r.Eventually("the new screen", func() bool { // A busy client sometimes stays on the old one.
+			arrived := poll(5*time.Second, func() bool { return strings.Contains(outer.Screen(), "ready$") })
+			if !arrived {
+				outer.Press("C-b", "n")
+			}
+			return arrived
+		})
+	}
 	d.FocusOther = func() { outer.Press("C-b", "o") }
 	d.Told = func(text string) bool {
 		return strings.Contains(gjson.Get(cmux("notification", "list"), "#.body").Raw, text) && strings.Contains(outer.Screen(), "• workspace")

@@ -43,10 +43,12 @@ type status struct {
 	outcome   session.Outcome
 	key       int
 	attention session.Attention
+	// hasTurns turns true once the session has been read, and a snapshot is then due.
+	hasTurns bool
 }
 
 func statusOf(s *session.Summary) status {
-	return status{s.ID, s.Phase, s.Reason, s.Since.UnixNano(), s.Outcome, s.Key, s.Attention}
+	return status{s.ID, s.Phase, s.Reason, s.Since.UnixNano(), s.Outcome, s.Key, s.Attention, len(s.Turns) > 0}
 }
 
 func sessionLock(id, name string) *flock.Flock {

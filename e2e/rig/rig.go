@@ -220,7 +220,7 @@ func (r *Rig) cleanUp() {
 	r.must(err)
 }
 
-// failureReport collects the screens, processes, status, logs and model requests.
+// failureReport collects the screens, processes, status, logs, recorded turns and model requests.
 func (r *Rig) failureReport() string {
 	var b strings.Builder
 	for _, pane := range r.Panes() {
@@ -233,7 +233,7 @@ func (r *Rig) failureReport() string {
 	status, _ := r.Try("agent-hud", "status", "--json")
 	fmt.Fprintf(&b, "\n── status ──\n%s\n", strings.Join(strings.Fields(status), " "))
 	for _, path := range r.StateFiles() {
-		if log, err := os.ReadFile(path); err == nil && filepath.Ext(path) == ".log" {
+		if log, err := os.ReadFile(path); err == nil && (filepath.Ext(path) == ".log" || filepath.Base(path) == "turns.json") {
 			fmt.Fprintf(&b, "\n── %s ──\n%s", path, log)
 		}
 	}

@@ -217,6 +217,13 @@ func TestALateStartFallsBackOnTheSnapshotBefore(t *testing.T) {
 	a.want(0, "~ a+1 b+1")
 }
 
+func TestAnAgentAtWorkIsSnapshotBeforeItsTurnIsKnown(t *testing.T) {
+	a := newAgent(t, true)
+	a.Phase = session.Active
+	a.look().begin().call("echo x >> a").end().look()
+	a.want(1, "~ a+1")
+}
+
 func TestALateStartWithNoSnapshotBeforeCountsIfTheTurnWasStillRunning(t *testing.T) {
 	a := newAgent(t, true).begin()
 	firstCall := time.Now()

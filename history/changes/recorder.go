@@ -33,7 +33,8 @@ func Record(ctx context.Context, sum session.Summary, others []session.Summary) 
 	for _, reported := range sum.Turns {
 		r.update(ctx, reported, others)
 	}
-	if r.LastIdle.Root != sum.Cwd && sum.Phase == session.Idle {
+	// An agent can be at work before its turn is known: its prompt may be on its way, or its transcript still unread.
+	if r.LastIdle.Root != sum.Cwd && (sum.Phase == session.Idle || sum.Phase != session.Ended && len(sum.Turns) == 0) {
 		r.LastIdle = r.snapshot(ctx, sum.Cwd)
 	}
 	for i := range r.Turns {

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"os"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -20,7 +21,7 @@ var ownNamespace = sync.OnceValue(func() uint64 {
 })
 
 func inspect(pid int) (info, error) {
-	stat, err := readStat(pid)
+	stat, err := readEntry(pid, "stat")
 	if err != nil {
 		return info{}, err
 	}
@@ -50,7 +51,7 @@ func arguments(pid int) []string { return readWords(pid, "cmdline") }
 func environment(pid int) []string { return readWords(pid, "environ") }
 
 func readWords(pid int, name string) []string {
-	line, _ := os.ReadFile("/proc/" + strconv.Itoa(pid) + "/" + name)
+	line, _ := readEntry(pid, name)
 	return strings.Split(strings.TrimSuffix(string(line), "\x00"), "\x00")
 }
 
@@ -66,19 +67,6 @@ func awaitExit(ctx context.Context, id ID) {
 	if conn, err := file.SyscallConn(); err == nil {
 		_ = conn.Read(func(uintptr) bool { return !id.Alive() })
 	}
-}
-
-// readStat takes three system calls. os.ReadFile takes ten, and would set up the poller in each hook.
-func readStat(pid int) ([]byte, error) {
-	fd, err := unix.Open("/proc/"+strconv.Itoa(pid)+"/stat", unix.O_RDONLY|unix.O_CLOEXEC, 0)
-	if err != nil {
-		return nil, err
-	}
-	defer unix.Close(fd)
-	// The fields that we need end within 500 bytes, however large their values are.
-	stat := make([]byte, 512)
-	n, err := unix.Read(fd, stat)
-	return stat[:max(n, 0)], err
 }
 
 // children lists those that the main thread started.
@@ -100,4 +88,20 @@ func streams(pid int) (names []string) {
 		}
 	}
 	return names
+}
+
+// readEntry reads a file of /proc. os.ReadFile would set up the poller in each hook.
+func readEntry(pid int, name string) ([]byte, error) {
+	fd, err := unix.Open("/proc/"+strconv.Itoa(pid)+"/"+name, unix.O_RDONLY|unix.O_CLOEXEC, 0)
+	if err != nil {
+		return nil, err
+	}
+	defer unix.Close(fd)
+	for content := make([]byte, 0, 512); ; content = slices.Grow(content, len(content)) {
+		n, err := unix.Read(fd, content[len(content):cap(content)])
+		// The kernel fills the buffer if it can, so a short read is the last.
+		if content = content[:len(content)+max(n, 0)]; len(content) < cap(content) {
+			return content, err
+		}
+	}
 }

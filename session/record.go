@@ -3,9 +3,8 @@ package session
 import (
 	"encoding/json"
 	"fmt"
-	"reflect"
-	"strconv"
-	"strings"
+
+	"agent-hud/internal/sparse"
 )
 
 const recordVersion = 1
@@ -17,28 +16,9 @@ type record struct {
 	Edit *File `json:"edit,omitempty"`
 }
 
-// Record is the event as one line of a journal, masked. It encodes the fields that are set one by one: given
-// the whole struct, json.Marshal first analyses every type in it, which each hook would pay for.
+// Record is the event as one line of a journal, masked.
 func (e Event) Record() ([]byte, error) {
-	e = e.Masked()
-	line := strconv.AppendInt(append(make([]byte, 0, 512), `{"v":`...), recordVersion, 10)
-	event := reflect.ValueOf(&e).Elem()
-	for i := range event.NumField() {
-		value := event.Field(i)
-		if value.IsZero() || value.Kind() == reflect.Slice && value.Len() == 0 {
-			continue
-		}
-		name, _, _ := strings.Cut(event.Type().Field(i).Tag.Get("json"), ",")
-		if name == "-" {
-			continue
-		}
-		encoded, err := json.Marshal(value.Interface())
-		if err != nil {
-			return nil, err
-		}
-		line = append(append(line, `,"`+name+`":`...), encoded...)
-	}
-	return append(line, '}'), nil
+	return sparse.Marshal(&record{Version: recordVersion, Event: e.Masked()})
 }
 
 // ParseRecord is the reverse of Event.Record.

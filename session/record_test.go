@@ -11,7 +11,7 @@ import (
 	"pgregory.net/rapid"
 )
 
-func TestRecordWritesWhatMarshalWould(t *testing.T) {
+func TestRecordHoldsWhatMarshalWouldWrite(t *testing.T) {
 	seedRapid()
 	rapid.Check(t, func(t *rapid.T) {
 		hooked, logged := anyHistory(t)
@@ -19,7 +19,7 @@ func TestRecordWritesWhatMarshalWould(t *testing.T) {
 		for _, e := range slices.Concat(hooked, logged, []Event{odd}) {
 			got, err := e.Record()
 			want, _ := json.Marshal(record{Version: recordVersion, Event: e.Masked()})
-			var gotFields, wantFields any
+			var gotFields, wantFields record
 			if err := errors.Join(err, json.Unmarshal(got, &gotFields), json.Unmarshal(want, &wantFields)); err != nil || !reflect.DeepEqual(gotFields, wantFields) {
 				t.Fatalf("got %s (%v)\nwant %s", got, err, want)
 			}

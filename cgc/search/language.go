@@ -46,7 +46,7 @@ type language struct {
 type set map[string]bool
 
 func words(list string) set {
-	s := set{}
+	s := make(set, strings.Count(list, " ")+1) // Growing these would slow each start of the program.
 	for word := range strings.FieldsSeq(list) {
 		s[word] = true
 	}

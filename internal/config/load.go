@@ -55,6 +55,8 @@ func (c *Config) applyFile(path string, isProjectFile bool) {
 	if err := ReadTOML(path, &table); err != nil {
 		c.refuse("%v", err)
 		return
+	} else if len(table) == 0 {
+		return
 	}
 	name, keys := filepath.Base(path), c.keys()
 	values, earlier := map[string]string{}, len(c.Problems)

@@ -4,13 +4,14 @@ package proc
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
 	"strings"
 	"syscall"
 	"time"
+
+	"agent-hud/internal/sparse"
 
 	"golang.org/x/sys/unix"
 )
@@ -73,7 +74,7 @@ func Parse(text string) ID {
 func (id *ID) UnmarshalJSON(raw []byte) error {
 	type fields ID
 	stored := fields{Namespace: ownNamespace()}
-	err := json.Unmarshal(raw, &stored)
+	err := sparse.Unmarshal(raw, &stored)
 	if *id = ID(stored); id.PID == 0 {
 		*id = ID{}
 	}

@@ -14,6 +14,7 @@ import (
 	"github.com/google/renameio/v2"
 
 	"agent-hud/internal/regular"
+	"agent-hud/internal/sparse"
 )
 
 // Nothing in the state directory is for other users.
@@ -78,7 +79,7 @@ func Load[T any](path string) (T, error) {
 		return zero, err
 	}
 	var rec record[T]
-	if err := json.Unmarshal(raw, &rec); err != nil {
+	if err := sparse.Unmarshal(raw, &rec); err != nil {
 		return zero, fmt.Errorf("%s: %w", path, err)
 	}
 	if rec.Version != recordVersion {
@@ -99,16 +100,18 @@ func Save[T any](path string, value T) error {
 // SaveInPlace is Save for a record that is cheap to lose. It is not atomic, since a
 // rename over a file would add a tenth to a hook's time.
 func SaveInPlace[T any](path string, value T) error {
-	raw, err := json.Marshal(record[T]{recordVersion, value})
+	raw, err := sparse.Marshal(record[T]{recordVersion, value})
 	if err != nil {
 		return err
 	}
-	file, _, err := regular.Open(path, os.O_WRONLY|os.O_CREATE)
+	file, size, err := regular.Open(path, os.O_WRONLY|os.O_CREATE)
 	if err != nil {
 		return err
 	}
-	_, err = file.Write(raw)
-	return errors.Join(err, file.Truncate(int64(len(raw))), file.Close())
+	if _, err = file.Write(raw); err == nil && size > int64(len(raw)) {
+		err = file.Truncate(int64(len(raw)))
+	}
+	return errors.Join(err, file.Close())
 }
 
 // WriteFile replaces a private file atomically, creating its directory. It

@@ -6,6 +6,7 @@ import (
 	"os"
 	"time"
 
+	"agent-hud/fifo"
 	"agent-hud/history/changes"
 	"agent-hud/internal/registry"
 	"agent-hud/internal/store"
@@ -104,13 +105,16 @@ func (o *other) stopReading() {
 	o.reader, o.waitingSince = nil, time.Time{}
 }
 
-// paths lists the files that we read ourselves.
-func (o *other) paths() []string {
-	if o.reader == nil {
-		return nil
+// paths lists the files to watch, apart from the summary.
+func (o *other) paths() (paths []string) {
+	idle := o.summary.Phase == session.Idle
+	if idle {
+		paths = append(paths, changes.RecordPath(o.rec.ID)) // for the count of the turn that has ended
 	}
-	paths := []string{o.reader.journal.Path}
-	if o.reader.source != nil {
+	if idle || o.reader != nil { // The reader of an idle session is not audited until the journal grows.
+		paths = append(paths, fifo.ForSession(o.rec.ID).Journal())
+	}
+	if o.reader != nil && o.reader.source != nil {
 		paths = append(paths, o.reader.source.Paths()...)
 	}
 	return paths

@@ -8,7 +8,6 @@ import (
 	"slices"
 	"time"
 
-	"agent-hud/history/changes"
 	"agent-hud/internal/proc"
 	"agent-hud/internal/registry"
 	"agent-hud/internal/watch"
@@ -28,12 +27,12 @@ type others struct {
 	lists chan []session.Summary
 	// newPrices takes the table after each edit of the prices file.
 	newPrices chan *price.Table
-	// agentsChanged is nudged when a process starts or ends or a mark changes, and filesChanged when a summary or a file that we read does.
+	// agentsChanged is nudged when a process starts or ends, and filesChanged when a summary or a file that we read changes.
 	agentsChanged, filesChanged chan struct{}
-	// listsChanged is nudged when a host's own list of agents changes.
-	listsChanged chan struct{}
-	finders      finders
-	watchedLists []string
+	// listsChanged is nudged when a host's own list of agents changes, and marksChanged when a key or what was seen does.
+	listsChanged, marksChanged chan struct{}
+	finders                    finders
+	watchedLists               []string
 	// linePending is set while the line is withdrawn.
 	publishesLine, linePending bool
 
@@ -56,7 +55,7 @@ func newOthers(prices *price.Table, watches *watch.Set) *others {
 		prices: prices, watches: watches, byID: map[string]*other{}, awaited: map[proc.ID]context.CancelFunc{},
 		shown: make(chan string, 1), lists: make(chan []session.Summary, 1), newPrices: make(chan *price.Table, 1),
 		agentsChanged: make(chan struct{}, 1), filesChanged: make(chan struct{}, 1),
-		listsChanged: make(chan struct{}, 1), finders: newFinders(),
+		listsChanged: make(chan struct{}, 1), marksChanged: make(chan struct{}, 1), finders: newFinders(),
 	}
 }
 
@@ -65,8 +64,11 @@ func (o *others) wake(topics watch.Topics) {
 	if topics&listsChanged != 0 {
 		watch.Nudge(o.listsChanged)
 	}
-	if topics&(agentsChanged|marksChanged) != 0 {
+	if topics&agentsChanged != 0 {
 		watch.Nudge(o.agentsChanged)
+	}
+	if topics&marksChanged != 0 {
+		watch.Nudge(o.marksChanged)
 	}
 	if topics&(summariesChanged|othersChanged) != 0 {
 		watch.Nudge(o.filesChanged)
@@ -80,14 +82,10 @@ func (o *others) run(ctx context.Context, except string) {
 		}
 	}()
 	o.except = except
-	again, audits := time.NewTimer(auditEvery), time.NewTicker(auditEvery)
-	for audit := true; ; {
+	again, nextAudit := time.NewTimer(auditEvery), (<-chan time.Time)(nil)
+	for audit, stirred := true, true; ; {
 		if audit {
-			if o.list(); len(o.byID)+len(o.dead) == 0 && !registry.AnyUnseen() { // One that has lapsed may come back.
-				audits.Stop()
-			} else {
-				audits.Reset(auditEvery)
-			}
+			o.list()
 		}
 		again.Stop()
 		if wait := soonest(o.update(audit), o.send()); wait > 0 {
@@ -97,27 +95,58 @@ func (o *others) run(ctx context.Context, except string) {
 			o.publishLine()
 		}
 		o.watch(ctx)
-		audit = true
+		if nextAudit == nil && (stirred || o.needsAudits()) {
+			nextAudit, stirred = time.After(auditEvery), false
+		}
+		audit = false
 		select {
 		case <-ctx.Done():
 			return
 		case o.except = <-o.shown:
-		case o.prices = <-o.newPrices:
-			for _, s := range o.byID {
-				if s.reader != nil {
-					s.reader.reprice(o.prices)
-				}
-			}
+			audit = true
+		case prices := <-o.newPrices:
+			o.reprice(prices)
 		case <-o.listsChanged:
 			o.finders.adopt(o.agents)
+			o.list()
+			stirred = true
 		case <-o.agentsChanged:
-		case <-audits.C:
+			audit = true
+		case <-o.marksChanged:
+			o.loadMarks(registry.LoadKeys())
+		case <-nextAudit:
+			audit, nextAudit = true, nil
 		case <-again.C:
-			audit = false
 		case <-o.filesChanged:
 			time.Sleep(readRest - time.Since(o.lastRead))
-			audit = false
+			stirred = true
 		}
+	}
+}
+
+// needsAudits reports that something could go wrong, or lapse, with no change to any file that we watch.
+func (o *others) needsAudits() bool {
+	for _, s := range o.byID {
+		if s.reader == nil && s.summary.Phase != session.Idle {
+			return true
+		}
+	}
+	return o.publishesLine || len(o.dead) > 0 || registry.AnyUnseen() // One that has lapsed may come back.
+}
+
+func (o *others) reprice(prices *price.Table) {
+	o.prices = prices
+	for _, s := range o.byID {
+		if s.reader != nil {
+			s.reader.reprice(prices)
+		}
+	}
+	o.list()
+}
+
+func (o *others) loadMarks(keys registry.Keys) {
+	for _, s := range o.byID {
+		s.marks = marks{keys.Of(s.rec), registry.Seen(s.rec.ID)}
 	}
 }
 
@@ -140,7 +169,6 @@ func (o *others) list() {
 		}
 		s := cmp.Or(o.byID[rec.ID], &other{publisher: newPublisher(rec.ID)})
 		s.rec, s.cacheKey, live[rec.ID] = rec, cacheKey(rec, o.prices), s
-		s.marks = marks{keys.Of(rec), registry.Seen(rec.ID)}
 		if s.reader != nil {
 			s.reader.reloadRecord()
 		}
@@ -151,6 +179,7 @@ func (o *others) list() {
 		}
 	}
 	o.byID = live
+	o.loadMarks(keys)
 }
 
 func (o *others) update(audit bool) (again time.Duration) {
@@ -189,7 +218,7 @@ func (o *others) watch(ctx context.Context) {
 	var paths []string
 	processes := map[proc.ID]bool{}
 	for _, s := range o.byID {
-		paths = append(append(paths, s.paths()...), changes.RecordPath(s.rec.ID))
+		paths = append(paths, s.paths()...)
 		if processes[s.rec.Process] = true; s.publishedUsable {
 			processes[s.published.Reader] = true
 		}

@@ -3,6 +3,7 @@ package cmd
 import (
 	"runtime"
 	"runtime/debug"
+	"runtime/metrics"
 )
 
 // These heaps are large enough for a warm command on a year's history, or on 50 agents.
@@ -11,12 +12,25 @@ const (
 	sessionsHeapMiB = 16
 )
 
-// paneGCPercent is a third of the usual, since there may be dozens of panes and each has little to do.
-const paneGCPercent = 33
+// usualFirstHeapMiB is the size below which Go collects nothing. It scales with the collector's percentage.
+const usualFirstHeapMiB = 4
 
 // delayFirstCollection lets a short command end before any garbage is collected. After one collection the pace is as usual.
 func delayFirstCollection(heapMiB int) {
-	const usualFirstHeapMiB = 4
 	usual := debug.SetGCPercent(100 * heapMiB / usualFirstHeapMiB)
-	runtime.AddCleanup(new([32]byte), func(percent int) { debug.SetGCPercent(percent) }, usual) // A smaller object may never be freed.
+	afterCollection(func() { debug.SetGCPercent(usual) })
+}
+
+// keepHeapSmall allows a third of the usual garbage, since there may be dozens of panes and each has little to do.
+// A heap of less than the usual first size is still left alone, or it would be collected at every redraw.
+func keepHeapSmall() {
+	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
+	metrics.Read(live)
+	toFirstHeap := int(100*usualFirstHeapMiB<<20/max(1, live[0].Value.Uint64())) - 100
+	debug.SetGCPercent(min(100, max(33, toFirstHeap)))
+	afterCollection(keepHeapSmall)
+}
+
+func afterCollection(do func()) {
+	runtime.AddCleanup(new([32]byte), func(do func()) { do() }, do) // A smaller object may never be freed.
 }

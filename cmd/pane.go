@@ -5,7 +5,6 @@ import (
 	"errors"
 	"os"
 	"os/signal"
-	"runtime/debug"
 	"sync"
 	"syscall"
 
@@ -90,7 +89,7 @@ func showPast(ctx context.Context, picker feed.Picker) error {
 }
 
 func runPane(ctx context.Context, root string, snapshots <-chan feed.Snapshot) (quit bool, err error) {
-	debug.SetGCPercent(paneGCPercent)
+	keepHeapSmall()
 	settings := config.Load(root)
 	keys := control{settings.Display.Layout}
 	return hud.Run(ctx, snapshots, hud.Options{Display: keys.display(settings.Display), Control: keys})

@@ -27,14 +27,14 @@ func (f *feed) followGit(ctx context.Context, w *workspaceState, reread chan str
 			poll.Reset(max(shortestGitPoll, gitPollPerWork*time.Since(began)))
 		}
 		slices.Sort(sources.Paths)
-		result := fmt.Sprint(status, err)
+		result := fmt.Sprint(status, err, sources.Partial)
 		if result == lastResult && slices.Equal(sources.Paths, lastPaths) {
 			return // A post would draw a frame.
 		}
 		lastResult, lastPaths = result, sources.Paths
 		f.post(ctx, func() {
 			f.watches.Watch(treeChanged, sources.Paths...)
-			w.git = gitResult{status, err}
+			w.git, w.gitPolled = gitResult{status, err}, sources.Partial
 		})
 	})
 }

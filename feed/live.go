@@ -261,7 +261,9 @@ func (f *feed) onJournal(ctx context.Context, update fifo.Update) {
 		f.watchProcess(ctx)
 	}
 	if slices.ContainsFunc(events, func(e session.Event) bool { return e.Kind == session.ToolEnded || e.Kind == session.Prompted }) {
-		watch.Nudge(f.rereadGit) // A huge tree is only polled.
+		if f.workspace.gitPolled {
+			watch.Nudge(f.rereadGit)
+		}
 		s.changesReader.nudge()
 	}
 	if slices.ContainsFunc(events, func(e session.Event) bool { return !s.owns(e) }) {

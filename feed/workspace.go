@@ -24,6 +24,8 @@ type workspaceState struct {
 	git      gitResult
 	gate     cgc.Gate
 	problems []string // in the settings
+	// gitPolled is set for a tree that cannot be watched whole.
+	gitPolled bool
 
 	// servers is what has been heard of the MCP servers of one agent. They outlive its sessions, but not it.
 	servers map[string]session.ServerState

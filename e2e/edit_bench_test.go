@@ -15,8 +15,9 @@ import (
 	"agent-hud/e2e/rig"
 )
 
-// peerEdits is how many of the edits codegraph gets too.
-const peerEdits = 10
+// peerEvery is how often an edit is timed in codegraph too. That spreads its samples over all the files, and over
+// the whole run, in which the files grow and the machine's speed drifts.
+const peerEvery = 9
 
 // editedFiles are edited in turn. They range from small to large, and from imported everywhere to nowhere.
 var editedFiles = []string{
@@ -69,7 +70,7 @@ func measureEdits(b *testing.B, kind string) {
 	time.Sleep(settleTime)
 	cpuBefore, memoryBefore := graphUsage(r)
 	var seconds []float64
-	var peerCPU float64
+	var peerCPU, peerEdits float64
 	peak := memoryBefore
 	for b.Loop() {
 		session.keep()
@@ -80,9 +81,13 @@ func measureEdits(b *testing.B, kind string) {
 		}))
 		_, memory := graphUsage(r)
 		peak = max(peak, memory)
-		if n <= peerEdits {
-			addCaller(peer, n)
-			peerCPU += measure(b, peer.Command("codegraph", "sync"), nil).cpuMS / 1000
+		timed := n%peerEvery == 1
+		if timed {
+			peer.Run("codegraph", "sync") // for the edits in between
+		}
+		if addCaller(peer, n); timed {
+			peerCPU, peerEdits = peerCPU+measure(b, peer.Command("codegraph", "sync"), nil).cpuMS/1000, peerEdits+1
+			wantText(b, peer.Run("codegraph", "callers", fmt.Sprint("added_", n)), fmt.Sprint("uses_added_", n))
 		}
 	}
 	time.Sleep(settleTime)
@@ -93,10 +98,8 @@ func measureEdits(b *testing.B, kind string) {
 	if got := session.call("execute_cypher_query", rig.Input{"cypher_query": count}); int(gjson.Get(got, "results.0.calls").Int()) != 1+len(seconds) {
 		b.Errorf("want %d new calls in the graph, got %s", 1+len(seconds), got)
 	}
-	last := min(len(seconds), peerEdits)
-	wantText(b, peer.Run("codegraph", "callers", fmt.Sprint("added_", last)), fmt.Sprint("uses_added_", last))
 
-	ours, theirs := (cpuAfter-cpuBefore).Seconds()/float64(len(seconds)), peerCPU/float64(last)
+	ours, theirs := (cpuAfter-cpuBefore).Seconds()/float64(len(seconds)), peerCPU/peerEdits
 	b.ReportMetric(0, "ns/op")
 	b.ReportMetric(index, "index-s")
 	b.ReportMetric(peerIndex, "codegraph-index-s")

@@ -11,14 +11,14 @@ import (
 	"agent-hud/e2e/rig"
 )
 
-// The driver reopens Kuzu after every eighth sync. The keeper must not take that for a lost database.
+// The driver reopens Kuzu after every 24th sync. The keeper must not take that for a lost database.
 func TestOneServerAnswersThroughAReopeningOfKuzu(t *testing.T) {
 	t.Parallel()
 	r := graphRig(t, "locking")
 	c := connectRaw(t, r)
 	r.Run("agent-hud", "cgc", "index")
 	before := driverPIDs(r)
-	for n := range 9 {
+	for n := range 25 {
 		name := fmt.Sprint("added_", n)
 		r.Write("added.py", "def "+name+"():\n    pass\n")
 		wantText(t, r.Run("agent-hud", "cgc", "sync"), "clean")

@@ -20,6 +20,16 @@ SYMBOLS = re.compile(r"MERGE \(n:(\w+) ")
 # A Module is left out, since it outlives the file that defined it.
 MEMBERS = re.compile(r"MATCH \(c:(?!Module)(\w+) \{name: row\.class_name, path: \$file_path\}\)")
 
+UNWIND, WHOLE_ROW, ROW_KEY = "UNWIND $batch AS row", re.compile(r"\brow\b(?!\.)"), re.compile(r"\brow\.(\w+)")
+
+# The columns by which a call's two ends are found, with their keys in a row.
+CALL_ENDS = {
+    "caller.path": "caller_file_path",
+    "caller.name": "caller_name",
+    "called.path": "called_file_path",
+    "called.name": "called_name",
+}
+
 PARAMETER_NODES = """UNWIND $batch AS row
     MERGE (p:Parameter {name: row.name, path: $file_path, function_line_number: row.line_number})"""
 PARAMETER_EDGES = """UNWIND $batch AS row
@@ -62,11 +72,19 @@ def imports(_: str, batch: list[dict[str, Any]], file_path: str) -> list[Stateme
 
 def calls(text: str, batch: list[dict[str, Any]]) -> list[Statement]:
     """Let through only the nodes that some row names."""
-    values = {key: list({row.get(key) or "" for row in batch}) for key in ("caller_file_path", "called_file_path")}
-    values["called_name"] = list({row["called_name"] for row in batch})
-    named = "caller.path IN $caller_file_path AND called.path IN $called_file_path AND called.name IN $called_name"
+    keys = {column: key for column, key in CALL_ENDS.items() if f"row.{key}" in text}  # A file has no caller_name.
+    values = {key: list({row.get(key) or "" for row in batch}) for key in keys.values()}
+    named = " AND ".join(f"{column} IN ${key}" for column, key in keys.items())
     keyword = "AND" if "WHERE" in text else "WHERE"
     return [(text.replace(CALLS, f"{keyword} {named} {CALLS}"), {"batch": batch, **values})]
+
+
+def without_unused(text: str, values: dict[str, Any]) -> dict[str, Any]:
+    """cgc sends whole symbols, with their source, to statements that only look them up. Each value is copied often."""
+    if "batch" not in values or not text.lstrip().startswith(UNWIND) or len(WHOLE_ROW.findall(text)) > 1:
+        return values
+    keys = sorted(set(ROW_KEY.findall(text)))
+    return {**values, "batch": [{key: row[key] for key in keys if key in row} for row in values["batch"]]}
 
 
 # cgc sends parameters and imports row by row, since Kuzu mixes up a batch that merges both a node and an edge.
@@ -78,7 +96,7 @@ class Rewriter:
 
     def __init__(self, driver: Any, backend: str) -> None:
         self.driver, self.rewrites = driver, FOR_KUZU if backend == "kuzudb" else {}
-        self.directories: set[str] = set()
+        self.directories: set[str] = set()  # Those that the graph is known to have.
         self.labels: set[tuple[str, str]] = set()  # Each with a file that has such a symbol.
 
     def session(self) -> Any:
@@ -99,4 +117,4 @@ class Rewriter:
             return None  # cgc tries every kind of type that could have members.
         rewrite = next((rewrite for mark, rewrite in self.rewrites.items() if mark in text), None)
         statements = rewrite(text, **values) if rewrite else [(text, values)]
-        return [run(statement, **given) for statement, given in statements][-1]
+        return [run(statement, **without_unused(statement, given)) for statement, given in statements][-1]

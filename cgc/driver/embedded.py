@@ -12,6 +12,7 @@ from patching import TESTED_VERSION
 
 BACKENDS = ("kuzudb", "ladybugdb")
 CONNECTIONS = 10  # In cgc's pool.
+LOG_LIMIT = 64 << 20  # Bytes. An edit of a large project logs about 1 MiB.
 QUERY_WAIT_SECONDS = 0.2  # Enough for a query that the checkpoint held up. A slow one puts off the reopening.
 MEMBERSHIP = re.compile(r"\b(WHERE|AND|OR) (\w+\.\w+ IN \$\w+)")
 
@@ -38,6 +39,13 @@ def reconnect(manager: Any) -> None:
             used = pool.get_nowait()
             pool.put(type(used)(used.database))
             used.close()
+
+
+def put_off_checkpoints(manager: Any) -> None:
+    """Kuzu's own come every 16 MiB of log. Each takes a second, and keeps the old pages in memory."""
+    if manager.get_backend_type() == "kuzudb":
+        with manager.get_driver().session() as session:
+            session.run(f"CALL checkpoint_threshold={LOG_LIMIT}")
 
 
 def checkpoint(manager: Any) -> None:

@@ -21,7 +21,8 @@ class Graph:
         self.root, self.prefix = str(root), str(root).rstrip("/") + "/"
         self.claim = Claim(self.driver, self.root)
         self.backend: str = builder.db_manager.get_backend_type()
-        self.writer = GraphWriter(Rewriter(self, self.backend) if TESTED_VERSION else self, builder.db_manager)
+        self.rewriter = Rewriter(self, self.backend)
+        self.writer = GraphWriter(self.rewriter if TESTED_VERSION else self, builder.db_manager)
         found = self.query("MATCH (r:Repository) RETURN r.path AS path, r.indexed_at AS stamp, r.commit_hash AS head")
         own = next((row for row in found if row["path"] == self.root), None)
         self.exists = own is not None

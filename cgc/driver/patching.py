@@ -3,6 +3,7 @@
 import gc
 import hashlib
 from functools import cached_property, lru_cache, partial
+from importlib import import_module
 from pathlib import Path, PosixPath
 from types import FunctionType
 from typing import Any
@@ -53,6 +54,9 @@ def speed_up() -> None:
             setattr(module, name, lru_cache(4096)(getattr(module, name)))
     if TESTED_VERSION:
         calls.Path = inheritance.Path = known_path
+        # Each edit writes all of its file's symbols again, and each of their texts is searched for secrets.
+        scanner: Any = import_module("codegraphcontext.utils.secret_scanner")
+        scanner.is_likely_secret = lru_cache(4096)(scanner.is_likely_secret)
     # cgc compiles every tree-sitter query anew for every file, which takes longer than the parse.
     if execute := getattr(tree_sitter_manager, "_execute_query_locked", None):
         compile_query = lru_cache(512)(lambda query_class, *args: query_class(*args))

@@ -22,7 +22,7 @@ from graph import Graph
 from patching import TESTED_VERSION
 from snapshots import Snapshot, Snapshots
 
-RUNS_PER_CHECKPOINT = 8
+RUNS_PER_CHECKPOINT = 24
 BATCH_SIZE = 16  # Each deletion scans the database, so files are replaced in batches. A batch is briefly missing.
 REMAPPING_FILES = ("foundry.toml", "remappings.txt")  # cgc applies these while it parses Solidity.
 PROGRESS_TOTAL = 1000
@@ -118,6 +118,7 @@ class Run:
         new = plan.make(self.builder, self.root, parses, old if only_sources else None)
 
         with self.database_lock:
+            embedded.put_off_checkpoints(self.builder.db_manager)
             files = new.written = self.apply(graph, old, new, listed, full)
             stamp = graph.finish()
             self.snapshots.put(self.root, Snapshot(stamp, new, last.listing))
@@ -164,6 +165,8 @@ class Run:
             graph.remove(batch)
         if self.rebuild:
             graph.remove_orphans()
+        if remembered:
+            graph.rewriter.directories |= {str(above) for path in dirty & remembered for above in Path(path).parents}
         refused = self.write_files(graph, new, sorted(dirty))
         graph.remove(refused)  # Half a file would pass for the whole. Without it, the next run tries again.
         if gone or full:

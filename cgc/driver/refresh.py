@@ -118,7 +118,8 @@ class Run:
         new = plan.make(self.builder, self.root, parses, old if only_sources else None)
 
         with self.database_lock:
-            embedded.put_off_checkpoints(self.builder.db_manager)
+            if not full:
+                embedded.put_off_checkpoints(self.builder.db_manager)
             files = new.written = self.apply(graph, old, new, listed, full)
             stamp = graph.finish()
             self.snapshots.put(self.root, Snapshot(stamp, new, last.listing))

@@ -45,15 +45,23 @@ func statusLine(b *testing.B, r *rig.Rig, s *generatedSession) func(int) float64
 	}
 }
 
-// BenchmarkStatusLine times the one-line HUD on a session of 50 MB.
+
+// BenchmarkStatusLine times the one-line HUD on a session of 50 MB, and again once the monitor has counted today's spending.
 func BenchmarkStatusLine(b *testing.B) {
 	r := rig.New(b)
-	empty := emptyProgram(b, r)
-	ratios(b, [2]string{"statusline", "empty"}, statusLine(b, r, resumeGenerated(b, r, "long", 50*megabyte)), func(int) float64 {
-		cmd := r.Command(empty)
-		cmd.Stdout = new(strings.Builder)
-		return wallMS(b, cmd, nil, []byte("{}"))
-	})
+	empty, s := emptyProgram(b, r), resumeGenerated(b, r, "long", 50*megabyte)
+	compare := func(b *testing.B) {
+		ratios(b, [2]string{"statusline", "empty"}, statusLine(b, r, s), func(int) float64 {
+			cmd := r.Command(empty)
+			cmd.Stdout = new(strings.Builder)
+			return wallMS(b, cmd, nil, []byte("{}"))
+		})
+	}
+	b.Run("alone", compare)
+	r.Run("agent-hud", "install", "claude")
+	r.Screen("agent-hud", "monitor")
+	r.Eventually("today's spending", func() bool { return r.Status().Get("spent.today.usd").Exists() })
+	b.Run("today", compare)
 }
 
 // BenchmarkPeers times it against other status lines.

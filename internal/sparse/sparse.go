@@ -43,22 +43,33 @@ func Unmarshal(raw []byte, pointer any) error {
 	return decode(gjson.ParseBytes(raw), reflect.ValueOf(pointer).Elem())
 }
 
-func decode(from gjson.Result, into reflect.Value) error {
-	if from.IsObject() && into.Kind() == reflect.Pointer {
+
+func decode(from gjson.Result, into reflect.Value) (err error) {
+	switch custom, isCustom := into.Addr().Interface().(json.Unmarshaler); {
+	case isCustom:
+		return custom.UnmarshalJSON([]byte(from.Raw))
+	case into.Kind() == reflect.String && from.Type == gjson.String:
+		into.SetString(from.Str)
+	case into.Kind() == reflect.Pointer && from.Type != gjson.Null:
 		into.Set(reflect.New(into.Type().Elem()))
-		into = into.Elem()
-	}
-	if _, custom := into.Addr().Interface().(json.Unmarshaler); custom || into.Kind() != reflect.Struct || !from.IsObject() {
-		return json.Unmarshal([]byte(from.Raw), into.Addr().Interface())
-	}
-	for name, field := range fields(into) {
-		if member := from.Get(name); member.Exists() {
-			if err := decode(member, field); err != nil {
-				return err
+		return decode(from, into.Elem())
+	case into.Kind() == reflect.Struct && from.IsObject():
+		for name, field := range fields(into) {
+			if member := from.Get(name); member.Exists() {
+				err = cmp.Or(err, decode(member, field))
 			}
 		}
+	case into.Kind() == reflect.Map && into.Type().Key().Kind() == reflect.String && from.IsObject():
+		into.Set(reflect.MakeMap(into.Type()))
+		for name, member := range from.ForEach {
+			value := reflect.New(into.Type().Elem()).Elem()
+			err = cmp.Or(err, decode(member, value))
+			into.SetMapIndex(reflect.ValueOf(name.Str).Convert(into.Type().Key()), value)
+		}
+	default:
+		return json.Unmarshal([]byte(from.Raw), into.Addr().Interface())
 	}
-	return nil
+	return err
 }
 
 // fields lists a struct's fields by their names in JSON, with those of any embedded struct.

@@ -35,6 +35,8 @@ type others struct {
 	watchedLists               []string
 	// linePending is set while the line is withdrawn.
 	publishesLine, linePending bool
+	// anyUnseen is set while an agent on record is in another PID namespace. It may lapse, or come back.
+	anyUnseen bool
 
 	except   string
 	agents   []registry.Record // the live ones, as last listed
@@ -95,7 +97,7 @@ func (o *others) run(ctx context.Context, except string) {
 			o.publishLine()
 		}
 		o.watch(ctx)
-		if nextAudit == nil && (stirred || o.needsAudits()) {
+		if nextAudit == nil && o.needsAudits(stirred) {
 			nextAudit, stirred = time.After(auditEvery), false
 		}
 		audit = false
@@ -124,14 +126,15 @@ func (o *others) run(ctx context.Context, except string) {
 	}
 }
 
-// needsAudits reports that something could go wrong, or lapse, with no change to any file that we watch.
-func (o *others) needsAudits() bool {
+// needsAudits reports that a reader may have work to do, or that something can lapse with no change to any file.
+// stirred is set if a file has changed since the last audit was planned.
+func (o *others) needsAudits(stirred bool) bool {
 	for _, s := range o.byID {
-		if s.reader == nil && s.summary.Phase != session.Idle {
+		if s.reader == nil && (stirred || s.summary.Phase != session.Idle) {
 			return true
 		}
 	}
-	return o.publishesLine || len(o.dead) > 0 || registry.AnyUnseen() // One that has lapsed may come back.
+	return o.publishesLine || len(o.dead) > 0 || o.anyUnseen
 }
 
 func (o *others) reprice(prices *price.Table) {
@@ -153,7 +156,7 @@ func (o *others) loadMarks(keys registry.Keys) {
 // list finds the sessions that have begun, moved or ended.
 func (o *others) list() {
 	agents, dead := trackedAgents()
-	o.agents = agents
+	o.agents, o.anyUnseen = agents, registry.AnyUnseen()
 	if paths := listPaths(agents); !slices.Equal(paths, o.watchedLists) {
 		o.watchedLists = paths
 		o.watches.Watch(listsChanged, paths...)

@@ -26,7 +26,7 @@ func TestEachReaderIsEitherAuditedOrHasItsJournalWatched(t *testing.T) {
 	t.Setenv(store.HomeEnv, t.TempDir())
 	for phase, wantAudits := range map[session.Phase]bool{session.Connecting: true, session.Active: true, session.Waiting: true, session.Idle: false} {
 		s := &other{rec: registry.Record{ID: "s"}, summary: session.Summary{ID: "s", Phase: phase}}
-		audited := (&others{byID: map[string]*other{"s": s}}).needsAudits()
+		audited := (&others{byID: map[string]*other{"s": s}}).needsAudits(false)
 		if watched := slices.Contains(s.paths(), fifo.ForSession("s").Journal()); audited != wantAudits || watched == audited {
 			t.Errorf("%s: audited %v, watched %v", phase, audited, watched)
 		}

@@ -21,7 +21,7 @@ func TestTheCacheIsNeverShownWarmForLongerThanItLasts(t *testing.T) {
 		if got.String() != want {
 			t.Errorf("with %v left: got %q, want %q", left, got, want)
 		}
-		if s.now = got[0].until; left > 0 && s.cacheTime().String() == want {
+		if s.now = s.paint([]line{got}).until; left > 0 && s.cacheTime().String() == want {
 			t.Errorf("%q is drawn again at %v, and has not changed", want, s.now)
 		}
 	}

@@ -71,7 +71,7 @@ func (s scene) statusLine(width int) line {
 	// The frame must be drawn again when a warning lapses.
 	for _, w := range s.Warnings {
 		if s.now.Before(w.Until) {
-			status = append(status, span{until: w.Until})
+			status = append(status, span{until: &w.Until})
 		}
 	}
 	return status

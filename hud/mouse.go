@@ -25,8 +25,9 @@ type region struct {
 // withTarget makes a click anywhere on the line select the given row.
 func (l line) withTarget(title string, index int) line {
 	l = slices.Clone(l)
+	row := &target{title, index}
 	for i := range l {
-		l[i].target = target{title, index}
+		l[i].target = row
 	}
 	return l
 }

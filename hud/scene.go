@@ -6,6 +6,7 @@ import (
 
 	"agent-hud/feed"
 	"agent-hud/internal/config"
+	"agent-hud/internal/value"
 	"agent-hud/session"
 	"agent-hud/theme"
 )
@@ -54,14 +55,14 @@ func (s scene) paint(lines []line) (f frame) {
 		x := 0
 		for _, part := range l.cut(s.width, "") {
 			left := x
-			if x += cellWidth(part.text); part.target.title != "" {
-				f.regions = append(f.regions, region{part.target, i, left, x})
+			if x += cellWidth(part.text); part.target != nil {
+				f.regions = append(f.regions, region{*part.target, i, left, x})
 			}
 			if part.text != "" {
 				out.WriteString(render(&s.th.Palette, part.role, part.text))
 			}
-			if !part.until.IsZero() && (f.until.IsZero() || part.until.Before(f.until)) {
-				f.until = part.until
+			if part.until != nil {
+				f.until = value.Earlier(f.until, *part.until)
 			}
 		}
 		painted[i] = strings.TrimRight(out.String(), " ")

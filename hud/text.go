@@ -14,10 +14,10 @@ import (
 type span struct {
 	text string
 	role theme.Role
-	// until is when the text goes out of date, or zero if it does not depend on the time.
-	until time.Time
-	// target is the row that a click on the text selects, if any.
-	target target
+	// until is when the text goes out of date, and target the row that a click on it selects. Most spans have
+	// neither, and each is copied many times for a frame.
+	until  *time.Time
+	target *target
 }
 
 // line is one line of the screen, or a part of one.
@@ -64,7 +64,7 @@ func join(sep line, parts ...line) (joined line) {
 func (l line) validUntil(until time.Time) line {
 	l = slices.Clone(l)
 	for i := range l {
-		l[i].until = until
+		l[i].until = &until
 	}
 	return l
 }

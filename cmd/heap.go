@@ -22,12 +22,13 @@ func delayFirstCollection(heapMiB int) {
 }
 
 // keepHeapSmall allows a third of the usual garbage, since there may be dozens of panes and each has little to do.
-// A heap of less than the usual first size is still left alone, or it would be collected at every redraw.
+// A heap below smallHeapMiB is still left alone, or it would be collected at every redraw.
 func keepHeapSmall() {
+	const smallHeapMiB, leastPercent = 6, 33
 	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
 	metrics.Read(live)
-	toFirstHeap := int(100*usualFirstHeapMiB<<20/max(1, live[0].Value.Uint64())) - 100
-	debug.SetGCPercent(min(100, max(33, toFirstHeap)))
+	toSmallHeap := int(100*smallHeapMiB<<20/max(1, live[0].Value.Uint64())) - 100
+	debug.SetGCPercent(max(leastPercent, min(toSmallHeap, 100*smallHeapMiB/usualFirstHeapMiB)))
 	afterCollection(keepHeapSmall)
 }
 

@@ -15,7 +15,7 @@ import (
 	"agent-hud/session/price"
 )
 
-// readRest keeps sessions that have no pane from taking a core, however busy they are.
+// readRest keeps sessions that have no pane from taking a core, and gathers the summaries that come at one tick.
 const readRest = 50 * time.Millisecond
 
 // others follows every live session but the one on show, and the dead that are listed, in a goroutine of its own.
@@ -187,10 +187,9 @@ func (o *others) list() {
 
 func (o *others) update(audit bool) (again time.Duration) {
 	for _, s := range o.byID {
-		if again = soonest(again, s.update(o.prices, audit)); s.reader != nil {
-			o.lastRead = time.Now()
-		}
+		again = soonest(again, s.update(o.prices, audit))
 	}
+	o.lastRead = time.Now()
 	return again
 }
 

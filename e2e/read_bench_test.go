@@ -45,7 +45,6 @@ func statusLine(b *testing.B, r *rig.Rig, s *generatedSession) func(int) float64
 	}
 }
 
-
 // BenchmarkStatusLine times the one-line HUD on a session of 50 MB, and again once the monitor has counted today's spending.
 func BenchmarkStatusLine(b *testing.B) {
 	r := rig.New(b)

@@ -43,7 +43,6 @@ func Unmarshal(raw []byte, pointer any) error {
 	return decode(gjson.ParseBytes(raw), reflect.ValueOf(pointer).Elem())
 }
 
-
 func decode(from gjson.Result, into reflect.Value) (err error) {
 	switch custom, isCustom := into.Addr().Interface().(json.Unmarshaler); {
 	case isCustom:

@@ -4,7 +4,7 @@
 // It imports nothing and its path sorts early, so it starts before the packages whose own start needs the stack.
 package stack
 
-func init() { grow(0) }
+func init() { grow(0) } //nolint:gochecknoinits // It has to come before the others.
 
 //go:noinline
 func grow(i int) byte {

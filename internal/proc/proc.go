@@ -11,9 +11,9 @@ import (
 	"syscall"
 	"time"
 
-	"agent-hud/internal/sparse"
-
 	"golang.org/x/sys/unix"
+
+	"agent-hud/internal/sparse"
 )
 
 const (

@@ -1,5 +1,5 @@
 // Package sparse passes a struct to encoding/json one field at a time, and only the fields that are set. Given the
-// whole struct, that package first analyses every type in it, which is a third of the work of a hook.
+// whole struct, that package first analyses every type in it, which would be a third of the status line's work.
 //
 // Fields are named by their json tags, in exact case. The tags' options are not read.
 package sparse

@@ -108,6 +108,7 @@ func (o *others) run(ctx context.Context, except string) {
 			audit = true
 		case prices := <-o.newPrices:
 			o.reprice(prices)
+			audit = true
 		case <-o.listsChanged:
 			o.finders.adopt(o.agents)
 			o.list()
@@ -144,7 +145,6 @@ func (o *others) reprice(prices *price.Table) {
 			s.reader.reprice(prices)
 		}
 	}
-	o.list()
 }
 
 func (o *others) loadMarks(keys registry.Keys) {

@@ -135,7 +135,8 @@ func Agents() (live, dead []Record) {
 
 // AnyUnseen reports that some agent on record is in another PID namespace, where no wait tells of its fate.
 func AnyUnseen() bool {
-	return slices.ContainsFunc(list(LiveDir(), ""), func(rec Record) bool { return rec.Process.Unseen() })
+	entries, _ := os.ReadDir(LiveDir()) // A record's name is its process, so none has to be read.
+	return slices.ContainsFunc(entries, func(entry os.DirEntry) bool { return proc.Parse(entry.Name()).Unseen() })
 }
 
 // All lists every session that is kept, newest first.

@@ -2,7 +2,6 @@ package hud
 
 import (
 	"bytes"
-	"flag"
 	"fmt"
 	"os"
 	"os/exec"
@@ -19,6 +18,7 @@ import (
 
 	"agent-hud/cgc"
 	"agent-hud/feed"
+	"agent-hud/internal/proptest"
 	"agent-hud/session"
 	"agent-hud/theme"
 )
@@ -75,11 +75,7 @@ func anySnapshot(t *rapid.T) feed.Snapshot {
 }
 
 func TestNoFrameExceedsItsScreenOrHasAControlCharacter(t *testing.T) {
-	if seed := flag.Lookup("rapid.seed"); seed.Value.String() == "0" {
-		if err := seed.Value.Set("1"); err != nil {
-			t.Fatal(err)
-		}
-	}
+	proptest.Seed()
 	style := regexp.MustCompile("\x1b\\[[0-9;]*m")
 	rapid.Check(t, func(t *rapid.T) {
 		th := dark()

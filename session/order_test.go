@@ -1,7 +1,6 @@
 package session
 
 import (
-	"flag"
 	"fmt"
 	"reflect"
 	"slices"
@@ -9,6 +8,8 @@ import (
 	"time"
 
 	"pgregory.net/rapid"
+
+	"agent-hud/internal/proptest"
 )
 
 // anyHistory draws the events of one session, as hooks and as a transcript tell them.
@@ -67,15 +68,6 @@ func summaryOf(events []Event) Summary {
 	return s.Summary()
 }
 
-// seedRapid makes property tests repeatable, unless the command line says otherwise.
-func seedRapid() {
-	for name, value := range map[string]string{"rapid.seed": "1", "rapid.checks": "2000"} {
-		if f := flag.Lookup(name); f.Value.String() == f.DefValue {
-			_ = f.Value.Set(value)
-		}
-	}
-}
-
 func TestOrderAndRepetitionChangeNothing(t *testing.T) {
 	seedRapid()
 	rapid.Check(t, func(t *rapid.T) {
@@ -110,4 +102,9 @@ func FuzzPreview(f *testing.F) {
 			t.Errorf("got %q", got)
 		}
 	})
+}
+
+func seedRapid() {
+	proptest.Seed()
+	proptest.Checks(2000)
 }

@@ -15,6 +15,7 @@ import (
 
 	"agent-hud/host"
 	"agent-hud/internal/pack"
+	"agent-hud/internal/proptest"
 	"agent-hud/internal/registry"
 	"agent-hud/internal/store"
 	"agent-hud/session"
@@ -256,6 +257,7 @@ func TestAnUpdateThatOverlapsForgetBringsNothingBack(t *testing.T) {
 }
 
 func TestBlocksKeepEveryField(t *testing.T) {
+	proptest.Seed()
 	rapid.Check(t, func(t *rapid.T) {
 		number := func() int { return rapid.IntRange(0, 1<<40).Draw(t, "number") }
 		flag := func() bool { return rapid.Bool().Draw(t, "flag") }

@@ -2,13 +2,13 @@ package sparse_test
 
 import (
 	"encoding/json"
-	"flag"
 	"reflect"
 	"testing"
 	"time"
 
 	"pgregory.net/rapid"
 
+	"agent-hud/internal/proptest"
 	"agent-hud/internal/sparse"
 )
 
@@ -43,9 +43,7 @@ func drawSample(t *rapid.T) sample {
 }
 
 func TestEachSideReadsWhatEncodingJSONWritesAndTheReverse(t *testing.T) {
-	if seed := flag.Lookup("rapid.seed"); seed.Value.String() == seed.DefValue {
-		_ = seed.Value.Set("1")
-	}
+	proptest.Seed()
 	rapid.Check(t, func(t *rapid.T) {
 		want := drawSample(t)
 		for _, marshal := range []func(any) ([]byte, error){sparse.Marshal, json.Marshal} {

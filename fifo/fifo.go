@@ -75,7 +75,7 @@ func journaledSize(record []byte) int64 { return int64(len(record)) + 2 }
 // send writes "offset record", or just a nudge when that would not be atomic.
 // It uses system calls because an os.File waits on a full pipe.
 func (c Channel) send(offset int64, record []byte) error {
-	fd, err := syscall.Open(c.Pipe(), syscall.O_WRONLY|syscall.O_NONBLOCK|syscall.O_CLOEXEC, 0)
+	fd, err := c.openPipe()
 	if errors.Is(err, fs.ErrNotExist) {
 		err = syscall.Mkfifo(c.Pipe(), fileMode)
 		return pipeError(err, syscall.EEXIST)
@@ -90,6 +90,17 @@ func (c Channel) send(offset int64, record []byte) error {
 	}
 	_, err = syscall.Write(fd, frame)
 	return pipeError(err, syscall.EAGAIN, syscall.EPIPE)
+}
+
+// HasReader reports whether some process follows the channel.
+func (c Channel) HasReader() bool {
+	fd, err := c.openPipe()
+	return err == nil && syscall.Close(fd) == nil
+}
+
+// openPipe opens the pipe for writing. It fails with ENXIO if no one reads it.
+func (c Channel) openPipe() (fd int, err error) {
+	return syscall.Open(c.Pipe(), syscall.O_WRONLY|syscall.O_NONBLOCK|syscall.O_CLOEXEC, 0)
 }
 
 // pipeError drops the errors that only mean that no one is reading just now.

@@ -139,7 +139,7 @@ func (c Client) send(ctx context.Context, req Request) (_ Result, err error) {
 			req.Age = time.Since(c.Asked)
 		}
 		if err == nil {
-			last, err = exchange(ctx, conn, req, c.Progress)
+			last, err = conn.exchange(ctx, req, c.Progress)
 		}
 		switch {
 		case ctx.Err() != nil:
@@ -163,7 +163,7 @@ func LiveGate(root string) (cgc.Gate, bool) {
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), lookTimeout)
 	defer cancel()
-	last, _ := exchange(ctx, conn, Request{Op: OpLook, Target: Target{Root: root}}, nil)
+	last, _ := conn.exchange(ctx, Request{Op: OpLook, Target: Target{Root: root}}, nil)
 	if last.Result == nil {
 		return cgc.Gate{}, false
 	}

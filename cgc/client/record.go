@@ -48,7 +48,7 @@ func (rec Record) gate() cgc.Gate {
 
 func keeperListens() bool {
 	conn, err := dial()
-	return err == nil && conn.Close() == nil
+	return err == nil && conn.close() == nil
 }
 
 // ToolsDir holds the list of tools of each cgc whose server has run.

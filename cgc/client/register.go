@@ -4,6 +4,7 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"reflect"
 	"time"
 
 	"agent-hud/cgc"
@@ -36,9 +37,7 @@ func Register(root string, agent Agent) error {
 		}
 		return store.Save(RecordPath(root), Record{Gate: cgc.AsFault(err).Gate(root)})
 	}
-	// A keeper in another PID namespace goes by the lease's time, which Save leaves alone when nothing has changed.
-	path := leasePath(root, agent)
-	if err := errors.Join(store.Save(path, Lease{agent, s}), os.Chtimes(path, time.Time{}, time.Now())); err != nil {
+	if err := (Lease{agent, s}).renew(); err != nil {
 		return err
 	}
 	conn, err := dialOrStart()
@@ -47,7 +46,7 @@ func Register(root string, agent Agent) error {
 	} else if err != nil {
 		return err
 	}
-	return post(conn, Request{Op: OpLeases, Target: s, Private: new(privateEnv())})
+	return conn.post(Request{Op: OpLeases, Target: s, Private: new(privateEnv())})
 }
 
 // Unregister ends what Register began.
@@ -65,7 +64,7 @@ func GraphAnswered(root string) { tell(OpAnswered, root) }
 
 func tell(what Op, root string) {
 	if conn, err := dial(); err == nil {
-		_ = post(conn, Request{Op: what, Target: Target{Root: root}})
+		_ = conn.post(Request{Op: what, Target: Target{Root: root}})
 	}
 }
 
@@ -73,6 +72,15 @@ func tell(what Op, root string) {
 type Lease struct {
 	Agent  Agent  `json:"agent"`
 	Target Target `json:"site"`
+}
+
+// renew saves the lease, or only touches an equal one. A keeper in another PID namespace goes by its time.
+func (l Lease) renew() error {
+	path := leasePath(l.Target.Root, l.Agent)
+	if saved, _ := store.Load[Lease](path); reflect.DeepEqual(saved, l) {
+		return os.Chtimes(path, time.Time{}, time.Now())
+	}
+	return store.Save(path, l)
 }
 
 func leasePath(root string, agent Agent) string {

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -14,6 +15,7 @@ import (
 
 	"agent-hud/internal/binary"
 	"agent-hud/internal/proc"
+	"agent-hud/internal/sparse"
 	"agent-hud/internal/store"
 )
 
@@ -79,17 +81,22 @@ func newSocket() (int, *syscall.SockaddrUnix, error) {
 	return fd, &syscall.SockaddrUnix{Name: path}, nil
 }
 
-func dial() (*os.File, error) {
+// A connection is a socket that leads to the keeper. It is a bare descriptor, since an os.File sets up the poller.
+type connection int
+
+func dial() (connection, error) {
 	fd, addr, err := newSocket()
 	if err != nil {
-		return nil, err
+		return 0, err
 	}
 	if err := syscall.Connect(fd, addr); err != nil {
 		_ = syscall.Close(fd)
-		return nil, &os.PathError{Op: "connect", Path: addr.Name, Err: err}
+		return 0, &os.PathError{Op: "connect", Path: addr.Name, Err: err}
 	}
-	return os.NewFile(uintptr(fd), addr.Name), nil
+	return connection(fd), nil
 }
+
+func (c connection) close() error { return syscall.Close(int(c)) }
 
 func listen() (*os.File, error) {
 	fd, addr, err := newSocket()
@@ -104,13 +111,13 @@ func listen() (*os.File, error) {
 	return os.NewFile(uintptr(fd), addr.Name), nil
 }
 
-func dialOrStart() (*os.File, error) {
+func dialOrStart() (connection, error) {
 	conn, err := dial()
 	if err == nil || forbidden(err) {
 		return conn, explainSandbox(err)
 	}
 	if err := StartKeeper(); err != nil {
-		return nil, explainSandbox(err)
+		return 0, explainSandbox(err)
 	}
 	return dial()
 }
@@ -146,15 +153,25 @@ func StartKeeper() error {
 	return proc.Detach(cmd)
 }
 
-// post sends a request and waits for no reply.
-func post(conn *os.File, req Request) error {
-	defer conn.Close()
-	_ = conn.SetDeadline(time.Now().Add(sendTimeout))
-	return json.NewEncoder(conn).Encode(req)
+// post sends a request, waits for no reply and closes the connection.
+func (c connection) post(req Request) error {
+	defer c.close() //nolint:errcheck // What was written stays queued.
+	line, err := sparse.Marshal(req)
+	if err != nil {
+		return err
+	}
+	line = append(line, '\n')
+	_ = syscall.SetsockoptTimeval(int(c), syscall.SOL_SOCKET, syscall.SO_SNDTIMEO, new(syscall.NsecToTimeval(int64(sendTimeout))))
+	_ = syscall.SetNonblock(int(c), false)
+	if written, err := syscall.Write(int(c), line); written < len(line) {
+		return os.NewSyscallError("write to the keeper", cmp.Or(err, io.ErrShortWrite))
+	}
+	return nil
 }
 
-// exchange sends a request and returns the last reply.
-func exchange(ctx context.Context, conn *os.File, req Request, note func(string)) (Reply, error) {
+// exchange sends a request, returns the last reply and closes the connection.
+func (c connection) exchange(ctx context.Context, req Request, note func(string)) (Reply, error) {
+	conn := os.NewFile(uintptr(c), "keeper")
 	defer conn.Close()
 	defer context.AfterFunc(ctx, func() { _ = conn.Close() })()
 	replies := json.NewDecoder(conn)

@@ -76,28 +76,35 @@ func (h Hook) handle(m host.Message, pushers map[string]*pusher) error {
 	if err := r.loadOrRegister(); err != nil {
 		return errors.Join(err, journal(m.Session, m.Events...))
 	}
-	// The journal comes first, so that a pane never switches to an empty session.
-	errs := []error{journal(m.Session, r.Events...)}
-
-	inUse := r.registered || m.Trigger == host.Prompt
-	if inUse {
+	var errs []error
+	if r.registered { // before the guidance, which goes by the gate that this may write
 		errs = append(errs, r.registerWithKeeper())
 	}
 	errs = append(errs, r.sendGuidance(pushers))
-	if m.GraphAnswered {
+	if m.Trigger == host.TurnEnd {
+		r.followCard()
+	}
+	return errors.Join(append(errs, r.tellOthers())...)
+}
+
+// tellOthers comes last, since each process that it wakes or starts competes with the hook for a core.
+func (r *request) tellOthers() error {
+	// The journal is first, so that a pane never switches to an empty session.
+	errs := []error{journal(r.Session, r.Events...)}
+	if r.GraphAnswered {
 		client.GraphAnswered(r.rec.Root)
 	}
-	switch m.Trigger {
-	case host.TurnEnd:
+	switch {
+	case r.Trigger == host.Prompt && !r.registered:
+		errs = append(errs, r.registerWithKeeper())
+	case r.Trigger == host.TurnEnd:
 		client.TurnEnded(r.rec.Root)
-		r.followCard()
-	case host.Exit:
+	case r.Trigger == host.Exit:
 		client.Unregister(r.rec.Root, client.Agent{Process: r.rec.Process, Session: r.rec.ID})
 		registry.Unregister(r.rec.Process)
 	}
-	// These come last, since each process that they wake or start competes with the hook for a core.
-	if inUse {
-		errs = append(errs, attach.Show(r.rec, now, m.Trigger == host.Prompt), r.announceSwitch())
+	if r.registered || r.Trigger == host.Prompt {
+		errs = append(errs, attach.Show(r.rec, r.now, r.Trigger == host.Prompt), r.announceSwitch())
 	}
 	return errors.Join(append(errs, r.startBackgroundWork())...)
 }

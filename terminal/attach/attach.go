@@ -6,10 +6,12 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"reflect"
 	"slices"
 	"syscall"
 	"time"
 
+	"agent-hud/fifo"
 	"agent-hud/internal/binary"
 	"agent-hud/internal/proc"
 	"agent-hud/internal/registry"
@@ -73,6 +75,9 @@ func handOff(rec registry.Record, now time.Time, atPrompt bool) (needsPane bool,
 	}
 	if rec.Process.DescendsFrom(shown.Process) && rec.Viewer != shown.Process {
 		return false, nil // The agent on show started this one, and keeps the pane.
+	}
+	if atPrompt && reflect.DeepEqual(shown, rec) && fifo.ForSession(rec.ID).HasReader() && slot.claimed() {
+		return false, nil // The pane shows it. A signal would only have it ask the terminal for its layout.
 	}
 	if err := store.Save(slot.handoffPath(), rec); err != nil {
 		return false, err

@@ -22,7 +22,7 @@ type Target struct {
 
 // Locate is the target of the calling process.
 func Locate(root string) (Target, error) {
-	program, err := exec.LookPath(config.Load("").CGC.Executable)
+	program, err := findProgram()
 	if err != nil {
 		return Target{}, cgc.ErrNotInstalled
 	}
@@ -55,9 +55,11 @@ func filterEnv(keep func(name string) bool) cgc.Env {
 
 // Installed reports whether there is a cgc to run.
 func Installed() bool {
-	_, err := Locate("")
+	_, err := findProgram()
 	return err == nil
 }
+
+func findProgram() (string, error) { return exec.LookPath(config.Load("").CGC.Executable) }
 
 // Build identifies the installed cgc. It changes whenever the program is replaced.
 func (t Target) Build() string {

@@ -41,7 +41,7 @@ func (r *request) loadSentNotes() guidance.SentNotes {
 }
 
 func (r *request) modelNote(sent *guidance.SentNotes, gate cgc.Gate) (text string) {
-	if !guidance.Ready(gate) {
+	if trial := *sent; !guidance.Ready(gate) || trial.CoverageNote(gate)+trial.DriftNote(gate) == "" {
 		return ""
 	}
 	settings := config.Load(r.rec.Root).Proactive

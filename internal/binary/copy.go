@@ -71,12 +71,41 @@ func copyBoth(from string) error {
 		return err
 	}
 	defer lock.Close()
+	originals := describe(from, hookBeside(from))
+	if checked, _ := store.Load[string](checkedRecord()); checked == originals+describe(Path(), HookPath()) {
+		return nil // Asking for their versions would start three processes at each session's start.
+	}
 	ctx, cancel := context.WithTimeout(context.Background(), trialTimeout)
 	defer cancel()
 
 	// If this fails the old copy stays, and the hook must match that one.
-	err := copyIfChanged(ctx, from, Path())
-	return errors.Join(err, copyHook(ctx, from))
+	if err := errors.Join(copyIfChanged(ctx, from, Path()), copyHook(ctx, from)); err != nil || HookIsLink() {
+		return err // The cause of a link may pass, so the next update looks again.
+	}
+	return store.Save(checkedRecord(), originals+describe(Path(), HookPath()))
+}
+
+// checkedRecord describes the originals and the copies as they were at the last update.
+func checkedRecord() string { return store.Path("bin", "checked.json") }
+
+// describe returns a text that changes whenever one of the files does.
+func describe(paths ...string) (text string) {
+	for _, path := range paths {
+		if info, err := os.Stat(path); err == nil {
+			text += fmt.Sprint(path, info.Mode(), info.Size(), info.ModTime().UnixNano())
+		}
+		text += ";"
+	}
+	return text
+}
+
+// hookBeside is where the agent-hud-hook that was shipped with main would be, or "" if main has gone.
+func hookBeside(main string) string {
+	main, err := filepath.EvalSymlinks(main)
+	if err != nil {
+		return ""
+	}
+	return filepath.Join(filepath.Dir(main), hookName)
 }
 
 // copyHook leaves a program at HookPath that has the same version as Path.
@@ -89,12 +118,7 @@ func copyHook(ctx context.Context, main string) error {
 		got, _ := VersionOf(ctx, path)
 		return got == want
 	}
-	if main, err := filepath.EvalSymlinks(main); err == nil {
-		if from := filepath.Join(filepath.Dir(main), hookName); matches(from) && copyIfChanged(ctx, from, HookPath()) == nil {
-			return nil
-		}
-	}
-	if matches(HookPath()) {
+	if from := hookBeside(main); matches(from) && copyIfChanged(ctx, from, HookPath()) == nil || matches(HookPath()) {
 		return nil
 	}
 	link := staging(HookPath())

@@ -58,6 +58,29 @@ func TestTheCopiesAlwaysHaveOneVersion(t *testing.T) {
 	}
 }
 
+func TestCopiesThatAreUpToDateAreNotRun(t *testing.T) {
+	t.Setenv(store.HomeEnv, t.TempDir())
+	dir := t.TempDir()
+	ran := filepath.Join(dir, "ran")
+	for _, name := range []string{mainName, hookName} {
+		if err := os.WriteFile(filepath.Join(dir, name), []byte("#!/bin/sh\n: > '"+ran+"'; echo version 1"), 0o700); err != nil {
+			t.Fatal(err)
+		}
+	}
+	refreshRuns := func() bool {
+		if err := copyBoth(filepath.Join(dir, mainName)); err != nil {
+			t.Fatal(err)
+		}
+		return os.Remove(ran) == nil
+	}
+	if !refreshRuns() || refreshRuns() {
+		t.Error("the programs should be run for the first copy, and not again")
+	}
+	if _ = os.Remove(HookPath()); !refreshRuns() || HookMissing() {
+		t.Error("a deleted copy did not come back")
+	}
+}
+
 func TestAMissingOriginalIsNotSoughtInTheWorkingDirectory(t *testing.T) {
 	t.Setenv(store.HomeEnv, t.TempDir())
 	installed, project := t.TempDir(), t.TempDir()

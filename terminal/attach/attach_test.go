@@ -10,6 +10,7 @@ import (
 	"testing"
 	"time"
 
+	"agent-hud/fifo"
 	"agent-hud/internal/proc"
 	"agent-hud/internal/registry"
 	"agent-hud/internal/store"
@@ -67,6 +68,31 @@ func TestAnOpenPaneIsSignalledAndNoSecondOneOpens(t *testing.T) {
 	claim.Release()
 	if !asksForPane(rec, time.Minute) {
 		t.Error("a pane that died did not come back")
+	}
+}
+
+func TestAPromptSignalsOnlyAPaneThatShowsAnotherSession(t *testing.T) {
+	rec, slot := newAgent(t)
+	asksForPane(rec, 0)
+	signals := make(chan os.Signal, 2)
+	signal.Notify(signals, syscall.SIGUSR1, syscall.SIGUSR2)
+	defer signal.Stop(signals)
+	claim, err := slot.Claim()
+	check(t, err)
+	defer claim.Release()
+	channel := fifo.ForSession(rec.ID)
+	check(t, channel.Append([]byte("{}")))
+
+	check(t, Show(rec, time.Now(), true))
+	<-signals
+
+	reader, err := os.OpenFile(channel.Pipe(), os.O_RDWR, 0)
+	check(t, err)
+	defer reader.Close()
+	check(t, Show(rec, time.Now(), true))
+	check(t, syscall.Kill(os.Getpid(), syscall.SIGUSR2)) // Signals arrive in the order of their numbers.
+	if <-signals != syscall.SIGUSR2 {
+		t.Error("the pane that follows the session was signalled")
 	}
 }
 

@@ -154,8 +154,11 @@ func changesOf(set *changes.Set, err error) *session.Changes {
 
 func collisions(ctx context.Context, view *changes.View, s session.Summary, others []session.Summary) map[string][]string {
 	found := map[string][]string{}
+	if !workspace.IsCheckout(s.Cwd) {
+		return found
+	}
 	for _, other := range others {
-		if other.ID != s.ID && other.Phase != session.Ended && shareCheckout(s, other) {
+		if other.ID != s.ID && other.Phase != session.Ended && other.Cwd == s.Cwd {
 			// The warning of git's status already says when git fails.
 			if paths, _ := view.Collisions(ctx, other); len(paths) > 0 {
 				found[other.ID] = paths
@@ -164,5 +167,3 @@ func collisions(ctx context.Context, view *changes.View, s session.Summary, othe
 	}
 	return found
 }
-
-func shareCheckout(a, b session.Summary) bool { return a.Cwd == b.Cwd && workspace.IsCheckout(a.Cwd) }

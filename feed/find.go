@@ -52,7 +52,7 @@ func Find(text string, past func() ([]*index.Session, error)) (Picker, error) {
 	if err == nil || i < 0 {
 		return Session(rec), err
 	}
-	picker := Picker{past: indexed[i]}
+	picker := Picker{past: indexed[i], agents: listOnce()}
 	if indexed[i].Dir != "" {
 		picker.Root = workspace.Root(indexed[i].Dir)
 	}

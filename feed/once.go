@@ -19,7 +19,7 @@ import (
 // leaves the FIFO alone and starts no cgc.
 func Once(ctx context.Context, picker Picker) (Snapshot, error) {
 	prices := price.Load()
-	agents := picker.listOnce()
+	picker.agents() // Listing them brings their records up to date.
 	r, err := pickedReader(picker, prices)
 	if err != nil {
 		return Snapshot{}, err
@@ -30,7 +30,7 @@ func Once(ctx context.Context, picker Picker) (Snapshot, error) {
 	var rest []session.Summary
 	readers.Go(func() { w.git = readGit(ctx, w.root) })
 	readers.Go(func() { w.gate = w.readGate() })
-	readers.Go(func() { rest = sessions(agents, prices, r.id) })
+	readers.Go(func() { rest = sessions(picker.agents, prices, r.id) })
 	s := &shown{reader: r}
 	s.loadServers()
 	err = r.readAll()
@@ -56,7 +56,7 @@ func pickedReader(picker Picker, prices *price.Table) (*reader, error) {
 	if picker.past != nil {
 		return pastReader(picker, prices)
 	}
-	id := picker.pick(registry.Record{}, picker.listOnce())
+	id := picker.pick(registry.Record{}, picker.agents)
 	if rec, err := registry.Load(id); err == nil {
 		locate(rec)
 	}

@@ -1,6 +1,8 @@
 package feed
 
 import (
+	"sync"
+
 	"agent-hud/history/index"
 	"agent-hud/internal/registry"
 )
@@ -16,27 +18,20 @@ type Picker struct {
 	followsFocus bool
 	// past is set for a session that is not on record, and that only the index knows.
 	past *index.Session
-	// listed is set if the agents were listed to make this picker.
-	listed agentLister
+	// agents lists them when it is first called, for all the steps of a command that runs once. A pane lists them anew.
+	agents agentLister
 }
+
+func listOnce() agentLister { return sync.OnceValues(findAgents) }
 
 // replaces reports that next is a new session in the place of last, and not just another agent's.
 func (p Picker) replaces(last, next registry.Record) bool {
 	return !p.followsFocus || last.Terminal == next.Terminal
 }
 
-// listOnce makes a picker that is used only once list the agents only once.
-func (p *Picker) listOnce() agentLister {
-	if p.listed == nil {
-		live, dead := findAgents()
-		p.listed = func() (_, _ []registry.Record) { return live, dead }
-	}
-	return p.listed
-}
-
 // Session picks one session for good.
 func Session(rec registry.Record) Picker {
-	return Picker{Root: rec.Root, pick: func(registry.Record, agentLister) string { return rec.ID }}
+	return Picker{Root: rec.Root, agents: listOnce(), pick: func(registry.Record, agentLister) string { return rec.ID }}
 }
 
 // Slot is where hooks leave the session for a pane to show.
@@ -48,16 +43,17 @@ type Slot interface {
 
 // ForSlot picks whatever the hooks hand to a pane.
 func ForSlot(slot Slot, root string) Picker {
-	return Picker{Root: root, paths: slot.Paths(), followsFocus: true, pick: func(registry.Record, agentLister) string {
+	pick := func(registry.Record, agentLister) string {
 		rec, _ := slot.Handoff()
 		return rec.ID
-	}}
+	}
+	return Picker{Root: root, pick: pick, paths: slot.Paths(), followsFocus: true, agents: listOnce()}
 }
 
 // Newest picks the newest live agent in a workspace, and stays with that agent
 // while it lives. One that a person sits at comes before one that is headless.
 func Newest(root string) Picker {
-	return Picker{Root: root, paths: []string{registry.LiveDir()}, pick: func(shown registry.Record, agents agentLister) string {
+	pick := func(shown registry.Record, agents agentLister) string {
 		var best registry.Record
 		for _, rec := range agents.liveSessions() {
 			if rec.Attended && shown.ID != "" && (rec.Process == shown.Process || rec.Viewer == shown.Process) {
@@ -68,7 +64,8 @@ func Newest(root string) Picker {
 			}
 		}
 		return best.ID
-	}}
+	}
+	return Picker{Root: root, pick: pick, paths: []string{registry.LiveDir()}, agents: listOnce()}
 }
 
 // Latest is Newest, or with no live agent the workspace's last session.

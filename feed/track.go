@@ -86,7 +86,7 @@ func adopt(agent host.Agent) error {
 	return nil
 }
 
-// agentLister returns the agents on record. A command that runs once lists them once.
+// agentLister returns the agents on record.
 type agentLister func() (live, dead []registry.Record)
 
 func (list agentLister) liveSessions() []registry.Record {

@@ -38,7 +38,7 @@ func sessionWarnings(s session.Summary, others []session.Summary, collisions map
 	for _, other := range others {
 		if paths := collisions[other.ID]; paths != nil {
 			warnings = append(warnings, collisionWarning(other, paths))
-		} else if paths, until := editedByBoth(s, other, now); paths != nil && !shareCheckout(s, other) {
+		} else if paths, until := editedByBoth(s, other, now); paths != nil && (s.Cwd != other.Cwd || !workspace.IsCheckout(s.Cwd)) {
 			w := collisionWarning(other, paths)
 			w.Until = until
 			warnings = append(warnings, w)
@@ -49,6 +49,9 @@ func sessionWarnings(s session.Summary, others []session.Summary, collisions map
 
 // editedByBoth lists the files that the editing tools of two sessions have changed lately, and when that lapses.
 func editedByBoth(s, other session.Summary, now time.Time) (shared []string, lapses time.Time) {
+	if len(s.Files) == 0 || len(other.Files) == 0 || now.Sub(value.Later(s.Files[0].At, other.Files[0].At)) >= conflictWindow {
+		return nil, lapses
+	}
 	theirs := map[string]time.Time{}
 	for _, file := range other.Files {
 		theirs[workspace.Abs(other.Cwd, file.Path)] = file.At

@@ -48,7 +48,7 @@ func (h Host) NewFinder() host.Finder {
 			if time.Since(info.ModTime()) > mtimeResolution {
 				listedAt = info.ModTime()
 			}
-			processes = processesWithFiles(dir)
+			processes = processesWithFiles(dir, skip)
 		}
 		for _, process := range processes {
 			if skip[process] {
@@ -64,17 +64,26 @@ func (h Host) NewFinder() host.Finder {
 // runningAgents lists the Claude Code processes of our own account.
 func runningAgents() []proc.ID {
 	account := environment()
-	return slices.DeleteFunc(processesWithFiles(Host{}.ListPath(account)), func(process proc.ID) bool {
+	return slices.DeleteFunc(processesWithFiles(Host{}.ListPath(account), nil), func(process proc.ID) bool {
 		return !describes(sessionFile(account, process.PID), process)
 	})
 }
 
-func processesWithFiles(dir string) (processes []proc.ID) {
+// processesWithFiles takes the processes that are known to run, which it need not look up.
+func processesWithFiles(dir string, running map[proc.ID]bool) (processes []proc.ID) {
+	known := map[int]proc.ID{}
+	for process := range running {
+		if !process.Unseen() {
+			known[process.PID] = process
+		}
+	}
 	entries, _ := os.ReadDir(dir)
 	for _, entry := range entries {
 		name, isSession := strings.CutSuffix(entry.Name(), ".json")
 		if pid, err := strconv.Atoi(name); isSession && err == nil {
-			if process, err := proc.Of(pid); err == nil {
+			if process, ok := known[pid]; ok {
+				processes = append(processes, process)
+			} else if process, err := proc.Of(pid); err == nil {
 				processes = append(processes, process)
 			}
 		}

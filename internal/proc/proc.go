@@ -113,19 +113,6 @@ func (id ID) Args() []string {
 	return arguments(id.PID)
 }
 
-// Children lists the live processes that this one started. On Linux it leaves out those of its other threads.
-func (id ID) Children() (found []ID) {
-	if !id.Alive() {
-		return nil
-	}
-	for _, pid := range children(id.PID) {
-		if child, err := Of(pid); err == nil {
-			found = append(found, child)
-		}
-	}
-	return found
-}
-
 // Getenv returns a lookup in the environment that the process started with. It finds nothing once the process has gone.
 func (id ID) Getenv() func(name string) string {
 	var env []string
@@ -150,31 +137,6 @@ func (id ID) Signal(sig syscall.Signal) error {
 		return os.ErrProcessDone
 	}
 	return syscall.Kill(id.PID, sig)
-}
-
-// DescendsFrom reports whether ancestor started this process, directly or through others.
-func (id ID) DescendsFrom(ancestor ID) bool {
-	if id.Unseen() || id.PID == ancestor.PID {
-		return false
-	}
-	in, err := inspect(id.PID)
-	for err == nil && in.parent > 0 {
-		if in.parent == ancestor.PID {
-			return ancestor.Alive()
-		}
-		in, err = inspect(in.parent)
-	}
-	return false
-}
-
-// Parent is the process that started this one, or has adopted it. It is the zero ID if there is none to be seen.
-func (id ID) Parent() ID {
-	in, err := inspect(id.PID)
-	if err != nil || id.Unseen() {
-		return ID{}
-	}
-	parent, _ := Of(in.parent)
-	return parent
 }
 
 // Leader returns the leader of the process's session, which is usually the terminal's shell.

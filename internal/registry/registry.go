@@ -123,8 +123,9 @@ func Live() []Record {
 
 // Agents is Live, and the sessions of the agents that died in the last hour and have not been seen since.
 func Agents() (live, dead []Record) {
-	for _, rec := range list(LiveDir(), "") {
-		if rec.Running() {
+	records := list(LiveDir(), "")
+	for i, running := range parallel.Map(records, Record.Running) {
+		if rec := records[i]; running {
 			live = append(live, rec)
 		} else if rec.diedLately() {
 			dead = append(dead, rec)

@@ -8,6 +8,8 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
+	"sync"
 
 	"agent-hud/internal/pack"
 	"agent-hud/internal/regular"
@@ -71,6 +73,9 @@ func (w *summingWriter) Write(p []byte) (int, error) {
 	return w.to.Write(p)
 }
 
+// readBuffers spares a list of sessions new memory for each.
+var readBuffers = sync.Pool{New: func() any { return new([]byte) }}
+
 // readCache decodes the first parts of a file, and skips each that is given as nil.
 func readCache(path string, parts ...any) error {
 	file, fileSize, err := regular.Open(path, os.O_RDONLY)
@@ -78,6 +83,8 @@ func readCache(path string, parts ...any) error {
 		return err
 	}
 	defer file.Close()
+	buffer := readBuffers.Get().(*[]byte)
+	defer readBuffers.Put(buffer)
 	var at int64
 	for _, part := range parts {
 		var header [headerSize]byte
@@ -90,7 +97,8 @@ func readCache(path string, parts ...any) error {
 		} else if part == nil {
 			continue
 		}
-		raw := make([]byte, size)
+		*buffer = slices.Grow((*buffer)[:0], int(size))
+		raw := (*buffer)[:size]
 		if _, err := file.ReadAt(raw, at-size); err != nil || sum != crc32.Update(pack.Build(), crc32.IEEETable, raw) {
 			return errUnusable
 		}

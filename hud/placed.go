@@ -15,6 +15,15 @@ type placedSection struct {
 	gapLines, titleLines, aboveLines, rowLines, sublines, belowLines int
 	// wrappedLines is how many sublines may take a second line.
 	wrappedLines int
+	// built has the first rows of the overview, which are needed to place the section and again to draw it.
+	built []row
+}
+
+func (p *placedSection) overviewRow(i int) row {
+	for len(p.built) <= i {
+		p.built = append(p.built, p.row(p.overview[len(p.built)]))
+	}
+	return p.built[i]
 }
 
 func (p *placedSection) requests() []lineRequest {
@@ -25,7 +34,7 @@ func (p *placedSection) requests() []lineRequest {
 	for i := range p.overview {
 		rowRank, sublineRank := p.rowRanks(i)
 		if requests = append(requests, lineRequest{rowRank, p.column, &p.rowLines}); i < p.withSubline {
-			r := p.row(p.overview[i])
+			r := p.overviewRow(i)
 			if r.subline != nil {
 				requests = append(requests, lineRequest{sublineRank, p.column, &p.sublines})
 			}
@@ -100,8 +109,8 @@ func (s scene) drawSection(p *placedSection) []line {
 		shown = shown[:last]
 	}
 	rows := make([]row, len(shown))
-	for i, index := range shown {
-		rows[i] = p.row(index)
+	for i := range shown {
+		rows[i] = p.overviewRow(i)
 	}
 	sublinesLeft, spare := p.sublines, p.wrappedLines
 	for i, l := range s.table(rows, width) {

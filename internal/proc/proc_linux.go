@@ -27,7 +27,12 @@ func inspect(pid int) (info, error) {
 	}
 	// The command name may hold anything, so count fields from its end.
 	const stateField, parentField, ttyField, startField = 0, 1, 4, 19
-	fields := bytes.Fields(stat[bytes.LastIndexByte(stat, ')')+1:])
+	fields := make([][]byte, 0, startField+1)
+	for field := range bytes.FieldsSeq(stat[bytes.LastIndexByte(stat, ')')+1:]) {
+		if fields = append(fields, field); len(fields) > startField {
+			break
+		}
+	}
 	if len(fields) <= startField || bytes.ContainsAny(fields[stateField], "ZX") {
 		return info{}, os.ErrProcessDone
 	}

@@ -101,9 +101,14 @@ func (r *reader) loadCheckpoint() {
 
 // isCurrent reports that nothing has happened in the session since s was saved.
 func (s *cacheEntry) isCurrent(rec registry.Record, prices *price.Table) bool {
+	return s.Exited == s.Process.Gone() && s.coversFiles(rec, prices)
+}
+
+// coversFiles is isCurrent, for a caller that knows whether the agent runs.
+func (s *cacheEntry) coversFiles(rec registry.Record, prices *price.Table) bool {
 	probe := reader{rec: rec, prices: prices}
 	probe.host, _ = all.Named(rec.Host)
-	if s.Process != rec.Process || s.Exited != s.Process.Gone() || probe.resumeSource(s.Source) != nil {
+	if s.Process != rec.Process || probe.resumeSource(s.Source) != nil {
 		return false
 	}
 	news := false

@@ -70,7 +70,7 @@ func sessions(listAgents agentLister, prices *price.Table, except string) []sess
 
 func readLive(rec registry.Record, prices *price.Table) session.Summary {
 	for _, path := range []string{registry.SummaryPath(rec.ID), checkpointPath(rec.ID)} {
-		if saved, ok := loadEntry(path, rec, prices); ok && saved.isCurrent(rec, prices) {
+		if saved, ok := loadEntry(path, rec, prices); ok && !saved.Exited && saved.coversFiles(rec, prices) {
 			// The agent's settings may have changed since, which leaves no trace in the session's files.
 			h, _ := all.Named(rec.Host)
 			return withWindow(saved.Summary, host.ContextWindow(h, rec, host.NoBudget))

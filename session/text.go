@@ -47,30 +47,26 @@ func clip(text string) string {
 
 // Label makes a name or an id fit to show. It masks nothing.
 func Label(text string) string {
-	if len(text) <= labelLimit && printable(text) {
+	if len(text) <= labelLimit && printablePrefix(text) == len(text) {
 		return text
 	}
 	return cut(oneLine(StripControls(text)), labelLimit)
 }
 
-// printable is true of nearly all text, and quick to tell.
-func printable(text string) bool {
+// printablePrefix is how many bytes of printable ASCII a text starts with. For nearly all text, that is all of it.
+func printablePrefix(text string) int {
 	for i := range len(text) {
 		if text[i] < ' ' || text[i] > '~' {
-			return false
+			return i
 		}
 	}
-	return true
+	return len(text)
 }
 
 // StripControls strips all that a terminal would obey rather than show, except line
 // feeds and tabs.
 func StripControls(text string) string {
-	if printable(text) {
-		return text
-	}
-	text = strings.ToValidUTF8(text, "\uFFFD")
-	if !strings.ContainsFunc(text, isControl) {
+	if rest := text[printablePrefix(text):]; rest == "" || utf8.ValidString(rest) && !strings.ContainsFunc(rest, isControl) {
 		return text
 	}
 	return strings.Map(func(r rune) rune {
@@ -78,7 +74,7 @@ func StripControls(text string) string {
 			return -1
 		}
 		return r
-	}, stripEscapes(text))
+	}, stripEscapes(strings.ToValidUTF8(text, "\uFFFD")))
 }
 
 func isControl(r rune) bool {

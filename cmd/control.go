@@ -43,8 +43,8 @@ const (
 
 var errLongPatch = errors.New("too large for the pane: open one file of it, or use `agent-hud changes`")
 
-func (control) Patch(sum session.Summary, turn int, paths ...string) (hud.Patch, error) {
-	ctx, cancel := context.WithTimeout(context.Background(), patchTimeout)
+func (control) Patch(ctx context.Context, sum session.Summary, turn int, paths ...string) (hud.Patch, error) {
+	ctx, cancel := context.WithTimeout(ctx, patchTimeout)
 	defer cancel()
 	set, err := changes.Of(ctx, sum, turn)
 	if err != nil {

@@ -1,6 +1,7 @@
 package hud
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"os/exec"
@@ -44,12 +45,12 @@ diff --git a/tax.go b/tax.go
 +package tax
 `
 
-func (r recorder) Patch(sum session.Summary, turn int, paths ...string) (Patch, error) {
+func (r recorder) Patch(ctx context.Context, sum session.Summary, turn int, paths ...string) (Patch, error) {
 	r <- fmt.Sprint("patch ", sum.ID, " ", turn, paths)
 	if turn == 2 {
 		return Patch{}, errors.New("the snapshot is gone")
 	}
-	return Patch{Text: []byte(samplePatch), Exact: turn != AllTurns}, nil
+	return Patch{Text: []byte(samplePatch), Exact: turn != AllTurns}, ctx.Err()
 }
 
 func (recorder) Pager([]byte) *exec.Cmd { return nil }
@@ -197,6 +198,21 @@ func BenchmarkDiff(b *testing.B) {
 			p.press('j')
 		}
 	})
+}
+
+func TestLeavingADiffStopsItsRead(t *testing.T) {
+	p := newSteppedPane(12)
+	read := p.showDiff()
+	p.Update(tea.KeyPressMsg{Code: 'j'})
+	if err := read().(diffMsg).err; err != nil {
+		t.Errorf("another key ended the read with %v", err)
+	}
+	p = newSteppedPane(12)
+	read = p.showDiff()
+	p.Update(tea.KeyPressMsg{Code: tea.KeyEscape})
+	if err := read().(diffMsg).err; !errors.Is(err, context.Canceled) {
+		t.Errorf("the read ended with %v", err)
+	}
 }
 
 func TestDiffsAreReadOneAtATimeAndOnlyTheLastAskedFor(t *testing.T) {

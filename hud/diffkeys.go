@@ -1,11 +1,20 @@
 package hud
 
 import (
+	"cmp"
+	"context"
+
 	tea "charm.land/bubbletea/v2"
 
 	"agent-hud/hud/diff"
 	"agent-hud/session/mask"
 )
+
+// diffRead is a request that has had no reply yet.
+type diffRead struct {
+	view   *diffView
+	cancel context.CancelFunc
+}
 
 // diffMsg is the reply to the request that opened view.
 type diffMsg struct {
@@ -23,14 +32,16 @@ func (m *model) openDiff(turn int, paths ...string) tea.Cmd {
 
 // readDiff reads one diff at a time. A large one takes seconds and much memory, which each further key would multiply.
 func (m *model) readDiff() tea.Cmd {
-	if m.readingDiff || m.diff == nil {
+	if m.diffRead != nil || m.diff == nil {
 		return nil
 	}
-	m.readingDiff = true
+	ctx, cancel := context.WithCancel(context.Background())
+	m.diffRead = &diffRead{m.diff, cancel}
 	view, control, sum := m.diff, m.control, m.Session
 	return func() tea.Msg {
-		patch, err := control.Patch(sum, view.turn, view.paths...)
-		if err != nil {
+		defer cancel()
+		patch, err := control.Patch(ctx, sum, view.turn, view.paths...)
+		if err = cmp.Or(err, ctx.Err()); err != nil {
 			return diffMsg{view: view, err: err}
 		}
 		content, err := diff.Parse(patch.Text)
@@ -38,8 +49,15 @@ func (m *model) readDiff() tea.Cmd {
 	}
 }
 
+// cancelUnwantedRead stops the read of a diff that the user has left.
+func (m *model) cancelUnwantedRead() {
+	if m.diffRead != nil && m.diffRead.view != m.diff {
+		m.diffRead.cancel()
+	}
+}
+
 func (m *model) onDiff(msg diffMsg) tea.Cmd {
-	m.readingDiff = false
+	m.diffRead = nil
 	if msg.view != m.diff {
 		return m.readDiff() // The user has left it, or asked for another.
 	}

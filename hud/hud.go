@@ -41,7 +41,7 @@ type Control interface {
 	Rebuild(root string) error
 	Jump(session string) error
 	// Patch returns the changes of a session's turn, or of AllTurns, to the given files or to all.
-	Patch(sum session.Summary, turn int, paths ...string) (Patch, error)
+	Patch(ctx context.Context, sum session.Summary, turn int, paths ...string) (Patch, error)
 	// Pager and Editor return the user's own programs, ready to start. They must be quick. The path is relative to the
 	// workspace of cwd.
 	Pager(patch []byte) *exec.Cmd

@@ -27,9 +27,9 @@ type model struct {
 	help   bool
 	quit   bool
 	// diff covers the overview or the open section, unless it is nil.
-	diff        *diffView
-	colours     diff.Highlighter
-	readingDiff bool
+	diff     *diffView
+	colours  diff.Highlighter
+	diffRead *diffRead
 	// onConfirm runs if the user answers the question with y.
 	onConfirm tea.Cmd
 	control   Control
@@ -85,6 +85,7 @@ func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	default:
 		return m, nil
 	}
+	m.cancelUnwantedRead()
 	m.redraw()
 	return m, tea.Batch(cmd, m.timer.schedule(m.frame.until, m.now))
 }

@@ -60,13 +60,14 @@ type Patch struct {
 // AllTurns stands for the whole session where a turn's number is asked for.
 const AllTurns = 0
 
-// fewestThreads leaves a thread free for a key while slow reads and the collector are at work. The kernel runs a thread
-// that wakes at once, but Go makes a goroutine wait for up to 10 ms, and a key passes through several.
-const fewestThreads = 4
+// paneThreads leaves a thread free for a key while a slow read and the collector are at work. The kernel runs a thread
+// that wakes at once, but Go makes a goroutine wait for up to 10 ms, and a key passes through several. More would
+// only take memory.
+const paneThreads = 3
 
 // Run shows the pane until ctx ends or the user quits, and reports which. The caller handles signals.
 func Run(ctx context.Context, snapshots <-chan feed.Snapshot, opts Options) (quit bool, err error) {
-	runtime.GOMAXPROCS(max(runtime.GOMAXPROCS(0), fewestThreads))
+	runtime.GOMAXPROCS(paneThreads)
 	m := newModel(snapshots, opts, os.Getenv, time.Now)
 	_, err = tea.NewProgram(m, tea.WithContext(ctx), tea.WithoutSignalHandler()).Run()
 	if ctx.Err() != nil && errors.Is(err, ctx.Err()) {

@@ -15,7 +15,7 @@ func TestIDMapAgreesWithAMap(t *testing.T) {
 		if value, found := got.get(key); value != expected || found != known {
 			t.Fatalf("step %d: got %v, %v; want %v, %v", i, value, found, expected, known)
 		}
-		want[key] = requestCost{Input: int32(i), Cost: Money(-i)}
+		want[key] = requestCost{Input: int32(i), Place: int32(-i)}
 		got.set(key, want[key])
 	}
 	if len(got.Recent) > len(want)/10 {

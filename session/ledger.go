@@ -21,8 +21,7 @@ type ledger struct {
 // requestCost is small, as a long session has tens of thousands.
 type requestCost struct {
 	Input, Output, CacheRead, CacheWrite int32
-	Cost                                 Money
-	Account, Place                       int32 // in Accounts and Times
+	Account, Place                       int32 // in Accounts, and in Times, which has its cost
 	Pricing                              pricing
 }
 
@@ -68,22 +67,29 @@ func (l *ledger) add(e Event) {
 		if cmp.Or(e.Usage.Total()-old.usage().Total(), account.Key.compare(key)) <= 0 {
 			return
 		}
-		account.Usage, account.Cost = account.Usage.Minus(old.usage()), account.Cost-old.Cost
+		if account.Usage = account.Usage.Minus(old.usage()); old.Pricing != unpriced {
+			account.Cost -= l.Times.Cost[place-1]
+		}
 		account.Requests[old.Pricing]--
 	}
-	entry := requestCost{int32(e.Usage.Input), int32(e.Usage.Output), int32(e.Usage.CacheRead), int32(e.Usage.CacheWrite), 0, l.accountFor(key), place, unpriced}
-	if e.Cost != nil && e.HostPriced && !e.OmitsSome {
-		entry.Cost, entry.Pricing = *e.Cost, pricedByHost
-	} else if e.Cost != nil {
-		entry.Cost, entry.Pricing = *e.Cost, pricedByUs
-	}
+	entry := requestCost{int32(e.Usage.Input), int32(e.Usage.Output), int32(e.Usage.CacheRead), int32(e.Usage.CacheWrite), l.accountFor(key), place, pricingOf(e)}
 	account := &l.Accounts[entry.Account]
-	account.Usage, account.Cost = account.Usage.Plus(entry.usage()), account.Cost+entry.Cost
+	account.Usage, l.Times.Cost[place-1] = account.Usage.Plus(entry.usage()), noPrice
+	if e.Cost != nil {
+		account.Cost, l.Times.Cost[place-1] = account.Cost+*e.Cost, *e.Cost
+	}
 	account.Requests[entry.Pricing]++
 	l.Requests.set(request, entry)
-	if l.Times.Cost[place-1] = entry.Cost; entry.Pricing == unpriced {
-		l.Times.Cost[place-1] = noPrice
+}
+
+func pricingOf(e Event) pricing {
+	switch {
+	case e.Cost == nil:
+		return unpriced
+	case e.HostPriced && !e.OmitsSome:
+		return pricedByHost
 	}
+	return pricedByUs
 }
 
 // accountFor returns the index of an account, which it adds if need be.

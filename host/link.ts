@@ -10,6 +10,9 @@ export const BINARY = "agent-hud";
 /** A child that has this much unread is stuck, and gets no more. */
 const MAX_BACKLOG = 4 << 20;
 
+/** The least time, in ms, between two writes of frequent lines. */
+const BURST_GAP = 50;
+
 /** Kills the process $0 unless it ends within ten seconds. */
 const KILL_IF_HUNG = 'for _ in 0 1 2 3 4 5 6 7 8 9; do kill -0 "$0" || exit; sleep 1; done; kill -0 "$0" && kill -9 "$0"';
 
@@ -24,6 +27,8 @@ export class Link {
 	private lastId = 0;
 	/** Set when the child misses a deadline, and cleared by its next line. */
 	private unresponsive = false;
+	private flushedAt = -Infinity;
+	private laterFlush: NodeJS.Timeout | undefined;
 
 	constructor(private readonly host: string) {}
 
@@ -48,15 +53,32 @@ export class Link {
 		return true;
 	}
 
+	/** Each write wakes the child, so the lines of one event-loop turn are sent together. */
 	send(line: Line): void {
+		this.queue(line);
+		setImmediate(() => this.flush());
+	}
+
+	/** Like send, except that in a burst the line waits for others. It then says when it happened. */
+	sendFrequent(line: Line): void {
+		const wait = this.flushedAt + BURST_GAP - performance.now();
+		if (wait <= 0) return this.send(line);
+		this.queue({ ...line, at: Date.now() });
+		this.laterFlush ??= setTimeout(() => this.flush(), wait).unref();
+	}
+
+	private queue(line: Line): void {
 		const input = this.child?.stdin;
 		if (!input || input.writableLength >= MAX_BACKLOG) return;
-		// Each write wakes the child, so send the lines of one event-loop turn together.
-		if (!input.writableCorked) {
-			input.cork();
-			setImmediate(() => input.uncork());
-		}
+		if (!input.writableCorked) input.cork();
 		input.write(JSON.stringify(line) + "\n");
+	}
+
+	private flush(): void {
+		clearTimeout(this.laterFlush);
+		this.laterFlush = undefined;
+		this.flushedAt = performance.now();
+		this.child?.stdin?.uncork();
 	}
 
 	/** Resolves to the reply, or to undefined if the child is gone or too slow, or the signal aborts. */

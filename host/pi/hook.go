@@ -22,6 +22,7 @@ import (
 	"agent-hud/internal/registry"
 	"agent-hud/internal/regular"
 	"agent-hud/internal/store"
+	"agent-hud/internal/value"
 	"agent-hud/session"
 	"agent-hud/terminal"
 	"agent-hud/workspace"
@@ -60,7 +61,20 @@ func (Host) DecodeHook(in io.Reader, out io.Writer, now func() time.Time, handle
 		return err
 	}
 	c := &connection{ctx: ctx, handle: handle, agent: agent, out: out, sessions: map[string]*liveSession{}}
-	return fifo.Lines(in, func(raw []byte) { c.receive(host.FieldsOf(bytes.Clone(raw)), now()) })
+	var last time.Time
+	return fifo.Lines(in, func(raw []byte) {
+		line := host.FieldsOf(bytes.Clone(raw))
+		last = eventTime(line, last, now())
+		c.receive(line, last)
+	})
+}
+
+// eventTime is now, unless the line waited in the extension and has its own time. That never puts it before the last line.
+func eventTime(line host.Fields, last, now time.Time) time.Time {
+	if line.Raw("at") == nil {
+		return now
+	}
+	return value.Earlier(now, value.Later(time.UnixMilli(line.Get("at").Int()).UTC(), last.Add(time.Microsecond)))
 }
 
 func (c *connection) send(line any) error {

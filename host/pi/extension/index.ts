@@ -152,18 +152,18 @@ class SessionBinding {
 			} else if (message.role === "assistant") {
 				const { role, model, usage, stopReason, errorMessage } = message;
 				const content = stopReason === "toolUse" ? undefined : textOf(message.content);
-				this.send({ type, message: { role, model, usage, stopReason, errorMessage, content } });
+				this.sendFrequent({ type, message: { role, model, usage, stopReason, errorMessage, content } });
 			}
 		});
 		this.on("tool_execution_start", ({ type, toolCallId, toolName, args }, ctx) => {
 			const { command, path, pattern, query, target, content } = (args ?? {}) as Line;
 			const replaces = toolName === "write" ? currentText(ctx.cwd, String(path)) : undefined;
-			this.send({ type, call: { id: toolCallId, name: toolName, replaces, arguments: { command, path, pattern, query, target, content } } });
+			this.sendFrequent({ type, call: { id: toolCallId, name: toolName, replaces, arguments: { command, path, pattern, query, target, content } } });
 		});
 		this.on("tool_execution_end", ({ type, toolCallId, toolName, isError, result, durationMs }) => {
 			const { content, details } = (result ?? {}) as { content?: Content; details?: Line };
 			const message = { toolCallId, toolName, isError, durationMs, content: textOf(content ?? "").slice(-80), details: { patch: details?.patch } };
-			this.send({ type, message });
+			this.sendFrequent({ type, message });
 		});
 		this.on("ui_prompt_start", ({ type, title }) => this.send({ type, title }));
 		this.on("ui_prompt_end", ({ type }, ctx) => this.send({ type, idle: ctx.isIdle() }));
@@ -250,6 +250,10 @@ class SessionBinding {
 
 	private send(line: Line): void {
 		this.link.send({ ...line, session: this.startLine.session });
+	}
+
+	private sendFrequent(line: Line): void {
+		this.link.sendFrequent({ ...line, session: this.startLine.session });
 	}
 
 	private request<Reply>(line: Line, timeout: number, signal?: AbortSignal): Promise<Reply | undefined> {

@@ -111,9 +111,4 @@ func (r *reader) forOthers() session.Summary {
 // session to it. It says so by holding this lock.
 const paneLock = "pane.lock"
 
-func hasPane(id string) bool {
-	lock := sessionLock(id, paneLock)
-	defer lock.Close()
-	free, err := lock.TryRLock() // Shared, so that those who only test it do not see each other.
-	return !free && err == nil
-}
+func hasPane(id string) bool { return store.Locked(filepath.Join(registry.Dir(id), paneLock)) }

@@ -10,10 +10,8 @@ func MonitorLockPath() string { return store.Path("monitor.lock") }
 
 // EnsureMonitor starts the monitor, unless it runs. It does not wait for it.
 func EnsureMonitor() error {
-	lock := store.NewLock(MonitorLockPath())
-	free, err := lock.TryRLock()
-	if _ = lock.Close(); !free {
-		return err
+	if store.Locked(MonitorLockPath()) {
+		return nil
 	}
 	return startCopy("/", MonitorCommand)
 }

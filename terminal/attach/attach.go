@@ -30,6 +30,7 @@ func (s Slot) path(name string) string { return filepath.Join(registry.TerminalD
 
 func (s Slot) handoffPath() string   { return s.path("handoff.json") } // the session to show
 func (s Slot) panePath() string      { return s.path("pane.json") }    // the pane that is ready for signals
+func (s Slot) lockPath() string      { return s.path("pane.lock") }    // held by that pane
 func (s Slot) closedPath() string    { return s.path("closed.json") }  // the agent whose pane the user closed
 func (s Slot) openingPath() string   { return s.path("opening.json") } // when a pane was last asked for
 func (s Slot) openErrorPath() string { return s.path("refusal.json") } // why the terminal opened no pane

@@ -22,7 +22,7 @@ type Claim struct {
 // Claim makes the calling process the terminal's pane. The caller must already handle SIGUSR1, and must read the
 // hand-off afterwards.
 func (s Slot) Claim() (*Claim, error) {
-	c := &Claim{s, store.NewLock(s.path("pane.lock"))}
+	c := &Claim{s, store.NewLock(s.lockPath())}
 	if err := c.acquire(); err != nil {
 		return nil, err
 	}
@@ -77,12 +77,7 @@ func (c *Claim) Release() {
 }
 
 // claimed reports that some pane holds the lock.
-func (s Slot) claimed() bool {
-	lock := store.NewLock(s.path("pane.lock"))
-	defer lock.Close()
-	free, err := lock.TryRLock()
-	return err == nil && !free
-}
+func (s Slot) claimed() bool { return store.Locked(s.lockPath()) }
 
 // StayClosed records that the user closed the pane, so that it does not reopen until another agent starts here.
 func (s Slot) StayClosed() error {

@@ -8,6 +8,8 @@ import (
 	"testing"
 	"time"
 
+	"agent-hud/feed"
+	"agent-hud/internal/registry"
 	"agent-hud/session"
 )
 
@@ -160,4 +162,21 @@ func TestTranscriptTextIsScrubbed(t *testing.T) {
 	if text := string(must(json.Marshal(snap))); strings.Contains(text, "hunter2") || strings.Contains(text, `\u001b`) {
 		t.Errorf("the JSON leaks: %s", text)
 	}
+}
+
+func TestAPaneTakesUpANewWindowAtTheNextPrompt(t *testing.T) {
+	a := newAgent(t).start()
+	b := a.another("b").start()
+	a.reply("m1", "claude-opus-5-6", usage(100_000, 0, 0, 0))
+	b.reply("m2", "claude-opus-5-6", usage(100_000, 0, 0, 0))
+	p := follow(t, feed.Session(must(registry.Load(a.id))))
+	bothAt := func(percent float64) func(feed.Snapshot) bool {
+		is := func(s session.Summary) bool { return s.Context.Percent != nil && *s.Context.Percent == percent }
+		return func(s feed.Snapshot) bool { return is(s.Session) && len(s.Others) == 1 && is(s.Others[0]) }
+	}
+	p.await("the default window", bothAt(25))
+	a.write(".claude/settings.json", `{"autoCompactWindow":500000}`)
+	a.hook("UserPromptSubmit", object{"prompt": "Go on"})
+	b.hook("UserPromptSubmit", object{"prompt": "Go on"})
+	p.await("the larger window", bothAt(20))
 }

@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"agent-hud/history/index"
-	"agent-hud/host"
 	"agent-hud/host/all"
 	"agent-hud/internal/registry"
 	"agent-hud/internal/store"
@@ -112,7 +111,7 @@ func pastReader(picker Picker, prices *price.Table) (*reader, error) {
 	r := newReader(past.ID, prices)
 	r.rec, r.host, r.unrecorded = past.Record, h, true
 	r.rec.Root, r.rec.Since = picker.Root, past.Ended
-	r.window = host.ContextWindow(h, r.rec, host.NoBudget)
+	r.loadWindow()
 	r.restart()
 	return r, nil
 }

@@ -68,15 +68,21 @@ func (r *reader) reloadRecord() (changed bool) {
 		return false
 	}
 	r.rec, r.exitedAt = rec, time.Time{}
-	if r.host, _ = all.Named(rec.Host); r.host != nil {
-		r.window = host.ContextWindow(r.host, rec, host.NoBudget)
-	}
+	r.host, _ = all.Named(rec.Host)
+	r.loadWindow()
 	// A resume brings a new process to the same files, which need not be read again.
 	if moved || r.resumeSource(r.sourceProgress()) != nil {
 		r.restart()
 	}
 	r.changed()
 	return true
+}
+
+// loadWindow reads the agent's settings for the size of its context.
+func (r *reader) loadWindow() {
+	if r.host != nil {
+		r.window = host.ContextWindow(r.host, r.rec, host.NoBudget)
+	}
 }
 
 func (r *reader) newSource() host.Source {
@@ -110,7 +116,7 @@ func (r *reader) reprice(prices *price.Table) {
 // applyJournal takes the records that end at the journal's position.
 func (r *reader) applyJournal(records [][]byte) (events []session.Event) {
 	events = make([]session.Event, 0, len(records))
-	restart := false
+	restart, prompted := false, false
 	for _, record := range records {
 		e, err := session.ParseRecord(record)
 		store.Log("feed", err)
@@ -119,7 +125,11 @@ func (r *reader) applyJournal(records [][]byte) (events []session.Event) {
 		}
 		// If a fork is announced after its transcript was begun, its parent's history was counted.
 		restart = r.clock.observe(e.At) || restart || e.Kind == session.Forked && r.sourceBegun
+		prompted = prompted || e.Kind == session.Prompted
 		r.apply(e)
+	}
+	if prompted && r.journalRead { // No event tells of a change to the settings.
+		r.loadWindow()
 	}
 	if restart {
 		r.restart()

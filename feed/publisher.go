@@ -111,4 +111,7 @@ func (r *reader) forOthers() session.Summary {
 // session to it. It says so by holding this lock.
 const paneLock = "pane.lock"
 
-func hasPane(id string) bool { return store.Locked(filepath.Join(registry.Dir(id), paneLock)) }
+func hasPane(id string) bool {
+	locked, _ := store.Locked(filepath.Join(registry.Dir(id), paneLock))
+	return locked
+}

@@ -18,6 +18,7 @@ const KILL_IF_HUNG = 'for _ in 0 1 2 3 4 5 6 7 8 9; do kill -0 "$0" || exit; sle
 
 export type Line = Record<string, unknown>;
 
+/** pi keeps a Link through /reload, so the extension of a later version may be given this one. */
 export class Link {
 	/** Listeners for the lines that the child pushes, by session id. */
 	readonly listeners = new Map<string, (line: Line) => void>();
@@ -53,25 +54,18 @@ export class Link {
 		return true;
 	}
 
-	/** Each write wakes the child, so the lines of one event-loop turn are sent together. */
-	send(line: Line): void {
-		this.queue(line);
-		setImmediate(() => this.flush());
-	}
-
-	/** Like send, except that in a burst the line waits for others. It then says when it happened. */
-	sendFrequent(line: Line): void {
-		const wait = this.flushedAt + BURST_GAP - performance.now();
-		if (wait <= 0) return this.send(line);
-		this.queue({ ...line, at: Date.now() });
-		this.laterFlush ??= setTimeout(() => this.flush(), wait).unref();
-	}
-
-	private queue(line: Line): void {
+	/**
+	 * Each write wakes the child, so the lines of one event-loop turn are sent together. In a burst, a frequent line
+	 * waits longer, and says when it happened.
+	 */
+	send(line: Line, { frequent = false } = {}): void {
 		const input = this.child?.stdin;
 		if (!input || input.writableLength >= MAX_BACKLOG) return;
+		const wait = frequent ? this.flushedAt + BURST_GAP - performance.now() : 0;
 		if (!input.writableCorked) input.cork();
-		input.write(JSON.stringify(line) + "\n");
+		input.write(JSON.stringify(wait > 0 ? { ...line, at: Date.now() } : line) + "\n");
+		if (wait > 0) this.laterFlush ??= setTimeout(() => this.flush(), wait).unref();
+		else setImmediate(() => this.flush());
 	}
 
 	private flush(): void {

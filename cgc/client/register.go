@@ -74,13 +74,15 @@ type Lease struct {
 	Target Target `json:"site"`
 }
 
-// renew saves the lease, or only touches an equal one. A keeper in another PID namespace goes by its time.
+// renew saves the lease if it has changed, and touches it. A keeper in another PID namespace goes by its time.
 func (l Lease) renew() error {
 	path := leasePath(l.Target.Root, l.Agent)
-	if saved, _ := store.Load[Lease](path); reflect.DeepEqual(saved, l) {
-		return os.Chtimes(path, time.Time{}, time.Now())
+	if saved, _ := store.Load[Lease](path); !reflect.DeepEqual(saved, l) { // Save would compare too, but more slowly.
+		if err := store.Save(path, l); err != nil {
+			return err
+		}
 	}
-	return store.Save(path, l)
+	return os.Chtimes(path, time.Time{}, time.Now())
 }
 
 func leasePath(root string, agent Agent) string {

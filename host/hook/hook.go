@@ -76,7 +76,8 @@ func (h Hook) handle(m host.Message, pushers map[string]*pusher) error {
 	if err := r.loadOrRegister(); err != nil {
 		return errors.Join(err, journal(m.Session, m.Events...))
 	}
-	var errs []error
+	// The journal comes first, so that nothing below can lose an event, and a pane never switches to an empty session.
+	errs := []error{journal(m.Session, r.Events...)}
 	if r.registered { // before the guidance, which goes by the gate that this may write
 		errs = append(errs, r.registerWithKeeper())
 	}
@@ -89,8 +90,7 @@ func (h Hook) handle(m host.Message, pushers map[string]*pusher) error {
 
 // tellOthers comes last, since each process that it wakes or starts competes with the hook for a core.
 func (r *request) tellOthers() error {
-	// The journal is first, so that a pane never switches to an empty session.
-	errs := []error{journal(r.Session, r.Events...)}
+	var errs []error
 	if r.GraphAnswered {
 		client.GraphAnswered(r.rec.Root)
 	}

@@ -15,6 +15,7 @@ import (
 
 	"agent-hud/cgc"
 	"agent-hud/feed"
+	"agent-hud/fifo"
 	"agent-hud/guidance"
 	"agent-hud/host"
 	"agent-hud/host/claude"
@@ -299,5 +300,17 @@ func TestPanicIsLoggedAndGoesNoFurther(t *testing.T) {
 	New(panickingHost{}).Run(strings.NewReader("{}"), &out)
 	if log, _ := os.ReadFile(store.LogPath()); out.Len() > 0 || !bytes.Contains(log, []byte("panic")) {
 		t.Errorf("printed %q, logged %q", &out, log)
+	}
+}
+
+func TestAFaultInTheGuidanceLosesNoEvent(t *testing.T) {
+	c := newConversation(t, cgc.Clean)
+	broken := Hook{claude.Host{}, time.Now, func(string) cgc.Gate { panic("broken") }, func(string, bool) error { return nil }}
+	broken.Run(strings.NewReader(`{"session_id":"s1","hook_event_name":"UserPromptSubmit","prompt":"Go on"}`), io.Discard)
+	if journal, _ := os.ReadFile(fifo.ForSession(c.id).Journal()); !bytes.Contains(journal, []byte("Go on")) {
+		t.Errorf("the journal has %q", journal)
+	}
+	if !strings.Contains(store.LastLogged(time.Hour), "broken") {
+		t.Error("the fault was not logged")
 	}
 }

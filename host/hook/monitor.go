@@ -10,8 +10,8 @@ func MonitorLockPath() string { return store.Path("monitor.lock") }
 
 // EnsureMonitor starts the monitor, unless it runs. It does not wait for it.
 func EnsureMonitor() error {
-	if store.Locked(MonitorLockPath()) {
-		return nil
+	if running, err := store.Locked(MonitorLockPath()); running || err != nil {
+		return err
 	}
 	return startCopy("/", MonitorCommand)
 }

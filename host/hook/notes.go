@@ -41,6 +41,7 @@ func (r *request) loadSentNotes() guidance.SentNotes {
 }
 
 func (r *request) modelNote(sent *guidance.SentNotes, gate cgc.Gate) (text string) {
+	// A trial on a copy spares most prompts the reading of the settings.
 	if trial := *sent; !guidance.Ready(gate) || trial.CoverageNote(gate)+trial.DriftNote(gate) == "" {
 		return ""
 	}

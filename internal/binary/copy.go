@@ -118,7 +118,10 @@ func copyHook(ctx context.Context, main string) error {
 		got, _ := VersionOf(ctx, path)
 		return got == want
 	}
-	if from := hookBeside(main); matches(from) && copyIfChanged(ctx, from, HookPath()) == nil || matches(HookPath()) {
+	if from := hookBeside(main); matches(from) && copyIfChanged(ctx, from, HookPath()) == nil {
+		return nil
+	}
+	if matches(HookPath()) {
 		return nil
 	}
 	link := staging(HookPath())

@@ -77,7 +77,10 @@ func (c *Claim) Release() {
 }
 
 // claimed reports that some pane holds the lock.
-func (s Slot) claimed() bool { return store.Locked(s.lockPath()) }
+func (s Slot) claimed() bool {
+	locked, _ := store.Locked(s.lockPath())
+	return locked
+}
 
 // StayClosed records that the user closed the pane, so that it does not reopen until another agent starts here.
 func (s Slot) StayClosed() error {

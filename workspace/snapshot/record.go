@@ -81,6 +81,15 @@ func (s *Store) newRecorder() *recorder {
 	return r
 }
 
+// keepUnvisited is for a snapshot that broke off. The next would otherwise take a committed large file for an edit.
+func (r *recorder) keepUnvisited() {
+	for path, known := range r.last {
+		if _, visited := r.next[path]; !visited {
+			r.next[path] = known
+		}
+	}
+}
+
 func (r *recorder) close() error {
 	if err := errors.Join(r.objects.err, r.charge(r.objects.blocks)); err != nil || maps.Equal(r.last, r.next) {
 		return err

@@ -92,6 +92,17 @@ func TestUncommitted(t *testing.T) {
 	}
 }
 
+func TestAFailedSnapshotForgetsNothing(t *testing.T) {
+	p := newProject(t, `echo a >a; commit; dd if=/dev/null of=big bs=1048576 seek=5 2>/dev/null`)
+	from := p.snap()
+	p.sh(`commit; mv .git/index index; echo damaged >.git/index`)
+	if _, err := p.Take(t.Context()); err == nil {
+		t.Fatal("a snapshot was taken with a damaged index")
+	}
+	p.sh(`mv index .git/index`)
+	p.wantDiff(from, p.snap(), "")
+}
+
 func TestLargeFileIsOnlyNamed(t *testing.T) {
 	p := newProject(t, `echo a >a; commit`)
 	from := p.snap()

@@ -1,6 +1,7 @@
 package snapshot
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"maps"
@@ -37,6 +38,9 @@ func (s *Store) take(ctx context.Context) (ID, error) {
 	m := &manifest{Heads: map[string]string{}, Files: map[string]entry{}, Ignored: map[string]bool{}}
 	rec := s.newRecorder()
 	err = eachRepo(repo, "", func(repo *git.Repo, prefix string) error { return m.add(ctx, rec, repo, prefix) })
+	if err = cmp.Or(err, ctx.Err()); err != nil {
+		rec.keepUnvisited()
+	}
 	if err := errors.Join(err, rec.close()); err != nil {
 		return "", err
 	}

@@ -253,7 +253,7 @@ class SessionBinding {
 	}
 
 	private sendFrequent(line: Line): void {
-		this.link.sendFrequent({ ...line, session: this.startLine.session });
+		this.link.send({ ...line, session: this.startLine.session }, { frequent: true });
 	}
 
 	private request<Reply>(line: Line, timeout: number, signal?: AbortSignal): Promise<Reply | undefined> {

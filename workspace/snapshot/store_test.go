@@ -95,11 +95,11 @@ func TestUncommitted(t *testing.T) {
 func TestAFailedSnapshotForgetsNothing(t *testing.T) {
 	p := newProject(t, `echo a >a; commit; dd if=/dev/null of=big bs=1048576 seek=5 2>/dev/null`)
 	from := p.snap()
-	p.sh(`commit; mv .git/index index; echo damaged >.git/index`)
+	p.sh(`commit; git config status.branch neither`) // Only `git status` reads this, so the snapshot fails half way.
 	if _, err := p.Take(t.Context()); err == nil {
-		t.Fatal("a snapshot was taken with a damaged index")
+		t.Fatal("a snapshot was taken although git status fails")
 	}
-	p.sh(`mv index .git/index`)
+	p.sh(`git config --unset status.branch`)
 	p.wantDiff(from, p.snap(), "")
 }
 

@@ -18,7 +18,7 @@ func newDemoCommand() *cobra.Command {
 		Short: "Show the pane on a scripted session, with no agent needed",
 		Args:  cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			if !hasTerminal() {
+			if !hasScreen() {
 				return errors.New("the demo needs a terminal")
 			}
 			ctx, stop := untilSignalled(cmd.Context())

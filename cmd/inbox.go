@@ -19,7 +19,7 @@ func newInboxCommand() *cobra.Command {
 			"Enter or an agent's digit goes to it, / filters, x dismisses and q quits. In a tmux popup, going to an agent closes the inbox.",
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			if !hasTerminal() {
+			if !hasScreen() {
 				return errors.New("the inbox needs a terminal; `agent-hud sessions` prints the list")
 			}
 			ctx, stop := untilSignalled(cmd.Context())

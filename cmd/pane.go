@@ -31,7 +31,7 @@ func newPaneCommand() *cobra.Command {
 			if slot != "" {
 				return runAttachedPane(cmd.Context(), attach.Slot(slot))
 			}
-			if !hasTerminal() {
+			if !hasScreen() {
 				return errors.New("the pane needs a terminal; `agent-hud status` prints one frame")
 			}
 			picker, err := pick(cmd.Context(), sessionID, feed.Newest)
@@ -133,3 +133,6 @@ func runAttachedPane(ctx context.Context, slot attach.Slot) error {
 // hasTerminal is false once the pane has been closed, which a read can notice
 // before the hang-up signal arrives.
 func hasTerminal() bool { return term.IsTerminal(os.Stdin.Fd()) }
+
+// hasScreen reports that the output goes to the terminal too, and not to a pipe.
+func hasScreen() bool { return hasTerminal() && term.IsTerminal(os.Stdout.Fd()) }

@@ -8,7 +8,6 @@ import (
 	"os/exec"
 	"syscall"
 
-	"github.com/charmbracelet/x/term"
 	"github.com/spf13/cobra"
 
 	"agent-hud/cmd/monitor"
@@ -61,7 +60,7 @@ func runAgent(name string, args []string) error {
 		fmt.Fprintf(os.Stderr, "agent-hud: starting %s without the pane: %v\n", name, err)
 		return execCommand(append([]string{name}, args...))
 	}
-	needsTerminal := launch.Interactive && hasTerminal() && term.IsTerminal(os.Stdout.Fd())
+	needsTerminal := launch.Interactive && hasScreen()
 	if !needsTerminal || terminal.CanSplit(terminal.CurrentPane(os.Getenv)) {
 		return execCommand(launch.Command)
 	}

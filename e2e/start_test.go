@@ -56,6 +56,25 @@ func TestRunOutsideTmuxOpensIt(t *testing.T) {
 	term.Shows("unknown option", "status 1")
 }
 
+func TestOurTmuxOutlivesItsAgentWhileTheUserHasAnotherWindow(t *testing.T) {
+	t.Parallel()
+	r := rig.New(t)
+	r.Write(filepath.Join(r.Home, ".bash_profile"), "PS1='second$ '")
+	term := r.Terminal()
+	term.Run("clear; env -u TMUX -u TMUX_PANE agent-hud run claude; echo status $?")
+	term.Shows("idle")
+	term.Press("C-b", "c")
+	term.Shows("second$", "1:bash*")
+	term.Press("C-b", "0")
+	term.Shows("idle")
+	term.Type("/exit")
+	term.Shows("/exit")
+	term.Press("Enter")
+	term.Shows("second$")
+	term.Run("exit")
+	term.Shows("status 0")
+}
+
 func TestClosingTheTerminalEndsTheAgentInOurTmux(t *testing.T) {
 	t.Parallel()
 	r := rig.New(t)
@@ -63,8 +82,10 @@ func TestClosingTheTerminalEndsTheAgentInOurTmux(t *testing.T) {
 	term := r.Terminal()
 	term.Run("clear; env -u TMUX -u TMUX_PANE agent-hud run claude")
 	term.Shows("idle")
-	term.Press("C-b", "g")
-	term.Shows("no agent needs you")
+	r.Eventually("our key to work, once it is bound", func() bool {
+		defer term.Press("C-b", "g") // A key clears the last one's message.
+		return strings.Contains(term.Screen(), "no agent needs you")
+	})
 	r.Tmux("kill-pane", "-t", term.ID)
 	r.Eventually("the agent, its pane and their tmux are gone", func() bool {
 		return !slices.ContainsFunc(r.Processes(), func(p rig.Process) bool { return strings.Contains(strings.Join(p.Args, " "), "agent-hud") })
@@ -79,6 +100,13 @@ func TestPaneFollowsTheAgentIntoAWorktree(t *testing.T) {
 	claude.Ask("branch off", rig.Call("EnterWorktree", rig.Input{"name": "feat"}))
 	claude.Begin("go on", rig.Say("Fine.").Using(rig.Usage{Input: 90_000, Output: 10}))
 	hud.Shows("90k", "worktree-feat")
+}
+
+func TestNoScreenIsDrawnIntoAPipe(t *testing.T) {
+	t.Parallel()
+	term := rig.New(t).Terminal()
+	term.Run("clear; agent-hud | cat; agent-hud inbox | cat; agent-hud demo | cat")
+	term.Shows("the pane needs a terminal", "the inbox needs a terminal", "the demo needs a terminal")
 }
 
 func TestPaneStartedByHandWaitsForAnAgent(t *testing.T) {

@@ -26,9 +26,10 @@ set -g history-limit 50000
 unbind -q d
 bind -n C-z refresh-client`
 
-// wrapperScript runs the agent. It then replaces the tmux client with a command that prints the agent's last screen
-// and exits with the agent's code.
+// wrapperScript runs the agent. If the user has opened other panes, they go on. Otherwise it replaces the tmux client
+// with a command that prints the agent's last screen and exits with the agent's code.
 const wrapperScript = `finish=$1; shift; trap : INT QUIT; "$@"; code=$?
+if tmux list-panes -a -F '#{?` + ownerOption + `,,#{pane_id}}' | grep -qvxF -e '' -e "$TMUX_PANE"; then exit; fi
 printf '%s\n' "$(tmux capture-pane -p -e -J -t "$TMUX_PANE")" | tmux load-buffer -b last -
 tmux set destroy-unattached off \; detach-client -E "$finish; exit $code" && exec sleep 10`
 
@@ -50,6 +51,7 @@ func InNewTmux(command []string, setup string) ([]string, error) {
 	for setting := range strings.Lines(tmuxSettings) {
 		wrapped = append(append(wrapped, strings.Fields(setting)...), ";")
 	}
+	wrapped = append(wrapped, "set-hook", "-ag", "after-new-window", "set -g status on", ";") // Windows need their list.
 	wrapped = append(wrapped, "run-shell", "-b", escapeFormat(setup)+" >/dev/null 2>&1 || :", ";")
 	wrapped = append(wrapped, "new-session", "--", "/bin/sh", "-c", wrapperScript, "sh", finish)
 	return append(append(wrapped, escapeSemicolons(command)...), ";", "set", "destroy-unattached", "on"), nil

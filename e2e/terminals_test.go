@@ -95,6 +95,24 @@ func TestOpenNotifyJumpAndCloseInEachTerminal(t *testing.T) {
 	}
 }
 
+func TestTmuxGoesOnDrawingUnderANotification(t *testing.T) {
+	t.Parallel()
+	r := rig.New(t)
+	desk, question, output := r.TmuxDesk("3.6a"), r.Latch(), r.Latch()
+	r.Model.On("clean up", rig.Bash("make clean").After(question))
+	desk.Enter("agent-hud run claude --permission-mode default", "? help")
+	desk.Enter("clean up", "esc to interrupt")
+	desk.NewTab()
+	desk.Enter(output.Command() + "; echo built $((6*7))")
+	question.Open()
+	r.Eventually("the notification", func() bool { return desk.Told("needs you") })
+	output.Open()
+	r.Eventually("the output, with the notification still there", func() bool {
+		screen := desk.Screen()
+		return strings.Contains(screen, "built 42") && strings.Contains(screen, "needs you")
+	})
+}
+
 func panesSettle(r *rig.Rig) {
 	for _, pane := range seatedPanes(r) {
 		r.Eventually("the pane to be about 44 wide", func() bool {

@@ -77,6 +77,18 @@ func TestPaneFollowsABackgroundSubagent(t *testing.T) {
 	})
 }
 
+// Auto mode finds that its check does not get through the scripted model's server, and asks what to do. No hook tells of that.
+func TestADialogThatHoldsUpATurnNeedsYou(t *testing.T) {
+	t.Parallel()
+	r := rig.New(t)
+	claude := &rig.Claude{Pane: r.Terminal()}
+	claude.Run("agent-hud run claude --permission-mode auto")
+	claude.Shows("auto mode on")
+	claude.Begin("deploy it", rig.Bash("sh -c 'echo deployed'"))
+	claude.Shows("Auto mode can't check actions")
+	claude.Beside().Shows("needs you", "a dialog is open")
+}
+
 func TestPaneFollowsPermissionsAndEsc(t *testing.T) {
 	t.Parallel()
 	r := rig.New(t)

@@ -46,8 +46,8 @@ func TestDialogThatThePersonOpenedIsNoQuestion(t *testing.T) {
 	equal(t, "phase", a.snapshot().Session.Phase, session.Idle)
 }
 
-func TestADialogEndsACommandButNoTurn(t *testing.T) {
-	for want, inTurn := range map[session.Phase]bool{session.Idle: false, session.Active: true} {
+func TestADialogEndsACommandButHoldsUpATurn(t *testing.T) {
+	for want, inTurn := range map[session.Phase]bool{session.Idle: false, session.Waiting: true} {
 		a := newAgent(t).start()
 		if inTurn {
 			a.typePrompt("go")
@@ -58,7 +58,7 @@ func TestADialogEndsACommandButNoTurn(t *testing.T) {
 		a.report("waiting", "dialog open")
 		a.reply("m1", sonnet, usage(100, 0, 0, 1))
 		snap := pane.await("the reply", func(s feed.Snapshot) bool { return s.Session.Context.Tokens != nil && s.Session.Phase == want })
-		equal(t, "reason", snap.Session.Reason, "")
+		equal(t, "has a reason", snap.Session.Reason != "", inTurn)
 	}
 }
 

@@ -24,7 +24,7 @@ const (
 	TurnEnded          Kind = "turn-ended"  // Outcome; Text says why it failed; Tentative; RunningAgents, UnlistedAgents
 	WaitStarted        Kind = "asked"       // the agent waits for the person: Text says why; Name is the tool that asks
 	PhaseReported      Kind = "reported"    // the host's own view: Phase; Text says why it waits
-	DialogOpened       Kind = "dialog"      // the person opened a dialog, which hides the host's view of the phase
+	DialogOpened       Kind = "dialog"      // a dialog is open, which hides the host's view of the phase
 	SessionUnconfirmed Kind = "strayed"     // the host puts the process in another session, of which no hook has told
 	ToolStarted        Kind = "tool"        // ID, Name, Text, Description, Lookup
 	ToolEnded          Kind = "tool-ended"  // ID, Outcome, Edits; Name, Text and Took if known

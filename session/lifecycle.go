@@ -18,7 +18,7 @@ type lifecycle struct {
 	Continued       time.Time // a hook refused
 	Interrupted     time.Time
 	Unconfirmed     time.Time
-	Dialog          time.Time // the person opened one
+	Dialog          time.Time // one was opened
 	Reported        latest[Phase]
 	ReportedReason  latest[string]
 	Waits           map[string]wait // the last one of each thread
@@ -101,6 +101,11 @@ func (l *lifecycle) stopping() bool { return !l.TentativeStop.Before(l.LastActiv
 
 func (l *lifecycle) inTurn() bool { return !l.ended() && l.LastActivity.After(l.stopped()) }
 
+// heldUpByDialog reports a dialog that the host opened itself. One that the person opens during a turn is not reported until its end.
+func (l *lifecycle) heldUpByDialog() bool {
+	return l.inTurn() && !l.stopping() && l.Dialog.After(value.Later(l.LastActivity, l.Reported.At))
+}
+
 func (l *lifecycle) ended() bool { return !l.Closed.IsZero() && !l.Closed.Before(l.Started) }
 
 // isUnconfirmed reports that the newest sign is of the agent being somewhere else.
@@ -116,6 +121,9 @@ func (l *lifecycle) phase(agents []Agent, tools *toolLog) (phase Phase, reason s
 		return Waiting, open.Reason, open.At
 	}
 	stopped := l.stopped()
+	if l.heldUpByDialog() {
+		return Waiting, "a dialog is open", l.Dialog
+	}
 	if l.Reported.Value == Waiting && l.Reported.At.After(stopped) {
 		return Waiting, l.ReportedReason.Value, l.Reported.At
 	}

@@ -29,6 +29,7 @@ func TestPhases(t *testing.T) {
 		stop      = Event{Kind: TurnEnded, Outcome: Done}
 		escape    = Event{Kind: TurnEnded, Outcome: Interrupted}
 		busy      = Event{Kind: PhaseReported, Phase: Active}
+		dialog    = Event{Kind: DialogOpened}
 		helper    = Event{Kind: AgentStarted, ID: "a1"}
 		detached  = Event{Kind: AgentDescribed, ID: "a1", Background: true}
 		helped    = Event{Kind: AgentEnded, ID: "a1", Outcome: Done}
@@ -49,6 +50,10 @@ func TestPhases(t *testing.T) {
 		"approved, with no word of it":    {[]Event{prompt, bash, ask, bashDone}, Active, ""},
 		"refused":                         {[]Event{prompt, bash, ask, escape}, Idle, "interrupted"},
 		"a question only the host knows":  {[]Event{prompt, {Kind: PhaseReported, Phase: Waiting, Text: "input"}}, Waiting, "input"},
+		"a dialog holds up a call":        {[]Event{prompt, busy, bash, dialog}, Waiting, "a dialog is open"},
+		"and is closed":                   {[]Event{prompt, busy, bash, dialog, busy}, Active, ""},
+		"and leads to a question":         {[]Event{prompt, busy, bash, dialog, {Kind: PhaseReported, Phase: Waiting, Text: "input"}}, Waiting, "input"},
+		"a dialog outlasts the turn":      {[]Event{prompt, busy, {Kind: TurnEnded, Outcome: Done, Tentative: true}, dialog}, Active, ""},
 		"an API error":                    {[]Event{prompt, {Kind: TurnEnded, Outcome: Failed, Text: "API error"}, stop}, Idle, "API error"},
 		"a good turn after a bad one":     {[]Event{prompt, escape, prompt, stop}, Idle, ""},
 		"a subagent outlasts the turn":    {[]Event{prompt, helper, detached, stop}, Active, ""},

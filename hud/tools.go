@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -40,10 +41,29 @@ func (s scene) toolsSection(width int) section {
 	}
 }
 
-// isShownElsewhere reports a call that went well and needs no row in the overview: an edit, which Files lists, or one
+// isShownElsewhere reports a call that went well and needs no row in the overview: an edit that Files lists, or one
 // with no subject, such as an update of the plan.
 func (s scene) isShownElsewhere(c session.Call) bool {
-	return c.Outcome == session.Done && (c.Edit != nil && !s.isHidden(filesTitle) || c.Text == "" && c.Description == "")
+	return c.Outcome == session.Done && (c.Edit != nil && s.filesLists(c) || c.Text == "" && c.Description == "")
+}
+
+// filesLists is false for an edit outside the workspace, and for one that its turn's changes turned out to lack, as
+// they do an ignored file. During the turn they may only be behind.
+func (s scene) filesLists(edit session.Call) bool {
+	switch {
+	case s.isHidden(filesTitle):
+		return false
+	case s.changes() == nil:
+		return true
+	case filepath.IsAbs(edit.Edit.Path):
+		return false
+	case s.SessionChanges == nil || !edit.Started.Before(s.Session.TurnEnded):
+		return true
+	}
+	_, found := slices.BinarySearchFunc(s.SessionChanges.Files, edit.Edit.Path, func(f session.ChangedFile, path string) int {
+		return cmp.Compare(f.Path, path)
+	})
+	return found
 }
 
 // withJobs puts each job in place of the call that launched it, since that call returns at once.

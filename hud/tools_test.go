@@ -32,3 +32,21 @@ func TestRowsOfJobsAndOfACallThatWaited(t *testing.T) {
 		}
 	}
 }
+
+func TestAnEditThatFilesDoesNotListKeepsItsRow(t *testing.T) {
+	edit := func(path string) session.Call {
+		return session.Call{ID: path, Name: "Edit", Text: path, Outcome: session.Done, Started: ago(9), Edit: &session.File{Path: path, Added: 1}}
+	}
+	changes := &session.Changes{Exact: true, Files: []session.ChangedFile{{Path: "cart.go", Change: session.FileModified}}}
+	snap := feed.Snapshot{TurnChanges: changes, SessionChanges: changes, Session: session.Summary{
+		ID: "s", Phase: session.Idle,
+		Tools: session.Tools{Calls: map[string]int{"Edit": 3}, Recent: []session.Call{edit("/etc/hosts"), edit("ignored.log"), edit("cart.go")}},
+	}}
+	snap.Session.TurnEnded = ago(5)
+	screen := strings.Join(overviewOf("", snap, 0).at(44, &theme.Theme{Glyphs: theme.Unicode()}), "\n")
+	for pattern, want := range map[string]bool{`Edit +/etc/hosts`: true, `Edit +ignored.log`: true, `Edit +cart.go`: false} {
+		if regexp.MustCompile(pattern).MatchString(screen) != want {
+			t.Errorf("%q on screen should be %t:\n%s", pattern, want, screen)
+		}
+	}
+}

@@ -70,8 +70,11 @@ func modeName(mode string) string {
 }
 
 func effortName(effort string) string {
-	if effort == "" {
+	switch effort {
+	case "":
 		return ""
+	case "off":
+		return "thinking off"
 	}
 	return effort + " effort"
 }

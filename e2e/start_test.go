@@ -3,6 +3,7 @@
 package e2e
 
 import (
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -97,7 +98,15 @@ func TestPaneFollowsTheAgentIntoAWorktree(t *testing.T) {
 	r := rig.New(t)
 	claude := r.Claude("--allowedTools EnterWorktree")
 	hud := claude.Beside()
-	claude.Ask("branch off", rig.Call("EnterWorktree", rig.Input{"name": "feat"}))
+	moved := r.Latch()
+	write := rig.Call("Write", rig.Input{"file_path": r.Path(".claude/worktrees/feat/new.py"), "content": "x = 1\n"})
+	claude.Begin("branch off", rig.Call("EnterWorktree", rig.Input{"name": "feat"}), write.After(moved), rig.Say("Branched."))
+	r.Eventually("a snapshot of the worktree", func() bool {
+		turns, _ := os.ReadFile(filepath.Join(r.State, "sessions", claude.SessionID(), "changes/turns.json"))
+		return strings.Contains(string(turns), "worktrees/feat")
+	})
+	moved.Open()
+	hud.Shows("Branched.", "+ new.py")
 	claude.Begin("go on", rig.Say("Fine.").Using(rig.Usage{Input: 90_000, Output: 10}))
 	hud.Shows("90k", "worktree-feat")
 }

@@ -386,6 +386,33 @@ func TestATurnThatIsNoLongerKeptIsNotDenied(t *testing.T) {
 	}
 }
 
+func TestATurnFollowsItsAgentToAnotherWorkspace(t *testing.T) {
+	a := newAgent(t, true)
+	main, worktree := a.Cwd, t.TempDir()
+	move := func(to string) *agent {
+		a.Cwd = to
+		return a
+	}
+	a.begin().look().call("git worktree add -q " + worktree)
+	move(worktree).want(1, "~")
+	a.look().call("echo new > c").want(1, "~ c+1")
+	a.end().look().want(1, "~ c+1")
+	a.want(0, "~ c+1")
+
+	t.Log("A turn that only comes back at its end keeps its work.")
+	a.begin().look().call("echo new > d")
+	move(main).look().end().look().want(2, "~ d+1")
+	a.turn("echo new > e").want(3, "e+1")
+
+	t.Log("A move before the first call loses nothing.")
+	a.begin().look()
+	move(worktree).look().call("echo new > f").end().look().want(4, "f+1")
+
+	t.Log("A move that is seen only afterwards leaves what the tools reported.")
+	a.begin().look().call("true")
+	move(main).edit("g").end().look().want(5, "~ g+1")
+}
+
 func TestASessionThatLeavesGitShowsItsNewWorkspace(t *testing.T) {
 	a := newAgent(t, true).turn("echo more >> a")
 	a.Cwd = t.TempDir()

@@ -49,6 +49,8 @@ type turn struct {
 	Earlier timedSnapshot `json:"earlier,omitzero"`
 	// Head is the commit that was checked out at the start.
 	Head string `json:"head,omitempty"`
+	// Left is set until its end if the turn changed a workspace and then moved to another.
+	Left *stay `json:"left,omitempty"`
 
 	Late   bool `json:"late,omitempty"`
 	Shared bool `json:"shared,omitempty"` // another agent worked in the tree meanwhile

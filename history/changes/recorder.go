@@ -66,10 +66,13 @@ func (r *recorder) update(ctx context.Context, reported session.TurnRecord, othe
 		}
 	}
 	t.N, t.Began = reported.N, reported.Began
+	last := t == &r.Turns[len(r.Turns)-1]
+	if last && t.open() && t.From.Root != r.sum.Cwd {
+		r.followMove(ctx, t)
+	}
 	if !reported.FirstCall.IsZero() {
 		r.checkStart(ctx, t, reported, live)
 	}
-	last := t == &r.Turns[len(r.Turns)-1]
 	switch {
 	case live && last && !t.open(): // A hook has refused to let the agent stop.
 		r.Counted = withoutEdits(r.Counted, t.Edits)
@@ -98,14 +101,19 @@ func (r *recorder) begin(ctx context.Context, reported session.TurnRecord, live 
 			r.end(ctx, last, time.Time{})
 		}
 	}
-	if t.From = r.snapshot(ctx, r.sum.Cwd); r.LastIdle.Root == t.From.Root {
+	if r.start(ctx, &t); r.LastIdle.Root == t.From.Root {
 		t.Earlier = r.LastIdle
 	}
-	if t.From.ID != "" {
-		t.Head, t.Reworked = head(ctx, t.From.Root), r.reworked(ctx, t.Earlier, t.From)
-	}
+	t.Reworked = t.From.ID != "" && r.reworked(ctx, t.Earlier, t.From)
 	r.Turns = append(r.Turns, t)
 	return &r.Turns[len(r.Turns)-1]
+}
+
+// start notes the state of the session's workspace as the one that a turn begins from.
+func (r *recorder) start(ctx context.Context, t *turn) {
+	if t.From, t.Earlier, t.Head = r.snapshot(ctx, r.sum.Cwd), (timedSnapshot{}), ""; t.From.ID != "" {
+		t.Head = head(ctx, t.From.Root)
+	}
 }
 
 // reworked reports that a file of the turns so far changed between two snapshots, or that this cannot be ruled out.
@@ -156,6 +164,7 @@ func (r *recorder) end(ctx context.Context, t *turn, ended time.Time) {
 	t.Late = t.Late || t.To.At.Sub(ended) > endGrace && t.To.ID != t.From.ID
 	t.Edits = editsSince(r.sum, t.Began, r.Counted)
 	r.LastIdle, r.Counted = t.To, editsSince(r.sum, time.Time{}, nil)
+	t.keepWorkLeftBehind()
 	r.touched[t.N] = true
 }
 

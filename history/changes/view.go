@@ -80,8 +80,8 @@ func (v *View) turn(ctx context.Context, reported session.TurnRecord) (*Set, err
 }
 
 func (v *View) exact(t *turn, reported session.TurnRecord) bool {
-	overdue := t.open() && !running(v.sum, reported) && time.Since(reported.TurnEnded) > endGrace
-	return t.exact() && !overdue
+	overdue := !running(v.sum, reported) && time.Since(reported.TurnEnded) > endGrace
+	return t.exact() && (!t.open() || !overdue && t.From.Root == v.sum.Cwd)
 }
 
 // setBetween is the Set of two snapshots of one workspace, not compared yet.

@@ -155,7 +155,7 @@ func StartKeeper() error {
 
 // post sends a request, waits for no reply and closes the connection.
 func (c connection) post(req Request) error {
-	defer c.close() //nolint:errcheck // What was written stays queued.
+	defer c.close() // What was written stays queued.
 	line, err := sparse.Marshal(req)
 	if err != nil {
 		return err

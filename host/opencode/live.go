@@ -24,6 +24,9 @@ type liveSession struct {
 	waits map[string]string
 }
 
+// unanswered is the ending while the model owes a reply. OpenCode reports an interrupt only if it cuts a request short.
+var unanswered = session.Event{Outcome: session.Interrupted}
+
 func (s *liveSession) decode(r *reader, line host.Fields, m *host.Message) {
 	switch kind := line.Text("type"); kind {
 	case "prompt":
@@ -70,6 +73,9 @@ func (s *liveSession) followTurn(r *reader, line host.Fields, m *host.Message) {
 	case "prompt":
 		s.busy, s.model, s.window = s.busy || len(m.Events) > 0, message.Object("model").Text("modelID"), 0
 		m.Trigger, m.Delivery = host.Prompt, &host.Delivery{Note: line.Text("note")}
+		if len(m.Events) > 0 {
+			s.ending = unanswered
+		}
 	case "request":
 		// The request for a title may go to another model.
 		if window := line.Count("window"); line.Text("model") == s.model && window != s.window {
@@ -101,6 +107,9 @@ func (s *liveSession) followTurn(r *reader, line host.Fields, m *host.Message) {
 		case !s.busy:
 			s.busy, s.ending = true, session.Event{}
 			r.emit(session.Event{Kind: session.TurnStarted})
+		}
+		if line.Is("status", "retry") {
+			s.ending = unanswered
 		}
 	}
 }

@@ -35,6 +35,7 @@ func isolate(t *testing.T) {
 func TestHowTurnsStand(t *testing.T) {
 	const (
 		idle    = `"type":"session.status","status":"idle"`
+		retries = `"type":"session.status","status":"retry","message":"quota gone"`
 		asks    = `"type":"permission.asked","request":"per_1","permission":"bash","patterns":"rm x"`
 		answers = `"type":"answered","request":"per_1"`
 	)
@@ -47,7 +48,11 @@ func TestHowTurnsStand(t *testing.T) {
 		want  string
 	}{
 		"an API error":            {[]string{fails("APIError", `"message":"Slow down","statusCode":429`), idle}, "idle failed 429 Slow down"},
-		"a retry":                 {[]string{`"type":"session.status","status":"retry"`}, "active"},
+		"a retry":                 {[]string{retries}, "active"},
+		"a retry that succeeds":   {[]string{retries, finishes("stop"), idle}, "idle done"},
+		"a stop between retries":  {[]string{finishes("stop"), retries, finishes(""), idle}, "idle interrupted interrupted"},
+		"a stop before a request": {[]string{idle}, "idle interrupted interrupted"},
+		"the person's command":    {[]string{idle, `"type":"session.status","status":"busy"`, finishes(""), idle}, "idle done"},
 		"an interrupt":            {[]string{fails("MessageAbortedError", ""), idle, idle}, "idle interrupted interrupted"},
 		"an error that it mended": {[]string{fails("ContextOverflowError", ""), finishes("stop"), idle}, "idle done"},
 		"a permission prompt":     {[]string{asks}, "waiting allow bash: rm x"},

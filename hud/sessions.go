@@ -77,7 +77,7 @@ func (s scene) stateOf(o session.Summary) sessionState {
 	case o.Attention == session.AttentionDone:
 		return sessionState{s.th.Done, "done", theme.Good, styled(theme.Muted, cmp.Or(o.Reply, "finished"))}
 	case o.Phase == session.Active:
-		return sessionState{s.th.Running, "working", theme.Accent, styled(theme.Muted, o.Prompt)}
+		return sessionState{s.th.Running, "working", theme.Accent, styled(theme.Muted, cmp.Or(o.Reason, o.Prompt))}
 	case hasFailed(o):
 		return sessionState{s.th.Failed, "failed", theme.Muted, styled(theme.Muted, o.Reason)}
 	}

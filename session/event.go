@@ -23,7 +23,7 @@ const (
 	Said               Kind = "said"        // words that may be the turn's last: Text; Outcome is Asked for a question
 	TurnEnded          Kind = "turn-ended"  // Outcome; Text says why it failed; Tentative; RunningAgents, UnlistedAgents
 	WaitStarted        Kind = "asked"       // the agent waits for the person: Text says why; Name is the tool that asks
-	PhaseReported      Kind = "reported"    // the host's own view: Phase; Text says why it waits
+	PhaseReported      Kind = "reported"    // the host's own view: Phase; Text says why it waits, or what delays its work
 	DialogOpened       Kind = "dialog"      // a dialog is open, which hides the host's view of the phase
 	SessionUnconfirmed Kind = "strayed"     // the host puts the process in another session, of which no hook has told
 	ToolStarted        Kind = "tool"        // ID, Name, Text, Description, Lookup

@@ -128,10 +128,13 @@ func (l *lifecycle) phase(agents []Agent, tools *toolLog) (phase Phase, reason s
 		return Waiting, l.ReportedReason.Value, l.Reported.At
 	}
 	if l.inTurn() {
-		if l.TurnBegan.After(stopped) {
-			return Active, "", l.TurnBegan
+		if l.Reported.Value == Active && l.Reported.At.After(stopped) {
+			reason = l.ReportedReason.Value
 		}
-		return Active, "", l.LastActivity
+		if l.TurnBegan.After(stopped) {
+			return Active, reason, l.TurnBegan
+		}
+		return Active, reason, l.LastActivity
 	}
 	quiet := stopped
 	for _, a := range agents {

@@ -37,7 +37,7 @@ type Summary struct {
 	Effort string `json:"effort"`
 
 	Phase Phase `json:"phase"`
-	// Reason says why the agent waits, or how its last turn ended if not well.
+	// Reason says why the agent waits, what delays its work, or how its last turn ended if not well.
 	Reason string `json:"reason,omitempty"`
 	// Since is when the phase began.
 	Since time.Time `json:"since,omitzero"`

@@ -20,6 +20,8 @@ type liveSession struct {
 	busy    bool
 	// ending is how the turn ends if nothing more happens in it.
 	ending session.Event
+	// retry says why the main thread pauses before it sends a request again.
+	retry string
 	// waits has what each open question asks, by its id. Ids ascend.
 	waits map[string]string
 }
@@ -58,8 +60,9 @@ func (s *liveSession) decode(r *reader, line host.Fields, m *host.Message) {
 }
 
 // reportWait tells of the oldest open question, also a subagent's, which is the one on the screen.
+// With none, it tells of any retry.
 func (s *liveSession) reportWait(r *reader) {
-	e, main := session.Event{Kind: session.PhaseReported, Phase: session.Active}, r.origin
+	e, main := session.Event{Kind: session.PhaseReported, Phase: session.Active, Text: s.retry}, r.origin
 	if len(s.waits) > 0 {
 		e.Phase, e.Text = session.Waiting, s.waits[slices.Min(slices.Collect(maps.Keys(s.waits)))]
 	}
@@ -108,8 +111,13 @@ func (s *liveSession) followTurn(r *reader, line host.Fields, m *host.Message) {
 			s.busy, s.ending = true, session.Event{}
 			r.emit(session.Event{Kind: session.TurnStarted})
 		}
+		retry := ""
 		if line.Is("status", "retry") {
-			s.ending = unanswered
+			s.ending, retry = unanswered, "retrying: "+host.APIError("", line.Text("message"))
+		}
+		changed := retry != s.retry
+		if s.retry = retry; changed && s.busy {
+			s.reportWait(r)
 		}
 	}
 }

@@ -48,7 +48,9 @@ func TestHowTurnsStand(t *testing.T) {
 		want  string
 	}{
 		"an API error":            {[]string{fails("APIError", `"message":"Slow down","statusCode":429`), idle}, "idle failed 429 Slow down"},
-		"a retry":                 {[]string{retries}, "active"},
+		"a retry":                 {[]string{retries}, "active retrying: quota gone"},
+		"the next attempt":        {[]string{retries, `"type":"session.status","status":"busy"`}, "active"},
+		"the turn after a retry":  {[]string{retries, idle, `"type":"session.status","status":"busy"`}, "active"},
 		"a retry that succeeds":   {[]string{retries, finishes("stop"), idle}, "idle done"},
 		"a stop between retries":  {[]string{finishes("stop"), retries, finishes(""), idle}, "idle interrupted interrupted"},
 		"a stop before a request": {[]string{idle}, "idle interrupted interrupted"},

@@ -68,7 +68,7 @@ export interface Event {
 		sessionID?: string;
 		info?: Message;
 		part?: Part;
-		status?: { type: string };
+		status?: { type: string; message?: string };
 		error?: Message["error"];
 		id?: string;
 		requestID?: string;

@@ -157,7 +157,7 @@ class Plugin {
 				else if (part?.state && part.state.status !== "pending" && !(part.state.status === "running" && part.state.metadata?.output)) send({ part: chosenOfCall(part) });
 				break;
 			case "session.status":
-				return send({ status: status?.type });
+				return send({ status: status?.type, message: status?.message?.slice(0, TEXT_LIMIT) });
 			case "session.error":
 				return send({ error: chosenOfError(error) });
 			case "permission.asked":

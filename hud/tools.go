@@ -113,6 +113,8 @@ func (s scene) callRow(c session.Call, width int) row {
 	elapsed := elapsedText(c.Started, c.Ended)
 	if c.Took > 0 {
 		elapsed = elapsedText(c.Ended.Add(-c.Took), c.Ended)
+	} else if c.Waited {
+		elapsed = ""
 	}
 	switch c.Outcome {
 	case session.Running:

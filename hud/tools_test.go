@@ -16,6 +16,7 @@ func TestRowsOfJobsAndOfACallThatWaited(t *testing.T) {
 		ID: "s", Phase: session.Idle,
 		Tools: session.Tools{Calls: map[string]int{"Bash": 2}, Recent: []session.Call{
 			{ID: "t2", Name: "Bash", Text: "make", Outcome: session.Done, Started: ago(9), Ended: ago(2), Took: 1070 * time.Millisecond},
+			{ID: "t3", Name: "Bash", Text: "sync", Outcome: session.Done, Started: ago(15), Ended: ago(10), Waited: true},
 			{ID: "t1", Name: "Bash", Text: "npm run dev", Outcome: session.Done, Started: ago(20), Ended: ago(20)},
 		}},
 	}}
@@ -25,7 +26,7 @@ func TestRowsOfJobsAndOfACallThatWaited(t *testing.T) {
 	} {
 		snap.Session.Jobs = []session.Job{{ID: "b1", Description: "Dev server", Status: status, Call: "t1", Started: ago(20)}}
 		screen := strings.Join(overviewOf("", snap, 0).at(44, &theme.Theme{Glyphs: theme.Unicode()}), "\n")
-		for pattern, want := range map[string]bool{row: true, `✓ Bash +make +1\.1s`: true, "npm run dev": false} {
+		for pattern, want := range map[string]bool{row: true, `✓ Bash +make +1\.1s`: true, `(?m)✓ Bash +sync *$`: true, "npm run dev": false} {
 			if regexp.MustCompile(pattern).MatchString(screen) != want {
 				t.Errorf("%q on screen should be %t:\n%s", pattern, want, screen)
 			}

@@ -94,3 +94,16 @@ func TestAHooksCountOfLinesOutranksATranscripts(t *testing.T) {
 		}
 	}
 }
+
+func TestACallIsMarkedIfAWaitBeganDuringIt(t *testing.T) {
+	start := func(id string) Event { return Event{Kind: ToolStarted, ID: id, Name: "Bash"} }
+	end := func(id string) Event { return Event{Kind: ToolEnded, ID: id, Outcome: Done} }
+	for _, ask := range []Event{{Kind: WaitStarted}, {Kind: PhaseReported, Phase: Waiting}} {
+		sum := fold(start("before"), end("before"), start("asks"), ask, end("asks"), start("after"), end("after"))
+		for _, call := range sum.Tools.Recent {
+			if call.Waited != (call.ID == "asks") {
+				t.Errorf("with %s, Waited is %v for the call %q", ask.Kind, call.Waited, call.ID)
+			}
+		}
+	}
+}

@@ -178,6 +178,7 @@ type Call struct {
 	Started     time.Time
 	Ended       time.Time     // zero while it runs, or if its end was never seen
 	Took        time.Duration // without the wait for permission; zero if the host did not say
+	Waited      bool          // the time from Started to Ended includes a wait for the person
 	Edit        *File         // the first file that it changed, with the lines of all
 }
 

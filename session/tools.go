@@ -21,6 +21,8 @@ type toolLog struct {
 	Lookups map[Lookup]int
 	Recent  map[string]*recentCall
 	Files   map[string]File
+	// Waits has when the agent began to wait for the person, newest first.
+	Waits []time.Time
 }
 
 // recentCall is a call whose details are kept.
@@ -44,6 +46,9 @@ var outcomesByRank = [...]Outcome{Running, Denied, Done, Failed, Interrupted}
 func (o Outcome) rank() int8 { return int8(slices.Index(outcomesByRank[:], o)) }
 
 func (t *toolLog) apply(e Event) {
+	if e.Kind == WaitStarted || e.Kind == PhaseReported && e.Phase == Waiting {
+		t.Waits = insertRanked(t.Waits, e.At, 2*recentCalls, newestTimeFirst)
+	}
 	if e.Kind != ToolStarted && e.Kind != ToolEnded {
 		return
 	}
@@ -180,6 +185,7 @@ func (t *toolLog) summary(mayRun func(Call) bool) Tools {
 	maps.Copy(sum.Calls, t.Calls)
 	for _, recent := range t.newestFirst() {
 		call := recent.Call
+		call.Waited = t.waitedDuring(call)
 		switch {
 		case call.Outcome != Running:
 		case mayRun(call):
@@ -193,6 +199,14 @@ func (t *toolLog) summary(mayRun func(Call) bool) Tools {
 	}
 	return sum
 }
+
+// waitedDuring looks at the waits of every thread, since a wait names no call and may hold up several.
+func (t *toolLog) waitedDuring(call Call) bool {
+	i, _ := slices.BinarySearchFunc(t.Waits, call.Ended, newestTimeFirst)
+	return i < len(t.Waits) && !t.Waits[i].Before(call.Started)
+}
+
+func newestTimeFirst(a, b time.Time) int { return b.Compare(a) }
 
 // endedSince reports whether the thread's use of a tool, open at some time, is over.
 func (t *toolLog) endedSince(thread, tool string, at time.Time) bool {

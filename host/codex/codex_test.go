@@ -84,6 +84,15 @@ func TestAnAPIErrorFailsTheTurn(t *testing.T) {
 	hosttest.Equal(t, "the last ends", ends[len(ends)-2:], []string{"failed exceeded retry limit, last status: 429 Too Many Requests", "interrupted "})
 }
 
+func TestACommandHasItsOwnTime(t *testing.T) {
+	_, rollouts := copyOf(t, "recordings/lifecycle")
+	hosttest.Append(t, rollouts[0].Transcript, `{"timestamp":"2027-01-03T02:44:20.414Z","ordinal":999,"type":"event_msg","payload":{"type":"item_completed",`+
+		`"item":{"type":"CommandExecution","id":"approved","status":"completed","duration":{"secs":1,"nanos":900000000}},"started_at_ms":1798944240000}}`+"\n")
+	ends := eventsOf(t, Host{}.NewSource(rollouts[0].Record, price.Load()), session.ToolEnded)
+	i := slices.IndexFunc(ends, func(e session.Event) bool { return e.ID == "approved" })
+	hosttest.Equal(t, "the time without the wait", ends[i].Took, 1900*time.Millisecond)
+}
+
 func TestTheCardIsFollowedThroughAChainOfFiles(t *testing.T) {
 	const (
 		card       = `{"ordinal":70,"type":"response_item","payload":{"role":"developer","content":"` + guidance.CardMark + `"}}` + "\n"

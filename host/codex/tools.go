@@ -23,6 +23,9 @@ const (
 	teamPrefix = "collaboration"
 )
 
+// heldUp is more than Codex needs to start a call that needs no permission.
+const heldUp = 500 * time.Millisecond
+
 // patchRefused is in the output of a patch that does not apply.
 const patchRefused = "apply_patch verification failed: "
 
@@ -114,6 +117,11 @@ func (r *reader) toolItem(item host.Fields, began time.Time) {
 		return
 	}
 	end.ID, end.Name = start.ID, start.Name
+	// Codex's figure lacks a command's first 150 ms, so it is used only for a call that was held up.
+	duration := item.Object("duration")
+	if took := time.Duration(duration.Get("secs").Int())*time.Second + time.Duration(duration.Get("nanos").Int()); r.at.Sub(began)-took > heldUp {
+		end.Took = took
+	}
 	r.emit(start)
 	r.emit(end)
 	r.Growth.Add(start.ID, start.Name, start.Text, len(start.Text)+len(output))

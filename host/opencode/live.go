@@ -18,6 +18,8 @@ type liveSession struct {
 	model   string
 	window  int
 	busy    bool
+	// turnID is the id of the prompt that began the turn.
+	turnID string
 	// ending is how the turn ends if nothing more happens in it.
 	ending session.Event
 	// retry says why the main thread pauses before it sends a request again.
@@ -37,7 +39,11 @@ func (s *liveSession) decode(r *reader, line host.Fields, m *host.Message) {
 			typed = cmp.Or(typed, typedText(part))
 		}
 		if typed != "" {
-			r.prompt(message.Text("id"), typed, message, 0)
+			// A prompt with the id of the running turn joins that turn.
+			if m.Subagent == "" && s.turnID == "" {
+				s.turnID = message.Text("id")
+			}
+			r.prompt(s.turnID, typed, message, 0, false)
 		}
 	case "message.part.updated":
 		r.part(line.Object("part").Text("id"), line.Object("part"))
@@ -103,7 +109,7 @@ func (s *liveSession) followTurn(r *reader, line host.Fields, m *host.Message) {
 		case idle && s.busy:
 			m.Trigger = host.TurnEnd
 			r.emit(session.Event{Kind: session.TurnEnded, Outcome: cmp.Or(s.ending.Outcome, session.Done), Text: s.ending.Text})
-			s.busy, s.ending = false, session.Event{}
+			s.busy, s.turnID, s.ending = false, "", session.Event{}
 			clear(s.waits)
 		case idle:
 			s.ending = session.Event{}

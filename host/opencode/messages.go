@@ -50,13 +50,13 @@ func typedText(part host.Fields) string {
 }
 
 // prompt reads a user message, which in a subagent's thread sets it to work.
-func (r *reader) prompt(id, typed string, message host.Fields, contextTokens int) {
+func (r *reader) prompt(id, typed string, message host.Fields, contextTokens int, midTurn bool) {
 	at := timeOf(message.Object("time"), "created")
 	if r.origin.Agent != "" {
 		r.emitAboutAgent(session.Event{Kind: session.AgentStarted, At: at, Name: message.Text("agent"), Model: message.Object("model").Text("modelID")})
 		return
 	}
-	r.emit(session.Event{Kind: session.Prompted, At: at, ID: id, Text: typed, Tokens: contextTokens, Mode: mode(message)})
+	r.emit(session.Event{Kind: session.Prompted, At: at, ID: id, Text: typed, Tokens: contextTokens, Mode: mode(message), Absorbed: midTurn})
 }
 
 // mode is the primary agent that the person chose.

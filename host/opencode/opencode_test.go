@@ -85,6 +85,30 @@ func TestHowTurnsStand(t *testing.T) {
 	}
 }
 
+func TestAPromptSentDuringAReplyJoinsTheTurn(t *testing.T) {
+	isolate(t)
+	const lines = `{"session":"s","at":1000,"type":"prompt","message":{"id":"a"},"parts":[{"type":"text","text":"think"}]}
+{"session":"s","at":5000,"type":"prompt","message":{"id":"c"},"parts":[{"type":"text","text":"and then"}]}
+{"session":"s","at":8000,"type":"message.updated","message":{"finish":"stop"}}
+{"session":"s","at":9000,"type":"session.status","status":"idle"}
+`
+	var state session.State
+	must(t, Host{}.DecodeHook(strings.NewReader(lines), io.Discard, time.Now, func(m host.Message) {
+		for _, e := range m.Events {
+			state.Apply(e)
+		}
+	}))
+	path := filepath.Join(t.TempDir(), "opencode.db")
+	must(t, createStore(t, path).Exec(`INSERT INTO session VALUES('s',NULL,'/','',1,1);
+		INSERT INTO message VALUES('a','s',1000,1,'{"role":"user"}'), ('b','s',1100,1,'{"role":"assistant","time":{"completed":7000}}'),
+			('c','s',5000,1,'{"role":"user"}'), ('d','s',7100,1,'{"role":"assistant","time":{"completed":8000}}');
+		INSERT INTO part(id, message_id, data) VALUES('1','a','{"type":"text","text":"think"}'), ('2','c','{"type":"text","text":"and then"}')`))
+	_, err := Host{}.NewSource(registry.Record{ID: "s", Transcript: path}, price.Load()).Read(state.Apply)
+	must(t, err)
+	sum := state.Summary()
+	hosttest.Equal(t, "prompts, turns and the first outcome", []any{sum.Prompts, len(sum.Turns), sum.Turns[0].Outcome}, []any{2, 1, session.Done})
+}
+
 func TestStoreIsFollowedWhileOpenCodeWrites(t *testing.T) {
 	isolate(t)
 	t.Setenv(dataHomeEnv, filepath.Join(t.TempDir(), "a b?c#%41"))

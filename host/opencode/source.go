@@ -42,6 +42,8 @@ type progress struct {
 	Title, Dir       uint64 // hashes
 	Forked, Prompted bool
 	Growth           session.GrowthTracker
+	// ReplyEnded is when the main thread's latest reply was completed. An older prompt was sent during the turn.
+	ReplyEnded int64
 }
 
 // cursor is the last message that was read of a thread, and how many have been.
@@ -201,13 +203,16 @@ func (s *source) readPrompt(db sqlite.DB, m message) error {
 	err := s.eachPart(db, m, func(_ string, part host.Fields) { typed = cmp.Or(typed, typedText(part)) })
 	if err == nil && typed != "" {
 		s.Prompted = s.Prompted || s.origin.Agent == ""
-		s.prompt(m.id, typed, m.Fields, s.Growth.ContextTokens)
+		s.prompt(m.id, typed, m.Fields, s.Growth.ContextTokens, m.created < s.ReplyEnded)
 		s.trackGrowth(m.id, "", typed, len(typed))
 	}
 	return err
 }
 
 func (s *source) readReply(db sqlite.DB, m message) error {
+	if s.origin.Agent == "" {
+		s.ReplyEnded = m.Object("time").Get("completed").Int()
+	}
 	// What this request's calls return is in the context of the next.
 	if tokens := usageOf(m.Fields).InputSide(); s.origin.Agent == "" && m.Get("summary").Bool() {
 		s.Growth = session.GrowthTracker{}

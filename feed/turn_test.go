@@ -201,3 +201,30 @@ func TestOnlyWhatThePersonTypedIsAPrompt(t *testing.T) {
 	a.typePrompt("check deploy 0")
 	a.shows("prompts,prompt", `[3,"check deploy 0"]`)
 }
+
+func TestAShellCommandThatTheModelAnswersHasItsOwnTurn(t *testing.T) {
+	a := newAgent(t).start()
+	answer := func(text string) {
+		a.reply(text, sonnet, usage(100, 0, 0, 1), object{"type": "text", "text": text})
+		a.log(object{"type": "system", "subtype": "turn_duration"})
+	}
+	shell := func(command string, output object) {
+		a.log(object{"type": "user", "message": object{"content": "<bash-input>" + command + "</bash-input>"}})
+		output["type"], output["message"] = "user", object{"content": "<bash-stdout></bash-stdout><bash-stderr></bash-stderr>"}
+		a.log(output)
+	}
+	a.log(object{"type": "user", "origin": object{"kind": "human"}, "message": object{"content": "question me"}})
+	answer("Drop the table?")
+	shell("ls", object{})
+	got := a.snapshot().Session
+	equal(t, "if the model is not asked", []string{got.Prompt, string(got.Phase), string(got.Outcome)}, []string{"question me", "idle", "asked"})
+
+	shell("true", object{"turnOrigin": "human"})
+	answer("OK")
+	got = a.snapshot().Session
+	texts := []string{got.Prompt, got.Reply}
+	for _, turn := range got.Turns {
+		texts = append(texts, turn.Prompt, turn.Reply)
+	}
+	equal(t, "the header and the turns", texts, []string{"!true", "OK", "question me", "Drop the table?", "!true", "OK"})
+}

@@ -18,6 +18,8 @@ type transcriptFile struct {
 	Traits int
 	// MarksOrigin is set once a prompt has said that a person typed it.
 	MarksOrigin bool
+	// ShellCommand is one that the person typed after `!`, masked, until its output is read.
+	ShellCommand string
 
 	Open      map[string]call // calls that await their result
 	Growth    session.GrowthTracker

@@ -40,6 +40,8 @@ func (t *transcript) userText(line host.Fields, text string) {
 	switch {
 	case isMeta && strings.HasPrefix(text, "Stop hook feedback:"):
 		t.emit(session.Event{Kind: session.TurnContinued})
+	case origin == "" && strings.HasPrefix(text, "<bash-"):
+		t.shellRecord(line, text)
 	case isMeta && (origin == "" || origin == "human"), origin == "" && strings.HasPrefix(text, "<"):
 		// A note beside a prompt, or the log of a built-in command, starts no turn.
 		t.emit(session.Event{Kind: session.Injected, Text: text})
@@ -48,6 +50,16 @@ func (t *transcript) userText(line host.Fields, text string) {
 	default:
 		t.emit(session.Event{Kind: session.Injected, ID: line.Text("promptId"), Text: text})
 		t.emit(session.Event{Kind: session.TurnStarted})
+	}
+}
+
+// shellRecord reads a command that the person typed after `!`, or its output. No hook tells of either.
+// The output names an origin only if the model is asked about it, and the command is then that turn's prompt.
+func (t *transcript) shellRecord(line host.Fields, text string) {
+	command := t.ShellCommand
+	t.ShellCommand = session.Preview(between(text, "bash-input"))
+	if command != "" && line.Raw("turnOrigin") != nil {
+		t.prompt(line.Text("uuid"), "!"+command, "", false)
 	}
 }
 

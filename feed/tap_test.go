@@ -44,6 +44,20 @@ func TestTapSaysWhichWindowTheHostUses(t *testing.T) {
 	equal(t, "a limit that no file tells of", []any{*got.Window, got.Inferred, got.Kind}, []any{500_000, true, session.CompactionLimit})
 }
 
+func TestAPercentageBeforeTheFirstRequestTellsOfNoWindow(t *testing.T) {
+	a := newAgent(t).start()
+	window := func(percent int, line object) []any {
+		line["session_id"], line["version"], line["model"] = a.id, "2.1.358", object{"id": "claude-opus-5-6"}
+		line["context_window"] = using(30_000, 1_000_000, percent)
+		hook.RecordFigures(claude.Host{}, must(json.Marshal(line)), a.tick())
+		context := a.snapshot().Session.Context
+		return []any{*context.Window, context.Inferred}
+	}
+	equal(t, "on resuming", window(3, object{}), []any{400_000, true})
+	equal(t, "after a request", window(8, object{"prompt_cache": object{"requests": 1}}), []any{400_000, false})
+	equal(t, "if it does use the whole size", window(3, object{"prompt_cache": object{"requests": 2}}), []any{1_000_000, false})
+}
+
 func near(t *testing.T, what string, got, want, within float64) {
 	t.Helper()
 	if math.Abs(got-want) > within {

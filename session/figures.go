@@ -134,16 +134,18 @@ func (l *figuresLog) hostTotal(own, inherited *ledger) *HostTotal {
 	return host
 }
 
+// Fits reports that the host's percentage may be of a window of this size.
+func (f Figures) Fits(window int) bool {
+	return window > 0 && math.Abs(100*float64(f.Tokens)/float64(window)-f.Percent) < 1
+}
+
 // calibrate puts the window where the host's own percentage says that it is.
 func (f Figures) calibrate(w Window, size int) Window {
-	fits := func(tokens int) bool {
-		return tokens > 0 && math.Abs(100*float64(f.Tokens)/float64(tokens)-f.Percent) < 1
-	}
 	switch {
 	case f.Percent <= 0 || f.Percent >= 100: // The host pins it there.
-	case fits(w.Tokens):
-		w.Inferred = w.Inferred && w.Tokens != size && fits(size)
-	case fits(size):
+	case f.Fits(w.Tokens):
+		w.Inferred = w.Inferred && w.Tokens != size && f.Fits(size)
+	case f.Fits(size):
 		w.Tokens, w.Kind, w.Inferred = size, ModelSize, false
 	default:
 		w.Tokens, w.Kind, w.Inferred = int(100*float64(f.Tokens)/f.Percent), CompactionLimit, true

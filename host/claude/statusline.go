@@ -8,6 +8,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"agent-hud/host"
+	"agent-hud/internal/version"
 	"agent-hud/session"
 )
 
@@ -24,6 +25,12 @@ func (Host) DecodeStatusLine(input []byte, at time.Time) (session.Event, error) 
 		NoReply:    string(context.Raw("current_usage")) == "null" && string(context.Raw("used_percentage")) == "null",
 		CacheUntil: moment(line.Get("prompt_cache").Get("expires_at")),
 	}
+	size, agentVersion := int(context.Get("context_window_size").Int()), line.Text("version")
+	// Until a process makes its first request, it tells of no cache, and measures a resumed or forked
+	// context against the model's whole size. That says nothing of where it will compact.
+	if line.Raw("prompt_cache") == nil && agentVersion != "" && !version.Older(agentVersion, firstWithDefaultWindows) && quote.Fits(size) {
+		quote.Percent = 0
+	}
 	for _, names := range [][2]string{{"5h", "five_hour"}, {"7d", "seven_day"}} {
 		if limit := line.Get("rate_limits").Get(names[1]); limit.Get("used_percentage").Type == gjson.Number {
 			quote.Limits = append(quote.Limits, session.Limit{Name: names[0], Percent: limit.Get("used_percentage").Num, Resets: moment(limit.Get("resets_at"))})
@@ -31,7 +38,7 @@ func (Host) DecodeStatusLine(input []byte, at time.Time) (session.Event, error) 
 	}
 	return session.Event{
 		Kind: session.HostFigures, At: at, Session: line.Text("session_id"), Figures: quote,
-		Model: modelID(line.Get("model").Get("id").Str), Window: int(context.Get("context_window_size").Int()),
+		Model: modelID(line.Get("model").Get("id").Str), Window: size,
 		Effort: line.Object("effort").Text("level"),
 	}.Sanitize(), nil
 }

@@ -40,10 +40,11 @@ func TestPaneFollowsASessionToTheBackground(t *testing.T) {
 	c.Press("Left")
 	c.Shows("moved to the background")
 	r.Reports(rig.Fields{"session.phase": "ended"}, "--session", first)
-	pane.Lacks("in front", "ended")
+	pane.Lacks("Done: in front", "ended")
 	openInBackground(r, c)
+	pane.Shows("in front", "13k/~400k")
 	c.Ask("behind")
-	pane.Shows("behind")
+	pane.Shows("› behind", "13k/400k")
 	r.Eventually("one session", func() bool { return listedPrompts(r) == `["behind"]` })
 }
 
@@ -59,6 +60,7 @@ func TestABackgroundSessionWithoutHooksPaysOnlyForItself(t *testing.T) {
 	openInBackground(r, c)
 	c.Ask("behind")
 	r.Reports(rig.Fields{"session.prompt": "behind", "session.reply": "Done: behind", "session.prompts": 1, "session.usage.output": rig.DefaultUsage.Output})
+	r.Reports(rig.Fields{"session.name": "in front"})
 }
 
 func TestPaneFollowsASessionToAnotherDirectory(t *testing.T) {

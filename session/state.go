@@ -52,7 +52,7 @@ func (s *State) Apply(e Event) {
 	s.Context.apply(e)
 	s.Todos.apply(e)
 	if e.Copied || e.FromTranscript && e.At.Before(s.Forked) {
-		if e.Kind == Replied {
+		if s.Traits.inherit(e); e.Kind == Replied {
 			s.Inherited.add(e)
 		}
 		return
@@ -127,7 +127,7 @@ func (s *State) Summary() Summary {
 	prompts, lastPrompt := s.Prompts.summary()
 	sum := Summary{
 		Began:       s.Began,
-		Name:        cmp.Or(s.Traits.Name.Value, s.Traits.Title.Value, s.Prompts.first().Text),
+		Name:        cmp.Or(s.Traits.Name.Value, s.Traits.Title.Value, s.Traits.InheritedPrompt.Text, s.Prompts.first().Text),
 		Mode:        s.Traits.Mode.Value,
 		Effort:      s.Traits.Effort.Value,
 		Model:       s.Context.Model.Value,

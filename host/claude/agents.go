@@ -128,16 +128,23 @@ func agentOf(file gjson.Result, process proc.ID, account map[string]string) host
 // forkTime is zero for a session that is no fork. One that was sent to the background may be given to a
 // process that was already running, whose arguments say nothing of it, but its job tells.
 func forkTime(file gjson.Result, rec registry.Record) time.Time {
-	if id := file.Get("jobId").Str; id != "" {
-		job := host.ReadJSON(filepath.Join(configDir(rec.Env), "jobs", filepath.Base(id), "state.json"))
-		if job.Get("sessionId").Str == rec.ID && job.Get("interactiveLineage").Bool() {
-			return job.Get("createdAt").Time().UTC()
-		}
+	if job := jobOf(file, rec); job.Get("interactiveLineage").Bool() {
+		return job.Get("createdAt").Time().UTC()
 	}
 	if file.Get("startedAt").Exists() && slices.Contains(rec.Process.Args(), "--fork-session") {
 		return rec.Since
 	}
 	return time.Time{}
+}
+
+// jobOf returns the state of the background job that a session file names, if that job has this session.
+func jobOf(file gjson.Result, rec registry.Record) gjson.Result {
+	if id := file.Get("jobId").Str; id != "" {
+		if job := host.ReadJSON(filepath.Join(configDir(rec.Env), "jobs", filepath.Base(id), "state.json")); job.Get("sessionId").Str == rec.ID {
+			return job
+		}
+	}
+	return gjson.Result{}
 }
 
 // timeOf takes a missing time for now.

@@ -12,7 +12,9 @@ import (
 
 	"agent-hud/host"
 	"agent-hud/internal/registry"
+	"agent-hud/internal/regular"
 	"agent-hud/internal/store"
+	"agent-hud/session"
 )
 
 const (
@@ -63,6 +65,27 @@ func originOf(rec registry.Record, budget int64) (string, error) {
 	}
 	clue.Searched, clue.Origin = true, transcriptEndingAt(filepath.Dir(rec.Transcript), clue.Tokens, clue.Since)
 	return clue.Origin, store.Save(forkCluePath(rec.ID), clue)
+}
+
+// readMovedPrompt gives a session that was sent to the background the first prompt of the one that it
+// goes on from, which may be its name. Its own transcript gets the history only at the next prompt.
+func (s *source) readMovedPrompt(emit func(session.Event)) {
+	if s.progress.MovedPromptRead || len(s.progress.Files) == 0 || regular.Exists(s.rec.Transcript) {
+		return
+	}
+	from := jobOf(host.ReadJSON(s.statusPath()), s.rec).Get("movedFromSessionId").Str
+	if from == "" {
+		return
+	}
+	s.progress.MovedPromptRead = true
+	origin := s.rec
+	origin.Transcript = filepath.Join(filepath.Dir(s.rec.Transcript), filepath.Base(from)+".jsonl")
+	_, err := Host{}.NewHistorySource(origin, s.prices).Read(func(e session.Event) {
+		if e.Copied = true; e.Kind == session.Prompted {
+			emit(e)
+		}
+	})
+	store.Log("feed", err)
 }
 
 // transcriptEndingAt returns the transcript in dir, modified after since, whose last

@@ -29,6 +29,8 @@ type progress struct {
 	// Status is the last event that the status file gave.
 	Status       session.Event
 	DeletedTasks deletedTasks
+	// MovedPromptRead is set once readMovedPrompt has found the session that this one goes on from.
+	MovedPromptRead bool
 }
 
 // NewSource implements host.Host.
@@ -77,6 +79,7 @@ func (s *source) Paths() []string {
 func (s *source) Read(emit func(session.Event)) (more bool, err error) {
 	s.readStatus(emit)
 	s.readDeletedTasks(emit)
+	s.readMovedPrompt(emit)
 	return s.readFiles((*transcript).decode, emit)
 }
 

@@ -17,19 +17,20 @@ func TestARewindShowsAtOnce(t *testing.T) {
 	claude.Ask("a false start")
 	claude.Shows("13k/")
 	claude.Rewind("a false start")
-	r.Reports(rig.Fields{"session.context.tokens": nil})
+	r.Reports(rig.Fields{"session.context.tokens": nil, "session.reply": nil})
 
 	r.Write("large.txt", strings.Repeat("many words\n", 500))
 	small, large := rig.Usage{Input: 21_000}, rig.Usage{Input: 90_000}
 	claude.Begin("one", rig.Say("First.").Using(small))
 	claude.Shows("First.")
-	claude.Begin("two", read(r, "large.txt").Using(small), rig.Say("Second.").Using(large))
+	claude.Begin("two", read(r, "large.txt").Using(rig.Usage{Input: 21_100}), rig.Say("Second.").Using(large))
 	claude.Shows("Second.", "90k/")
 	r.Reports(rig.Fields{"session.context.largest.0.text": "large.txt"})
 
-	rewound := rig.Fields{"session.context.tokens": 21_000, "session.context.largest.#": 0, "session.usage.input": 132_100}
+	rewound := rig.Fields{"session.context.tokens": 21_000, "session.context.largest.#": 0, "session.usage.input": 132_200}
 	claude.Rewind("two")
 	hud.Shows("21k")
+	hud.Lacks("› two", "Second.")
 	r.Reports(rewound)
 
 	held := r.Latch()
@@ -37,7 +38,7 @@ func TestARewindShowsAtOnce(t *testing.T) {
 	r.Reports(rig.Fields{"session.prompt": "three"})
 	r.Reports(rewound)
 	held.Open()
-	rewound["session.usage.input"] = 153_100
+	rewound["session.usage.input"] = 153_200
 	r.Reports(rewound)
 }
 

@@ -76,6 +76,31 @@ func TestARewindDropsContextAndKeepsSpend(t *testing.T) {
 	equal(t, "after a rewind to the start", context(), "null")
 }
 
+func TestARewoundTurnLeavesTheHeaderAndStaysInTheList(t *testing.T) {
+	a := newAgent(t).start()
+	turn := func(parent, prompt string, tokens int) {
+		a.log(object{"type": "user", "parentUuid": parent, "origin": object{"kind": "human"}, "message": object{"content": prompt}})
+		a.reply(prompt, sonnet, usage(tokens, 0, 0, 0), object{"type": "text", "text": "Go on?"})
+		a.log(object{"type": "system", "subtype": "turn_duration"})
+		a.tap(using(tokens, 200_000, 0))
+	}
+	header := func() string {
+		s := a.snapshot().Session
+		return fmt.Sprintf("%q %q %q, %d turns, %d tokens", s.Prompt, s.Reply, s.Outcome, len(s.Turns), s.Usage.Input)
+	}
+	turn("start", "one", 20_000)
+	turn("end of one", "two", 30_000)
+	equal(t, "before", header(), `"two" "Go on?" "asked", 2 turns, 50000 tokens`)
+	a.tap(using(20_000, 200_000, 10))
+	equal(t, "once the tap tells", header(), `"" "" "", 2 turns, 50000 tokens`)
+	a.log(object{"type": "user", "parentUuid": "end of one", "message": object{"content": "<command-name>/model</command-name>"}})
+	equal(t, "once the transcript tells", header(), `"" "" "", 2 turns, 50000 tokens`)
+	turn("end of the command", "three", 25_000)
+	a.hook("SessionStart", object{"source": "compact"})
+	a.tap(using(20_000, 200_000, 10))
+	equal(t, "after the next turn and a compaction", header(), `"three" "Go on?" "asked", 3 turns, 75000 tokens`)
+}
+
 func (a *agent) toolsChange(delta object) {
 	delta["type"] = "deferred_tools_delta"
 	a.log(object{"type": "attachment", "attachment": delta})

@@ -69,13 +69,10 @@ func (c *contextLog) record(s sample) {
 
 func (c *contextLog) summary(figures Figures) Context {
 	sum := Context{Figures: figures, HostVersion: c.Version.Value, Size: c.Windows[c.Model.Value].Value}
-	last := sample{At: figures.TokensAt, Tokens: figures.Tokens}
 	for _, s := range c.Samples {
-		if sum.History = append(sum.History, s.Tokens); s.At.After(last.At) {
-			last = s
-		}
+		sum.History = append(sum.History, s.Tokens)
 	}
-	growth := c.Growth
+	last, growth := c.newest(figures), c.Growth
 	if since, ok := c.wentBackTo(last); ok || figures.NoReply && last.Tokens == 0 {
 		growth = growth.without(func(at time.Time) bool { return at.After(since) })
 	}
@@ -85,6 +82,30 @@ func (c *contextLog) summary(figures Figures) Context {
 		sum.Tokens, sum.PerTurn = &last.Tokens, value.NilIfZero(growth.perTurn(last.Tokens))
 	}
 	return sum.WithWindow(Window{Tokens: sum.Size, Kind: ModelSize})
+}
+
+// newest is the host's own figure, unless a reply came after it.
+func (c *contextLog) newest(figures Figures) sample {
+	if n := len(c.Samples); n > 0 && c.Samples[n-1].At.After(figures.TokensAt) {
+		return c.Samples[n-1]
+	}
+	return sample{At: figures.TokensAt, Tokens: figures.Tokens}
+}
+
+// tookBack reports that a rewind has removed a finished turn from the conversation. The agent's process began at started.
+func (c *contextLog) tookBack(turn TurnRecord, figures Figures, started time.Time) bool {
+	switch {
+	case turn.Outcome != Done && turn.Outcome != Asked: // A host may take back a failed turn itself, and the failure is still news.
+		return false
+	case c.Dropped.rewound(turn.TurnEnded):
+		return true
+	case !figures.TokensAt.After(turn.TurnEnded):
+		return false
+	case figures.NoReply && figures.Tokens == 0: // A compaction or a new process may leave it empty too.
+		return turn.Began.After(value.Later(started, c.Dropped.Until))
+	}
+	since, ok := c.wentBackTo(c.newest(figures))
+	return ok && since.Before(turn.Began)
 }
 
 // wentBackTo notices a rewind that the host has not recorded yet: its own figure

@@ -31,6 +31,8 @@ func (d *dropped) add(e Event) {
 	})
 }
 
-func (d *dropped) has(at time.Time) bool {
-	return !at.After(d.Until) || slices.ContainsFunc(d.Rewinds, func(s span) bool { return !at.Before(s.From) && at.Before(s.To) })
+func (d *dropped) has(at time.Time) bool { return !at.After(d.Until) || d.rewound(at) }
+
+func (d *dropped) rewound(at time.Time) bool {
+	return slices.ContainsFunc(d.Rewinds, func(s span) bool { return !at.Before(s.From) && at.Before(s.To) })
 }

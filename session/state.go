@@ -152,6 +152,9 @@ func (s *State) Summary() Summary {
 	}
 	s.addSpending(&sum)
 	sum.Turns = s.timeline(sum.Turn)
+	if n := len(sum.Turns); n > 0 && s.Context.tookBack(sum.Turns[n-1], s.Figures.Live.Figures, s.Lifecycle.Started) {
+		sum.Prompt, sum.Turn = "", Turn{}
+	}
 
 	working := map[string]bool{}
 	for _, a := range sum.Agents {

@@ -402,7 +402,8 @@ func TestATurnFollowsItsAgentToAnotherWorkspace(t *testing.T) {
 	t.Log("A turn that only comes back at its end keeps its work.")
 	a.begin().look().call("echo new > d")
 	move(main).look().end().look().want(2, "~ d+1")
-	a.turn("echo new > e").want(3, "e+1")
+	a.sh("echo mine > " + worktree + "/mine").turn("echo new > e").want(3, "e+1")
+	a.want(2, "~ d+1")
 
 	t.Log("A move before the first call loses nothing.")
 	a.begin().look()
@@ -411,6 +412,11 @@ func TestATurnFollowsItsAgentToAnotherWorkspace(t *testing.T) {
 	t.Log("A move that is seen only afterwards leaves what the tools reported.")
 	a.begin().look().call("true")
 	move(main).edit("g").end().look().want(5, "~ g+1")
+
+	t.Log("A turn that returns to a workspace goes on from what it did there.")
+	a.begin().look().call("echo new > h")
+	move(worktree).look().call("echo new > i")
+	move(main).look().call("echo new > j").end().look().want(6, "~ h+1 j+1")
 }
 
 func TestASessionThatLeavesGitShowsItsNewWorkspace(t *testing.T) {

@@ -11,6 +11,7 @@ import (
 	"agent-hud/internal/config"
 	"agent-hud/internal/registry"
 	"agent-hud/internal/store"
+	"agent-hud/internal/value"
 	"agent-hud/session"
 	"agent-hud/workspace/snapshot"
 )
@@ -79,7 +80,7 @@ func (r *recorder) update(ctx context.Context, reported session.TurnRecord, othe
 		t.Ended, t.To, t.Files, t.Paths, t.Edits = time.Time{}, timedSnapshot{}, nil, nil, nil
 	case !live && t.open():
 		r.end(ctx, t, reported.TurnEnded)
-	case !live && last && reported.TurnEnded.After(t.To.At): // The same, but it was over before we looked.
+	case !live && last && reported.TurnEnded.After(value.Later(t.To.At, t.Ended)): // The same, but it was over before we looked.
 		r.Counted = withoutEdits(r.Counted, t.Edits)
 		r.end(ctx, t, reported.TurnEnded)
 	}

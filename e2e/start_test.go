@@ -74,6 +74,10 @@ func TestOurTmuxOutlivesItsAgentWhileTheUserHasAnotherWindow(t *testing.T) {
 	term.Shows("second$")
 	term.Run("exit")
 	term.Shows("status 0")
+	r.Eventually("its socket to be removed", func() bool {
+		left, _ := filepath.Glob(filepath.Join(r.Temp, "agent-hud-*"))
+		return len(left) == 0
+	})
 }
 
 func TestClosingTheTerminalEndsTheAgentInOurTmux(t *testing.T) {

@@ -33,6 +33,9 @@ if tmux list-panes -a -F '#{?` + ownerOption + `,,#{pane_id}}' | grep -qvxF -e '
 printf '%s\n' "$(tmux capture-pane -p -e -J -t "$TMUX_PANE")" | tmux load-buffer -b last -
 tmux set destroy-unattached off \; detach-client -E "$finish; exit $code" && exec sleep 10`
 
+// removeSocket is for a server that ends in any other way. $TMUX is "socket,server pid,session".
+const removeSocket = `run-shell 's=${TMUX%,*,*}; tmux has-session 2>/dev/null || { rm -f "$s"; rmdir "${s%/*}"; } || :'`
+
 // InNewTmux wraps a command so that it runs in a tmux server of its own. In a
 // server that is already running it would get that server's environment. setup is a shell command for the server to run.
 func InNewTmux(command []string, setup string) ([]string, error) {
@@ -52,6 +55,7 @@ func InNewTmux(command []string, setup string) ([]string, error) {
 		wrapped = append(append(wrapped, strings.Fields(setting)...), ";")
 	}
 	wrapped = append(wrapped, "set-hook", "-ag", "after-new-window", "set -g status on", ";") // Windows need their list.
+	wrapped = append(wrapped, "set-hook", "-ag", "session-closed", removeSocket, ";")
 	wrapped = append(wrapped, "run-shell", "-b", escapeFormat(setup)+" >/dev/null 2>&1 || :", ";")
 	wrapped = append(wrapped, "new-session", "--", "/bin/sh", "-c", wrapperScript, "sh", finish)
 	return append(append(wrapped, escapeSemicolons(command)...), ";", "set", "destroy-unattached", "on"), nil

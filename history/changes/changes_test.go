@@ -402,7 +402,7 @@ func TestATurnFollowsItsAgentToAnotherWorkspace(t *testing.T) {
 	t.Log("A turn that only comes back at its end keeps its work.")
 	a.begin().look().call("echo new > d")
 	move(main).look().end().look().want(2, "~ d+1")
-	a.sh("echo mine > " + worktree + "/mine").turn("echo new > e").want(3, "e+1")
+	a.sh("echo mine > "+worktree+"/mine").turn("echo new > e").want(3, "e+1")
 	a.want(2, "~ d+1")
 
 	t.Log("A move before the first call loses nothing.")

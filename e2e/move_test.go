@@ -17,15 +17,19 @@ func listedPrompts(r *rig.Rig) string {
 	return gjson.Get(r.Run("agent-hud", "sessions", "--json"), "#.prompt|@ugly").Raw
 }
 
-// openInBackground opens the session from Claude Code's list. Its history shows that it takes keys, but now and then
-// Claude Code never draws that.
+// openInBackground opens the session from Claude Code's list. Now and then Claude Code draws only a part of it, until
+// the window is resized.
 func openInBackground(r *rig.Rig, c *rig.Claude) {
 	c.Press("Enter")
 	c.Lacks("describe a task")
 	c.Shows("accept edits on")
-	opened := time.Now()
+	drawn := time.Now()
 	r.Eventually("the history", func() bool {
-		return strings.Contains(c.Screen(), "Done: in front") || time.Since(opened) > 10*time.Second
+		if time.Since(drawn) > 3*time.Second {
+			r.Tmux("resize-window", "-t", c.ID, "-R")
+			drawn = time.Now()
+		}
+		return strings.Contains(c.Screen(), "Done: in front")
 	})
 }
 

@@ -69,11 +69,11 @@ func originOf(rec registry.Record, budget int64) (string, error) {
 
 // readMovedPrompt gives a session that was sent to the background the first prompt of the one that it
 // goes on from, which may be its name. Its own transcript gets the history only at the next prompt.
-func (s *source) readMovedPrompt(emit func(session.Event)) {
+func (s *source) readMovedPrompt(status gjson.Result, emit func(session.Event)) {
 	if s.progress.MovedPromptRead || len(s.progress.Files) == 0 || regular.Exists(s.rec.Transcript) {
 		return
 	}
-	from := jobOf(host.ReadJSON(s.statusPath()), s.rec).Get("movedFromSessionId").Str
+	from := jobOf(status, s.rec).Get("movedFromSessionId").Str
 	if from == "" {
 		return
 	}

@@ -77,9 +77,10 @@ func (s *source) Paths() []string {
 }
 
 func (s *source) Read(emit func(session.Event)) (more bool, err error) {
-	s.readStatus(emit)
+	status := host.ReadJSON(s.statusPath())
+	s.readStatus(status, emit)
 	s.readDeletedTasks(emit)
-	s.readMovedPrompt(emit)
+	s.readMovedPrompt(status, emit)
 	return s.readFiles((*transcript).decode, emit)
 }
 

@@ -6,6 +6,8 @@ import (
 	"strconv"
 	"time"
 
+	"github.com/tidwall/gjson"
+
 	"agent-hud/host"
 	"agent-hud/internal/registry"
 	"agent-hud/session"
@@ -17,8 +19,7 @@ func (s *source) statusPath() string {
 
 // readStatus gives the only sign that a permission prompt was answered. The file is
 // rewritten in place, so a torn read is skipped: another change will follow.
-func (s *source) readStatus(emit func(session.Event)) {
-	file := host.ReadJSON(s.statusPath())
+func (s *source) readStatus(file gjson.Result, emit func(session.Event)) {
 	id, updated := file.Get("sessionId").Str, file.Get("statusUpdatedAt")
 	if id == "" || !updated.Exists() {
 		return

@@ -58,7 +58,7 @@ func TestADialogEndsACommandButHoldsUpATurn(t *testing.T) {
 		a.report("waiting", "dialog open")
 		a.reply("m1", sonnet, usage(100, 0, 0, 1))
 		snap := pane.await("the reply", func(s feed.Snapshot) bool { return s.Session.Context.Tokens != nil && s.Session.Phase == want })
-		equal(t, "has a reason", snap.Session.Reason != "", inTurn)
+		equal(t, "reason", snap.Session.Reason, map[session.Phase]string{session.Waiting: "a dialog is open"}[want])
 	}
 }
 

@@ -52,7 +52,8 @@ func (s *State) Apply(e Event) {
 	s.Context.apply(e)
 	s.Todos.apply(e)
 	if e.Copied || e.FromTranscript && e.At.Before(s.Forked) {
-		if s.Traits.inherit(e); e.Kind == Replied {
+		s.Traits.inherit(e)
+		if e.Kind == Replied {
 			s.Inherited.add(e)
 		}
 		return

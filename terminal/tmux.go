@@ -109,8 +109,8 @@ func (t tmux) notify(ctx context.Context, pane registry.PaneID, _ proc.ID, text 
 	return err
 }
 
-// showMessage drops the flags that this tmux refuses: -C before 3.6, and -c before 3.3. Without -C, tmux draws no pane
-// while the message shows, so it is brief. Without -c, it goes to the client that was last used.
+// showMessage drops the flags that this tmux refuses: -C before 3.6, -c before 3.3 and -d before 3.2. Without -C, tmux
+// draws no pane while the message shows, so it is brief. Without -c, it goes to the client that was last used.
 func (t tmux) showMessage(ctx context.Context, pane registry.PaneID, tty, text string) (err error) {
 	for _, flags := range [][]string{{"-C", "-c", tty, "-d", "8000"}, {"-c", tty, "-d", "2000"}, {"-d", "2000"}, nil} {
 		if _, err = t.run(ctx, pane, slices.Concat([]string{"display-message"}, flags, []string{"--", text})...); err == nil {

@@ -20,7 +20,7 @@ func (r *recorder) followMove(ctx context.Context, t *turn) {
 		t.From, t.Head, t.Late = earlier.From, earlier.Head, true
 		return
 	}
-	t.Late = false
+	t.Late, t.Earlier = false, timedSnapshot{}
 	r.start(ctx, t)
 }
 

@@ -102,7 +102,8 @@ func (r *recorder) begin(ctx context.Context, reported session.TurnRecord, live 
 			r.end(ctx, last, time.Time{})
 		}
 	}
-	if r.start(ctx, &t); r.LastIdle.Root == t.From.Root {
+	r.start(ctx, &t)
+	if r.LastIdle.Root == t.From.Root {
 		t.Earlier = r.LastIdle
 	}
 	t.Reworked = t.From.ID != "" && r.reworked(ctx, t.Earlier, t.From)
@@ -112,7 +113,8 @@ func (r *recorder) begin(ctx context.Context, reported session.TurnRecord, live 
 
 // start notes the state of the session's workspace as the one that a turn begins from.
 func (r *recorder) start(ctx context.Context, t *turn) {
-	if t.From, t.Earlier, t.Head = r.snapshot(ctx, r.sum.Cwd), (timedSnapshot{}), ""; t.From.ID != "" {
+	t.From, t.Head = r.snapshot(ctx, r.sum.Cwd), ""
+	if t.From.ID != "" {
 		t.Head = head(ctx, t.From.Root)
 	}
 }

@@ -80,8 +80,9 @@ func (v *View) turn(ctx context.Context, reported session.TurnRecord) (*Set, err
 }
 
 func (v *View) exact(t *turn, reported session.TurnRecord) bool {
-	overdue := !running(v.sum, reported) && time.Since(reported.TurnEnded) > endGrace
-	return t.exact() && (!t.open() || !overdue && t.From.Root == v.sum.Cwd)
+	overdue := t.open() && !running(v.sum, reported) && time.Since(reported.TurnEnded) > endGrace
+	moved := t.open() && t.From.Root != v.sum.Cwd // The monitor has yet to follow.
+	return t.exact() && !overdue && !moved
 }
 
 // setBetween is the Set of two snapshots of one workspace, not compared yet.
